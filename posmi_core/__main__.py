@@ -1,0 +1,3 @@
+from posmi_core.cli import main
+
+main()

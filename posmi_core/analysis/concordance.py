@@ -1,0 +1,33 @@
+"""Tokens in their sentences."""
+
+import numpy as np
+import pandas as pd
+
+from posmi_core.analysis.words import tag_names
+from posmi_core.corpus.text import Corpus, Ints
+
+
+def spread(positions: Ints, count: int) -> Ints:
+    """At most `count` of the positions, evenly spaced through the corpus."""
+    if len(positions) <= count:
+        return positions
+    return positions[np.linspace(0, len(positions) - 1, count).astype(np.int64)]
+
+
+def concordance(
+    corpus: Corpus, positions: Ints, labels: Ints | None = None, width: int = 7
+) -> pd.DataFrame:
+    """A row per position: sentence (from 1), left, word, right, and its cluster and gold tag."""
+    text, rows = corpus.text, []
+    for position, sentence in zip(positions, text.sentence_of(positions), strict=True):
+        start, stop = text.offsets[sentence : sentence + 2]
+        left = ["…"] * int(position - width > start) + text.spell(max(start, position - width), position)
+        right = text.spell(position + 1, min(stop, position + width + 1))
+        right += ["…"] * int(position + width + 1 < stop)
+        rows.append((sentence + 1, " ".join(left), text.words[text.tokens[position]], " ".join(right)))
+    table = pd.DataFrame(rows, columns=["sentence", "left", "word", "right"])
+    if labels is not None:
+        table["cluster"] = labels[positions]
+    if corpus.gold:
+        table["gold_tag"] = tag_names(corpus.gold, corpus.gold.tags[positions])
+    return table

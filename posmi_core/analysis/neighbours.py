@@ -1,0 +1,21 @@
+"""Nearest words by cosine."""
+
+import numpy as np
+
+from posmi_core.corpus.text import Floats, Ints
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """Scale each row to length 1 in float32. A row of zeros stays so."""
+    vectors = vectors.astype(np.float32)
+    lengths = np.sqrt(np.einsum("...d,...d->...", vectors, vectors))[..., None]
+    vectors /= np.where(lengths > 0, lengths, 1)
+    return vectors
+
+
+def nearest(units: Floats, query: Floats, count: int, eligible: np.ndarray) -> tuple[Ints, Floats]:
+    """The `count` eligible rows of (V, D) unit vectors nearest a (D,) query, and their cosines."""
+    candidates = np.flatnonzero(eligible)
+    cosines = np.einsum("vd,d->v", units, unit_rows(query))[candidates].clip(-1, 1)
+    best = np.argsort(-cosines, kind="stable")[:count]
+    return candidates[best], cosines[best]

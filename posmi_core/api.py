@@ -1,0 +1,68 @@
+"""Training and tagging for Python programs. Runs are stored, so the app shows them too."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from posmi_core.corpus.builder import corpus_from_sentences
+from posmi_core.corpus.files import Upload
+from posmi_core.corpus.reading import read_corpus
+from posmi_core.corpus.text import Corpus
+from posmi_core.errors import PosmiError
+from posmi_core.methods import DEFAULT_METHOD
+from posmi_core.methods.devices import resolve_device
+from posmi_core.workspace.launch import continue_run, plan_run, start_run
+from posmi_core.workspace.queries import label_text
+from posmi_core.workspace.run import Run
+from posmi_core.workspace.store import Workspace
+from posmi_core.workspace.waiting import wait_for
+
+
+def train(
+    corpus: Corpus,
+    method: str = DEFAULT_METHOD,
+    *,
+    name: str | None = None,
+    device: str = "auto",
+    threads: int | None = None,
+    workspace: Workspace | None = None,
+    progress: bool = True,
+    **settings: Any,
+) -> Run:
+    """Train to the end and return the stored run. Ctrl-C keeps it for `resume`.
+
+    settings: those of the method, such as clusters, seed and epochs.
+    """
+    plan = plan_run(corpus, method, settings, device, threads)
+    return wait_for(*start_run(workspace or Workspace(), plan, name), progress=progress)
+
+
+def resume(run: Run, *, progress: bool = True) -> Run:
+    """Finish a run that was stopped or interrupted."""
+    return wait_for(run, continue_run(run), progress=progress)
+
+
+def load_run(reference: str, workspace: Workspace | None = None) -> Run:
+    """Find a stored run by its id, its name, or the start of its id."""
+    return (workspace or Workspace()).run(reference)
+
+
+def tag(
+    run: Run, text: str | Corpus | Sequence[Sequence[str]], *, device: str = "cpu"
+) -> list[list[tuple[str, int]]]:
+    """A list of (word, cluster) for each sentence.
+
+    text: a string, which is split into sentences and words; a corpus; or lists of words.
+    """
+    if isinstance(text, str):
+        corpus = read_corpus(Upload("the text", text.encode()), format="text")
+    elif isinstance(text, Corpus):
+        corpus = text
+    elif any(isinstance(sentence, str) for sentence in text):
+        raise PosmiError("Give one string, or a list of words for each sentence.")
+    else:
+        corpus = corpus_from_sentences(text)
+    labels = label_text(run, corpus.text, resolve_device(device)).tolist()
+    return [
+        list(zip(corpus.text.spell(start, stop), labels[start:stop], strict=True))
+        for start, stop in corpus.text.spans()
+    ]

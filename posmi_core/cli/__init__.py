@@ -1,0 +1,34 @@
+"""The `posmi` command. Each command imports what it needs when it runs, to start quickly."""
+
+import io
+import os
+import sys
+
+import typer
+
+from posmi_core.cli import app, corpora, runs, using
+from posmi_core.errors import explain
+
+cli = typer.Typer(
+    help="Find the parts of speech of any language from text alone.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (app.app, corpora.inspect, corpora.convert, runs.train, runs.methods, runs.runs):
+    cli.command()(command)
+cli.command("continue")(runs.continue_)
+for command in (runs.stop, runs.rename, runs.delete, using.tag, using.evaluate, using.neighbours):
+    cli.command()(command)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    try:
+        cli(prog_name="posmi")
+    except Exception as error:
+        if os.environ.get("POSMI_DEBUG"):
+            raise
+        sys.exit(f"posmi: {explain(error)}")

@@ -1,0 +1,62 @@
+"""Commands that only read a corpus."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from posmi_core.cli import options as o
+from posmi_core.cli.output import print_fields, print_json, print_rows, print_sentences, working
+from posmi_core.corpus.reading import read_corpus
+from posmi_core.corpus.text import Corpus
+from posmi_core.corpus.writers import write_corpus
+
+
+def read(
+    files: Sequence[str], format: str | None, encoding: str, column: str | None, tag_map: str | None
+) -> Corpus:
+    with working("Reading"):
+        return read_corpus(*files, format=format, encoding=encoding, tag_column=column, tag_map=tag_map)
+
+
+def inspect(
+    files: o.Files,
+    format: o.Format = None,
+    encoding: o.Encoding = "utf-8",
+    tag_column: o.TagColumn = None,
+    tag_map: o.TagMap = None,
+    json: o.Json = False,
+) -> None:
+    """Say how files are read, and what is in them."""
+    from posmi_core.analysis.metrics import accuracy_ceiling, accuracy_floor
+
+    corpus = read(files, format, encoding, tag_column, tag_map)
+    text, gold = corpus.text, corpus.gold
+    fields = {
+        "format": ", ".join(dict.fromkeys(source.format for source in corpus.sources)),
+        "sentences": text.sentence_count,
+        "tokens": len(text),
+        "types": len(text.words),
+        "tags": len(gold.names) if gold else 0,
+        "tagged_tokens": int(gold.counts.sum()) if gold else 0,
+        "accuracy_floor": gold and accuracy_floor(gold),
+        "accuracy_ceiling": gold and accuracy_ceiling(text, gold),
+    }
+    sources = [asdict(source) for source in corpus.sources]
+    if json:
+        print_json(fields | {"files": sources})
+    else:
+        print_fields(fields, as_json=False)
+        print()
+        print_rows([row | {"notes": " ".join(row["notes"])} for row in sources], as_json=False)
+
+
+def convert(
+    files: o.Files,
+    to: o.To = "tsv",
+    format: o.Format = None,
+    encoding: o.Encoding = "utf-8",
+    tag_column: o.TagColumn = None,
+    tag_map: o.TagMap = None,
+) -> None:
+    """Print a corpus in another format."""
+    corpus = read(files, format, encoding, tag_column, tag_map)
+    print_sentences(write_corpus(corpus, to), corpus.text.sentence_count)

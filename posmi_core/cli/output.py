@@ -1,0 +1,64 @@
+"""Results, on standard output."""
+
+import json
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.2f}"
+    text = "-" if value is None else str(value)
+    return "".join(c if c >= " " else "\N{REPLACEMENT CHARACTER}" for c in text)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def print_fields(fields: Mapping[str, Any], as_json: bool) -> None:
+    if as_json:
+        print_json(fields)
+    else:
+        _print_aligned([[key, _cell(value)] for key, value in fields.items()])
+
+
+def print_rows(rows: Sequence[Mapping[str, Any]], as_json: bool) -> None:
+    if as_json:
+        print_json(rows)
+    elif rows:
+        _print_aligned([list(rows[0]), *([_cell(value) for value in row.values()] for row in rows)])
+
+
+def _print_aligned(rows: list[list[str]]) -> None:
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        print("  ".join(cells).rstrip())
+
+
+def print_sentences(sentences: Iterable[str], total: int) -> None:
+    """With a progress bar when they go to a file and someone is watching."""
+    if sys.stderr.isatty() and not sys.stdout.isatty():
+        from rich.console import Console
+        from rich.progress import Progress
+
+        console = Console(stderr=True)
+        with Progress(console=console, transient=True, redirect_stdout=False) as bar:
+            sys.stdout.writelines(bar.track(sentences, total, description="Writing"))
+    else:
+        sys.stdout.writelines(sentences)
+    sys.stdout.flush()
+
+
+def working(message: str) -> AbstractContextManager[object]:
+    """A spinner on standard error, if that is a terminal."""
+    if not sys.stderr.isatty():
+        return nullcontext()
+    from rich.console import Console
+
+    return Console(stderr=True).status(message)

@@ -1,0 +1,139 @@
+"""Commands that make and manage runs."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+import posmi_core as posmi
+from posmi_core.cli import options as o
+from posmi_core.cli.corpora import read
+from posmi_core.cli.output import print_fields, print_json, print_rows, working
+from posmi_core.errors import PosmiError, quote
+from posmi_core.methods import DEFAULT_METHOD, METHODS
+
+if TYPE_CHECKING:
+    from posmi_core.workspace.run import Run
+
+
+def train(
+    files: o.Files,
+    method: Annotated[str, Option(help=f"One of {', '.join(METHODS)}.")] = DEFAULT_METHOD,
+    clusters: Annotated[int | None, Option(help="By default as many as gold tags, or 17.")] = None,
+    seed: Annotated[int | None, Option(help="By default 0.")] = None,
+    device: o.Device = "auto",
+    threads: Annotated[int | None, Option(help="CPU threads. By default 1.")] = None,
+    assignments: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="A setting: `posmi methods` lists them."),
+    ] = None,
+    name: Annotated[str | None, Option(help="What to call the run.")] = None,
+    format: o.Format = None,
+    encoding: o.Encoding = "utf-8",
+    tag_column: o.TagColumn = None,
+    tag_map: o.TagMap = None,
+    json: o.Json = False,
+    quiet: o.Quiet = False,
+) -> None:
+    """Train and store a run. Ctrl-C stops it and keeps its model."""
+    from posmi_core.workspace.launch import plan_run, start_run
+    from posmi_core.workspace.waiting import wait_for
+
+    values = _parse_assignments(assignments or [], clusters=clusters, seed=seed)
+    corpus = read(files, format, encoding, tag_column, tag_map)
+    with working("Preparing"):
+        run, job = start_run(posmi.Workspace(), plan_run(corpus, method, values, device, threads), name)
+    _print_outcome(wait_for(run, job, progress=not quiet), json)
+
+
+def _parse_assignments(assignments: list[str], **flags: int | None) -> dict[str, str]:
+    values = {key: str(value) for key, value in flags.items() if value is not None}
+    for assignment in assignments:
+        key, equals, value = (part.strip() for part in assignment.partition("="))
+        if not equals or not key:
+            raise PosmiError(f"--set takes KEY=VALUE, such as epochs=2, not {quote(assignment)}.")
+        key = key.lower().replace("-", "_")
+        if values.setdefault(key, value) != value:
+            raise PosmiError(f"The setting {quote(key)} is given twice, with different values.")
+    return values
+
+
+def _print_outcome(run: "Run", as_json: bool) -> None:
+    record = run.record
+    fields = {
+        "run": run.id,
+        "name": run.name,
+        "method": record.method,
+        "state": record.state,
+        "clusters": run.settings.clusters,
+        "device": record.device,
+        "seconds": record.seconds,
+    }
+    print_fields(fields | record.scores, as_json)
+
+
+def continue_(run: o.RunReference, json: o.Json = False, quiet: o.Quiet = False) -> None:
+    """Finish a run that was stopped or interrupted."""
+    _print_outcome(posmi.resume(posmi.load_run(run), progress=not quiet), json)
+
+
+def stop(run: o.RunReference) -> None:
+    """Stop a run that the app or another command is training, and keep its model."""
+    posmi.load_run(run).stop(wait=True)
+
+
+def rename(run: o.RunReference, name: Annotated[str, Argument(metavar="NAME")]) -> None:
+    """Give a run another name."""
+    posmi.load_run(run).rename(name)
+
+
+def delete(run: o.RunReference) -> None:
+    """Delete a run for good."""
+    posmi.load_run(run).delete()
+
+
+def runs(json: o.Json = False) -> None:
+    """List the stored runs, newest first."""
+    workspace = posmi.Workspace()
+    names = {record.digest: record.name for record in workspace.corpora()}
+    rows = [
+        {
+            "run": run.id,
+            "method": (record := run.record).method,
+            "state": run.state,
+            "corpus": names.get(record.corpus),
+            "clusters": record.settings["clusters"],
+            "many_to_one": record.scores.get("many_to_one"),
+            "v_measure": record.scores.get("v_measure"),
+            "seconds": record.seconds,
+            "name": run.name,
+        }
+        for run in workspace.runs()
+    ]
+    print_rows(rows, json)
+    for message in workspace.problems() or ([] if rows or json else ["There are no runs yet."]):
+        print(message, file=sys.stderr)
+
+
+def methods(json: o.Json = False) -> None:
+    """List the methods and their settings."""
+    described: list[dict[str, Any]] = [
+        {
+            "method": method.name,
+            "summary": method.summary,
+            "settings": [
+                {"setting": key, "default": field.default, "meaning": field.description}
+                for key, field in method.settings.model_fields.items()
+            ],
+        }
+        for method in METHODS.values()
+    ]
+    if json:
+        print_json(described)
+        return
+    for entry, following in zip(described, [*described[1:], {}], strict=True):
+        print(f"{entry['method']}: {entry['summary']}\n")
+        if entry["settings"] != following.get("settings"):  # a family's are printed once
+            rows = [row | {"default": str(row["default"]).lower()} for row in entry["settings"]]
+            print_rows(rows, as_json=False)
+            print()

@@ -1,0 +1,74 @@
+"""Commands that use a trained run."""
+
+import sys
+from typing import Annotated
+
+from typer import Argument, Option
+
+import posmi_core as posmi
+from posmi_core.cli import options as o
+from posmi_core.cli.corpora import read
+from posmi_core.cli.output import print_fields, print_rows, print_sentences, working
+from posmi_core.corpus.builder import normalise
+from posmi_core.corpus.writers import write_labels
+from posmi_core.errors import PosmiError, quote
+from posmi_core.methods.devices import resolve_device
+
+
+def tag(
+    run: o.RunReference,
+    files: o.Files,
+    to: o.To = "tsv",
+    device: o.Device = "cpu",
+    format: o.Format = None,
+    encoding: o.Encoding = "utf-8",
+    tag_column: o.TagColumn = None,
+    tag_map: o.TagMap = None,
+) -> None:
+    """Print each token of a file with its cluster."""
+    from posmi_core.workspace.queries import label_text
+
+    found = posmi.load_run(run)
+    text = read(files, format, encoding, tag_column, tag_map).text
+    with working("Tagging"):
+        labels = label_text(found, text, resolve_device(device))
+    names = [str(cluster) for cluster in range(found.settings.clusters)]
+    print_sentences(write_labels(text, labels, names, to), text.sentence_count)
+
+
+def evaluate(
+    run: o.RunReference,
+    files: Annotated[
+        list[str] | None, Argument(metavar="[FILE]...", help="By default, the run's own corpus.")
+    ] = None,
+    device: o.Device = "cpu",
+    format: o.Format = None,
+    encoding: o.Encoding = "utf-8",
+    tag_column: o.TagColumn = None,
+    tag_map: o.TagMap = None,
+    json: o.Json = False,
+) -> None:
+    """Score a run against gold tags: percentages, and variation of information in bits."""
+    if not files and (format or tag_column or tag_map):
+        raise PosmiError("--format, --tag-column and --tag-map need a FILE to apply to.")
+    found = posmi.load_run(run)
+    corpus = read(files, format, encoding, tag_column, tag_map) if files else None
+    with working("Scoring"):
+        scores = posmi.evaluate(found, corpus, device=resolve_device(device))
+    print_fields(scores._asdict(), json)
+
+
+def neighbours(
+    run: o.RunReference,
+    word: Annotated[str, Argument(metavar="WORD", help="It need not be in the corpus.")],
+    count: Annotated[int, Option(help="How many to list.")] = 10,
+    min_count: Annotated[int, Option(help="Leave out words rarer than this.")] = 1,
+    json: o.Json = False,
+) -> None:
+    """List the words nearest a word, by cosine."""
+    found = posmi.load_run(run)
+    with working("Searching"):
+        table = posmi.neighbours(found, word, count=count, min_count=min_count)
+    if normalise(word) not in found.corpus.text.index:
+        print(f"{quote(word)} is not in the corpus: it is treated as unseen.", file=sys.stderr)
+    print_rows([{str(key): x for key, x in row.items()} for row in table.to_dict("records")], json)

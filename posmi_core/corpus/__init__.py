@@ -1,0 +1,1 @@
+"""Texts and corpora: reading, holding and writing them."""

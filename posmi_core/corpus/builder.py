@@ -1,0 +1,86 @@
+"""Gathers sentences of strings into a Corpus, in memory proportional to its arrays."""
+
+import unicodedata
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+import numpy as np
+
+from posmi_core import limits
+from posmi_core.corpus.text import UNTAGGED, Corpus, Gold, Ints, Source, Text
+from posmi_core.errors import PosmiError
+
+Sentence = tuple[Sequence[str], Sequence[str]]
+"""Words and as many tags. The empty string stands for no tag."""
+
+
+def normalise(word: str) -> str:
+    return unicodedata.normalize("NFC", word)
+
+
+class _Column:
+    """A growing sequence of strings, kept as integers."""
+
+    def __init__(self) -> None:
+        self.index: dict[str, int] = defaultdict(count().__next__)
+        self.ids = array("i")
+
+    def extend(self, strings: Iterable[str]) -> None:
+        self.ids.extend(map(self.index.__getitem__, strings))
+
+    def ranked(self) -> tuple[tuple[str, ...], Ints]:
+        """The distinct strings in NFC, commonest first, and the sequence in their terms."""
+        ids = np.frombuffer(self.ids, dtype=np.int32)
+        spellings = [normalise(string) for string in self.index]
+        totals: dict[str, int] = defaultdict(int)
+        for spelling, total in zip(spellings, np.bincount(ids).tolist(), strict=True):
+            totals[spelling] += total
+        totals.pop("", None)
+        names = tuple(sorted(totals, key=totals.__getitem__, reverse=True))
+        rank = {name: i for i, name in enumerate(names)} | {"": UNTAGGED}
+        return names, np.array([rank[spelling] for spelling in spellings], dtype=np.int32)[ids]
+
+
+class CorpusBuilder:
+    def __init__(self) -> None:
+        self._words, self._tags = _Column(), _Column()
+        self._offsets = array("q", [0])
+
+    def __len__(self) -> int:
+        return self._offsets[-1]
+
+    def add(self, sentences: Iterable[Sentence]) -> None:
+        for words, tags in sentences:
+            if words:
+                self._words.extend(words)
+                self._tags.extend(tags)
+                self._offsets.append(len(self._words.ids))
+                limits.check_limit(len(self), limits.MAX_TOKENS, "tokens")
+                limits.check_limit(len(self._words.index), limits.MAX_TYPES, "word types")
+
+    def build(self, name: str = "corpus", sources: Sequence[Source] = ()) -> Corpus:
+        if not len(self):
+            raise PosmiError("There are no words to read.")
+        if "" in self._words.index:
+            raise PosmiError("A word cannot be the empty string.")
+        if len(self._tags.ids) != len(self):
+            raise PosmiError("Each word needs one tag, or an empty string in its place.")
+        text = Text(*self._words.ranked(), offsets=np.array(self._offsets))
+        names, tags = self._tags.ranked()
+        return Corpus(text, Gold(names, tags) if names else None, name, tuple(sources))
+
+
+def corpus_from_sentences(
+    sentences: Iterable[Sequence[str]],
+    tags: Iterable[Sequence[str]] | None = None,
+    name: str = "corpus",
+) -> Corpus:
+    """Make a corpus from lists of words and, optionally, matching lists of gold tags."""
+    builder = CorpusBuilder()
+    if tags is None:
+        builder.add((words, [""] * len(words)) for words in sentences)
+    else:
+        builder.add(zip(sentences, tags, strict=True))
+    return builder.build(name)

@@ -1,0 +1,121 @@
+"""A row per word, with its tag in another column: TSV, CSV, CoNLL-2000 and the like."""
+
+from collections.abc import Iterator
+
+from posmi_core.corpus.builder import Sentence
+from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.reader import NO_COLUMN, NO_TAG, Reading
+from posmi_core.corpus.table import (
+    SENTENCE_HEADERS,
+    SEPARATORS,
+    TAG_HEADERS,
+    WORD_HEADERS,
+    Table,
+    header_key,
+    is_comment,
+    survey,
+)
+from posmi_core.errors import quote
+
+DOCUMENT_MARKER = "-DOCSTART-"
+SENTENCE_ENDS = frozenset(".!?。！？।؟")  # noqa: RUF001
+
+
+def read(file: InputFile, tag_column: str | None) -> Reading:
+    table = survey(file)
+    word = table.column(WORD_HEADERS) or 0 if table.header else int(table.numbered)
+    tag = _tag_column(file, table, word, tag_column)
+    sentence = table.column(SENTENCE_HEADERS)
+    notes = [f"Columns are separated by {SEPARATORS[table.separator]}."] if table.width > 1 else []
+    if table.header:
+        notes.append(f"Line {table.header_line} is a header.")
+    if table.numbered and not table.header:
+        notes.append("The first column holds numbers, so words come from the second.")
+        sentence = 0 if len({row[0] for row in table.rows[:3]}) < len(table.rows[:3]) else None
+    sentences = _sentences(file, table, word, tag, sentence)
+    if sentence is None and not _has_gaps(file, table):
+        notes.append("No empty line marks a sentence, so each ends at a full stop, ! or ?.")
+        sentences = split_at_stops(sentences)
+    shown = None if tag is None else table.header[tag] if table.header else str(tag + 1)
+    return Reading(sentences, shown, tuple(notes))
+
+
+def _tag_column(file: InputFile, table: Table, word: int, asked: str | None) -> int | None:
+    if asked == NO_COLUMN:
+        return None
+    if asked is None:
+        if not table.header:
+            return word + 1 if word + 1 < table.width else None
+        column = table.column(TAG_HEADERS)
+        if column is None and sum(map(bool, table.header)) > 2:
+            names = ", ".join(map(quote, table.header))
+            raise file.error(
+                table.header_line,
+                f"it is unclear which of {names} holds the tags. "
+                "Set the tag column (--tag-column) to one of them, or to none.",
+            )
+        return column
+    if asked in [str(number + 1) for number in range(table.width)]:
+        column = int(asked) - 1
+    else:
+        column = table.column([header_key(asked) or asked])
+    if column is None or column == word:
+        others = [table.header[c] if table.header else str(c + 1) for c in range(table.width)]
+        others[word] = NO_COLUMN
+        raise file.error(
+            None, f"there is no tag column {quote(asked)}. Choose from {', '.join(others)}."
+        )
+    return column
+
+
+def _has_gaps(file: InputFile, table: Table) -> bool:
+    """Whether an empty row follows some word."""
+    started = False
+    for number, line in file.lines():
+        if number > table.header_line:
+            filled = any(table.split(line))
+            if started and not filled:
+                return True
+            started |= filled
+    return False
+
+
+def split_at_stops(sentences: Iterator[Sentence]) -> Iterator[Sentence]:
+    for words, tags in sentences:
+        start = 0
+        for stop, word in enumerate(words, 1):
+            if word in SENTENCE_ENDS or stop == len(words):
+                yield words[start:stop], tags[start:stop]
+                start = stop
+
+
+def _sentences(
+    file: InputFile, table: Table, word: int, tag: int | None, sentence: int | None
+) -> Iterator[Sentence]:
+    words, tags, current = list[str](), list[str](), ""
+    needed = 1 + max(word, tag or 0, sentence or 0)
+    for number, line in file.lines():
+        row = table.split(line)
+        if number <= table.header_line or is_comment(line, table.separator):
+            continue
+        if not any(row) or row[0] == DOCUMENT_MARKER:
+            if sentence is None:
+                yield words, tags
+                words, tags = [], []
+            continue
+        if len(row) < needed or any(row[table.width :]):
+            raise file.error(
+                number,
+                f"expected {table.width} columns separated by {SEPARATORS[table.separator]} "
+                f"but found {len(row)} in {quote(line)}.",
+            )
+        if not row[word]:
+            raise file.error(number, f"the word is missing from column {word + 1}.")
+        if table.header and tuple(row) == table.header:  # repeated where files were joined
+            continue
+        if sentence is not None and row[sentence] not in ("", current):
+            yield words, tags
+            words, tags, current = [], [], row[sentence]
+        words.append(row[word].replace("\t", " "))
+        tags.append("" if tag is None or row[tag] == NO_TAG else row[tag].replace("\t", " "))
+    yield words, tags

@@ -1,0 +1,72 @@
+"""The table of formats, and how a file's format is recognised."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from posmi_core.corpus import columns, conll, inline, plain
+from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.reader import Reading
+from posmi_core.corpus.table import survey
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    read: Callable[[InputFile, str | None], Reading]  # takes the tag column asked for
+    has_columns: bool = False
+
+
+FORMATS = {
+    "conllu": Format("CoNLL-U", partial(conll.read, names=("UPOS", "XPOS")), True),
+    "conllx": Format("CoNLL-X", partial(conll.read, names=("CPOSTAG", "POSTAG")), True),
+    "columns": Format("Word and tag columns", columns.read, True),
+    "word/tag": Format("word/TAG", partial(inline.read, mark="/")),
+    "word_tag": Format("word_TAG", partial(inline.read, mark="_")),
+    "tokenised": Format("Tokenised text", plain.read_tokenised),
+    "text": Format("Raw text", plain.read_text),
+}
+
+# Annotated files that would otherwise pass for plain text.
+UNSUPPORTED = {
+    "JSON": re.compile(r'\s*(\{\s*("|$)|\[\s*([{\["]|$))'),
+    "XML": re.compile(r"\s*<[?!]?[A-Za-z][^<>\t]*>\s*($|<)"),
+    "bracketed trees": re.compile(r"\s*\(\s*(\(\s*)?[A-Z][A-Z0-9=-]*\s*($|\()"),
+}
+
+
+def detect(file: InputFile) -> str:
+    if found := conll.detect(file):
+        return found
+    number, first = file.sample[0]
+    for kind, pattern in UNSUPPORTED.items():
+        if pattern.match(first):
+            raise file.error(
+                number,
+                f"this looks like {kind}, which posmi does not read. Convert it to CoNLL-U or to "
+                "word and tag columns, or set the format (--format) to text if it is plain text.",
+            )
+    table = survey(file)
+    if table.header:
+        return "columns"
+    shares = {"word/tag": inline.share_tagged(file, "/"), "word_tag": inline.share_tagged(file, "_")}
+    marked = max(shares, key=shares.__getitem__)
+    tabbed = table.separator == "\t" and table.width > 1
+    if shares[marked] > (0.9 if tabbed else 0.6):
+        return marked
+    phrases = sum(cell.count(" ") > 2 for row in table.rows for cell in row[:2])
+    if table.has_tag_like_column or (tabbed and 2 * phrases < len(table.rows)):
+        return "columns"
+    if shares[marked] > 0.3:
+        return marked
+    tokenised = plain.looks_tokenised(file)
+    if tokenised and len(table.rows) > 1 and not any(" " in x.strip() for _, x in file.sample):
+        return "columns"
+    if tabbed or (table.width == 2 and len(table.rows) > 2 and tokenised):
+        raise file.error(
+            number,
+            "it is unclear whether these lines are a word and its tag, or sentences. "
+            "Set the format (--format) to columns, tokenised or text.",
+        )
+    return "tokenised" if tokenised else "text"

@@ -1,0 +1,23 @@
+"""What the reader of every format returns."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from posmi_core.corpus.builder import Sentence
+
+NO_TAG = "_"
+"""Stands in a tag's place, in a file, for a token that has none."""
+
+NO_COLUMN = "none"
+"""The tag column to ask for in order to read a file without its tags."""
+
+split_at_spaces = re.compile(r"[^ \t]+").findall
+"""Unlike str.split, this leaves no-break spaces inside their words."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    sentences: Iterator[Sentence]
+    tag_column: str | None = None
+    notes: tuple[str, ...] = ()

@@ -1,0 +1,32 @@
+"""Renaming gold tags by a file with an old and a new tag on each line."""
+
+from collections.abc import Iterator
+
+from posmi_core.corpus.builder import Sentence, normalise
+from posmi_core.corpus.files import FileLike, InputFile
+from posmi_core.corpus.table import survey
+from posmi_core.errors import quote
+
+
+class TagMap:
+    """A tag that is not in the map as written is looked up in upper case."""
+
+    def __init__(self, source: FileLike) -> None:
+        self._file = file = InputFile(source)
+        self._tags, split = {"": ""}, survey(file).split
+        for number, line in file.lines():
+            row = [normalise(cell) for cell in split(line) if cell]
+            if len(row) not in (0, 2):
+                raise file.error(number, f"expected an old and a new tag but found {quote(line)}.")
+            if row and self._tags.setdefault(row[0], row[1]) != row[1]:
+                raise file.error(number, f"the tag {quote(row[0])} is mapped a second way.")
+
+    def apply(self, sentences: Iterator[Sentence]) -> Iterator[Sentence]:
+        for words, tags in sentences:
+            yield words, [self._tags.get(tag) or self._other_spelling(tag) for tag in tags]
+
+    def _other_spelling(self, tag: str) -> str:
+        for spelling in (normalise(tag), normalise(tag).upper()):
+            if spelling in self._tags:
+                return self._tags[spelling]
+        raise self._file.error(None, f"the corpus has the tag {quote(tag)}, which this map lacks.")

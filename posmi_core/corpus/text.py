@@ -1,0 +1,107 @@
+"""Text, which is all that a method sees, and Corpus, which adds the gold tags."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer]
+Floats = NDArray[np.floating]
+
+BOUNDARY = -1
+"""The word id of a position beyond the end of a sentence."""
+
+UNTAGGED = -1
+"""The tag id of a token that has no gold tag."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Text:
+    """N tokens of V word types in S sentences."""
+
+    words: tuple[str, ...]  # (V,) commonest first
+    tokens: Ints  # (N,) indices into words
+    offsets: Ints  # (S + 1,) sentence s is tokens[offsets[s]:offsets[s + 1]]
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def __repr__(self) -> str:
+        return f"Text({len(self)} tokens, {len(self.words)} types, {self.sentence_count} sentences)"
+
+    @property
+    def sentence_count(self) -> int:
+        return len(self.offsets) - 1
+
+    @cached_property
+    def counts(self) -> Ints:
+        """(V,) how often each word occurs."""
+        return np.bincount(self.tokens, minlength=len(self.words))
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {word: i for i, word in enumerate(self.words)}
+
+    def spans(self) -> Iterator[tuple[int, int]]:
+        """Each sentence's first position, and the position after its last."""
+        return pairwise(self.offsets.tolist())
+
+    def spell(self, start: int, stop: int) -> list[str]:
+        return [self.words[i] for i in self.tokens[start:stop].tolist()]
+
+    def sentence_of(self, positions: Ints) -> Ints:
+        return np.searchsorted(self.offsets, positions, side="right") - 1
+
+    def contexts(self, positions: Ints, width: int) -> Ints:
+        """(B, 2 * width) ids of the words around each position, in reading order."""
+        sentence = self.sentence_of(positions)[:, None]
+        around = positions[:, None] + np.r_[-width:0, 1 : width + 1]
+        inside = (around >= self.offsets[sentence]) & (around < self.offsets[sentence + 1])
+        return np.where(inside, self.tokens.take(around, mode="clip"), BOUNDARY)
+
+
+@dataclass(frozen=True, eq=False)
+class Gold:
+    """The tags that a corpus came with. They only ever score."""
+
+    names: tuple[str, ...]  # (G,) commonest first
+    tags: Ints  # (N,) indices into names, or UNTAGGED
+
+    @cached_property
+    def counts(self) -> Ints:
+        """(G,) how often each tag occurs."""
+        return np.bincount(self.tags[self.tags != UNTAGGED], minlength=len(self.names))
+
+
+@dataclass(frozen=True)
+class Source:
+    """How one file of a corpus was read."""
+
+    file: str
+    format: str
+    encoding: str
+    tag_column: str | None
+    tokens: int
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    text: Text
+    gold: Gold | None = None
+    name: str = "corpus"
+    sources: tuple[Source, ...] = ()
+
+    @cached_property
+    def digest(self) -> str:
+        """A key for the words, sentences and tags, whatever file they came from."""
+        digest = hashlib.sha256()
+        digest.update(json.dumps([self.text.words, self.gold and self.gold.names]).encode())
+        for array in (self.text.offsets, self.text.tokens, *([self.gold.tags] if self.gold else [])):
+            digest.update(array.astype("<i4").tobytes())
+        return digest.hexdigest()[:16]

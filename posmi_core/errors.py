@@ -1,0 +1,30 @@
+"""The errors that a user can cause and mend."""
+
+
+class PosmiError(Exception):
+    """A mistake in the input. Its message is written for the user, as plain text."""
+
+
+class ReadError(PosmiError):
+    """A file that cannot be read: says which, where and why."""
+
+    def __init__(self, file: str, line: int | None, cause: str) -> None:
+        super().__init__(f"{file}, line {line}: {cause}" if line else f"{file}: {cause}")
+        self.file, self.line, self.cause = file, line, cause
+
+
+def quote(text: str, width: int = 60) -> str:
+    """Show a piece of the user's input inside a message, cut short and on one line."""
+    shown = text if len(text) <= width else text[:width] + "…"
+    return "“" + "".join(c if c.isprintable() else " " for c in shown) + "”"
+
+
+def explain(error: BaseException) -> str:
+    """Put any failure in one line, for a place where a traceback must not appear."""
+    if isinstance(error, PosmiError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    if isinstance(error, MemoryError):
+        return "The machine ran out of memory."
+    return f"Unexpected {type(error).__name__}: {' '.join(str(error).split())}"

@@ -1,0 +1,1 @@
+"""A small table in, a plotly figure out."""

@@ -1,0 +1,32 @@
+"""A word's distribution over clusters."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from posmi_core.figures.style import colour_of, figure, literal, titled
+
+
+def posterior_figure(clusters: pd.DataFrame) -> go.Figure:
+    """A bar per row, from the columns cluster, probability and examples."""
+    places = list(range(len(clusters)))
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": clusters["probability"].tolist(),
+        "y": places,
+        "marker": {"color": [colour_of(cluster) for cluster in clusters["cluster"]]},
+        "texttemplate": "%{x:.1%}",
+        "textposition": "outside",
+        "cliponaxis": False,
+        "hovertemplate": "%{x:.4g}<extra></extra>",
+    }
+    names = [
+        f"{literal(examples, 24)}&#8206;  <b>{cluster}</b> "
+        for cluster, examples in zip(clusters["cluster"], clusters["examples"], strict=True)
+    ]
+    return figure(
+        [bars],
+        60 + 26 * len(clusters),
+        xaxis=titled("q(z | word)", range=[0, 1.2], tickvals=[0, 0.5, 1], fixedrange=True),
+        yaxis={"tickvals": places, "ticktext": names, "autorange": "reversed", "fixedrange": True},
+    )

@@ -1,0 +1,56 @@
+"""Colours and conventions that all figures share, in the app and in exported files."""
+
+import colorsys
+import html
+from typing import Any
+
+import plotly.graph_objects as go
+
+ACCENT = "#3d6fd1"
+MUTED = "#9097a3"
+GRID = "rgba(128, 128, 128, 0.18)"
+
+# Neighbouring entries differ in hue, and each shows on white and on black.
+PALETTE = [
+    *("#3d6fd1", "#ee7d20", "#2a9d55", "#d8403f", "#9061c9", "#1fb2c4", "#e068b4", "#a3a526"),
+    *("#94603f", "#7f8c9b", "#85b4f2", "#f0bb3c", "#7fce7a", "#f29a8f", "#c4a3ea", "#14766f"),
+    *("#a62668", "#c9a983", "#5546c0", "#587c1f"),
+]
+
+
+def colour_of(index: int) -> str:
+    """The colour of a cluster, tag or run. A number keeps its colour everywhere."""
+    if index < len(PALETTE):
+        return PALETTE[index]
+    hue = index * 0.381966 % 1  # steps of the golden angle never repeat
+    channels = colorsys.hls_to_rgb(hue, (0.42, 0.55, 0.68)[index % 3], 0.6)
+    return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
+
+
+def shorten(text: str, width: int = 40) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def literal(text: object, width: int = 40) -> str:
+    """Users' text as plotly must get it: not as HTML, LaTeX or a hover template."""
+    escaped = html.escape(shorten(str(text), width), quote=False)
+    return escaped.replace("$", "&#36;").replace("%", "&#37;")
+
+
+def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figure:
+    """Plain dictionaries, taken on trust: plotly's validation costs more than all the rest."""
+    axis = {"gridcolor": GRID, "zeroline": False, "automargin": True}
+    common = {
+        "height": height,
+        "template": {},
+        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+        "paper_bgcolor": "rgba(0, 0, 0, 0)",
+        "plot_bgcolor": "rgba(0, 0, 0, 0)",
+        "hoverlabel": {"align": "left", "namelength": -1},
+    }
+    axes = {name: axis | layout.pop(name, {}) for name in ("xaxis", "yaxis")}
+    return go.Figure({"data": traces, "layout": common | axes | layout}, _validate=False)
+
+
+def titled(text: str, **axis: Any) -> dict[str, Any]:
+    return {"title": {"text": text, "standoff": 8}, **axis}

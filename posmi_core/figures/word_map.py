@@ -1,0 +1,112 @@
+"""Words as points in the plane."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from posmi_core.figures.style import MUTED, colour_of, figure, literal
+
+Colouring = Literal["cluster", "gold_tag", "count"]
+
+LABEL_ROOM = (0.0085, 0.03)  # what a character takes up, as a share of the map's width and height
+
+
+def map_figure(
+    words: pd.DataFrame,
+    colour: Colouring = "cluster",
+    labels: int = 80,
+    found: Sequence[int] = (),
+    tags: Sequence[str] = (),
+) -> go.Figure:
+    """Draw the columns x, y, word, count, cluster and any gold_tag, commonest word first.
+
+    Each point carries its row's index as custom data.
+    labels: how many of the commonest words to spell out, where they do not overlap.
+    found: rows to ring and to spell out first.
+    tags: the corpus's tags, in the order that fixes their colours.
+    """
+    hover = [
+        f"<b>{literal(word)}</b><br>count {count:,}, cluster {cluster}"
+        for word, count, cluster in words[["word", "count", "cluster"]].to_numpy().tolist()
+    ]
+    if "gold_tag" in words:
+        hover = [f"{text}, {literal(tag)}" for text, tag in zip(hover, words["gold_tag"], strict=True)]
+    weight = np.log(words["count"]) / np.log(max(2, words["count"].max()))
+    words = words.assign(hover=hover, size=(4 + 11 * weight**2).round(1))
+    traces = [
+        _points(rows)
+        | {
+            "name": name,
+            "hovertext": rows["hover"].tolist(),
+            "hoverinfo": "text",
+            "marker": marker | {"size": rows["size"].tolist(), "opacity": 0.25 if found else 0.7},
+        }
+        for name, rows, marker in _groups(words, colour, tags)
+    ]
+    if found:
+        ring = {"symbol": "circle-open", "size": 14, "color": "#d8403f", "line": {"width": 2}}
+        traces.append(_points(words.loc[list(found)]) | {"marker": ring, "hoverinfo": "skip", "showlegend": False})
+    spelled = [
+        {"x": x, "y": y, "text": literal(word, 20), "showarrow": False, "yshift": 9}
+        for word, x, y in _room_for_labels(words, list(found), labels)
+    ]
+    return figure(
+        traces,
+        620,
+        annotations=spelled,
+        dragmode="lasso",
+        showlegend=colour != "count",
+        legend={"itemsizing": "constant"},
+        xaxis={"visible": False},
+        yaxis={"visible": False},
+    )
+
+
+def _points(rows: pd.DataFrame) -> dict[str, Any]:
+    return {
+        "type": "scatter",  # WebGL is missing from many remote desktops
+        "mode": "markers",
+        "x": rows["x"].astype(float).round(4).tolist(),
+        "y": rows["y"].astype(float).round(4).tolist(),
+        "customdata": [[row] for row in rows.index.tolist()],
+    }
+
+
+def _groups(
+    words: pd.DataFrame, colour: Colouring, tags: Sequence[str]
+) -> Iterator[tuple[str, pd.DataFrame, dict[str, Any]]]:
+    """Each legend entry's name, rows and marker."""
+    if colour == "count":
+        decades = {"tickvals": list(range(8)), "ticktext": [f"{10**n:,}" for n in range(8)]}
+        bar = {"title": {"text": "Count"}, "thickness": 12, **decades}
+        shades = np.log10(words["count"]).round(2).tolist()
+        yield "", words, {"color": shades, "colorscale": "Viridis", "colorbar": bar}
+    elif colour == "cluster":
+        for cluster, rows in words.groupby("cluster"):
+            name = f"<b>{cluster}</b>&#8206;  {literal(' '.join(rows['word'][:3]), 22)}"
+            yield name, rows, {"color": colour_of(int(str(cluster)))}
+    else:
+        by_tag = dict(list(words.groupby("gold_tag", sort=False)))
+        for place, tag in enumerate(dict.fromkeys([*tags, *by_tag])):
+            if tag in by_tag:
+                yield literal(tag or "no tag"), by_tag[tag], {"color": colour_of(place) if tag else MUTED}
+
+
+def _room_for_labels(
+    words: pd.DataFrame, found: list[int], count: int
+) -> Iterator[tuple[str, float, float]]:
+    """Words to spell out, in order of importance, skipping any that would cover another."""
+    points = words[["x", "y"]].to_numpy()
+    room = np.ptp(points, axis=0) * LABEL_ROOM
+    wanted = min(len(found), 40) if found else count
+    candidates = words.loc[found[:200]] if found else words.head(10 * count)
+    taken = np.empty((0, 3))  # x, y and half the width
+    for word, x, y in candidates[["word", "x", "y"]].to_numpy().tolist():
+        half = room[0] * (min(len(word), 20) + 1) / 2
+        across, up = np.abs(taken[:, 0] - x), np.abs(taken[:, 1] - y)
+        if len(taken) < wanted and not ((across < taken[:, 2] + half) & (up < room[1])).any():
+            taken = np.vstack([taken, (x, y, half)])
+            yield word, x, y

@@ -1,0 +1,25 @@
+"""The sizes past which posmi refuses a job at once."""
+
+from posmi_core.errors import PosmiError
+
+MAX_TOKENS = 50_000_000
+MAX_TYPES = 2_000_000
+MAX_CLUSTERS = 1_000
+MAX_INPUT_BYTES = 2**30
+
+
+def check_limit(count: int, limit: int, unit: str) -> None:
+    if count > limit:
+        raise PosmiError(f"The input is past posmi's limit of {limit:,} {unit}.")
+
+
+def check_memory(needed: int, advice: str) -> None:
+    """Refuse work whose estimated bytes exceed what is free."""
+    import psutil
+
+    free = psutil.virtual_memory().available
+    if needed > free:
+        raise PosmiError(
+            f"This needs about {needed / 2**30:,.1f} GB of memory, "
+            f"and {free / 2**30:,.1f} GB is free. {advice}"
+        )

@@ -1,0 +1,62 @@
+"""The table of methods. Importing it does not import torch."""
+
+from dataclasses import dataclass
+from importlib import import_module
+
+from posmi_core.errors import PosmiError, quote
+from posmi_core.methods.base import Implementation
+from posmi_core.methods.network.settings import NetworkSettings
+from posmi_core.methods.settings import Settings
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    title: str
+    summary: str
+    settings: type[Settings]
+    module: str  # has a function `implementation(name)`
+    version: int = 1  # rises when the same settings stop giving the same labels
+
+    def load(self) -> Implementation:
+        loaded: Implementation = import_module(f"{__name__}.{self.module}").implementation(self.name)
+        return loaded
+
+
+METHODS = {
+    method.name: method
+    for method in (
+        Method(
+            "variational",
+            "Variational",
+            "Maximises H(Z) − H(q, p): use every cluster, and let the context predict the "
+            "word's cluster. It learns well from small minibatches.",
+            NetworkSettings,
+            "network.training",
+        ),
+        Method(
+            "generalized-brown",
+            "Generalized Brown",
+            "The paper's equation 4. It rewards each classifier for being confident and varied, "
+            "but nothing in it asks the two to agree.",
+            NetworkSettings,
+            "network.training",
+        ),
+        Method(
+            "joint-brown",
+            "Joint Brown",
+            "The mutual information between the two classifiers' labels, which is Brown's "
+            "objective when clusters are hard. A minibatch estimates it poorly.",
+            NetworkSettings,
+            "network.training",
+        ),
+    )
+}
+
+DEFAULT_METHOD = "variational"
+
+
+def find_method(name: str) -> Method:
+    if name not in METHODS:
+        raise PosmiError(f"There is no method {quote(name)}. Choose from {', '.join(METHODS)}.")
+    return METHODS[name]

@@ -1,0 +1,132 @@
+"""A trained network as a Tagger."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from posmi_core import objectives
+from posmi_core.corpus.text import Floats, Ints, Text
+from posmi_core.methods.base import Resources
+from posmi_core.methods.devices import computing
+from posmi_core.methods.network import model
+from posmi_core.methods.network.settings import NetworkSettings
+from posmi_core.methods.network.spelling import Spellings, alphabet_of
+from posmi_core.methods.tagger import Tagger
+
+WORDS_AT_ONCE = 256  # keeps the LSTM's gates in the processor's cache
+TOKENS_AT_ONCE = 4096
+
+
+def measures(batch: objectives.Moments, objective: str) -> dict[str, Tensor]:
+    return {
+        "objective": objectives.OBJECTIVES[objective](batch),
+        "entropy": objectives.entropy(batch.q_marginal),
+        "cross_entropy": batch.cross_entropy,
+    }
+
+
+class NetworkTagger(Tagger):
+    def __init__(
+        self,
+        text: Text,
+        settings: NetworkSettings,
+        resources: Resources,
+        weights: model.Weights,
+        objective: str,
+    ) -> None:
+        self.clusters, self.weights = settings.clusters, weights
+        self._text, self._settings, self._objective = text, settings, objective
+        self._threads, self._alphabet = resources.threads, alphabet_of(text.words)
+        self._own_encoding: tuple[Tensor, Tensor | None] | None = None
+
+    def posterior_blocks(self, text: Text) -> Iterator[Floats]:
+        if self._settings.decoding == "word":
+            by_word = self._log_q(text.words).exp().cpu().numpy()
+            for positions in _blocks(text):
+                yield by_word[text.tokens[positions]]
+        else:
+            for log_q, log_p in self._both_classifiers(text):
+                yield (log_q + log_p).softmax(1).cpu().numpy()
+
+    def labels(self, text: Text) -> Ints:
+        if self._settings.decoding != "word":
+            return super().labels(text)
+        labels: Ints = self.word_posteriors(text).argmax(1).astype(np.int16)[text.tokens]
+        return labels
+
+    def word_posteriors(self, text: Text) -> Floats:
+        """(V, K) q(z | word), under either decoding rule."""
+        return self._log_q(text.words).exp().cpu().numpy()
+
+    def word_vectors(self, words: Sequence[str]) -> Floats:
+        rows, states = self._encode(words)
+        embedded = self.weights["words"].index_select(0, rows)
+        return (embedded if states is None else torch.cat([embedded, states], 1)).cpu().numpy()
+
+    def context_posteriors(self, text: Text, positions: Ints) -> Floats:
+        return self._log_p(text, self._rows(text.words), positions).exp().cpu().numpy()
+
+    def measure(self, text: Text) -> dict[str, float]:
+        pieces = ((len(q), objectives.moments(q, p)) for q, p in self._both_classifiers(text))
+        with computing(self._threads):
+            values = measures(objectives.pooled(pieces), self._objective)
+        return {name: value.item() for name, value in values.items()}
+
+    def _both_classifiers(self, text: Text) -> Iterator[tuple[Tensor, Tensor]]:
+        """(B, K) log q and log p for each block of tokens."""
+        log_q, rows = self._log_q(text.words), self._rows(text.words)
+        for positions in _blocks(text):
+            words = model.on_device(text.tokens[positions], log_q)
+            yield log_q.index_select(0, words), self._log_p(text, rows, positions)
+
+    def _rows(self, words: Sequence[str]) -> Ints:
+        """Each word's row in the table of embeddings."""
+        unknown = len(self._text.words)
+        if words is self._text.words:
+            return np.arange(unknown)
+        return np.array([self._text.index.get(word, unknown) for word in words], dtype=np.int64)
+
+    def _log_p(self, text: Text, rows: Ints, positions: Ints) -> Tensor:
+        table = self.weights["words"]
+        with_boundary = np.append(rows, len(table) - 1)  # the id -1 picks the last entry
+        around = with_boundary[text.contexts(positions, self._settings.width)]
+        with computing(self._threads):
+            embedded = torch.embedding(table, model.on_device(around, table))
+            return model.context_log_probabilities(self.weights, embedded)
+
+    def _log_q(self, words: Sequence[str]) -> Tensor:
+        rows, states = self._encode(words)
+        with computing(self._threads):
+            embedded = self.weights["words"].index_select(0, rows)
+            return model.word_log_probabilities(self.weights, embedded, states)
+
+    def _encode(self, words: Sequence[str]) -> tuple[Tensor, Tensor | None]:
+        """Embedding rows and LSTM states. Those of the training vocabulary are kept."""
+        own = words is self._text.words
+        if own and self._own_encoding:
+            return self._own_encoding
+        rows = model.on_device(self._rows(words), self.weights["words"])
+        encoding = rows, self._spelling_states(words) if self._settings.characters else None
+        if own:
+            self._own_encoding = encoding
+        return encoding
+
+    def _spelling_states(self, words: Sequence[str]) -> Tensor:
+        spellings, table = Spellings(words, self._alphabet), self.weights["characters"]
+        states = table.new_empty(len(words), 2 * table.shape[1])
+        by_length = spellings.lengths.argsort(kind="stable")
+        with torch.no_grad(), computing(self._threads):
+            for start in range(0, len(words), WORDS_AT_ONCE):
+                some = by_length[start : start + WORDS_AT_ONCE]
+                packed = spellings.pack(some)
+                characters = table.index_select(0, model.on_device(packed.characters, table))
+                read = model.spelling_states(self.weights, characters, packed)
+                states.index_copy_(0, model.on_device(some, table), read)
+        return states
+
+
+def _blocks(text: Text) -> Iterator[Ints]:
+    for start in range(0, len(text), TOKENS_AT_ONCE):
+        yield np.arange(start, min(start + TOKENS_AT_ONCE, len(text)))

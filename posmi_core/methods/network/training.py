@@ -1,0 +1,161 @@
+"""Minibatch training of the network."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+import torch
+from torch import Tensor
+
+from posmi_core import objectives
+from posmi_core.corpus.text import Text
+from posmi_core.errors import PosmiError
+from posmi_core.methods.base import Implementation, Resources, Snapshot, State
+from posmi_core.methods.devices import computing
+from posmi_core.methods.network import model
+from posmi_core.methods.network.adam import adam_step
+from posmi_core.methods.network.batches import Batch, Batches, Stream, random_stream
+from posmi_core.methods.network.memory import estimate_memory
+from posmi_core.methods.network.settings import NetworkSettings
+from posmi_core.methods.network.tagger import NetworkTagger
+
+TOKENS_PER_SNAPSHOT = 2_000
+EARLY_STEP = 100
+WEIGHTS, AVERAGES = "weights/", "adam/"
+
+
+def classify(weights: model.Weights, batch: Batch) -> tuple[Tensor, Tensor]:
+    """(B, K) log q and log p. The two embedding tables hold only the batch's rows."""
+    table, states = weights["words"], None
+    if batch.spellings:
+        states = model.spelling_states(weights, weights["characters"], batch.spellings)
+        states = states.index_select(0, model.on_device(batch.spelled, table))
+    targets = table.index_select(0, model.on_device(batch.targets, table))
+    contexts = table.index_select(0, model.on_device(batch.contexts.ravel(), table))
+    return (
+        model.word_log_probabilities(weights, targets, states),
+        model.context_log_probabilities(weights, contexts.view(len(targets), -1, table.shape[1])),
+    )
+
+
+class _Learner:
+    """The weights as they change."""
+
+    def __init__(
+        self,
+        objective: str,
+        text: Text,
+        settings: NetworkSettings,
+        resources: Resources,
+        state: State | None,
+    ) -> None:
+        self.objective, self.text = objective, text
+        self.settings, self.resources = settings, resources
+        self.batches = Batches(text, settings)
+        self.steps = settings.iterations or settings.epochs * self.batches.per_epoch
+        self.early = min(EARLY_STEP, math.ceil(self.steps / 10))
+        if state is None:
+            rng = random_stream(settings.seed, Stream.WEIGHTS)
+            weights = model.initial_weights(text, settings, resources.vectors, rng)
+            state = State(0, {WEIGHTS + name: array for name, array in weights.items()})
+        self.step = state.step
+        self.weights = _load(state, resources.device, WEIGHTS)
+        self.averages = _load(state, resources.device, AVERAGES) or {
+            name: weight.new_zeros(2, *weight.shape) for name, weight in self.weights.items()
+        }
+
+    def advance(self) -> Tensor:
+        """Train up to the next snapshot. Returns the mean of the minibatch objectives."""
+        stride = max(1, TOKENS_PER_SNAPSHOT * self.batches.per_epoch // len(self.text))
+        stop = min((self.step // stride + 1) * stride, self.steps)
+        if self.step < self.early:
+            stop = min(stop, self.early)
+        with computing(self.resources.threads):
+            return torch.stack([self._take_step() for _ in range(self.step, stop)]).mean()
+
+    def _take_step(self) -> Tensor:
+        batch, table = self.batches.draw(self.step), self.weights["words"]
+        rows = {"words": model.on_device(batch.rows, table)}
+        if batch.spellings:
+            rows["characters"] = model.on_device(batch.spellings.characters, table)
+        used = {
+            name: (weight.index_select(0, rows[name]) if name in rows else weight.detach())
+            for name, weight in self.weights.items()
+        }
+        with torch.enable_grad():
+            leaves = [weight.requires_grad_() for weight in used.values()]
+            value = objectives.OBJECTIVES[self.objective](objectives.moments(*classify(used, batch)))
+            gradients = torch.autograd.grad(-value, leaves)
+        self.step += 1
+        for name, gradient in zip(used, gradients, strict=True):
+            weight, rate = self.weights[name], self.settings.learning_rate
+            adam_step(weight, self.averages[name], gradient, self.step, rate, rows.get(name))
+        return value.detach()
+
+    def snapshot(self, values: dict[str, float]) -> Snapshot:
+        return Snapshot(
+            self.step,
+            self.steps,
+            self.batches.tokens_before(self.step),
+            values,
+            tagger=partial(self._tagger, self.step),
+            state=partial(self._state, self.step),
+            milestone={0: "initial", self.early: "early"}.get(self.step),
+        )
+
+    def _tagger(self, step: int) -> NetworkTagger:
+        self._check_current(step)
+        weights = {name: weight.clone() for name, weight in self.weights.items()}
+        return NetworkTagger(self.text, self.settings, self.resources, weights, self.objective)
+
+    def _state(self, step: int, resumable: bool) -> State:
+        self._check_current(step)
+        tensors = {WEIGHTS + name: weight for name, weight in self.weights.items()}
+        if resumable and 0 < step < self.steps:
+            tensors |= {AVERAGES + name: value for name, value in self.averages.items()}
+        return State(step, {name: t.to("cpu", copy=True).numpy() for name, t in tensors.items()})
+
+    def _check_current(self, step: int) -> None:
+        if step != self.step:
+            raise RuntimeError(f"Training has moved on from the snapshot of step {step}.")
+
+
+def _load(state: State, device: str, prefix: str) -> dict[str, Tensor]:
+    return {
+        name.removeprefix(prefix): torch.from_numpy(array).to(device, copy=True)
+        for name, array in sorted(state.arrays.items())
+        if name.startswith(prefix)
+    }
+
+
+def train(
+    objective: str,
+    text: Text,
+    settings: NetworkSettings,
+    resources: Resources,
+    state: State | None = None,
+) -> Iterator[Snapshot]:
+    with computing(resources.threads):
+        learner = _Learner(objective, text, settings, resources, state)
+    del state
+    yield learner.snapshot({})
+    while learner.step < learner.steps:
+        value = learner.advance().item()
+        if not math.isfinite(value):
+            raise PosmiError(
+                f"The objective stopped being a finite number by step {learner.step:,}. "
+                "Try a lower learning rate."
+            )
+        yield learner.snapshot({"batch_objective": value})
+
+
+def restore(
+    objective: str, text: Text, settings: NetworkSettings, resources: Resources, state: State
+) -> NetworkTagger:
+    with computing(resources.threads):
+        weights = _load(state, resources.device, WEIGHTS)
+    return NetworkTagger(text, settings, resources, weights, objective)
+
+
+def implementation(objective: str) -> Implementation:
+    return Implementation(partial(train, objective), partial(restore, objective), estimate_memory)

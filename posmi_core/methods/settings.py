@@ -1,0 +1,64 @@
+"""Settings classes drive the form, `--set`, validation and the stored record."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from posmi_core.errors import PosmiError, quote
+from posmi_core.limits import MAX_CLUSTERS
+
+DEFAULT_CLUSTERS = 17
+
+VECTORS_FILE: dict[str, Any] = {"file": "vectors"}
+"""Marks a setting that names a file of word vectors, which arrive as `Resources.vectors`."""
+
+
+class Settings(BaseModel):
+    """What all methods share."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    clusters: int = Field(
+        DEFAULT_CLUSTERS,
+        ge=2,
+        le=MAX_CLUSTERS,
+        title="Clusters",
+        description="How many word classes to look for.",
+    )
+    seed: int = Field(
+        0,
+        ge=0,
+        le=2**32 - 1,
+        title="Seed",
+        description="Fixes every random choice. Seeds can differ by several points of accuracy.",
+    )
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any]) -> Self:
+        """Validate values, which may be strings as typed, and name what is wrong with them."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise PosmiError(" ".join(cls._explain(part) for part in error.errors())) from None
+
+    @classmethod
+    def vectors_setting(cls) -> str | None:
+        """The name of the setting that takes a file of word vectors, if there is one."""
+        fields = cls.model_fields.items()
+        return next((key for key, field in fields if field.json_schema_extra == VECTORS_FILE), None)
+
+    def changed(self) -> dict[str, Any]:
+        """The settings that differ from their defaults."""
+        return self.model_dump(exclude_defaults=True)
+
+    @classmethod
+    def _explain(cls, error: Mapping[str, Any]) -> str:
+        key = str(error["loc"][0])
+        if error["type"] == "extra_forbidden":
+            close = get_close_matches(key, cls.model_fields, n=1)
+            hint = f"Did you mean {close[0]}?" if close else f"Try {', '.join(cls.model_fields)}."
+            return f"There is no setting {quote(key)}. {hint}"
+        rule = error["msg"].replace("Input should", "it must", 1)
+        return f"The setting {key} cannot be {quote(str(error['input']))}: {rule}."

@@ -1,0 +1,47 @@
+"""The interface through which everything else uses a trained model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from posmi_core.corpus.text import Floats, Ints, Text
+
+
+class Tagger(ABC):
+    """Gives every token of any text a distribution over K clusters."""
+
+    clusters: int
+
+    @abstractmethod
+    def posterior_blocks(self, text: Text) -> Iterator[Floats]:
+        """(B, K) posteriors for consecutive runs of tokens, which together cover the text."""
+
+    @abstractmethod
+    def word_vectors(self, words: Sequence[str]) -> Floats:
+        """(len(words), D) vectors for the map and the neighbours, unseen words included."""
+
+    def posteriors(self, text: Text) -> Floats:
+        """(N, K) P(cluster | token)."""
+        return np.concatenate(list(self.posterior_blocks(text)))
+
+    def labels(self, text: Text) -> Ints:
+        """(N,) each token's likeliest cluster."""
+        blocks = self.posterior_blocks(text)
+        return np.concatenate([block.argmax(1).astype(np.int16) for block in blocks])
+
+    def word_posteriors(self, text: Text) -> Floats:
+        """(V, K) P(cluster | word). By default, the mean posterior of the word's tokens."""
+        sums, start = np.zeros((len(text.words), self.clusters)), 0
+        for block in self.posterior_blocks(text):
+            np.add.at(sums, text.tokens[start : start + len(block)], block.astype(sums.dtype))
+            start += len(block)
+        return (sums / text.counts[:, None]).astype(np.float32)
+
+    def context_posteriors(self, text: Text, positions: Ints) -> Floats | None:
+        """(len(positions), K) what the context alone predicts, if the method models that."""
+        return None
+
+    def measure(self, text: Text) -> dict[str, float]:
+        """The method's own objective, and its parts, on a whole text."""
+        return {}

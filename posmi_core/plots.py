@@ -1,0 +1,46 @@
+"""The app's main figures for Python programs: a run in, a plotly figure out."""
+
+from typing import Literal
+
+import plotly.graph_objects as go
+
+from posmi_core.analysis.confusion import Shares
+from posmi_core.analysis.projection import pca
+from posmi_core.errors import PosmiError, quote
+from posmi_core.figures.confusion import confusion_figure
+from posmi_core.figures.curves import CURVES, curve_figure
+from posmi_core.figures.word_map import Colouring, map_figure
+from posmi_core.workspace import derived, projections, queries
+from posmi_core.workspace.run import Run
+
+
+def plot_training(*runs: Run, measure: str = "objective") -> go.Figure:
+    """One measure against the training step, a line per run. `CURVES` lists the measures."""
+    if measure not in CURVES:
+        raise PosmiError(f"There is no measure {quote(measure)}. Choose from {', '.join(CURVES)}.")
+    return curve_figure(queries.history(runs), measure)
+
+
+def plot_confusion(run: Run, other: Run | None = None, *, shares: Shares = "rows") -> go.Figure:
+    """A run's clusters against the gold tags, or against another run's clusters."""
+    table = queries.confusion(run, other)
+    columns = "Gold tag" if other is None else f"Cluster of {other.name}"
+    return confusion_figure(table.matrix(shares), table.matrix(), table.row_words(), columns)
+
+
+def plot_map(
+    run: Run,
+    *,
+    words: int = 3_000,
+    colour: Colouring = "cluster",
+    projection: Literal["umap", "pca"] = "umap",
+) -> go.Figure:
+    """The commonest words in the plane. A run's first UMAP takes a while, and is then kept."""
+    table = derived.words_of(run).head(words)
+    if colour not in table:
+        raise PosmiError(f"This run's map cannot be coloured by {quote(colour)}.")
+    if projection == "pca":
+        points = pca(derived.word_vectors(run)[:words])
+    else:
+        points = projections.wait_for_umap(run, len(table))
+    return map_figure(table.assign(x=points[:, 0], y=points[:, 1]), colour)

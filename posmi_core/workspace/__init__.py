@@ -1,0 +1,1 @@
+"""What is stored on disk, and the background jobs that make it."""

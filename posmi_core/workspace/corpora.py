@@ -1,0 +1,67 @@
+"""Stored corpora and word vectors, each under a digest of its content."""
+
+import json
+from datetime import UTC, datetime
+from functools import lru_cache
+from pathlib import Path
+
+from posmi_core.corpus.text import Corpus, Gold, Source, Text
+from posmi_core.corpus.vectors import WordVectors
+from posmi_core.workspace import storage
+
+RECORD, WORDS, ARRAYS = "corpus.json", "words.json", "tokens.safetensors"
+
+
+class CorpusRecord(storage.Record):
+    digest: str
+    name: str
+    added: datetime
+    tokens: int
+    tags: tuple[str, ...]
+    sources: tuple[Source, ...]
+
+
+def save_corpus(folder: Path, corpus: Corpus) -> None:
+    text, gold = corpus.text, corpus.gold
+    record = CorpusRecord(
+        digest=corpus.digest,
+        name=corpus.name,
+        added=datetime.now(UTC),
+        tokens=len(text),
+        tags=gold.names if gold else (),
+        sources=corpus.sources,
+    )
+    # Any two writers of one digest write the same content, and the record comes last.
+    folder.mkdir(parents=True, exist_ok=True)
+    arrays = {"tokens": text.tokens, "offsets": text.offsets} | ({"tags": gold.tags} if gold else {})
+    storage.save_arrays(folder / ARRAYS, arrays)
+    storage.write_text(folder / WORDS, json.dumps(text.words, ensure_ascii=False))
+    record.save(folder / RECORD)
+
+
+def load_corpus(folder: Path) -> Corpus:
+    return _load_corpus(folder, CorpusRecord.load(folder / RECORD).added)
+
+
+@lru_cache(maxsize=4)
+def _load_corpus(folder: Path, added: datetime) -> Corpus:
+    record = CorpusRecord.load(folder / RECORD)
+    arrays, _ = storage.load_arrays(folder / ARRAYS)
+    with storage.reading(folder):
+        words = tuple(json.loads((folder / WORDS).read_bytes()))
+        gold = Gold(record.tags, arrays["tags"]) if record.tags else None
+        text = Text(words, arrays["tokens"], arrays["offsets"])
+        corpus = Corpus(text, gold, record.name, record.sources)
+        if corpus.digest != record.digest:
+            raise ValueError
+    return corpus
+
+
+def save_vectors(path: Path, vectors: WordVectors) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    storage.save_arrays(path, {"values": vectors.values}, vectors.words)
+
+
+def load_vectors(path: Path) -> WordVectors:
+    arrays, words = storage.load_arrays(path)
+    return WordVectors(tuple(words), arrays["values"])

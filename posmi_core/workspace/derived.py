@@ -1,0 +1,53 @@
+"""Word vectors and word tables of a run: stored or remembered, and recomputed when missing."""
+
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from posmi_core.analysis.neighbours import unit_rows
+from posmi_core.analysis.words import word_table
+from posmi_core.corpus.text import Floats
+from posmi_core.errors import PosmiError
+from posmi_core.methods.tagger import Tagger
+from posmi_core.workspace import storage
+from posmi_core.workspace.run import Run
+
+
+def _vectors_path(run: Run) -> Path:
+    return run.layout.derived(run.id) / "vectors.safetensors"
+
+
+def save_word_vectors(run: Run, step: int, tagger: Tagger) -> Floats:
+    """Keep the vectors, at half precision, if the disk allows. Returns them either way."""
+    vectors = unit_rows(tagger.word_vectors(run.corpus.text.words)).astype(np.float16)
+    with suppress(OSError, PosmiError):
+        _vectors_path(run).parent.mkdir(parents=True, exist_ok=True)
+        storage.save_arrays(_vectors_path(run), {"vectors": vectors}, step, durable=False)
+    return vectors
+
+
+def word_vectors(run: Run) -> Floats:
+    """(V, D) unit vectors of the stored model, by word id."""
+    return _word_vectors(run, run.checkpoint()["step"])
+
+
+@lru_cache(maxsize=3)
+def _word_vectors(run: Run, step: int) -> Floats:
+    with suppress(PosmiError):
+        arrays, stored_step = storage.load_arrays(_vectors_path(run))
+        if stored_step == step:
+            return unit_rows(arrays["vectors"])
+    return unit_rows(save_word_vectors(run, step, run.tagger()))
+
+
+def words_of(run: Run) -> pd.DataFrame:
+    """The `word_table` of the stored model."""
+    return _words_of(run, run.checkpoint()["step"]).copy(deep=False)
+
+
+@lru_cache(maxsize=4)
+def _words_of(run: Run, step: int) -> pd.DataFrame:
+    return word_table(run.corpus, run.labels())

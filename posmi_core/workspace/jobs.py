@@ -1,0 +1,102 @@
+"""Background jobs on a small pool of threads, shared by everything in the process."""
+
+import logging
+import os
+import threading
+from collections import deque
+from collections.abc import Callable
+from typing import Literal
+
+from posmi_core.errors import PosmiError, explain
+
+JobState = Literal["queued", "running", "finished", "stopped", "failed"]
+
+
+class Job:
+    """Work that is always called once, and that should return soon after `stopping`.
+
+    A job stopped in the queue is still called, so that it can release what it holds.
+    """
+
+    def __init__(self, key: str, work: Callable[["Job"], None]) -> None:
+        self.key, self._work = key, work
+        self.state: JobState = "queued"
+        self.error: str | None = None
+        self._stop, self._done = threading.Event(), threading.Event()
+
+    @property
+    def stopping(self) -> bool:
+        """Asked to stop, or the program is ending."""
+        return self._stop.is_set() or not threading.main_thread().is_alive()
+
+    @property
+    def active(self) -> bool:
+        return not self._done.is_set()
+
+    def wait(self, timeout: float | None = None) -> bool:
+        """Whether the job ended within the timeout."""
+        return self._done.wait(timeout)
+
+    def _run(self) -> None:
+        self.state = "running"
+        try:
+            self._work(self)
+            self.state = "stopped" if self.stopping else "finished"
+        except Exception as error:
+            if not isinstance(error, PosmiError | OSError | MemoryError):
+                logging.getLogger("posmi").debug("The job %s failed.", self.key, exc_info=True)
+            self.state, self.error = "failed", explain(error)
+        finally:
+            del self._work
+            self._done.set()
+
+
+class Jobs:
+    """First come, first served. The threads are ordinary ones that end when the queue is
+    empty, because a daemon thread inside torch can abort the interpreter at exit."""
+
+    def __init__(self, workers: int) -> None:
+        self.workers, self._idle = workers, workers
+        self._lock = threading.Lock()
+        self._queue: deque[Job] = deque()
+        self._latest: dict[str, Job] = {}
+
+    def submit(self, key: str, work: Callable[[Job], None]) -> Job:
+        """Queue the work, unless a job with this key is under way already."""
+        with self._lock:
+            if (job := self._latest.get(key)) and job.active:
+                return job
+            job = self._latest[key] = Job(key, work)
+            self._queue.append(job)
+            if self._idle:
+                self._idle -= 1
+                threading.Thread(target=self._serve, name="posmi-job", daemon=False).start()
+        return job
+
+    def get(self, key: str) -> Job | None:
+        return self._latest.get(key)
+
+    def stop(self, prefix: str) -> list[Job]:
+        """Ask the jobs whose keys start so to stop. Queued ones end at once."""
+        with self._lock:
+            jobs = [j for key, j in self._latest.items() if key.startswith(prefix) and j.active]
+            waiting = [job for job in jobs if job in self._queue]
+            for job in jobs:
+                job._stop.set()
+            for job in waiting:
+                self._queue.remove(job)
+        for job in waiting:
+            job._run()
+        return jobs
+
+    def _serve(self) -> None:
+        while True:
+            with self._lock:
+                if not self._queue:
+                    self._idle += 1
+                    return
+                job = self._queue.popleft()
+            job._run()
+
+
+JOBS = Jobs(workers=min(4, max(2, (os.cpu_count() or 2) // 2)))

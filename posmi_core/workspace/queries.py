@@ -1,0 +1,99 @@
+"""Questions about a stored run, as the pages, the commands and Python programs ask them."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from posmi_core.analysis import concordance as lines
+from posmi_core.analysis.confusion import Confusion
+from posmi_core.analysis.metrics import Scores, score
+from posmi_core.analysis.neighbours import nearest
+from posmi_core.corpus.builder import corpus_from_sentences, normalise
+from posmi_core.corpus.text import Corpus, Floats, Ints, Text
+from posmi_core.errors import PosmiError, quote
+from posmi_core.workspace.derived import word_vectors, words_of
+from posmi_core.workspace.run import Run
+
+
+def history(runs: Iterable[Run]) -> pd.DataFrame:
+    """What was measured during training: run, step, tokens, seconds, then the measures."""
+    rows, names = [], set()
+    for run in runs:
+        name = f"{run.name} ({run.id})" if run.name in names else run.name
+        names.add(name)
+        rows += [{"run": name, **row} for row in run.metrics()]
+    return pd.DataFrame(rows, columns=None if rows else ["run", "step", "tokens", "seconds"])
+
+
+def label_text(run: Run, text: Text, device: str = "cpu") -> Ints:
+    """(N,) clusters for any text. The run's own text gets the labels that were scored."""
+    own = run.corpus.text
+    same = text.words == own.words and np.array_equal(text.tokens, own.tokens)
+    if same and np.array_equal(text.offsets, own.offsets):
+        return run.labels()
+    return run.tagger(device).labels(text)
+
+
+def evaluate(run: Run, corpus: Corpus | None = None, *, device: str = "cpu") -> Scores:
+    """Score a run against the gold tags of its own corpus, or of another."""
+    corpus = corpus or run.corpus
+    if corpus.gold is None:
+        raise PosmiError(f"The corpus {quote(corpus.name)} has no gold tags to score against.")
+    return score(label_text(run, corpus.text, device), corpus.gold)
+
+
+def confusion(run: Run, other: Run | None = None) -> Confusion:
+    """A run's clusters against the gold tags, or against another run on the same corpus."""
+    corpus = run.corpus
+    if other is not None:
+        reference = label_text(other, corpus.text)
+        names = tuple(map(str, range(other.settings.clusters)))
+    elif corpus.gold:
+        reference, names = corpus.gold.tags, corpus.gold.names
+    else:
+        raise PosmiError("This corpus has no gold tags. Compare the run with another run.")
+    return Confusion(corpus.text, run.labels(), run.settings.clusters, reference, names)
+
+
+def _checked_word(word: str) -> str:
+    if not word.strip():
+        raise PosmiError("Give a word to look up.")
+    return normalise(word)
+
+
+def neighbours(run: Run, word: str, *, count: int = 10, min_count: int = 1) -> pd.DataFrame:
+    """The nearest words by cosine: word, similarity, count, cluster and any gold_tag.
+
+    The word need not be in the corpus. Neighbours occur in it at least `min_count` times.
+    """
+    if count < 1:
+        raise PosmiError("Ask for at least one neighbour.")
+    text, vectors, word = run.corpus.text, word_vectors(run), _checked_word(word)
+    eligible = text.counts >= min_count
+    if (own := text.index.get(word)) is None:
+        query = run.tagger().word_vectors([word])[0]
+    else:
+        query, eligible[own] = vectors[own], False
+    ids, cosines = nearest(vectors, query, count, eligible)
+    table = words_of(run).iloc[ids].reset_index(drop=True)
+    table.insert(1, "similarity", cosines.astype(np.float64))
+    return table
+
+
+def word_posterior(run: Run, word: str) -> Floats:
+    """(K,) P(cluster | word), for a word from the corpus or not."""
+    alone = corpus_from_sentences([[_checked_word(word)]]).text
+    posterior: Floats = run.tagger().word_posteriors(alone)[0]
+    return posterior
+
+
+def concordance(run: Run, positions: Ints, count: int = 200) -> pd.DataFrame:
+    """Some of these tokens in their sentences, with what the context alone makes of each."""
+    corpus, shown = run.corpus, lines.spread(positions, count)
+    table = lines.concordance(corpus, shown, run.labels())
+    predicted = run.tagger().context_posteriors(corpus.text, shown) if len(shown) else None
+    if predicted is not None:
+        table["context_cluster"] = predicted.argmax(1)
+        table["context_probability"] = predicted.max(1)
+    return table

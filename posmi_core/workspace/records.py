@@ -1,0 +1,66 @@
+"""The JSON files of a run."""
+
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from posmi_core.workspace import storage
+
+RunState = Literal["queued", "running", "finished", "stopped", "failed", "interrupted"]
+ACTIVE: tuple[RunState, ...] = ("queued", "running")
+
+
+class RunRecord(storage.Record):
+    """What was asked for, and how it stands. `step` and below describe the stored model."""
+
+    method: str
+    method_version: int
+    settings: dict[str, Any]
+    corpus: str
+    vectors: str | None = None
+    device: str
+    threads: int
+    libraries: dict[str, str]
+    created: datetime
+    state: RunState = "queued"
+    error: str | None = None
+    step: int | None = None
+    seconds: float = 0
+    scores: dict[str, float] = {}  # noqa: RUF012 (pydantic copies defaults)
+
+
+class Progress(storage.Record):
+    """The latest news from training, which runs ahead of the stored model."""
+
+    step: int = 0
+    steps: int = 0
+    tokens_per_second: float | None = None
+    seconds_left: float | None = None
+    scores: dict[str, float] = {}  # noqa: RUF012
+    cluster_tokens: tuple[int, ...] = ()
+    top_words: tuple[tuple[str, ...], ...] = ()
+
+    @property
+    def fraction(self) -> float:
+        return self.step / self.steps if self.steps else 0.0
+
+
+def read_metrics(path: Path) -> list[dict[str, float]]:
+    """The rows of a JSON Lines file, less a last line that is still being written."""
+    if not path.exists():
+        return []
+    with storage.reading(path):
+        rows: list[dict[str, float]] = json.loads(b"[%b]" % b",".join(path.read_bytes().split(b"\n")[:-1]))
+    return rows
+
+
+def append_metrics(path: Path, row: dict[str, float]) -> None:
+    with path.open("a", encoding="utf-8") as file:
+        file.write(json.dumps(row) + "\n")
+
+
+def rewind_metrics(path: Path, step: int) -> None:
+    """Forget what happened after a step, which training is about to repeat."""
+    kept = [json.dumps(row) + "\n" for row in read_metrics(path) if row["step"] <= step]
+    storage.write_text(path, "".join(kept))

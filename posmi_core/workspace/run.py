@@ -1,0 +1,167 @@
+"""A stored run: a handle on its folder, which a job or another process may be changing."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from posmi_core.corpus.text import Corpus, Ints
+from posmi_core.errors import PosmiError, quote
+from posmi_core.methods import Method, find_method
+from posmi_core.methods.base import Resources, State
+from posmi_core.methods.settings import Settings
+from posmi_core.methods.tagger import Tagger
+from posmi_core.workspace import storage
+from posmi_core.workspace.corpora import load_corpus
+from posmi_core.workspace.jobs import JOBS
+from posmi_core.workspace.layout import Layout
+from posmi_core.workspace.records import ACTIVE, Progress, RunRecord, RunState, read_metrics
+
+RECORD, NAME, PROGRESS, METRICS = "run.json", "name.txt", "progress.json", "metrics.jsonl"
+MODEL, STOP = "model", "stop"
+LABELS, STATE = "labels", "state/"
+MAX_NAME_LENGTH = 120
+STOP_PATIENCE = 60  # seconds
+
+
+@dataclass(frozen=True)
+class Run:
+    layout: Layout
+    id: str
+
+    def __repr__(self) -> str:
+        return f"Run({self.id!r})"
+
+    @property
+    def folder(self) -> Path:
+        return self.layout.runs / self.id
+
+    @property
+    def record(self) -> RunRecord:
+        return RunRecord.load(self.folder / RECORD)
+
+    @property
+    def name(self) -> str:
+        with storage.reading(self.folder / NAME):
+            return (self.folder / NAME).read_text(encoding="utf-8")
+
+    @property
+    def method(self) -> Method:
+        return find_method(self.record.method)
+
+    @property
+    def settings(self) -> Settings:
+        return self.method.settings.parse(self.record.settings)
+
+    @property
+    def corpus(self) -> Corpus:
+        return load_corpus(self.layout.corpora / self.record.corpus)
+
+    @property
+    def state(self) -> RunState:
+        """An unfinished run whose lock nobody holds was interrupted."""
+        if (state := self.record.state) not in ACTIVE:
+            return state
+        try:
+            with self.lock(patience=0.005):  # another reader holds it only for an instant
+                state = self.record.state
+        except Timeout:
+            return state
+        return "interrupted" if state in ACTIVE else state
+
+    @property
+    def progress(self) -> Progress:
+        path = self.folder / PROGRESS
+        return Progress.load(path) if path.exists() else Progress()
+
+    def metrics(self) -> list[dict[str, float]]:
+        """What was measured during training, a row per point in time."""
+        return read_metrics(self.folder / METRICS)
+
+    def lock(self, patience: float) -> BaseFileLock:
+        """The lock that a job holds from when it is queued until it ends."""
+        path = self.layout.root / "locks" / self.id
+        return FileLock(path, timeout=patience, thread_local=False, poll_interval=0.005)
+
+    def job_key(self, task: str = "") -> str:
+        return f"{self.folder}:{task}"
+
+    # The model
+
+    def model_path(self, milestone: str = MODEL) -> Path:
+        return self.folder / f"{milestone}.safetensors"
+
+    @property
+    def has_model(self) -> bool:
+        return self.model_path().exists()
+
+    def checkpoint(self) -> dict[str, Any]:
+        """The stored model's step, training seconds and scores."""
+        values: dict[str, Any] = self._load(MODEL, lambda name: False)[1]
+        return values
+
+    def labels(self) -> Ints:
+        """(N,) the stored model's cluster for each token of the run's corpus."""
+        labels: Ints = self._load(MODEL, LABELS.__eq__)[0][LABELS]
+        return labels
+
+    def stored_state(self, milestone: str = MODEL) -> State:
+        arrays, values = self._load(milestone, lambda name: name.startswith(STATE))
+        arrays = {name.removeprefix(STATE): array for name, array in arrays.items()}
+        return State(values["step"], arrays, values["state"])
+
+    def tagger(self, device: str = "cpu") -> Tagger:
+        return _tagger(self, self.checkpoint()["step"], device)
+
+    def _load(self, milestone: str, wanted: Callable[[str], bool]) -> tuple[dict[str, Any], Any]:
+        if not self.model_path(milestone).exists():
+            raise PosmiError(f"The run {quote(self.name)} is {self.state} and has no model yet.")
+        return storage.load_arrays(self.model_path(milestone), wanted)
+
+    # Changes
+
+    def rename(self, name: str) -> None:
+        storage.write_text(self.folder / NAME, checked_name(name))
+
+    def stop(self, wait: bool = False) -> None:
+        """Ask training to save its model and end, in whichever process it runs."""
+        if self.state in ACTIVE:
+            (self.folder / STOP).touch()
+            JOBS.stop(self.job_key("train"))
+        deadline = time.monotonic() + STOP_PATIENCE
+        while wait and self.state in ACTIVE:
+            if time.monotonic() > deadline:
+                raise PosmiError(f"The run {quote(self.name)} is still stopping. Try again soon.")
+            time.sleep(0.05)
+
+    def delete(self) -> None:
+        """Stop whatever works on the run, then remove it. A damaged run can be deleted too."""
+        if not self.folder.exists():
+            return
+        (self.folder / STOP).touch()
+        for job in JOBS.stop(self.job_key()):
+            job.wait(STOP_PATIENCE)
+        try:
+            with (lock := self.lock(STOP_PATIENCE)):
+                storage.remove_folder(self.folder)
+        except Timeout:
+            raise PosmiError(f"The run {self.id} is still stopping. Try again soon.") from None
+        Path(lock.lock_file).unlink(missing_ok=True)
+        storage.remove_folder(self.layout.derived(self.id))
+
+
+def checked_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise PosmiError(f"A run's name needs 1 to {MAX_NAME_LENGTH} characters.")
+    return name
+
+
+@lru_cache(maxsize=3)
+def _tagger(run: Run, step: int, device: str) -> Tagger:
+    resources = Resources(device, run.record.threads)
+    return run.method.load().restore(run.corpus.text, run.settings, resources, run.stored_state())

@@ -1,0 +1,100 @@
+"""The workspace: every stored corpus and run."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from posmi_core.corpus.text import Corpus
+from posmi_core.errors import PosmiError, quote
+from posmi_core.methods import find_method
+from posmi_core.workspace import corpora, storage
+from posmi_core.workspace.corpora import CorpusRecord
+from posmi_core.workspace.layout import Layout, default_root
+from posmi_core.workspace.records import RunRecord
+from posmi_core.workspace.run import Run
+
+T = TypeVar("T")
+
+
+class Workspace:
+    """A folder that the app, the command line and Python programs can use at once."""
+
+    def __init__(self, root: str | os.PathLike[str] | None = None) -> None:
+        self.layout = Layout(Path(root or default_root()).expanduser().resolve())
+
+    def add_corpus(self, corpus: Corpus) -> bool:
+        """Store a corpus, and say whether it is new. Adding it again mends a damaged copy."""
+        with suppress(PosmiError):
+            self.corpus(corpus.digest)
+            return False
+        corpora.save_corpus(self.layout.corpora / corpus.digest, corpus)
+        return True
+
+    def corpus(self, digest: str) -> Corpus:
+        return corpora.load_corpus(self.layout.corpora / digest)
+
+    def corpora(self) -> list[CorpusRecord]:
+        """The readable corpora, newest first."""
+        records = _readable(self._corpus_folders(), self._corpus_record)
+        return sorted(records, key=lambda record: record.added, reverse=True)
+
+    def delete_corpus(self, digest: str) -> None:
+        """Delete a corpus and its runs, which cannot be opened without it."""
+        for run in self.runs(digest):
+            run.delete()
+        for folder in self._corpus_folders():
+            if folder.name == digest:
+                storage.remove_folder(folder)
+
+    def runs(self, corpus: str | None = None) -> list[Run]:
+        """The readable runs, of one corpus or of all, newest first."""
+        pairs = _readable(storage.subfolders(self.layout.runs), self._dated_run)
+        pairs.sort(reverse=True, key=lambda pair: pair[1].created)
+        return [run for run, record in pairs if corpus in (None, record.corpus)]
+
+    def run(self, reference: str) -> Run:
+        """Find a run by its id, its name, or the start of its id."""
+        ids = [folder.name for folder in storage.subfolders(self.layout.runs)]
+        if reference in ids:
+            return Run(self.layout, reference)
+        found = [run.id for run in self.runs() if run.name == reference]
+        found = found or [id for id in ids if reference and id.startswith(reference)]
+        if len(found) > 1:
+            raise PosmiError(f"{quote(reference)} could be any of the runs {', '.join(found)}.")
+        if not found:
+            raise PosmiError(f"There is no run {quote(reference)}. `posmi runs` lists them.")
+        return Run(self.layout, found[0])
+
+    def problems(self) -> list[str]:
+        """Why any stored corpus or run is left out of the lists."""
+        messages: list[str] = []
+        _readable(self._corpus_folders(), self._corpus_record, messages)
+        _readable(storage.subfolders(self.layout.runs), self._dated_run, messages)
+        return messages
+
+    def _corpus_folders(self) -> list[Path]:
+        return [f for f in storage.subfolders(self.layout.corpora) if (f / corpora.RECORD).exists()]
+
+    def _corpus_record(self, folder: Path) -> CorpusRecord:
+        return CorpusRecord.load(folder / corpora.RECORD)
+
+    def _dated_run(self, folder: Path) -> tuple[Run, RunRecord]:
+        run = Run(self.layout, folder.name)
+        record = run.record
+        _ = run.name, find_method(record.method)
+        return run, record
+
+
+def _readable(
+    folders: Iterable[Path], read: Callable[[Path], T], problems: list[str] | None = None
+) -> list[T]:
+    items = []
+    for folder in folders:
+        try:
+            items.append(read(folder))
+        except PosmiError as error:
+            if problems is not None and folder.exists():
+                problems.append(str(error))
+    return items

@@ -1,0 +1,136 @@
+"""The training job: draws a method's snapshots, scores them, and stores what pages need."""
+
+import math
+from contextlib import suppress
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from filelock import BaseFileLock
+
+from posmi_core.analysis.metrics import score
+from posmi_core.analysis.words import commonest_words
+from posmi_core.corpus.text import Ints
+from posmi_core.errors import PosmiError, explain
+from posmi_core.methods.base import Resources, Snapshot
+from posmi_core.methods.tagger import Tagger
+from posmi_core.workspace import storage
+from posmi_core.workspace.corpora import load_vectors
+from posmi_core.workspace.derived import save_word_vectors
+from posmi_core.workspace.jobs import Job
+from posmi_core.workspace.records import RunState, append_metrics, rewind_metrics
+from posmi_core.workspace.run import LABELS, METRICS, MODEL, PROGRESS, RECORD, STATE, STOP, Run
+
+# Schedules, in seconds of training. They decide what is recorded, never what is learned.
+POINT_EVERY = 0.2
+POINT_GROWTH = 0.005  # the gap grows with the run's length, which keeps its history short
+SCORE_EVERY = 0.4
+SCORE_GROWTH = 0.15
+SCORE_PAYBACK = 4  # train for at least this many times as long as scoring took
+CHECKPOINT_EVERY = 10.0
+
+
+def train_run(run: Run, lock: BaseFileLock, job: Job) -> None:
+    """Train from the run's last checkpoint, then release its lock."""
+    try:
+        _set(run, state=_train(run, job))
+    except Exception as error:
+        with suppress(OSError, PosmiError):  # if even this fails, the run reads as interrupted
+            _set(run, state="failed", error=explain(error))
+        raise
+    finally:
+        lock.release()
+
+
+def _set(run: Run, **fields: Any) -> None:
+    run.record.model_copy(update=fields).save(run.folder / RECORD)
+
+
+def _train(run: Run, job: Job) -> RunState:
+    stop_file = run.folder / STOP
+    if job.stopping or stop_file.exists():
+        return "stopped"
+    _set(run, state="running")
+    record, resumed = run.record, run.has_model
+    vectors = load_vectors(run.layout.vectors(record.vectors)) if record.vectors else None
+    resources = Resources(record.device, record.threads, vectors)
+    snapshots = run.method.load().train(
+        run.corpus.text, run.settings, resources, run.stored_state() if resumed else None
+    )
+    recorder, started = _Recorder(run), perf_counter()
+    for snapshot in snapshots:
+        recorder.seconds += perf_counter() - started
+        finished = snapshot.step == snapshot.steps
+        ending = finished or job.stopping or stop_file.exists()
+        recorder.observe(snapshot, ending)
+        if ending:
+            return "finished" if finished else "stopped"
+        started = perf_counter()
+    raise RuntimeError("The method ended before its last step.")
+
+
+class _Recorder:
+    def __init__(self, run: Run) -> None:
+        self.run, self.corpus = run, run.corpus
+        stored = run.checkpoint() if run.has_model else {"step": 0, "seconds": 0.0}
+        self.seconds: float = stored["seconds"]
+        self.progress = run.progress
+        self._start_step: int = stored["step"]
+        self._start_clock = perf_counter()
+        self._next_point = self._next_score = self._next_checkpoint = 0.0
+        storage.remove_temporaries(run.folder)
+        rewind_metrics(run.folder / METRICS, stored["step"])
+
+    def observe(self, snapshot: Snapshot, ending: bool) -> None:
+        if snapshot.milestone:
+            self._save(snapshot.milestone, snapshot, {})
+        if snapshot.step == self._start_step and not ending:
+            self._publish(snapshot)
+        elif ending or self.seconds >= self._next_point:
+            self._next_point = self.seconds + max(POINT_EVERY, POINT_GROWTH * self.seconds)
+            self._log(snapshot, dict(snapshot.values))
+            if ending or self.seconds >= self._next_score:
+                self._score(snapshot, ending)
+
+    def _score(self, snapshot: Snapshot, ending: bool) -> None:
+        started, text, gold = perf_counter(), self.corpus.text, self.corpus.gold
+        tagger = snapshot.tagger()
+        labels, values = tagger.labels(text), tagger.measure(text)
+        cost = perf_counter() - started
+        if not all(map(math.isfinite, values.values())):
+            raise PosmiError(f"The objective stopped being a finite number at step {snapshot.step:,}.")
+        sizes = np.bincount(labels, minlength=tagger.clusters)
+        scores = score(labels, gold)._asdict() if gold else {}
+        self.progress.scores, self.progress.cluster_tokens = scores, tuple(sizes.tolist())
+        self.progress.top_words = tuple(map(tuple, commonest_words(text, labels, tagger.clusters)))
+        self._log(snapshot, values | scores | {"clusters_used": int(np.count_nonzero(sizes))})
+        gap = max(SCORE_EVERY, SCORE_PAYBACK * cost, SCORE_GROWTH * min(self.seconds, 300))
+        self._next_score = self.seconds + gap
+        if ending or self.seconds >= self._next_checkpoint:
+            self._checkpoint(snapshot, tagger, labels)
+
+    def _checkpoint(self, snapshot: Snapshot, tagger: Tagger, labels: Ints) -> None:
+        self._next_checkpoint = self.seconds + CHECKPOINT_EVERY
+        save_word_vectors(self.run, snapshot.step, tagger)
+        self._save(MODEL, snapshot, {LABELS: labels})
+        _set(self.run, step=snapshot.step, seconds=self.seconds, scores=self.progress.scores)
+
+    def _save(self, milestone: str, snapshot: Snapshot, extra: dict[str, Ints]) -> None:
+        state = snapshot.state(milestone == MODEL)
+        arrays = {STATE + name: array for name, array in state.arrays.items()} | extra
+        values = {"step": state.step, "seconds": self.seconds, "state": dict(state.values)}
+        storage.save_arrays(self.run.model_path(milestone), arrays, values)
+
+    def _log(self, snapshot: Snapshot, values: dict[str, float]) -> None:
+        row = {"step": snapshot.step, "tokens": snapshot.tokens, "seconds": round(self.seconds, 3)}
+        append_metrics(self.run.folder / METRICS, row | values)
+        self._publish(snapshot)
+
+    def _publish(self, snapshot: Snapshot) -> None:
+        progress, done = self.progress, snapshot.step - self._start_step
+        progress.step, progress.steps = snapshot.step, snapshot.steps
+        if done:
+            progress.tokens_per_second = snapshot.tokens / self.seconds
+            pace = (perf_counter() - self._start_clock) / done
+            progress.seconds_left = pace * (snapshot.steps - snapshot.step)
+        progress.save(self.run.folder / PROGRESS, durable=False)

@@ -1,0 +1,25 @@
+"""`python -m posmi_core.workspace.umap_process VECTORS POINTS`, as started by `projections`."""
+
+import os
+import sys
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+from posmi_core.analysis.projection import umap
+from posmi_core.workspace import storage
+
+
+def main(source: Path, target: Path) -> None:
+    if hasattr(os, "nice"):
+        os.nice(5)  # pages come first
+    warnings.simplefilter("ignore")
+    points = umap(storage.load_arrays(source)[0]["vectors"])
+    if not np.isfinite(points).all():
+        sys.exit("the words are too few or too alike to lay out.")
+    storage.save_arrays(target, {"points": points})
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))
