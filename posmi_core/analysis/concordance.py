@@ -21,10 +21,14 @@ def concordance(
     text, rows = corpus.text, []
     for position, sentence in zip(positions, text.sentence_of(positions), strict=True):
         start, stop = text.offsets[sentence : sentence + 2]
-        left = ["…"] * int(position - width > start) + text.spell(max(start, position - width), position)
+        left = ["…"] * int(position - width > start) + text.spell(
+            max(start, position - width), position
+        )
         right = text.spell(position + 1, min(stop, position + width + 1))
         right += ["…"] * int(position + width + 1 < stop)
-        rows.append((sentence + 1, " ".join(left), text.words[text.tokens[position]], " ".join(right)))
+        rows.append(
+            (sentence + 1, " ".join(left), text.words[text.tokens[position]], " ".join(right))
+        )
     table = pd.DataFrame(rows, columns=["sentence", "left", "word", "right"])
     if labels is not None:
         table["cluster"] = labels[positions]

@@ -70,7 +70,9 @@ class Confusion:
         rows, columns = self.order()
         merged = np.zeros((len(self.names),) * 2, dtype=np.int64)
         np.add.at(merged, self.mapping, self.counts)
-        right, predicted, actual = (x[columns] for x in (merged.diagonal(), merged.sum(1), merged.sum(0)))
+        right, predicted, actual = (
+            x[columns] for x in (merged.diagonal(), merged.sum(1), merged.sum(0))
+        )
         return pd.DataFrame(
             {
                 "tag": [self.names[column] for column in columns],
@@ -86,9 +88,14 @@ class Confusion:
         """The largest cells that the mapping gets wrong, with the points of accuracy they cost."""
         wrong = self.counts.copy()
         wrong[np.arange(self.clusters), self.mapping] = 0
-        largest = np.argsort(-wrong, axis=None, kind="stable")[: min(count, np.count_nonzero(wrong))]
+        largest = np.argsort(-wrong, axis=None, kind="stable")[
+            : min(count, np.count_nonzero(wrong))
+        ]
         rows, columns = np.unravel_index(largest, wrong.shape)
-        words = (count_words(self.text, self.positions(*cell)) for cell in zip(rows, columns, strict=True))
+        words = (
+            count_words(self.text, self.positions(*cell))
+            for cell in zip(rows, columns, strict=True)
+        )
         return pd.DataFrame(
             {
                 "cluster": rows,

@@ -1,10 +1,14 @@
 """Tables about the word types of a corpus."""
 
+from collections import Counter
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 
 from posmi_core.analysis.metrics import commonest_label
-from posmi_core.corpus.text import Corpus, Gold, Ints, Text
+from posmi_core.corpus.builder import normalise
+from posmi_core.corpus.text import UNTAGGED, Corpus, Gold, Ints, Text
 
 
 def tag_names(gold: Gold, tags: Ints) -> np.ndarray:
@@ -18,7 +22,9 @@ def word_table(corpus: Corpus, labels: Ints | None = None) -> pd.DataFrame:
     if labels is not None:
         table["cluster"] = commonest_label(corpus.text, labels)[0]
     if corpus.gold:
-        table["gold_tag"] = tag_names(corpus.gold, commonest_label(corpus.text, corpus.gold.tags)[0])
+        table["gold_tag"] = tag_names(
+            corpus.gold, commonest_label(corpus.text, corpus.gold.tags)[0]
+        )
     return table
 
 
@@ -28,7 +34,7 @@ def commonest_words(text: Text, labels: Ints, size: int, each: int = 10) -> list
     pairs, counts = np.unique(labels.astype(np.int64) * types + text.tokens, return_counts=True)
     bounds = np.searchsorted(pairs, np.arange(size + 1) * types)
     lists = []
-    for start, stop in zip(bounds, bounds[1:], strict=False):
+    for start, stop in pairwise(bounds):
         best = pairs[start:stop][np.argsort(-counts[start:stop], kind="stable")[:each]]
         lists.append([text.words[word] for word in (best % types).tolist()])
     return lists
@@ -52,3 +58,29 @@ def tag_table(text: Text, gold: Gold) -> pd.DataFrame:
             "examples": [" ".join(words) for words in examples],
         }
     )
+
+
+def tags_of_word(text: Text, gold: Gold, word: int) -> dict[str, int]:
+    """How often a word has each gold tag, commonest first."""
+    tags = gold.tags[text.tokens == word]
+    counts = Counter(tags[tags != UNTAGGED].tolist())
+    return {gold.names[tag]: count for tag, count in counts.most_common()}
+
+
+def search_words(words: "pd.Series[str]", query: str) -> list[int]:
+    """The places of the words that match a query, in any letter case.
+
+    The query is a whole word if there is such a word. If not, `-ing` is an ending, `un-` a
+    beginning, and anything else is looked for inside words.
+    """
+    lowered, query = words.str.lower(), normalise(query.strip())
+    query = pd.Series([query]).str.lower()[0]  # pandas and Python lower a few letters differently
+    if not (hits := lowered == query).any():
+        if query.startswith("-") and not query.endswith("-"):
+            hits = lowered.str.endswith(query[1:])
+        elif query.endswith("-") and not query.startswith("-"):
+            hits = lowered.str.startswith(query[:-1])
+        else:
+            hits = lowered.str.contains(query, regex=False)
+    places: list[int] = np.flatnonzero(hits).tolist()
+    return places

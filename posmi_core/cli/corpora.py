@@ -14,7 +14,9 @@ def read(
     files: Sequence[str], format: str | None, encoding: str, column: str | None, tag_map: str | None
 ) -> Corpus:
     with working("Reading"):
-        return read_corpus(*files, format=format, encoding=encoding, tag_column=column, tag_map=tag_map)
+        return read_corpus(
+            *files, format=format, encoding=encoding, tag_column=column, tag_map=tag_map
+        )
 
 
 def inspect(

@@ -42,7 +42,9 @@ def train(
     values = _parse_assignments(assignments or [], clusters=clusters, seed=seed)
     corpus = read(files, format, encoding, tag_column, tag_map)
     with working("Preparing"):
-        run, job = start_run(posmi.Workspace(), plan_run(corpus, method, values, device, threads), name)
+        run, job = start_run(
+            posmi.Workspace(), plan_run(corpus, method, values, device, threads), name
+        )
     _print_outcome(wait_for(run, job, progress=not quiet), json)
 
 

@@ -18,7 +18,7 @@ from posmi_core.corpus.table import (
 from posmi_core.errors import quote
 
 DOCUMENT_MARKER = "-DOCSTART-"
-SENTENCE_ENDS = frozenset(".!?。！？।؟")  # noqa: RUF001
+SENTENCE_ENDS = frozenset(".!?。！？।؟")
 
 
 def read(file: InputFile, tag_column: str | None) -> Reading:

@@ -50,7 +50,10 @@ def detect(file: InputFile) -> str:
     table = survey(file)
     if table.header:
         return "columns"
-    shares = {"word/tag": inline.share_tagged(file, "/"), "word_tag": inline.share_tagged(file, "_")}
+    shares = {
+        "word/tag": inline.share_tagged(file, "/"),
+        "word_tag": inline.share_tagged(file, "_"),
+    }
     marked = max(shares, key=shares.__getitem__)
     tabbed = table.separator == "\t" and table.width > 1
     if shares[marked] > (0.9 if tabbed else 0.6):

@@ -9,7 +9,7 @@ from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.reader import Reading, split_at_spaces
 
 # Apostrophes and hyphens stay inside words, and points and commas inside numbers.
-TOKEN = regex.compile(r"\w+(?:(?:['’\-‐]|(?<=\d)[.,:](?=\d))\w+)*|\.{2,}|(?!\s)\X")  # noqa: RUF001
+TOKEN = regex.compile(r"\w+(?:(?:['’\-‐]|(?<=\d)[.,:](?=\d))\w+)*|\.{2,}|(?!\s)\X")
 TERMINAL = regex.compile(r"\p{Sentence_Terminal}+")
 CLOSING = regex.compile(r"[\p{Pe}\p{Pf}\"']")
 ATTACHED = regex.compile(r"\w\w\p{Terminal_Punctuation}")

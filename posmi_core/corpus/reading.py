@@ -32,7 +32,9 @@ def read_corpus(
     if format is not None:
         key = format.lower().replace("-", "")
         if ALIASES.get(key, key) not in FORMATS:
-            raise PosmiError(f"There is no format {quote(format)}. Choose from {', '.join(FORMATS)}.")
+            raise PosmiError(
+                f"There is no format {quote(format)}. Choose from {', '.join(FORMATS)}."
+            )
         format = ALIASES.get(key, key)
     inputs = [InputFile(file, encoding) for file in files]
     limits.check_limit(sum(file.size for file in inputs), limits.MAX_INPUT_BYTES, "bytes (1 GB)")

@@ -38,7 +38,9 @@ class Table:
     @property
     def numbered(self) -> bool:
         """Whether the first column only counts the rows."""
-        return self.width > 2 and all(row[0].isdecimal() for row in self.rows) and len(self.rows) > 1
+        return (
+            self.width > 2 and all(row[0].isdecimal() for row in self.rows) and len(self.rows) > 1
+        )
 
     @property
     def regular(self) -> bool:
@@ -105,7 +107,9 @@ def _parse(file: InputFile, separator: str) -> Table:
         below = [cells for _, cells in lines[depth + 1 :]]
         table = Table(separator, split, len(row), below, tuple(row), number)
         # Tagged words above would be lost, so a header may follow only rows unlike its own.
-        titled = all(len([cell for cell in above if cell]) != len(row) for _, above in lines[:depth])
+        titled = all(
+            len([cell for cell in above if cell]) != len(row) for _, above in lines[:depth]
+        )
         named = keys & set(WORD_HEADERS) and keys & {*TAG_HEADERS, *SENTENCE_HEADERS}
         if named and len(row) > 1 and (titled or depth < 4) and (separator != " " or table.regular):
             return table

@@ -102,6 +102,10 @@ class Corpus:
         """A key for the words, sentences and tags, whatever file they came from."""
         digest = hashlib.sha256()
         digest.update(json.dumps([self.text.words, self.gold and self.gold.names]).encode())
-        for array in (self.text.offsets, self.text.tokens, *([self.gold.tags] if self.gold else [])):
+        for array in (
+            self.text.offsets,
+            self.text.tokens,
+            *([self.gold.tags] if self.gold else []),
+        ):
             digest.update(array.astype("<i4").tobytes())
         return digest.hexdigest()[:16]

@@ -38,7 +38,9 @@ def read_vectors(source: FileLike, vocabulary: Sequence[str]) -> WordVectors:
     found: dict[str, Floats] = {}
     dimension = 0
     for number, line in file.lines():
-        fields = split_at_spaces(line) if "\t" in line or "  " in line else line.strip(" ").split(" ")
+        fields = (
+            split_at_spaces(line) if "\t" in line or "  " in line else line.strip(" ").split(" ")
+        )
         if not any(fields):
             continue
         if not dimension:

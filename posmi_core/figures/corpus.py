@@ -16,10 +16,16 @@ def tag_share_figure(tags: pd.DataFrame) -> go.Figure:
         "x": places,
         "y": tags["share"].tolist(),
         "marker": {"color": [colour_of(place) for place in places]},
-        "hovertext": [f"{n}: {literal(x, 60)}" for n, x in zip(names, tags["examples"], strict=True)],
+        "hovertext": [
+            f"{n}: {literal(x, 60)}" for n, x in zip(names, tags["examples"], strict=True)
+        ],
         "hovertemplate": "%{y:.1f}% %{hovertext}<extra></extra>",
     }
-    ticks = {"tickvals": places, "ticktext": names, "tickfont": {"size": 12 if len(tags) < 25 else 9}}
+    ticks = {
+        "tickvals": places,
+        "ticktext": names,
+        "tickfont": {"size": 12 if len(tags) < 25 else 9},
+    }
     return figure([bars], 300, xaxis=ticks, yaxis=titled("Share of tokens (%)"))
 
 

@@ -33,7 +33,9 @@ def map_figure(
         for word, count, cluster in words[["word", "count", "cluster"]].to_numpy().tolist()
     ]
     if "gold_tag" in words:
-        hover = [f"{text}, {literal(tag)}" for text, tag in zip(hover, words["gold_tag"], strict=True)]
+        hover = [
+            f"{text}, {literal(tag)}" for text, tag in zip(hover, words["gold_tag"], strict=True)
+        ]
     weight = np.log(words["count"]) / np.log(max(2, words["count"].max()))
     words = words.assign(hover=hover, size=(4 + 11 * weight**2).round(1))
     traces = [
@@ -48,7 +50,10 @@ def map_figure(
     ]
     if found:
         ring = {"symbol": "circle-open", "size": 14, "color": "#d8403f", "line": {"width": 2}}
-        traces.append(_points(words.loc[list(found)]) | {"marker": ring, "hoverinfo": "skip", "showlegend": False})
+        traces.append(
+            _points(words.loc[list(found)])
+            | {"marker": ring, "hoverinfo": "skip", "showlegend": False}
+        )
     spelled = [
         {"x": x, "y": y, "text": literal(word, 20), "showarrow": False, "yshift": 9}
         for word, x, y in _room_for_labels(words, list(found), labels)
@@ -92,7 +97,11 @@ def _groups(
         by_tag = dict(list(words.groupby("gold_tag", sort=False)))
         for place, tag in enumerate(dict.fromkeys([*tags, *by_tag])):
             if tag in by_tag:
-                yield literal(tag or "no tag"), by_tag[tag], {"color": colour_of(place) if tag else MUTED}
+                yield (
+                    literal(tag or "no tag"),
+                    by_tag[tag],
+                    {"color": colour_of(place) if tag else MUTED},
+                )
 
 
 def _room_for_labels(

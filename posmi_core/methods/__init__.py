@@ -19,7 +19,9 @@ class Method:
     version: int = 1  # rises when the same settings stop giving the same labels
 
     def load(self) -> Implementation:
-        loaded: Implementation = import_module(f"{__name__}.{self.module}").implementation(self.name)
+        loaded: Implementation = import_module(f"{__name__}.{self.module}").implementation(
+            self.name
+        )
         return loaded
 
 

@@ -33,7 +33,9 @@ def save_corpus(folder: Path, corpus: Corpus) -> None:
     )
     # Any two writers of one digest write the same content, and the record comes last.
     folder.mkdir(parents=True, exist_ok=True)
-    arrays = {"tokens": text.tokens, "offsets": text.offsets} | ({"tags": gold.tags} if gold else {})
+    arrays = {"tokens": text.tokens, "offsets": text.offsets} | (
+        {"tags": gold.tags} if gold else {}
+    )
     storage.save_arrays(folder / ARRAYS, arrays)
     storage.write_text(folder / WORDS, json.dumps(text.words, ensure_ascii=False))
     record.save(folder / RECORD)

@@ -58,15 +58,24 @@ def _compute(vectors: Floats, path: Path, job: Job) -> None:
     with tempfile.TemporaryDirectory() as folder:
         source, log = Path(folder, "vectors"), Path(folder, "log")
         storage.save_arrays(source, {"vectors": vectors}, durable=False)
-        command = [sys.executable, "-m", "posmi_core.workspace.umap_process", str(source), str(path)]
-        with log.open("wb") as output, subprocess.Popen(
-            command,
-            cwd=PACKAGE_PARENT,
-            env=os.environ | ONE_THREAD,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-        ) as process:
+        command = [
+            sys.executable,
+            "-m",
+            "posmi_core.workspace.umap_process",
+            str(source),
+            str(path),
+        ]
+        with (
+            log.open("wb") as output,
+            subprocess.Popen(
+                command,
+                cwd=PACKAGE_PARENT,
+                env=os.environ | ONE_THREAD,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            ) as process,
+        ):
             while process.poll() is None:
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(0.2)

@@ -1,6 +1,7 @@
 """Questions about a stored run, as the pages, the commands and Python programs ask them."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -16,13 +17,17 @@ from posmi_core.workspace.derived import word_vectors, words_of
 from posmi_core.workspace.run import Run
 
 
-def history(runs: Iterable[Run]) -> pd.DataFrame:
+def distinct_names(runs: Sequence[Run]) -> list[str]:
+    """The runs' names, with the id added to any that two of them share."""
+    names = {run: run.name for run in runs}
+    uses = Counter(names.values())
+    return [names[run] if uses[names[run]] == 1 else f"{names[run]} ({run.id})" for run in runs]
+
+
+def history(runs: Sequence[Run]) -> pd.DataFrame:
     """What was measured during training: run, step, tokens, seconds, then the measures."""
-    rows, names = [], set()
-    for run in runs:
-        name = f"{run.name} ({run.id})" if run.name in names else run.name
-        names.add(name)
-        rows += [{"run": name, **row} for row in run.metrics()]
+    named = zip(runs, distinct_names(runs), strict=True)
+    rows = [{"run": name, **row} for run, name in named for row in run.metrics()]
     return pd.DataFrame(rows, columns=None if rows else ["run", "step", "tokens", "seconds"])
 
 
@@ -88,11 +93,10 @@ def word_posterior(run: Run, word: str) -> Floats:
     return posterior
 
 
-def concordance(run: Run, positions: Ints, count: int = 200) -> pd.DataFrame:
-    """Some of these tokens in their sentences, with what the context alone makes of each."""
-    corpus, shown = run.corpus, lines.spread(positions, count)
-    table = lines.concordance(corpus, shown, run.labels())
-    predicted = run.tagger().context_posteriors(corpus.text, shown) if len(shown) else None
+def concordance(run: Run, positions: Ints) -> pd.DataFrame:
+    """Tokens in their sentences, with what the context alone makes of each."""
+    table = lines.concordance(run.corpus, positions, run.labels())
+    predicted = run.tagger().context_posteriors(run.corpus.text, positions)
     if predicted is not None:
         table["context_cluster"] = predicted.argmax(1)
         table["context_probability"] = predicted.max(1)

@@ -51,7 +51,9 @@ def read_metrics(path: Path) -> list[dict[str, float]]:
     if not path.exists():
         return []
     with storage.reading(path):
-        rows: list[dict[str, float]] = json.loads(b"[%b]" % b",".join(path.read_bytes().split(b"\n")[:-1]))
+        rows: list[dict[str, float]] = json.loads(
+            b"[%b]" % b",".join(path.read_bytes().split(b"\n")[:-1])
+        )
     return rows
 
 

@@ -98,7 +98,9 @@ class _Recorder:
         labels, values = tagger.labels(text), tagger.measure(text)
         cost = perf_counter() - started
         if not all(map(math.isfinite, values.values())):
-            raise PosmiError(f"The objective stopped being a finite number at step {snapshot.step:,}.")
+            raise PosmiError(
+                f"The objective stopped being a finite number at step {snapshot.step:,}."
+            )
         sizes = np.bincount(labels, minlength=tagger.clusters)
         scores = score(labels, gold)._asdict() if gold else {}
         self.progress.scores, self.progress.cluster_tokens = scores, tuple(sizes.tolist())

@@ -84,7 +84,9 @@ class _Learner:
         }
         with torch.enable_grad():
             leaves = [weight.requires_grad_() for weight in used.values()]
-            value = objectives.OBJECTIVES[self.objective](objectives.moments(*classify(used, batch)))
+            value = objectives.OBJECTIVES[self.objective](
+                objectives.moments(*classify(used, batch))
+            )
             gradients = torch.autograd.grad(-value, leaves)
         self.step += 1
         for name, gradient in zip(used, gradients, strict=True):

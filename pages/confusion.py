@@ -1,0 +1,43 @@
+import streamlit as st
+
+from pages.widgets import confusion_views, selection
+from pages.widgets.frame import page
+from pages.widgets.navigation import link_to
+from posmi_core.analysis.confusion import Shares
+from posmi_core.workspace import queries
+
+SHARES: dict[Shares, str] = {"counts": "Counts", "rows": "Row shares", "columns": "Column shares"}
+
+with page("confusion") as view:
+    run = view.need_model()
+    others = view.other_runs(run)
+    options = {"": "Gold tags"} if run.corpus.gold else {}
+    options |= {id: other.name for id, other in others.items()}
+    if not options:
+        st.info(
+            "With gold tags, this page would show how the clusters line up with them. "
+            "Without, it compares two runs.",
+            icon=":material/info:",
+        )
+        link_to("train", "Train a second run")
+        st.stop()
+
+    left, right = st.columns(2, vertical_alignment="bottom")
+    with left:
+        other = others.get(selection.picker("Compare the clusters with", "other", options))
+    shares = right.segmented_control(
+        "Show",
+        list(SHARES),
+        default="rows",
+        required=True,
+        format_func=SHARES.__getitem__,
+        key="shares",
+        persist_state="session",
+        help="Row shares say what a cluster is made of. Column shares say where a tag went.",
+    )
+    table = queries.confusion(run, other)
+    confusion_views.show_scores(table, against_gold=other is None)
+    cell = confusion_views.show_matrix(table, shares, other)
+    cell = confusion_views.show_errors(table, against_gold=other is None) or cell
+    if cell:
+        confusion_views.show_cell(run, table, *cell, against_gold=other is None)

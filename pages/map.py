@@ -1,0 +1,71 @@
+import streamlit as st
+
+from pages.widgets import display, map_views
+from pages.widgets.frame import page
+from posmi_core.figures.word_map import Colouring, map_figure
+from posmi_core.workspace.derived import words_of
+
+COLOURINGS: dict[Colouring, str] = {
+    "cluster": "Cluster",
+    "gold_tag": "Gold tag",
+    "count": "Frequency",
+}
+SIZES = (500, 2_000, 5_000, 10_000)
+
+with page("map") as view:
+    run = view.need_model()
+    every_word, gold = words_of(run), run.corpus.gold
+
+    cells = st.columns([3.2, 2.6, 1.5, 1.7, 1.8], vertical_alignment="bottom")
+    colour = cells[0].segmented_control(
+        "Colour by",
+        [name for name in COLOURINGS if name in every_word],
+        default="cluster",
+        required=True,
+        format_func=COLOURINGS.__getitem__,
+        help=None if gold else "With gold tags, the words could be coloured by them too.",
+    )
+    query = cells[1].text_input(
+        "Search",
+        placeholder="A word, or -ing, or un-",
+        icon=":material/search:",
+        help="Rings the word. A hyphen searches for an ending or a beginning.",
+    )
+    size = cells[2].selectbox(
+        "Words",
+        SIZES,
+        1,
+        format_func="{:,}".format,
+        key="map-size",
+        persist_state="session",
+        help="How many of the commonest words to lay out.",
+    )
+    labels = cells[3].slider("Labels", 0, 200, 70, 10, help="Frequent words to spell out.")
+    projection = cells[4].segmented_control(
+        "Projection",
+        ["UMAP", "PCA"],
+        default="UMAP",
+        required=True,
+        help="UMAP keeps neighbours together. PCA shows the two directions of most variance.",
+    )
+
+    words = every_word.head(size)
+    with st.container():
+        points, drawn = map_views.layout(run, len(words), projection)
+        found = map_views.search(every_word, len(words), query)
+    figure = map_figure(
+        words.assign(x=points[:, 0], y=points[:, 1]),
+        colour,
+        labels,
+        found,
+        gold.names if gold else (),
+    )
+    left, right = st.columns([5, 2])
+    with left:
+        key = f"map-{run.id}-{drawn}-{size}-{colour}-{labels}-{query}"
+        event = display.chart(figure, "map", key, on_select="rerun")
+    with right:
+        lassoed = {p["customdata"][0] for p in event["selection"]["points"] if "customdata" in p}
+        map_views.show_selected(
+            words.assign(x=points[:, 0], y=points[:, 1]), sorted(lassoed), found
+        )

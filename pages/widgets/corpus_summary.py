@@ -1,0 +1,85 @@
+"""What is in a corpus."""
+
+import pandas as pd
+import streamlit as st
+
+from pages.widgets import display
+from pages.widgets.markup import isolated, text_direction
+from posmi_core.analysis.metrics import accuracy_ceiling, accuracy_floor
+from posmi_core.analysis.words import tag_names, tag_table, word_table
+from posmi_core.corpus.formats import FORMATS
+from posmi_core.corpus.text import Corpus
+from posmi_core.figures.corpus import frequency_figure, tag_share_figure
+
+MOST_WORDS = 5_000
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _statistics(digest: str, _corpus: Corpus) -> tuple[pd.DataFrame, pd.DataFrame | None, float]:
+    text, gold = _corpus.text, _corpus.gold
+    if gold is None:
+        return word_table(_corpus), None, 0
+    return word_table(_corpus), tag_table(text, gold), accuracy_ceiling(text, gold)
+
+
+def show_sizes(corpus: Corpus) -> None:
+    text, gold, cells = corpus.text, corpus.gold, st.columns(6)
+    cells[0].metric("Sentences", f"{text.sentence_count:,}")
+    cells[1].metric("Tokens", f"{len(text):,}")
+    cells[2].metric("Word types", f"{len(text.words):,}", help="Distinct words, as written.")
+    cells[3].metric("Gold tags", len(gold.names) if gold else "none", help="They only ever score.")
+    if gold:
+        ceiling = _statistics(corpus.digest, corpus)[2]
+        help = "The accuracy of giving every token the commonest tag."
+        cells[4].metric("Floor", f"{accuracy_floor(gold):.1f}%", help=help)
+        help = "The best accuracy that is possible with one tag per word."
+        cells[5].metric("Ceiling", f"{ceiling:.1f}%", help=help)
+        if (tagged := int(gold.counts.sum())) < len(text):
+            st.caption(f"{tagged:,} tokens have a gold tag. All tokens train, and those score.")
+
+
+def show_reading(corpus: Corpus) -> None:
+    """How each file was read, and the first sentences as posmi now holds them."""
+    lines = []
+    for source in corpus.sources[:20]:
+        facts = []
+        if source.format in FORMATS:
+            facts = [f"Read as {FORMATS[source.format].title}", source.encoding]
+            facts += [f"tags from column {source.tag_column}"] if source.tag_column else []
+            facts += [f"{source.tokens:,} tokens."]
+        said = " ".join([", ".join(facts), *source.notes])
+        lines.append(f"<div><b>{isolated(source.file)}</b> · {isolated(said, 600)}</div>")
+    text, gold = corpus.text, corpus.gold
+    for start, stop in zip(text.offsets[:3], text.offsets[1:4], strict=False):
+        words = [isolated(word, 30) for word in text.spell(start, min(stop, start + 40))]
+        if gold:
+            tags = tag_names(gold, gold.tags[start : start + len(words)])
+            words = [
+                f'<span class="posmi-token">{word}<small>{isolated(tag or "–", 16)}</small></span>'
+                for word, tag in zip(words, tags, strict=True)
+            ]
+        direction = text_direction("".join(text.spell(start, min(stop, start + 40))))
+        lines.append(f'<div class="posmi-sentence" dir="{direction}">{" ".join(words)}</div>')
+    st.html("".join(lines))
+
+
+def show_distributions(corpus: Corpus) -> None:
+    words, tags, _ = _statistics(corpus.digest, corpus)
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader("Word frequencies", anchor=False)
+        display.chart(frequency_figure(words), "word-frequencies")
+        once = int((words["count"] == 1).sum())
+        st.caption(f"{once / len(words):.0%} of the words occur once. The commonest:")
+        display.word_table(words.head(MOST_WORDS), "words")
+    with right:
+        st.subheader("Tag shares", anchor=False)
+        if tags is None:
+            st.caption(
+                "This corpus has no gold tags, and training needs none. With them, this would "
+                "show each tag's share, and runs would be scored for accuracy."
+            )
+        else:
+            display.chart(tag_share_figure(tags.head(60)), "tag-shares")
+            st.caption("Every tag, with its commonest words:")
+            display.table(tags, "tags", config={"share": display.decimal("Share (%)")})

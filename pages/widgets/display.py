@@ -1,0 +1,94 @@
+"""Charts and tables, shown the same way on every page."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+from streamlit import column_config as columns
+
+from pages.widgets import selection
+from pages.widgets.navigation import go_to
+from posmi_core.analysis.tables import to_csv
+
+COLUMNS: dict[str, Any] = {
+    "word": columns.TextColumn("Word", help="Click a word to see its neighbours and sentences."),
+    "count": columns.NumberColumn("Count", format="localized"),
+    "tokens": columns.NumberColumn("Tokens", format="localized"),
+    "cluster": columns.NumberColumn("Cluster"),
+    "gold_tag": columns.TextColumn("Gold tag", help="The word's commonest gold tag."),
+    "tag": columns.TextColumn("Tag"),
+    "examples": columns.TextColumn("Commonest words"),
+    "similarity": columns.NumberColumn("Cosine", format="%.3f"),
+}
+
+
+def decimal(label: str, help: str | None = None) -> Any:
+    return columns.NumberColumn(label, help=help, format="%.1f")
+
+
+def chart(figure: go.Figure, name: str, key: str | None = None, **selecting: Any) -> Any:
+    """`name` is that of the picture that the camera button downloads."""
+    config = {
+        "displaylogo": False,
+        "toImageButtonOptions": {"filename": f"posmi-{name}", "scale": 3},
+        "modeBarButtonsToRemove": ["autoScale2d", "zoomIn2d", "zoomOut2d"],
+    }
+    return st.plotly_chart(figure, key=key or name, config=config, **selecting)
+
+
+def download(rows: pd.DataFrame, name: str, key: str | None = None, label: str = "CSV") -> None:
+    st.download_button(
+        label,
+        partial(to_csv, rows),
+        f"posmi-{name}.csv",
+        "text/csv",
+        key=f"download-{key or name}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+
+
+def table(
+    rows: pd.DataFrame,
+    name: str,
+    key: str | None = None,
+    config: Mapping[str, Any] | None = None,
+    clickable: bool = False,
+    most_rows: int = 10,
+) -> int | None:
+    """A table with its download. Returns the place of a row that has just been clicked."""
+    key = key or name
+    clicks = st.session_state.get(f"clicks-{key}", 0)  # a new key clears the selection
+    widget = f"table-{key}-{clicks}"
+
+    def clicked() -> None:
+        for row, _ in st.session_state[widget]["selection"]["cells"]:
+            st.session_state[f"clicks-{key}"] = clicks + 1
+            st.session_state[f"clicked-{key}"] = row
+
+    with st.container(gap="xxsmall"):
+        st.dataframe(
+            rows,
+            key=widget,
+            hide_index=True,
+            height=30 * min(max(len(rows), 1), most_rows) + 36,
+            row_height=30,
+            placeholder="–",
+            column_config=COLUMNS | dict(config or {}),
+            on_select=clicked if clickable else "ignore",
+            selection_mode="single-cell",
+        )
+        download(rows, name, key)
+    row: int | None = st.session_state.pop(f"clicked-{key}", None)
+    return row if row is not None and row < len(rows) else None
+
+
+def word_table(rows: pd.DataFrame, name: str, key: str | None = None, most_rows: int = 10) -> None:
+    """A table with a column `word`, in which a click opens the Word page."""
+    if (row := table(rows, name, key, clickable=True, most_rows=most_rows)) is not None:
+        selection.choose("word", rows["word"].iloc[row])
+        go_to("word")

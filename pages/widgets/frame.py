@@ -1,0 +1,133 @@
+"""What surrounds every page: its heading, the sidebar, and the handling of errors."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+import streamlit as st
+
+from pages.widgets import selection
+from pages.widgets.markup import plain
+from pages.widgets.navigation import PAGES, ensure_navigation, link_to
+from posmi_core.corpus.text import Corpus
+from posmi_core.errors import PosmiError, explain, quote
+from posmi_core.workspace.records import ACTIVE
+from posmi_core.workspace.run import Run
+from posmi_core.workspace.store import Workspace
+
+STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
+SLOW_IMPORTS = ("posmi_core.methods.network.training", "scipy.optimize")
+
+
+@contextmanager
+def friendly_errors() -> Iterator[None]:
+    """Show any failure as one message. What is not the user's doing goes to the log too."""
+    try:
+        yield
+    except Exception as error:
+        if not isinstance(error, PosmiError | OSError):
+            logging.getLogger("posmi").exception("A page failed.")
+        st.error(plain(explain(error)), icon=":material/error:")
+
+
+@dataclass(frozen=True)
+class View:
+    """What the user has chosen. Each `need` method ends the page with advice if it must."""
+
+    workspace: Workspace
+    digest: str | None
+    runs: list[Run]  # of the chosen corpus, newest first
+    run: Run | None
+
+    def need_corpus(self) -> Corpus:
+        if self.digest is None:
+            st.info("There is no corpus yet.", icon=":material/info:")
+            link_to("corpus", "Upload one, or try the demo")
+            st.stop()
+        return self.workspace.corpus(self.digest)
+
+    def need_model(self) -> Run:
+        self.need_corpus()
+        run = self.run
+        if run is None or not run.has_model:
+            cause = "This corpus has no runs yet."
+            if run:
+                cause = f"The run {quote(run.name)} has no model yet ({run.state})."
+                _wait_for_model(run)
+            st.info(plain(cause), icon=":material/info:")
+            link_to("train", "Go to Train")
+            st.stop()
+        if (state := run.state) != "finished":
+            how = "is still training" if state in ACTIVE else f"did not finish ({state})"
+            step = run.checkpoint()["step"]
+            st.caption(f":material/schedule: This run {how}. This is its model at step {step:,}.")
+        return run
+
+    def other_runs(self, run: Run) -> dict[str, Run]:
+        return {other.id: other for other in self.runs if other != run and other.has_model}
+
+
+@contextmanager
+def page(name: str) -> Iterator[View]:
+    ensure_navigation()
+    title, _, question = PAGES[name]
+    st.set_page_config(page_title=f"{title} · posmi")
+    st.html(STYLE)
+    st.title(title, anchor=False)
+    st.caption(question)
+    view = View(Workspace(), None, [], None)
+    with friendly_errors(), st.sidebar:
+        view = _sidebar(view.workspace)
+    try:
+        with friendly_errors():
+            yield view
+    finally:
+        _warm_up()
+
+
+@st.cache_resource(show_spinner=False)
+def _warm_up() -> None:
+    """Load torch while the user reads their first page."""
+    threading.Thread(target=lambda: [*map(import_module, SLOW_IMPORTS)], daemon=False).start()
+
+
+def _sidebar(workspace: Workspace) -> View:
+    corpora = {record.digest: record.name for record in workspace.corpora()}
+    every_run = {run: run.record.corpus for run in workspace.runs()}
+    digest, runs, run = None, list[Run](), None
+    if corpora:
+        for candidate, corpus in every_run.items():  # a link may name only the run
+            if candidate.id == selection.get("run"):
+                selection.choose("corpus", corpus)
+        digest = selection.picker("Corpus", "corpus", corpora)
+        runs = [run for run, corpus in every_run.items() if corpus == digest]
+    if runs:
+        names = {run.id: run.name for run in runs}
+        run = Run(workspace.layout, selection.picker("Run", "run", names, "The run to explore."))
+    for key, value in zip(selection.KEYS, (digest, run and run.id), strict=False):
+        selection.choose(key, value)
+    selection.choose("other", selection.get("other"))
+    selection.choose("word", selection.get("word"))
+    _activity(workspace)
+    for problem in workspace.problems()[:3]:
+        st.warning(plain(problem))
+    return View(workspace, digest, runs, run)
+
+
+@st.fragment(run_every=2)
+def _activity(workspace: Workspace) -> None:
+    """Training under way, whichever tab or command started it."""
+    with friendly_errors():
+        for run in workspace.runs():
+            if (state := run.state) in ACTIVE:
+                st.progress(run.progress.fraction, f"{plain(run.name)} · {state}")
+
+
+@st.fragment(run_every=1)
+def _wait_for_model(run: Run) -> None:
+    if run.has_model:
+        st.rerun()

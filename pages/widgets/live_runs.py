@@ -1,0 +1,158 @@
+"""Runs as they train: their state, their curves and their clusters."""
+
+import html
+from datetime import timedelta
+
+import streamlit as st
+
+from pages.widgets import display, selection
+from pages.widgets.frame import View, friendly_errors
+from pages.widgets.markup import cluster_chip, dot, isolated, plain
+from pages.widgets.navigation import go_to
+from posmi_core.figures.curves import AXES, CURVES, curve_figure
+from posmi_core.figures.style import colour_of
+from posmi_core.workspace.launch import continue_run
+from posmi_core.workspace.queries import distinct_names, history
+from posmi_core.workspace.records import ACTIVE, RunState
+from posmi_core.workspace.run import Run
+
+MOST_SHOWN = 4
+MOST_CLUSTERS = 100
+REFRESH_SECONDS = 1
+CHARTS = (
+    *("batch_objective", "objective", "many_to_one"),
+    *("entropy", "cross_entropy", "v_measure"),
+    "clusters_used",
+)
+NEED_GOLD = ("many_to_one", "v_measure")
+
+
+def _states(runs: list[Run]) -> dict[str, bool]:
+    return {run.id: run.state in ACTIVE for run in runs}
+
+
+def show_live(view: View) -> None:
+    """Refreshes by itself while anything trains, and reloads the page when that changes."""
+    states = _states(view.runs)
+    _watch(view, states)
+    if not view.runs:
+        st.info("Press Train, and the curves will appear here.", icon=":material/info:")
+        return
+    by_id = {run.id: run for run in reversed(view.runs)}
+    names = dict(zip(by_id, distinct_names(list(by_id.values())), strict=True))
+    left, right = st.columns([3, 2], vertical_alignment="bottom")
+    chosen = left.multiselect(
+        "Runs to overlay",
+        list(by_id),
+        [id for id in by_id if states[id] or id in list(by_id)[-MOST_SHOWN:]],
+        format_func=names.__getitem__,
+        key=f"overlay-{','.join(by_id)}",
+    )
+    axis = right.segmented_control(
+        "Plot against",
+        list(AXES),
+        default="step",
+        required=True,
+        format_func=str.capitalize,
+        key="axis",
+        persist_state="session",
+    )
+    colours = {
+        run: colour_of(place) for place, run in enumerate(by_id.values()) if run.id in chosen
+    }
+    if colours:
+        refresh = REFRESH_SECONDS if any(states.values()) else None
+        st.fragment(_runs_now, run_every=refresh)(colours, axis)
+
+
+@st.fragment(run_every=2)
+def _watch(view: View, states: dict[str, bool]) -> None:
+    with friendly_errors():
+        if _states(view.workspace.runs(view.digest)) != states:
+            st.rerun()
+
+
+def _runs_now(colours: dict[Run, str], axis: str) -> None:
+    with friendly_errors():
+        colours = {run: colour for run, colour in colours.items() if run.folder.exists()}
+        for run, colour in colours.items():
+            _status(run, colour)
+        if colours:
+            _curves(colours, axis)
+            _clusters(colours)
+
+
+def _status(run: Run, colour: str) -> None:
+    state, progress, record = run.state, run.progress, run.record
+    left, right = st.columns([7, 1], vertical_alignment="center")
+    left.html(
+        f'<div class="posmi-run">{dot(colour)}<b>{isolated(run.name)}</b> '
+        f'<span class="posmi-quiet">{html.escape(_news(run, state))}</span><div class="posmi-bar">'
+        f'<div style="width:{progress.fraction:.1%};background:{colour}"></div></div></div>'
+    )
+    if state == "failed":
+        left.error(plain(record.error), icon=":material/error:")
+    if state in ACTIVE:
+        if right.button("Stop", key=f"stop-{run.id}", width="stretch", help="Keeps the model."):
+            run.stop()
+    elif state != "finished":
+        if right.button("Continue", key=f"continue-{run.id}", width="stretch"):
+            continue_run(run)
+            st.rerun()
+    elif right.button("Explore", key=f"explore-{run.id}", width="stretch"):
+        selection.choose("run", run.id)
+        go_to("confusion" if run.corpus.gold else "map")
+
+
+def _news(run: Run, state: RunState) -> str:
+    progress, record = run.progress, run.record
+    facts: list[str] = ["queued, until a worker is free" if state == "queued" else state]
+    if state == "finished":
+        facts = [f"finished after {record.seconds:,.0f} s of training on {record.device}"]
+    elif progress.steps:
+        facts.append(f"step {progress.step:,} of {progress.steps:,}")
+    if state in ("running", "finished") and progress.tokens_per_second:
+        facts.append(f"{progress.tokens_per_second:,.0f} tokens/s")
+    if state == "running" and progress.seconds_left is not None:
+        facts.append(f"{timedelta(seconds=round(progress.seconds_left))} left")
+    if scores := progress.scores if state == "running" else record.scores:
+        facts.append(f"accuracy {scores['many_to_one']:.1f}%, V-measure {scores['v_measure']:.1f}%")
+    return " · ".join(facts)
+
+
+def _curves(colours: dict[Run, str], axis: str) -> None:
+    runs = list(colours)
+    table, by_name = history(runs), dict(zip(distinct_names(runs), colours.values(), strict=True))
+    has_gold = runs[0].corpus.gold is not None
+    measures = [name for name in CHARTS if has_gold or name not in NEED_GOLD]
+    cells = [cell for _ in range(0, len(measures), 3) for cell in st.columns(3)]
+    for cell, measure in zip(cells, measures, strict=False):
+        with cell, st.container(gap="xxsmall"):
+            st.markdown(f"**{CURVES[measure].title}**", help=CURVES[measure].help)
+            display.chart(curve_figure(table, measure, axis, by_name, height=200), measure)
+    with cells[-1]:
+        if not has_gold:
+            st.caption("With gold tags, accuracy and V-measure would be plotted too.")
+        display.download(table, "training", label="All curves as CSV")
+
+
+def _clusters(colours: dict[Run, str]) -> None:
+    st.subheader("Each cluster's commonest words", anchor=False)
+    cells = [cell for _ in range(0, len(colours), 2) for cell in st.columns(min(2, len(colours)))]
+    for cell, (run, colour) in zip(cells, colours.items(), strict=False):
+        progress, rows = run.progress, []
+        total = sum(progress.cluster_tokens)
+        for cluster, words in enumerate(progress.top_words[:MOST_CLUSTERS]):
+            links = " ".join(
+                f'<a href="{html.escape(selection.word_url(run, word))}">{isolated(word, 20)}</a>'
+                for word in words[:8]
+            )
+            rows.append(
+                f'<tr><td class="tight">{cluster_chip(cluster)}</td>'
+                f'<td class="tight posmi-quiet">{progress.cluster_tokens[cluster] / total:.0%}</td>'
+                f"<td>{links or '–'}</td></tr>"
+            )
+        cell.html(
+            f'{dot(colour)}<b>{isolated(run.name)}</b><div class="posmi-scroll">'
+            f'<table class="posmi-table posmi-clusters">{"".join(rows)}</table></div>'
+        )

@@ -1,0 +1,51 @@
+"""The list of pages."""
+
+import threading
+from pathlib import Path
+from typing import NoReturn
+
+import streamlit as st
+from streamlit.navigation.page import Page
+
+PAGES = {
+    "corpus": ("Corpus", "description", "Was my file read correctly, and what is in it?"),
+    "train": ("Train", "monitoring", "Is it learning? Which objective is ahead?"),
+    "confusion": ("Confusion", "grid_on", "How do the clusters line up with tags, or another run?"),
+    "map": ("Map", "scatter_plot", "What does the space of words look like?"),
+    "word": ("Word", "match_case", "What is this word, what is it like, and where does it occur?"),
+}
+
+_declared = threading.Event()
+
+
+def _page(name: str) -> Page:
+    title, icon, _ = PAGES[name]
+    script = Path(__file__).parents[1] / f"{name}.py"
+    return st.Page(script, title=title, icon=f":material/{icon}:", url_path=name)
+
+
+def _home() -> None:
+    go_to("corpus", dict(st.query_params))
+
+
+def navigate() -> Page:
+    st.set_page_config(layout="wide", page_icon=":material/bubble_chart:")
+    home = st.Page(_home, title="posmi", default=True, visibility="hidden")
+    current = st.navigation([home, *map(_page, PAGES)])
+    _declared.set()
+    return current
+
+
+def ensure_navigation() -> None:
+    """A deep link to a new server runs its page without app.py. Start over, through it."""
+    if not _declared.is_set():
+        navigate()
+        st.rerun()
+
+
+def go_to(name: str, query: dict[str, str] | None = None) -> NoReturn:
+    st.switch_page(_page(name), query_params=query)
+
+
+def link_to(name: str, label: str) -> None:
+    st.page_link(_page(name), label=label)

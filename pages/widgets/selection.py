@@ -1,0 +1,61 @@
+"""The chosen corpus, run and word, which live in the URL and follow the user between pages."""
+
+from collections.abc import Mapping
+from typing import Literal
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from posmi_core.workspace.run import Run
+
+Key = Literal["corpus", "run", "other", "word"]
+KEYS: tuple[Key, ...] = ("corpus", "run", "other", "word")
+
+
+def get(key: Key) -> str | None:
+    value: str | None = st.query_params.get(key) or st.session_state.get(f"chosen-{key}")
+    return value
+
+
+def choose(key: Key, value: str | None) -> None:
+    st.session_state[f"chosen-{key}"] = value
+    if not value:
+        st.query_params.pop(key, None)
+    elif st.query_params.get(key) != value:
+        st.query_params[key] = value
+
+
+def choose_corpus(digest: str | None) -> None:
+    if digest != get("corpus"):
+        for key in KEYS:
+            choose(key, digest if key == "corpus" else None)
+
+
+def picker(label: str, key: Key, options: Mapping[str, str], help: str | None = None) -> str:
+    """A selectbox tied to one of the choices. `options` maps stored values to names."""
+    names = list(options.values())
+    shown = {
+        value: n if names.count(n) == 1 else f"{n} ({value[:8]})" for value, n in options.items()
+    }
+    current, widget = get(key) or "", f"picker-{label}"
+    if current not in options:
+        current = next(iter(options))
+    st.session_state[widget] = current
+
+    def changed() -> None:
+        value = st.session_state[widget]
+        choose_corpus(value) if key == "corpus" else choose(key, value)
+
+    st.selectbox(
+        label,
+        list(options),
+        format_func=lambda value: shown.get(value, value),
+        key=widget,
+        on_change=changed,
+        help=help,
+    )
+    return current
+
+
+def word_url(run: Run, word: str) -> str:
+    return "word?" + urlencode({"run": run.id, "word": word[:500]})

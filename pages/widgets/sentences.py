@@ -1,0 +1,47 @@
+"""A concordance, as a table with the word down the middle."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from pages.widgets.display import download
+from pages.widgets.markup import cluster_chip, isolated, text_direction
+
+HEADINGS = {
+    "cluster": ("Cluster", "The label that the run gives this token."),
+    "context_cluster": ("Context says", "The likeliest cluster under p(z|context) alone."),
+    "gold_tag": ("Gold", "The tag that the corpus gives this token."),
+}
+
+
+def show_concordance(lines: pd.DataFrame, total: int, key: str) -> None:
+    """`lines` come from `concordance`, and are a sample of `total`."""
+    extra = [name for name in HEADINGS if name in lines]
+    head = "<th></th><th></th><th></th>" + "".join(
+        f'<th title="{HEADINGS[name][1]}">{HEADINGS[name][0]}</th>' for name in extra
+    )
+    body = "".join(_row(line, extra) for line in lines.to_dict("records"))
+    direction = text_direction("".join(lines["left"][:9] + lines["word"][:9]))
+    st.html(
+        f'<div class="posmi-scroll" dir="{direction}"><table class="posmi-table posmi-concordance">'
+        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download(lines, "concordance", key)
+        if total > len(lines):
+            st.caption(f"{len(lines)} of {total:,} occurrences, evenly spaced through the corpus.")
+
+
+def _row(line: dict[Any, Any], extra: list[str]) -> str:
+    cells = [
+        f'<td class="before">{isolated(line["left"], 400)}</td>',
+        f'<td class="keyword" title="Sentence {line["sentence"]}">{isolated(line["word"], 30)}</td>',
+        f'<td class="after">{isolated(line["right"], 400)}</td>',
+    ]
+    for name in extra:
+        content = isolated(line[name], 16) if name == "gold_tag" else cluster_chip(line[name])
+        if name == "context_cluster":
+            content += f' <span class="posmi-quiet">{line["context_probability"]:.0%}</span>'
+        cells.append(f'<td class="tight" dir="ltr">{content}</td>')
+    return f"<tr>{''.join(cells)}</tr>"

@@ -1,0 +1,90 @@
+"""The form that starts training. Its fields come from the methods' settings classes."""
+
+from typing import Any, Literal, get_args, get_origin
+
+import streamlit as st
+from pydantic.fields import FieldInfo
+
+from pages.widgets import selection
+from pages.widgets.frame import friendly_errors
+from pages.widgets.upload import as_upload
+from posmi_core.corpus.text import Corpus
+from posmi_core.errors import PosmiError
+from posmi_core.methods import DEFAULT_METHOD, METHODS
+from posmi_core.methods.devices import DEVICES
+from posmi_core.methods.settings import VECTORS_FILE, Settings
+from posmi_core.workspace.launch import default_clusters, plan_run, start_run
+from posmi_core.workspace.store import Workspace
+
+PER_ROW = 4
+
+
+@st.fragment
+def training_form(workspace: Workspace, corpus: Corpus) -> None:
+    with st.container(border=True), friendly_errors():
+        first, second, third, last = st.columns([4.2, 1.5, 1.5, 1.3], vertical_alignment="bottom")
+        names = first.pills(
+            "Methods",
+            list(METHODS),
+            default=[DEFAULT_METHOD],
+            selection_mode="multi",
+            format_func=lambda name: METHODS[name].title,
+            key="methods",
+            persist_state="session",
+            help="Choose several to train them side by side.\n\n"
+            + "\n\n".join(f"**{method.title}.** {method.summary}" for method in METHODS.values()),
+        )
+        shared = Settings.model_fields
+        with second:
+            key = f"clusters-{corpus.digest}"
+            values = {"clusters": _input(shared["clusters"], key, default_clusters(corpus))}
+        with third:
+            values["seed"] = _input(shared["seed"], "seed", shared["seed"].default)
+        pressed = last.button(
+            "Train", type="primary", icon=":material/play_arrow:", width="stretch"
+        )
+        with st.expander("More settings"):
+            families = dict.fromkeys(METHODS[name].settings for name in names)
+            own = {family: _family_inputs(family) for family in families}
+            device = st.segmented_control(
+                "Device", DEVICES, default=DEVICES[0], required=True, help="auto prefers a GPU."
+            )
+        if pressed:
+            if not names:
+                raise PosmiError("Choose at least one method.")
+            with st.spinner("Starting"):
+                plans = [
+                    plan_run(corpus, name, values | own[METHODS[name].settings], device)
+                    for name in METHODS
+                    if name in names
+                ]
+                runs = [start_run(workspace, plan)[0] for plan in plans]
+            selection.choose("run", runs[0].id)
+            selection.choose("other", None)
+            st.rerun()
+
+
+def _family_inputs(family: type[Settings]) -> dict[str, Any]:
+    fields = {k: f for k, f in family.model_fields.items() if k not in Settings.model_fields}
+    values, cells = {}, list[Any]()
+    for name, field in fields.items():
+        cells = cells or list(st.columns(PER_ROW, vertical_alignment="bottom"))
+        with st.container() if field.json_schema_extra == VECTORS_FILE else cells.pop(0):
+            values[name] = _input(field, f"{family.__name__}-{name}", field.default)
+    return values
+
+
+def _input(field: FieldInfo, key: str, default: Any) -> Any:
+    """Ranges are left to the settings class: a widget would quietly keep its last good value."""
+    label, kind = field.title or key, field.annotation
+    if field.json_schema_extra == VECTORS_FILE:
+        file = st.file_uploader(label, key=key, help=field.description)
+        return as_upload(file) if file else None
+    common: dict[str, Any] = {"key": key, "help": field.description, "persist_state": "session"}
+    if kind is bool:
+        return st.toggle(label, default, **common)
+    if get_origin(kind) is Literal:
+        return st.selectbox(label, get_args(kind), get_args(kind).index(default), **common)
+    if kind is float:
+        return st.number_input(label, value=float(default), step=default / 2, format="%g", **common)
+    return st.number_input(label, value=default, step=1, placeholder="Not set", **common)

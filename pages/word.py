@@ -1,0 +1,46 @@
+import numpy as np
+import streamlit as st
+
+from pages.widgets import selection, word_views
+from pages.widgets.frame import page
+from pages.widgets.navigation import link_to
+from pages.widgets.sentences import show_concordance
+from posmi_core.analysis.concordance import concordance, spread
+from posmi_core.workspace import queries
+
+MOST_SENTENCES = 100
+
+with page("word") as view:
+    corpus = view.need_corpus()
+    trained = view.run is not None and view.run.has_model
+    run = view.need_model() if trained else None
+    others = view.other_runs(run) if run else {}
+
+    left, middle, right = st.columns([2, 2, 1])
+    with left:
+        word = word_views.word_input(corpus.text)
+    word_views.show_headword(corpus, word)
+
+    if run:
+        with middle:
+            options = {"": "No other run"} | {id: other.name for id, other in others.items()}
+            other = others.get(selection.picker("Side by side with", "other", options))
+        min_count = right.number_input(
+            "Least count",
+            1,
+            value=1,
+            key="min-count",
+            persist_state="session",
+            help="Leave rarer words out of the neighbours.",
+        )
+        word_views.show_runs([run, other] if other else [run], word, min_count)
+    else:
+        st.info("Neighbours and clusters need a trained run.", icon=":material/info:")
+        link_to("train", "Go to Train")
+
+    if word in corpus.text.index:
+        st.subheader("In its sentences", anchor=False)
+        positions = np.flatnonzero(corpus.text.tokens == corpus.text.index[word])
+        shown = spread(positions, MOST_SENTENCES)
+        lines = queries.concordance(run, shown) if run else concordance(corpus, shown)
+        show_concordance(lines, len(positions), "word")
