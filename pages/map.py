@@ -2,6 +2,7 @@ import streamlit as st
 
 from pages.widgets import display, map_views
 from pages.widgets.frame import page
+from pages.widgets.sentences import show_occurrences
 from posmi_core.figures.word_map import Colouring, map_figure
 from posmi_core.workspace.derived import words_of
 
@@ -53,19 +54,14 @@ with page("map") as view:
     with st.container():
         points, drawn = map_views.layout(run, len(words), projection)
         found = map_views.search(every_word, len(words), query)
-    figure = map_figure(
-        words.assign(x=points[:, 0], y=points[:, 1]),
-        colour,
-        labels,
-        found,
-        gold.names if gold else (),
-    )
+    words = words.assign(x=points[:, 0], y=points[:, 1])
+    figure = map_figure(words, colour, labels, found, gold.names if gold else ())
     left, right = st.columns([5, 2])
     with left:
         key = f"map-{run.id}-{drawn}-{size}-{colour}-{labels}-{query}"
-        event = display.chart(figure, "map", key, on_select="rerun")
+        event = display.chart(figure, "map", key, toolbar=True, on_select="rerun")
+    lassoed = sorted({point["customdata"][0] for point in event["selection"]["points"]})
     with right:
-        lassoed = {p["customdata"][0] for p in event["selection"]["points"] if "customdata" in p}
-        map_views.show_selected(
-            words.assign(x=points[:, 0], y=points[:, 1]), sorted(lassoed), found
-        )
+        map_views.show_selected(words, lassoed, found)
+    if lassoed or found:
+        show_occurrences(run.corpus, run, lassoed or found)

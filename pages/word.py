@@ -1,14 +1,9 @@
-import numpy as np
 import streamlit as st
 
 from pages.widgets import selection, word_views
 from pages.widgets.frame import page
 from pages.widgets.navigation import link_to
-from pages.widgets.sentences import show_concordance
-from posmi_core.analysis.concordance import concordance, spread
-from posmi_core.workspace import queries
-
-MOST_SENTENCES = 100
+from pages.widgets.sentences import show_occurrences
 
 with page("word") as view:
     corpus = view.need_corpus()
@@ -39,8 +34,4 @@ with page("word") as view:
         link_to("train", "Go to Train")
 
     if word in corpus.text.index:
-        st.subheader("In its sentences", anchor=False)
-        positions = np.flatnonzero(corpus.text.tokens == corpus.text.index[word])
-        shown = spread(positions, MOST_SENTENCES)
-        lines = queries.concordance(run, shown) if run else concordance(corpus, shown)
-        show_concordance(lines, len(positions), "word")
+        show_occurrences(corpus, run, [corpus.text.index[word]])

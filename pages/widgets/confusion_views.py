@@ -5,7 +5,7 @@ import streamlit as st
 from pages.widgets import display
 from pages.widgets.frame import friendly_errors
 from pages.widgets.markup import cluster_chip, isolated
-from pages.widgets.sentences import show_concordance
+from pages.widgets.sentences import MOST_SENTENCES, show_concordance
 from posmi_core.analysis.concordance import concordance, spread
 from posmi_core.analysis.confusion import Confusion, Shares
 from posmi_core.analysis.words import count_words
@@ -16,7 +16,6 @@ from posmi_core.workspace.run import Run
 Cell = tuple[int, int]
 
 MOST_ROWS, MOST_COLUMNS = 150, 80
-MOST_SENTENCES = 100
 
 
 def show_scores(table: Confusion, against_gold: bool) -> None:

@@ -22,6 +22,8 @@ COLUMNS: dict[str, Any] = {
     "tag": columns.TextColumn("Tag"),
     "examples": columns.TextColumn("Commonest words"),
     "similarity": columns.NumberColumn("Cosine", format="%.3f"),
+    "x": None,  # a map's coordinates are in the download only
+    "y": None,
 }
 
 
@@ -29,9 +31,15 @@ def decimal(label: str, help: str | None = None) -> Any:
     return columns.NumberColumn(label, help=help, format="%.1f")
 
 
-def chart(figure: go.Figure, name: str, key: str | None = None, **selecting: Any) -> Any:
-    """`name` is that of the picture that the camera button downloads."""
+def chart(
+    figure: go.Figure, name: str, key: str | None = None, toolbar: bool = False, **selecting: Any
+) -> Any:
+    """`name` is that of the picture that the camera button downloads.
+
+    toolbar: show it always, not only under the mouse.
+    """
     config = {
+        "displayModeBar": toolbar or "hover",
         "displaylogo": False,
         "toImageButtonOptions": {"filename": f"posmi-{name}", "scale": 3},
         "modeBarButtonsToRemove": ["autoScale2d", "zoomIn2d", "zoomOut2d"],

@@ -108,8 +108,8 @@ def _sidebar(workspace: Workspace) -> View:
     if runs:
         names = {run.id: run.name for run in runs}
         run = Run(workspace.layout, selection.picker("Run", "run", names, "The run to explore."))
-    for key, value in zip(selection.KEYS, (digest, run and run.id), strict=False):
-        selection.choose(key, value)
+    selection.choose("corpus", digest)
+    selection.choose("run", run.id if run else None)
     selection.choose("other", selection.get("other"))
     selection.choose("word", selection.get("word"))
     _activity(workspace)

@@ -20,9 +20,8 @@ MOST_SHOWN = 4
 MOST_CLUSTERS = 100
 REFRESH_SECONDS = 1
 CHARTS = (
-    *("batch_objective", "objective", "many_to_one"),
-    *("entropy", "cross_entropy", "v_measure"),
-    "clusters_used",
+    *("batch_objective", "objective", "many_to_one", "v_measure"),
+    *("entropy", "cross_entropy", "clusters_used"),
 )
 NEED_GOLD = ("many_to_one", "v_measure")
 
@@ -125,11 +124,11 @@ def _curves(colours: dict[Run, str], axis: str) -> None:
     table, by_name = history(runs), dict(zip(distinct_names(runs), colours.values(), strict=True))
     has_gold = runs[0].corpus.gold is not None
     measures = [name for name in CHARTS if has_gold or name not in NEED_GOLD]
-    cells = [cell for _ in range(0, len(measures), 3) for cell in st.columns(3)]
+    cells = [cell for _ in range(2) for cell in st.columns(len(measures) // 2 + 1)]
     for cell, measure in zip(cells, measures, strict=False):
         with cell, st.container(gap="xxsmall"):
             st.markdown(f"**{CURVES[measure].title}**", help=CURVES[measure].help)
-            display.chart(curve_figure(table, measure, axis, by_name, height=200), measure)
+            display.chart(curve_figure(table, measure, axis, by_name, height=190), measure)
     with cells[-1]:
         if not has_gold:
             st.caption("With gold tags, accuracy and V-measure would be plotted too.")

@@ -30,7 +30,9 @@ def layout(run: Run, words: int, projection: str) -> tuple[Floats, str]:
         _await_training(run)
     elif (job := projections.umap_job(run, words)) and job.error:
         st.error(plain(f"{job.error} This is PCA."), icon=":material/error:")
-        st.button("Try UMAP again", on_click=projections.start_umap, args=(run, words))
+        if st.button("Try UMAP again"):
+            projections.start_umap(run, words)
+            st.rerun()
     else:
         _await_umap(projections.start_umap(run, words))
     return _pca(run.id, run.checkpoint()["step"], words, run), "PCA"
@@ -75,9 +77,8 @@ def search(every_word: pd.DataFrame, mapped: int, query: str) -> list[int]:
 
 
 def show_selected(words: pd.DataFrame, lassoed: list[int], found: list[int]) -> None:
-    rows = words.iloc[lassoed or found or slice(None)].drop(columns=["x", "y"])
+    rows = words.iloc[lassoed or found or slice(None)]
     how = "selected" if lassoed else "found" if found else "on the map"
     st.markdown(f"**{len(rows):,} {'word' if len(rows) == 1 else 'words'} {how}**")
-    st.caption("Drag a lasso round some points to list them. Click a row for its sentences.")
+    st.caption("Drag a lasso round points, or choose Pan in the toolbar and click one.")
     display.word_table(rows, "map-words", most_rows=15)
-    display.download(words, "map", label="The map's coordinates")

@@ -2,17 +2,32 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from pages.widgets.display import download
 from pages.widgets.markup import cluster_chip, isolated, text_direction
+from posmi_core.analysis.concordance import concordance, spread
+from posmi_core.corpus.text import Corpus
+from posmi_core.workspace import queries
+from posmi_core.workspace.run import Run
 
+MOST_SENTENCES = 100
 HEADINGS = {
     "cluster": ("Cluster", "The label that the run gives this token."),
     "context_cluster": ("Context says", "The likeliest cluster under p(z|context) alone."),
     "gold_tag": ("Gold", "The tag that the corpus gives this token."),
 }
+
+
+def show_occurrences(corpus: Corpus, run: Run | None, words: list[int]) -> None:
+    """Some words, given by their ids, in their sentences."""
+    st.subheader("In its sentences" if len(words) == 1 else "In their sentences", anchor=False)
+    positions = np.flatnonzero(np.isin(corpus.text.tokens, words))
+    shown = spread(positions, MOST_SENTENCES)
+    lines = queries.concordance(run, shown) if run else concordance(corpus, shown)
+    show_concordance(lines, len(positions), "words")
 
 
 def show_concordance(lines: pd.DataFrame, total: int, key: str) -> None:
@@ -34,9 +49,10 @@ def show_concordance(lines: pd.DataFrame, total: int, key: str) -> None:
 
 
 def _row(line: dict[Any, Any], extra: list[str]) -> str:
+    word = isolated(line["word"], 30)
     cells = [
         f'<td class="before">{isolated(line["left"], 400)}</td>',
-        f'<td class="keyword" title="Sentence {line["sentence"]}">{isolated(line["word"], 30)}</td>',
+        f'<td class="keyword" title="Sentence {line["sentence"]}">{word}</td>',
         f'<td class="after">{isolated(line["right"], 400)}</td>',
     ]
     for name in extra:

@@ -33,8 +33,11 @@ def add_corpus(workspace: Workspace, first_visit: bool) -> bool:
             key=f"upload-{st.session_state.get('uploads', 0)}",
             help="CoNLL-U, CoNLL-X, word and tag columns, word/TAG, or text without tags.",
         )
-        kind = "primary" if first_visit and not files else "secondary"
-        if right.button("Try the demo", icon=":material/auto_awesome:", type=kind):
+        if right.button(
+            "Try the demo",
+            icon=":material/auto_awesome:",
+            type="primary" if first_visit and not files else "secondary",
+        ):
             corpus = demo_corpus()
             workspace.add_corpus(corpus)
             selection.choose_corpus(corpus.digest)
@@ -99,12 +102,10 @@ def _read(workspace: Workspace, files: list[UploadedFile]) -> bool:
 
     if problem := st.session_state["reading"][1]:
         st.error(plain(problem), icon=":material/error:")
-    with st.expander("The first lines, as they are in the file", expanded=bool(problem)):
-        with suppress(PosmiError):
-            lines = InputFile(as_upload(files[0]), encoding).sample[:12]
-            st.code(
-                "\n".join(f"{number:>3}  {line[:200]}" for number, line in lines), language=None
-            )
+    with suppress(PosmiError):  # an empty or binary file has no lines to show
+        lines = InputFile(as_upload(files[0]), encoding).sample[:12]
+        opening = st.expander("The first lines, as they are in the file", expanded=bool(problem))
+        opening.code("\n".join(f"{n:>3}  {line[:200]}" for n, line in lines), language=None)
     return not problem
 
 

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -16,11 +17,13 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (app.app, corpora.inspect, corpora.convert, runs.train, runs.methods, runs.runs):
-    cli.command()(command)
-cli.command("continue")(runs.continue_)
-for command in (runs.stop, runs.rename, runs.delete, using.tag, using.evaluate, using.neighbours):
-    cli.command()(command)
+COMMANDS: tuple[Callable[..., None], ...] = (
+    *(app.app, corpora.inspect, corpora.convert),
+    *(runs.train, runs.methods, runs.runs, runs.continue_, runs.stop, runs.rename, runs.delete),
+    *(using.tag, using.evaluate, using.neighbours),
+)
+for command in COMMANDS:
+    cli.command(command.__name__.rstrip("_"))(command)
 
 
 def main() -> None:

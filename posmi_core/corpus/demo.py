@@ -25,9 +25,8 @@ VERBS = f"""follow carry like {NOUN_OR_VERB} {ADJECTIVE_OR_VERB} borrow admire p
 ADJECTIVES = f"""quiet bright strange {ADJECTIVE_OR_VERB} careful proud brave cheerful curious
     eager famous graceful honest kind loud nervous patient polite quick rough serious sweet
     silent soft thoughtful wise fierce generous hopeful anxious bold playful""".split()
-NAMES = (
-    ["Ada", "Bruno", "Chidi", "Dalia", "Emeka", "Farah", "Goran", "Hana", "Ivo", "Jun", "Kofi", "Lena", "Mateo", "Noor", "Oslo", "Quito"]
-)
+NAMES = """Ada Bruno Chidi Dalia Emeka Farah Goran Hana Ivo Jun Kofi Lena Mateo Noor Oslo
+    Quito""".split()
 PREPOSITIONS = ["in", "to", "with", "on", "near", "from", "under", "behind", "beside", "across"]
 NUMBERS = ["two", "three", "four", "five", "12", "seven", "20", "100", "1200"]
 
@@ -64,14 +63,8 @@ class _Grammar:
             return [(self.pick(pronouns), "PRON")]
         if not plural and self.chance(0.15):
             return [(self.pick(NAMES), "PROPN")]
-        phrase = [
-            (
-                self.pick(
-                    ["the", "some", "her", "these"] if plural else ["the", "a", "her", "this"]
-                ),
-                "DET",
-            )
-        ]
+        determiners = ["the", "some", "her", "these"] if plural else ["the", "a", "her", "this"]
+        phrase = [(self.pick(determiners), "DET")]
         if plural and self.chance(0.4):
             phrase = [(self.pick(NUMBERS), "NUM")] if self.chance(0.6) else []
         while self.chance(0.33):

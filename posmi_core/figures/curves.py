@@ -17,13 +17,13 @@ class Curve(NamedTuple):
 
 CURVES = {
     "batch_objective": Curve(
-        "Objective on minibatches",
+        "Minibatch objective",
         "nats",
         "The value that each run climbs, as its minibatches estimate it. "
         "Different objectives are on different scales.",
     ),
     "objective": Curve(
-        "Objective on the whole corpus",
+        "Whole-corpus objective",
         "nats",
         "The same objective, computed exactly over every token.",
     ),

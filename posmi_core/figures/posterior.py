@@ -24,9 +24,10 @@ def posterior_figure(clusters: pd.DataFrame) -> go.Figure:
         f"{literal(examples, 24)}&#8206;  <b>{cluster}</b> "
         for cluster, examples in zip(clusters["cluster"], clusters["examples"], strict=True)
     ]
+    bare = {"fixedrange": True, "showgrid": False}
     return figure(
         [bars],
-        60 + 26 * len(clusters),
+        80 + 36 * len(clusters),
         xaxis=titled("q(z | word)", range=[0, 1.2], tickvals=[0, 0.5, 1], fixedrange=True),
-        yaxis={"tickvals": places, "ticktext": names, "autorange": "reversed", "fixedrange": True},
+        yaxis={"tickvals": places, "ticktext": names, "autorange": "reversed"} | bare,
     )

@@ -63,6 +63,7 @@ def map_figure(
         620,
         annotations=spelled,
         dragmode="lasso",
+        margin={"l": 8, "r": 8, "t": 30, "b": 8},
         showlegend=colour != "count",
         legend={"itemsizing": "constant"},
         xaxis={"visible": False},

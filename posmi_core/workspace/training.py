@@ -72,14 +72,14 @@ def _train(run: Run, job: Job) -> RunState:
 class _Recorder:
     def __init__(self, run: Run) -> None:
         self.run, self.corpus = run, run.corpus
-        stored = run.checkpoint() if run.has_model else {"step": 0, "seconds": 0.0}
-        self.seconds: float = stored["seconds"]
+        stored = run.checkpoint() if run.has_model else {}
+        self.seconds: float = stored.get("seconds", 0.0)
         self.progress = run.progress
-        self._start_step: int = stored["step"]
+        self._start_step: int = stored.get("step", 0)
         self._start_clock = perf_counter()
         self._next_point = self._next_score = self._next_checkpoint = 0.0
         storage.remove_temporaries(run.folder)
-        rewind_metrics(run.folder / METRICS, stored["step"])
+        rewind_metrics(run.folder / METRICS, self._start_step)
 
     def observe(self, snapshot: Snapshot, ending: bool) -> None:
         if snapshot.milestone:

@@ -90,7 +90,7 @@ class _Lstm(torch.autograd.Function):
         d_hiddens = grads[0].clone(memory_format=torch.contiguous_format)  # (W, 2, h)
         d_cells = torch.zeros_like(d_hiddens)
         transposed = recurrent.mT.contiguous()
-        of_cell = d_gates.unflatten(2, (4, -1))[:, :, :3]
+        of_cell = d_gates.view(len(gates), 2, 4, -1)[:, :, :3]
         parts = (d_gates, of_cell, d_output, hidden_to_cell, forget)
         blocks = list(zip(sizes, *(part.split_with_sizes(sizes) for part in parts), strict=True))
         for step in reversed(range(len(sizes))):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import normalize
 
 from posmi_core import objectives
 from posmi_core.corpus.text import Floats, Ints, Text
@@ -61,9 +62,11 @@ class NetworkTagger(Tagger):
         return self._log_q(text.words).exp().cpu().numpy()
 
     def word_vectors(self, words: Sequence[str]) -> Floats:
+        """The embedding and the LSTM states, each at length 1. As trained, the states are
+        about ten times as long, and a word's neighbours would only be spelled like it."""
         rows, states = self._encode(words)
-        embedded = self.weights["words"].index_select(0, rows)
-        return (embedded if states is None else torch.cat([embedded, states], 1)).cpu().numpy()
+        parts = [self.weights["words"].index_select(0, rows), states]
+        return torch.cat([normalize(part) for part in parts if part is not None], 1).cpu().numpy()
 
     def context_posteriors(self, text: Text, positions: Ints) -> Floats:
         return self._log_p(text, self._rows(text.words), positions).exp().cpu().numpy()
