@@ -1,6 +1,7 @@
 """Starts the app on loopback and drives it in headless Chromium. The tests use this too."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -11,7 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 ROOT = Path(__file__).parents[1]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
@@ -98,3 +99,15 @@ def curve_points(page: Page) -> list[int]:
         "document.querySelector('.js-plotly-plot')?.data?.map(line => line.x.length) ?? []"
     )
     return points
+
+
+def button(page: Page, label: str) -> Locator:
+    """An icon's name comes before a button's label."""
+    return page.get_by_role("button", name=re.compile(rf"^(\w+ icon )?{label}$"))
+
+
+def type_into(page: Page, label: str, text: str) -> None:
+    field = page.get_by_label(label, exact=True).and_(page.locator("input"))
+    field.fill(text)
+    field.press("Enter")
+    settle(page)

@@ -1,5 +1,7 @@
 """The command that starts the app."""
 
+import os
+import subprocess
 import sys
 from typing import Annotated
 
@@ -11,12 +13,13 @@ def app(
     browser: Annotated[bool, Option(help="Open the app in a browser.")] = True,
 ) -> None:
     """Start the app."""
-    from streamlit.web.cli import main
-
     from posmi_core.workspace.layout import PACKAGE_PARENT, in_checkout
 
     script = PACKAGE_PARENT / ("app.py" if in_checkout() else "posmi_core/app/app.py")
     flags = [f"--server.port={port}"] if port else []
     if not browser:
         flags.append("--server.headless=true")
-    sys.exit(main(["run", str(script), *flags], prog_name="streamlit"))
+    command = [sys.executable, "-m", "streamlit", "run", str(script), *flags]
+    if os.name == "nt":  # which cannot replace a process
+        sys.exit(subprocess.call(command))
+    os.execv(sys.executable, command)

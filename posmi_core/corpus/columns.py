@@ -18,6 +18,7 @@ from posmi_core.corpus.table import (
 from posmi_core.errors import quote
 
 DOCUMENT_MARKER = "-DOCSTART-"
+LONE_SENTENCE = 200  # words
 SENTENCE_ENDS = frozenset(".!?。！？।؟")
 
 
@@ -69,15 +70,19 @@ def _tag_column(file: InputFile, table: Table, word: int, asked: str | None) -> 
 
 
 def _has_gaps(file: InputFile, table: Table) -> bool:
-    """Whether an empty row follows some word."""
-    started = False
+    """Whether empty rows mark the sentences. Those at the end of a file mean nothing, unless
+    a single one closes what is short enough to be one sentence."""
+    words = gaps = 0
     for number, line in file.lines():
-        if number > table.header_line:
-            filled = any(table.split(line))
-            if started and not filled:
-                return True
-            started |= filled
-    return False
+        if number <= table.header_line:
+            continue
+        if not any(table.split(line)):
+            gaps += words > 0
+        elif gaps:
+            return True
+        else:
+            words += 1
+    return gaps == 1 and words <= LONE_SENTENCE
 
 
 def split_at_stops(sentences: Iterator[Sentence]) -> Iterator[Sentence]:

@@ -49,14 +49,17 @@ def read_vectors(source: FileLike, vocabulary: Sequence[str]) -> WordVectors:
             if counted and dimension:
                 continue
         word = normalise(" ".join(fields[:-dimension]))  # GloVe has words with spaces in them
-        if not word or word in wanted or not found:
-            vector = _numbers(fields[-dimension:]) if word else None
+        too_long = len(fields) > dimension + 1 and _numbers([fields[-dimension - 1]]) is not None
+        if not word or too_long or word in wanted or not found:
+            vector = _numbers(fields[-dimension:]) if word and not too_long else None
             if vector is None:
                 raise file.error(
                     number, f"expected a word and {dimension or 'its'} numbers in {quote(line)}."
                 )
             if word in wanted:
                 found.setdefault(word, vector)
+    if not dimension:
+        raise file.error(1, "the file is empty.")
     if not found:
         raise file.error(None, "the file has a vector for none of this corpus's words.")
     return WordVectors(tuple(found), np.stack(list(found.values())))

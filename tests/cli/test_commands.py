@@ -1,0 +1,120 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from sklearn.metrics import v_measure_score
+
+from posmi_core.cli import main
+from tests.support import POSMI, ROOT, SMALL, as_tsv, flags
+
+
+@pytest.fixture
+def posmi(monkeypatch, capsys):
+    """Runs a command. Returns what it printed, or with `fails` its message."""
+
+    def command(*arguments, fails=False):
+        capsys.readouterr()
+        monkeypatch.setattr(sys, "argv", ["posmi", *map(str, arguments)])
+        with pytest.raises(SystemExit) as caught:
+            main()
+        out, err = capsys.readouterr()
+        assert bool(caught.value.code) == fails, (caught.value.code, err)
+        if fails:
+            assert out == ""
+            return f"{err}{caught.value.code}"
+        return json.loads(out) if "--json" in arguments else out
+
+    return command
+
+
+@pytest.fixture
+def file(corpus, tmp_path):
+    (path := tmp_path / "corpus.tsv").write_text(as_tsv(corpus))
+    return path
+
+
+def test_inspect_counts(posmi, tmp_path):
+    (path := tmp_path / "a.txt").write_text("a/X b/Y a/Y\nc/Y\n")
+    counts = {"format": "word/tag", "sentences": 4, "tokens": 8, "types": 3, "tags": 2}
+    assert counts.items() <= posmi("inspect", path, path, "--json").items()
+    assert "75.00" in posmi("inspect", path)
+
+
+def test_convert_goes_there_and_back(posmi, file, tmp_path):
+    (other := tmp_path / "other").write_text(posmi("convert", file, "--to", "conllu"))
+    assert posmi("convert", other, "--to", "tsv") == file.read_text()
+
+
+def test_the_reported_score_is_the_score_of_what_tag_prints(posmi, file):
+    trained = posmi("train", file, "--clusters=9", "--seed=3", *flags(SMALL), "--json")
+    assert trained["method"] == "variational" and trained["seconds"] > 0
+    printed, gold = (
+        [line.split("\t") for line in text.splitlines() if line]
+        for text in (posmi("tag", trained["run"], file), file.read_text())
+    )
+    (words, labels), (gold_words, tags) = (zip(*rows, strict=True) for rows in (printed, gold))
+    assert words == gold_words and set(labels) <= set("012345678")
+    assert trained["v_measure"] == pytest.approx(100 * v_measure_score(tags, labels))
+    scores = posmi("evaluate", trained["run"], "--json")
+    assert list(scores) == ["many_to_one", "one_to_one", "v_measure", "variation_of_information"]
+    assert scores.items() <= trained.items()
+    assert posmi("evaluate", trained["run"], file, "--json") == scores
+
+
+def test_untagged_text_trains_and_has_no_scores(posmi, file):
+    trained = posmi("train", file, "--tag-column=none", *flags(SMALL), "--json")
+    assert trained["clusters"] == 17 and "many_to_one" not in trained
+    assert "no gold tags" in posmi("evaluate", trained["run"], fails=True)
+    assert posmi("evaluate", trained["run"], file, "--json")["many_to_one"] > 30
+
+
+def test_runs_are_listed_renamed_and_deleted(posmi, run):
+    posmi("rename", run.id, "mine")
+    (row,) = posmi("runs", "--json")
+    assert {"run": run.id, "method": "variational", "state": "finished"}.items() <= row.items()
+    assert "mine" in posmi("runs")
+    posmi("delete", "mine")
+    assert posmi("runs", "--json") == []
+
+
+def test_neighbours_of_seen_and_unseen_words(posmi, run):
+    for word in ("dog", "zorbling"):
+        rows = posmi("neighbours", run.id, word, "--json")
+        assert len(rows) == 10 and {"word", "similarity", "cluster"} <= rows[0].keys()
+        assert word not in [row["word"] for row in rows]
+
+
+def test_methods_lists_the_settings(posmi):
+    assert "word_dropout" in posmi("methods")
+    assert posmi("methods", "--json")[0]["method"] == "variational"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("inspect absent.txt", "absent.txt: No such file or directory."),
+        ("convert FILE --to pdf", "pdf"),
+        ("train FILE --set epochs", "KEY=VALUE"),
+        ("train FILE --set epochs=0", "epochs cannot be “0”"),
+        ("train FILE --clusters 3 --set clusters=4", "given twice"),
+        ("train FILE --clusters 900", "word types"),
+        ("tag absent FILE", "There is no run “absent”"),
+    ],
+)
+def test_a_mistake_gets_one_message(posmi, file, arguments, message):
+    said = posmi(*[file if x == "FILE" else x for x in arguments.split()], fails=True)
+    assert message in said and "Unexpected" not in said
+
+
+def test_a_real_process_keeps_results_and_messages_apart(file):
+    def call(*arguments):
+        return subprocess.run([*POSMI, *arguments], capture_output=True, text=True, cwd=ROOT)
+
+    trained = call("train", file, *flags(SMALL | {"iterations": 600}), "--json")
+    assert json.loads(trained.stdout)["state"] == "finished"
+    assert "of 600" in trained.stderr
+    file.write_text("")
+    refused = call("inspect", file, "--json")
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert refused.stderr == f"posmi: {file}, line 1: the file is empty.\n"

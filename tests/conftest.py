@@ -1,0 +1,36 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+import posmi_core as posmi
+from tests.support import SMALL
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def workspace(tmp_path, monkeypatch):
+    """Every test has a workspace of its own, which is also the default one."""
+    monkeypatch.setenv("POSMI_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("POSMI_DEBUG", raising=False)
+    workspace = posmi.Workspace()
+    yield workspace
+    for run in workspace.runs():
+        run.stop(wait=True)
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    return posmi.demo_corpus(sentences=150)
+
+
+@pytest.fixture
+def run(corpus):
+    return posmi.train(corpus, device="cpu", progress=False, **SMALL)

@@ -1,0 +1,55 @@
+import re
+
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+
+from posmi_core.figures.confusion import confusion_figure
+from posmi_core.figures.corpus import frequency_figure, tag_share_figure
+from posmi_core.figures.curves import curve_figure
+from posmi_core.figures.posterior import posterior_figure
+from posmi_core.figures.style import colour_of
+from posmi_core.figures.word_map import map_figure
+
+MARKUP = "<i>$%{x}"
+WORDS = pd.DataFrame(
+    {
+        "word": [MARKUP, "1999", "far"],
+        "count": [9, 3, 1],
+        "cluster": [4, 4, 1],
+        "gold_tag": [MARKUP, "NUM", ""],
+        "x": [0, 0.001, 1],
+        "y": [0, 0.001, 1],
+    }
+)
+ROW = pd.DataFrame(
+    [{"tag": MARKUP, "examples": MARKUP, "run": MARKUP} | dict.fromkeys(["share", "step"], 1)]
+).assign(cluster=2, probability=1.0, objective=0.5)
+COUNTS = pd.DataFrame({MARKUP: [3]})
+FIGURES = {
+    "confusion": lambda: confusion_figure(COUNTS, COUNTS, [[MARKUP]], MARKUP),
+    "frequency": lambda: frequency_figure(WORDS),
+    "tags": lambda: tag_share_figure(ROW),
+    "curve": lambda: curve_figure(ROW, "objective"),
+    "posterior": lambda: posterior_figure(ROW),
+    "map by cluster": lambda: map_figure(WORDS, "cluster", found=[0]),
+    "map by tag": lambda: map_figure(WORDS, "gold_tag"),
+    "map by count": lambda: map_figure(WORDS, "count"),
+}
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_a_figure_is_valid_plotly_and_keeps_users_text_as_text(name):
+    everything = str(go.Figure(FIGURES[name]().to_dict()).to_dict())
+    assert "&lt;i&gt;&#36;&#37;{x}" in everything
+    assert not re.search(r"<i>|\$", everything)
+
+
+def test_a_cluster_has_one_colour_and_no_other_has_it():
+    assert [trace.marker.color for trace in map_figure(WORDS).data] == [colour_of(1), colour_of(4)]
+    assert len(set(map(colour_of, range(200)))) == 200
+
+
+def test_labels_skip_words_that_would_cover_a_commoner_one_unless_searched_for():
+    assert [label.x for label in map_figure(WORDS).layout.annotations] == [0, 1]
+    assert [label.text for label in map_figure(WORDS, found=[1]).layout.annotations] == ["1999"]

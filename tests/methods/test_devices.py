@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+import torch
+
+from posmi_core.corpus.builder import corpus_from_sentences
+from posmi_core.errors import PosmiError
+from posmi_core.methods import METHODS
+from posmi_core.methods.base import Resources
+from posmi_core.methods.devices import resolve_device
+from tests.methods.pretend_gpu import DEVICE, PretendGpu
+from tests.support import SMALL, last, snapshots
+
+VARIANTS = [{}, {"characters": False, "batching": "sentence", "decoding": "word-and-context"}]
+
+
+def everything(method, text, device, values):
+    """Train, continue, restore, and ask the tagger for all that it can give."""
+    resources, values = Resources(device), values | {"iterations": 4, "clusters": 5}
+    steps = snapshots(method, text, None, resources, **values)
+    next(steps)
+    end = last(snapshots(method, text, next(steps).state(True), resources, **values))
+    settings = METHODS[method].settings.parse(SMALL | values)
+    tagger = METHODS[method].load().restore(text, settings, resources, end.state(False))
+    other = corpus_from_sentences([["the", "zorble"]]).text
+    assert tagger.labels(text).shape == text.tokens.shape
+    return [
+        end.tagger().posteriors(text),
+        tagger.posteriors(other),
+        tagger.word_posteriors(other),
+        tagger.word_vectors(other.words),
+        tagger.context_posteriors(other, np.arange(2)),
+        list(tagger.measure(text).values()),
+    ]
+
+
+@pytest.mark.parametrize("values", VARIANTS, ids=["usual", "ablated"])
+@pytest.mark.parametrize("method", METHODS)
+def test_no_tensor_strays_from_the_chosen_device(corpus, method, values):
+    with PretendGpu() as gpu:
+        results = everything(method, corpus.text, DEVICE, values)
+    assert gpu.on_host <= {"lift_fresh", "_to_copy", "detach"}  # transfers, and no arithmetic
+    for actual, expected in zip(
+        results, everything(method, corpus.text, "cpu", values), strict=True
+    ):
+        np.testing.assert_allclose(actual, expected, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda x: x + torch.ones(2), "two devices"),
+        (lambda x: x.index_select(0, torch.arange(2)), "two devices"),
+        (lambda x: x.double(), "float64"),
+        (lambda x: x.numpy(), "numpy"),
+    ],
+)
+def test_the_pretend_gpu_catches_mistakes(mistake, message):
+    with PretendGpu(), pytest.raises((RuntimeError, TypeError), match=message):
+        mistake(torch.ones(2).to(DEVICE))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_real_gpu_agrees_with_the_cpu(corpus, method):
+    if (device := resolve_device("auto")) == "cpu":
+        pytest.skip("there is no GPU")
+    results = (everything(method, corpus.text, name, {}) for name in (device, "cpu"))
+    for actual, expected in zip(*results, strict=True):
+        np.testing.assert_allclose(actual, expected, atol=1e-2)
+
+
+@pytest.mark.parametrize(
+    ("cuda", "mps", "expected"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")]
+)
+def test_auto_prefers_a_gpu_and_an_absent_one_is_refused(monkeypatch, cuda, mps, expected):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
+    assert resolve_device("auto") == resolve_device(expected) == expected
+    for absent in [name for name, present in (("cuda", cuda), ("mps", mps)) if not present]:
+        with pytest.raises(PosmiError, match=f"{absent} is not available here"):
+            resolve_device(absent)

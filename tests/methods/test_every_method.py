@@ -1,0 +1,61 @@
+"""What each entry in the table of methods must do."""
+
+from itertools import islice
+
+import numpy as np
+import pytest
+
+import posmi_core as posmi
+from posmi_core.corpus.text import Corpus, Gold
+from posmi_core.methods import METHODS
+from posmi_core.methods.base import Resources
+from tests.support import SMALL, last, snapshots
+
+pytestmark = pytest.mark.parametrize("method", METHODS)
+
+
+def test_gold_tags_never_steer(corpus, method):
+    shuffled = Gold(corpus.gold.names, np.random.default_rng(0).permutation(corpus.gold.tags))
+    true, *others = (
+        posmi.train(Corpus(corpus.text, gold), method, clusters=6, device="cpu", **SMALL)
+        for gold in (corpus.gold, shuffled, None)
+    )
+    assert len({run.record.scores.get("v_measure") for run in (true, *others)}) == 3
+    for other in others:
+        np.testing.assert_array_equal(other.labels(), true.labels())
+        np.testing.assert_equal(other.stored_state().arrays, true.stored_state().arrays)
+
+
+def test_training_continues_from_any_snapshot_to_the_same_model(corpus, method):
+    states = [snapshot.state(True) for snapshot in snapshots(method, corpus.text)]
+    assert len(states) > 3
+    for state in states[:-1]:
+        end = last(snapshots(method, corpus.text, state)).state(True)
+        np.testing.assert_equal(end.arrays, states[-1].arrays)
+
+
+def test_a_tagger_does_not_change_as_training_goes_on(corpus, method):
+    steps = snapshots(method, corpus.text)
+    kept = last(islice(steps, 2)).tagger()
+    last(steps)
+    again = last(islice(snapshots(method, corpus.text), 2)).tagger()
+    np.testing.assert_array_equal(kept.posteriors(corpus.text), again.posteriors(corpus.text))
+
+
+def test_a_restored_tagger_gives_posteriors_for_any_text(corpus, method):
+    end = last(snapshots(method, corpus.text))
+    settings = METHODS[method].settings.parse(SMALL | {"clusters": 5})
+    tagger = METHODS[method].load().restore(corpus.text, settings, Resources(), end.state(False))
+    text = posmi.corpus_from_sentences([["the", "zorble", "字", "x" * 10_000], ["."]]).text
+    posteriors = tagger.posteriors(text)
+    np.testing.assert_array_equal(posteriors, end.tagger().posteriors(text))
+    np.testing.assert_allclose(posteriors.sum(1), np.ones(5), atol=1e-5)
+    np.testing.assert_array_equal(tagger.labels(text), posteriors.argmax(1))
+    assert np.isfinite(tagger.word_vectors(text.words)).all()
+
+
+@pytest.mark.parametrize("sentences", [[["a", "b"]], [["a"], ["b"], ["a"]], [["a", "b" * 10_000]]])
+def test_the_smallest_corpora_train(method, sentences):
+    run = posmi.train(posmi.corpus_from_sentences(sentences), method, clusters=2, **SMALL)
+    assert run.state == "finished"
+    assert len(run.labels()) == sum(map(len, sentences))

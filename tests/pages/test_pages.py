@@ -1,0 +1,122 @@
+"""Every page in every state of the workspace, without a browser."""
+
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import posmi_core as posmi
+from pages.widgets.navigation import PAGES
+from posmi_core.errors import PosmiError
+from posmi_core.workspace import projections
+from tests.support import ROOT, SMALL, as_tsv, read, until
+
+
+@pytest.fixture(autouse=True)
+def quick_umap(monkeypatch):
+    """UMAP compiles for a long time. The browser test runs the real one."""
+
+    def compute(vectors, path, job):
+        projections.storage.save_arrays(path, {"points": np.ascontiguousarray(vectors[:, :2])})
+
+    monkeypatch.setattr(projections, "_compute", compute)
+
+
+def visit(page, **query):
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60).run()
+    app.switch_page(f"pages/{page}.py")
+    app.query_params.clear()
+    app.query_params.update(query)
+    return app.run()
+
+
+def errors(app):
+    assert not app.exception
+    return [error.value.replace("\\", "").replace("\N{WORD JOINER}", "") for error in app.error]
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+@pytest.mark.parametrize("page", [name for name in PAGES if name != "corpus"])
+def test_an_empty_page_says_what_to_do_next(workspace, corpus, page):
+    app = visit(page)
+    assert errors(app) == [] and "no corpus yet" in app.info[0].value
+    workspace.add_corpus(corpus)
+    app = visit(page)
+    assert errors(app) == [] and app.info
+    assert app.get("page_link") or labelled(app.button, "Train")
+
+
+@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("kind", ["tagged", "untagged", "partly tagged", "two words"])
+def test_every_page_draws_for_every_kind_of_corpus(corpus, page, kind):
+    corpus = {
+        "tagged": corpus,
+        "untagged": posmi.Corpus(corpus.text),
+        "partly tagged": read(as_tsv(corpus).replace("\tNOUN", "\t_")),
+        "two words": read("a\tcluster\nb\tcluster\n\n"),
+    }[kind]
+    first, second = (posmi.train(corpus, clusters=2, seed=seed, **SMALL) for seed in (0, 1))
+    for query in ({"run": first.id}, {"run": first.id, "other": second.id, "word": "unseen"}):
+        app = visit(page, **query)
+        assert errors(app) == []
+        assert app.title[0].value == PAGES[page][0] and app.get("plotly_chart")
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_stale_link_falls_back_to_what_exists(run, page):
+    app = visit(page, corpus="../gone", run="gone", other="gone")
+    assert errors(app) == []
+    assert labelled(app.sidebar.selectbox, "Run").value == run.id
+
+
+def test_a_link_to_a_run_chooses_its_corpus(workspace, run):
+    workspace.add_corpus(posmi.demo_corpus(5))
+    app = visit("confusion", run=run.id)
+    assert app.metric[0].value == f"{posmi.evaluate(run).many_to_one:.1f}%"
+
+
+def test_a_wrong_reading_is_explained_and_corrected_in_place(workspace):
+    app, row = visit("corpus"), "{}\t{}\t_\tNOUN\t{}\t_\t_\t_\t_\t_\n"
+    content = (row.format(1, "a", "N1") + row.format(2, "é", "N2")).encode("latin-1")
+    app.file_uploader[0].set_value([("old.conll", content, "text/plain")]).run()
+    assert errors(app)[0].startswith("old.conll, line 2: this is not utf-8 text")
+    labelled(app.selectbox, "Encoding").select("latin-1").run()
+    assert errors(app) == [] and labelled(app.metric, "Gold tags").value == "1"
+    labelled(app.selectbox, "Tag column").select("XPOS").run()
+    assert [record.tags for record in workspace.corpora()] == [("N1", "N2")]
+
+
+@pytest.mark.parametrize(
+    ("label", "value", "message"),
+    [("Clusters", 900, "word types"), ("Epochs", 0, "epochs cannot be “0”")],
+)
+def test_a_bad_setting_is_explained_and_starts_nothing(workspace, corpus, label, value, message):
+    workspace.add_corpus(corpus)
+    app = visit("train")
+    labelled(app.number_input, label).set_value(value)
+    labelled(app.button, "Train").click().run()
+    assert [message in error for error in errors(app)] == [True]
+    assert workspace.runs() == []
+
+
+def test_a_failed_umap_is_explained_and_can_be_tried_again(run, monkeypatch):
+    def fail(*arguments):
+        raise PosmiError("UMAP failed: no luck.")
+
+    words = len(run.corpus.text.words)
+    with monkeypatch.context() as patch:
+        patch.setattr(projections, "_compute", fail)
+        projections.start_umap(run, words).wait()
+    app = visit("map")
+    assert errors(app) == ["UMAP failed: no luck. This is PCA."]
+    labelled(app.button, "Try UMAP again").click().run()
+    until(lambda: projections.stored_umap(run, words) is not None)
+    assert any(caption.value.startswith("UMAP of") for caption in app.run().caption)
+
+
+@pytest.mark.parametrize("page", ["confusion", "map", "word"])
+def test_a_damaged_model_gets_a_message(run, page):
+    run.model_path().write_bytes(b"junk")
+    assert ["damaged" in error for error in errors(visit(page))] == [True]

@@ -1,0 +1,68 @@
+"""What several test files use."""
+
+import subprocess
+import sys
+import time
+from collections import deque
+from pathlib import Path
+
+import pytest
+
+from posmi_core.corpus.files import Upload
+from posmi_core.corpus.reading import read_corpus
+from posmi_core.corpus.writers import write_corpus
+from posmi_core.methods import METHODS
+from posmi_core.methods.base import Resources
+
+ROOT = Path(__file__).parents[1]
+POSMI = (sys.executable, "-m", "posmi_core")
+
+SMALL = {"dimension": 16, "iterations": 60, "learning_rate": 0.02}
+"""Settings under which a method trains in a moment."""
+
+ENDLESS = SMALL | {"iterations": 10**8}
+
+
+def shared(name):
+    """A real corpus from beside the checkout. Their licences keep them out of it."""
+    path = ROOT.parent / "shared" / name
+    if not path.exists():
+        pytest.skip(f"../shared/{name} is absent")
+    return path
+
+
+def read(content, name="corpus.txt", **options):
+    data = content if isinstance(content, bytes) else content.encode()
+    return read_corpus(Upload(name, data), **options)
+
+
+def as_tsv(corpus):
+    return "".join(write_corpus(corpus, "tsv"))
+
+
+def snapshots(method, text, state=None, resources=None, **values):
+    settings = METHODS[method].settings.parse({"clusters": 5} | SMALL | values)
+    return METHODS[method].load().train(text, settings, resources or Resources(), state)
+
+
+def last(iterable):
+    return deque(iterable, maxlen=1)[0]
+
+
+def until(condition):
+    """Wait for something that another thread or process does. The limit only ends a hang."""
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.005)
+
+
+def python(code):
+    """What some code prints in a new interpreter."""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def flags(settings):
+    return [f"--set={key}={value}" for key, value in settings.items()]

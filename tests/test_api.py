@@ -1,0 +1,73 @@
+import re
+
+import numpy as np
+import pytest
+from sklearn.metrics.pairwise import cosine_similarity
+
+import posmi_core as posmi
+from tests.support import ROOT, as_tsv, python
+
+
+def test_the_readmes_example_runs(corpus, tmp_path, monkeypatch, capsys):
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)
+    (tmp_path / "corpus.conllu").write_text(as_tsv(corpus))
+    shown = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("plotly.graph_objects.Figure.show", lambda figure: shown.append(figure))
+    exec(code, {})
+    assert "many_to_one" in capsys.readouterr().out
+    assert shown[0].data[0].type == "heatmap"
+
+
+def test_every_exported_name_loads():
+    assert all(getattr(posmi, name) is not None for name in posmi.__all__)
+    assert not hasattr(posmi, "absent")
+
+
+def test_tagging_takes_a_string_lists_or_a_corpus(run):
+    sentences = [["the", "dog", "zorbled", "."], ["Ada", "walks"]]
+    tagged = posmi.tag(run, "the dog zorbled. Ada walks")
+    assert [[word for word, _ in sentence] for sentence in tagged] == sentences
+    assert (
+        tagged
+        == posmi.tag(run, sentences)
+        == posmi.tag(run, posmi.corpus_from_sentences(sentences))
+    )
+    assert tagged[0][0][1] == dict(pair for s in posmi.tag(run, run.corpus) for pair in s)["the"]
+    with pytest.raises(posmi.PosmiError, match="list of words for each sentence"):
+        posmi.tag(run, sentences[0])
+
+
+@pytest.mark.parametrize("word", ["dog", "zorbling"])
+def test_neighbours_are_the_nearest_by_cosine(run, word):
+    text, tagger = run.corpus.text, run.tagger()
+    cosines = cosine_similarity(tagger.word_vectors([word]), tagger.word_vectors(text.words))[0]
+    eligible = (text.counts >= 3) & (np.array(text.words) != word)
+    near = posmi.neighbours(run, word, count=5, min_count=3)
+    np.testing.assert_allclose(near["similarity"], np.sort(cosines[eligible])[:-6:-1], atol=2e-3)
+    ids = [text.index[other] for other in near["word"]]
+    np.testing.assert_allclose(near["similarity"], cosines[ids], atol=2e-3)
+    assert near["cluster"].tolist() == tagger.word_posteriors(text).argmax(1)[ids].tolist()
+
+
+def test_plots_show_the_runs_own_numbers(run):
+    curve = posmi.plot_training(run, measure="many_to_one").data[0]
+    assert curve.y[-1] == posmi.evaluate(run).many_to_one
+    cells = posmi.plot_confusion(run, run).data[1]
+    assert cells.x == cells.y and set(cells.text) == {"100"}
+    words = posmi.plot_map(run, words=50, projection="pca", colour="gold_tag")
+    assert sum(len(trace.x) for trace in words.data) == 50
+
+
+def test_reading_a_corpus_imports_nothing_heavy():
+    code = """if True:
+        import sys, posmi_core, posmi_core.cli
+        posmi_core.read_corpus("tests/corpus/awkward/lone_quote.tsv")
+        print({"torch", "streamlit", "pandas", "umap"} & set(sys.modules))"""
+    assert python(code) == "set()\n"
+
+
+def test_the_library_never_imports_streamlit():
+    sources = (ROOT / "posmi_core").rglob("*.py")
+    importing = re.compile(r"^\s*(from|import) (streamlit|pages)\b", re.M)
+    assert [path for path in sources if importing.search(path.read_text("utf-8"))] == []
