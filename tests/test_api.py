@@ -54,7 +54,7 @@ def test_plots_show_the_runs_own_numbers(run):
     curve = posmi.plot_training(run, measure="many_to_one").data[0]
     assert curve.y[-1] == posmi.evaluate(run).many_to_one
     cells = posmi.plot_confusion(run, run).data[1]
-    assert cells.x == cells.y and set(cells.text) == {"100"}
+    assert cells.text == tuple("100" * (x == y) for x, y in zip(cells.x, cells.y, strict=True))
     words = posmi.plot_map(run, words=50, projection="pca", colour="gold_tag")
     assert sum(len(trace.x) for trace in words.data) == 50
 

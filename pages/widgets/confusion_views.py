@@ -96,6 +96,8 @@ def show_cell(run: Run, table: Confusion, cluster: int, column: int, against_gol
         st.html(
             f"{len(positions):,} tokens have the cluster {cluster_chip(cluster)} and {against}."
         )
+        if not len(positions):
+            return
         left, right = st.columns([1, 3])
         with left:
             display.word_table(count_words(table.text, positions), "cell-words", most_rows=15)

@@ -15,6 +15,9 @@ PAGES = {
     "word": ("Word", "match_case", "What is this word, what is it like, and where does it occur?"),
 }
 
+# A file of our own, because the browser would fetch one of Streamlit's icons from the internet.
+ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
+
 _declared = threading.Event()
 
 
@@ -29,7 +32,7 @@ def _home() -> None:
 
 
 def navigate() -> Page:
-    st.set_page_config(layout="wide", page_icon=":material/bubble_chart:")
+    st.set_page_config(layout="wide", page_icon=ICON)
     home = st.Page(_home, title="posmi", default=True, visibility="hidden")
     current = st.navigation([home, *map(_page, PAGES)])
     _declared.set()

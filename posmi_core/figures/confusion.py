@@ -20,8 +20,8 @@ def confusion_figure(
 ) -> go.Figure:
     """Draw `values`, which are the `counts` or their percentages, with clusters down the rows.
 
-    A heatmap sends no clicks, so a marker lies over each cell that has tokens. Its x and y
-    are the cell's place in the table.
+    A heatmap sends no clicks, so markers lie over the cells, and the nearest one takes the
+    mouse. A marker's x and y are its cell's place. Large tables have none on empty cells.
     """
     cells, tokens = values.to_numpy(), counts.to_numpy()
     as_shares, roomy = cells.dtype.kind == "f", values.shape[1] <= MOST_COLUMNS_WITH_TEXT
@@ -37,7 +37,7 @@ def confusion_figure(
         "ygap": 1,
         "hoverinfo": "skip",
     }
-    rows, columns = (places.tolist() for places in np.nonzero(tokens))
+    rows, columns = (places.tolist() for places in np.nonzero((tokens > 0) | roomy))
     places = list(zip(rows, columns, strict=True))
     markers = {
         "type": "scatter",
@@ -66,6 +66,9 @@ def confusion_figure(
         [heat, markers],
         90 + row_height * len(values),
         showlegend=False,
+        clickmode="event+select",
+        dragmode="pan",
+        hoverdistance=-1 if roomy else 4,
         xaxis=titled(
             literal(column_title, 60),
             side="top",
@@ -85,6 +88,8 @@ def confusion_figure(
 
 
 def _number(value: float, as_share: bool) -> str:
+    if not value:
+        return ""
     if as_share:
         return f"{value:.0f}" if value >= 0.5 else "·"
     return f"{value / 1000:.0f}k" if value >= 10_000 else f"{value:.0f}"

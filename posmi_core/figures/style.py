@@ -46,6 +46,7 @@ def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figur
         "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
         "paper_bgcolor": "rgba(0, 0, 0, 0)",
         "plot_bgcolor": "rgba(0, 0, 0, 0)",
+        "modebar": {"bgcolor": "rgba(0, 0, 0, 0)", "color": MUTED, "activecolor": ACCENT},
         "hoverlabel": {"align": "left", "namelength": -1},
     }
     axes = {name: axis | layout.pop(name, {}) for name in ("xaxis", "yaxis")}

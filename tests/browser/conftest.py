@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 import pytest
 from playwright.sync_api import expect
 
@@ -23,6 +25,8 @@ def server(browser, workspace):
 
 @pytest.fixture
 def page(browser):
-    page = new_tab(browser)
+    page, hosts = new_tab(browser), set()
+    page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
     yield page
     page.close()
+    assert hosts <= {"127.0.0.1", None}, "the app must ask nothing of the internet"

@@ -17,12 +17,14 @@ from tests.support import POSMI, SMALL, as_tsv, read, until
 
 
 def click_centre(page, locator):
-    """plotly takes the mouse on a layer above its points."""
+    """plotly takes the mouse on a layer above its points, and selects what is hovered."""
     locator.scroll_into_view_if_needed()
     box = locator.bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    page.mouse.move(x - 1, y)
-    page.mouse.click(x, y, delay=100)
+    page.mouse.move(x, y)
+    page.locator(".hovertext").wait_for()
+    page.mouse.down()
+    page.mouse.up()
 
 
 def lasso_left_half(page):

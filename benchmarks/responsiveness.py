@@ -1,0 +1,82 @@
+"""How long a user waits in a real browser, while runs train on the same machine."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import typer
+from playwright.sync_api import Page
+
+import posmi_core as posmi
+from benchmarks.browser import button, chromium, new_tab, open_page, serving, settle, type_into
+
+# A page counts as shown when its script has ended and this, its main chart, has been drawn.
+CHARTS = {
+    "Corpus": ".st-key-tag-shares .barlayer .point",
+    "Train": ".st-key-batch_objective .scatterlayer .trace",
+    "Confusion": "[class*=st-key-matrix] .scatterlayer .point",
+    "Map": "[class*=st-key-map-] .scatterlayer .point",
+    "Word": "[class*=st-key-q-] .barlayer .point",
+}
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self.times: dict[str, list[float]] = defaultdict(list)
+
+    @contextmanager
+    def __call__(self, name: str) -> Iterator[None]:
+        started = time.perf_counter()
+        yield
+        self.times[name].append(time.perf_counter() - started)
+
+
+def wait_for(page: Page, selector: str) -> None:
+    page.wait_for_function("s => !!document.querySelector(s)", arg=selector, polling=20)
+
+
+def tour(page: Page, watch: Stopwatch, during: str) -> None:
+    for title, chart in CHARTS.items():
+        time.sleep(1)
+        with watch(f"{title} page, {during}"):
+            open_page(page, title)
+            wait_for(page, chart)
+            settle(page)
+
+
+def main(file: Path, repeats: int = 5) -> None:
+    """Print a Markdown table. One untimed round warms the server and the browser."""
+    watch = Stopwatch()
+    with TemporaryDirectory() as home, serving(Path(home)) as server, chromium() as browser:
+        workspace, page = posmi.Workspace(home), new_tab(browser)
+        workspace.add_corpus(posmi.read_corpus(file))
+        page.goto(f"{server.url}/train")
+        for methods, during in (([], "one run training"), (["Generalized Brown"], "two runs")):
+            for method in methods:
+                page.get_by_text(method).click()
+            for number in range(repeats + 1):
+                timer = watch if number else Stopwatch()
+                page.get_by_text("More settings").click()
+                type_into(page, "Epochs", "1000")
+                with timer(f"From Train to the first point, {during}"):
+                    button(page, "Train").click()
+                    wait_for(page, CHARTS["Train"])
+                while not all(run.has_model for run in workspace.runs()):
+                    time.sleep(0.1)
+                tour(page, timer, during)
+                for run in workspace.runs():
+                    run.delete()
+                open_page(page, "Train")
+                page.get_by_text("the curves will appear here").wait_for()
+                settle(page)
+    print("| Wait | Median (s) | Longest (s) |\n|---|---|---|")
+    for name, times in watch.times.items():
+        print(f"| {name} | {median(times):.2f} | {max(times):.2f} |")
+
+
+if __name__ == "__main__":
+    typer.run(main)
