@@ -48,7 +48,7 @@ class NetworkSettings(Settings):
         description="Let the word classifier read the spelling through a BiLSTM.",
     )
     word_dropout: float = Field(
-        0.25,
+        1.0,
         ge=0,
         le=1_000,
         title="Word dropout",
