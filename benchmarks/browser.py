@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 ROOT = Path(__file__).parents[1]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
-PATIENCE = 60  # seconds
+PATIENCE = 120  # seconds
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 

@@ -17,8 +17,8 @@ with page("map") as view:
     run = view.need_model()
     every_word, gold = words_of(run), run.corpus.gold
 
-    cells = st.columns([3.2, 2.6, 1.5, 1.7, 1.8], vertical_alignment="bottom")
-    colour = cells[0].segmented_control(
+    controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+    colour = controls.segmented_control(
         "Colour by",
         [name for name in COLOURINGS if name in every_word],
         default="cluster",
@@ -26,23 +26,27 @@ with page("map") as view:
         format_func=COLOURINGS.__getitem__,
         help=None if gold else "With gold tags, the words could be coloured by them too.",
     )
-    query = cells[1].text_input(
+    query = controls.text_input(
         "Search",
         placeholder="A word, or -ing, or un-",
         icon=":material/search:",
+        width=230,
         help="Rings the word. A hyphen searches for an ending or a beginning.",
     )
-    size = cells[2].selectbox(
+    size = controls.selectbox(
         "Words",
         SIZES,
         1,
         format_func="{:,}".format,
+        width=110,
         key="map-size",
         persist_state="session",
         help="How many of the commonest words to lay out.",
     )
-    labels = cells[3].slider("Labels", 0, 200, 70, 10, help="Frequent words to spell out.")
-    projection = cells[4].segmented_control(
+    labels = controls.slider(
+        "Labels", 0, 200, 70, 10, help="Frequent words to spell out.", width=140
+    )
+    projection = controls.segmented_control(
         "Projection",
         ["UMAP", "PCA"],
         default="UMAP",

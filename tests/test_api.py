@@ -5,12 +5,13 @@ import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
 import posmi_core as posmi
-from tests.support import ROOT, as_tsv, python
+from posmi_core.corpus.writers import write_corpus
+from tests.support import ROOT, python
 
 
 def test_the_readmes_example_runs(corpus, tmp_path, monkeypatch, capsys):
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)
-    (tmp_path / "corpus.conllu").write_text(as_tsv(corpus))
+    (tmp_path / "corpus.conllu").write_text("".join(write_corpus(corpus, "conllu")))
     shown = []
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("plotly.graph_objects.Figure.show", lambda figure: shown.append(figure))
@@ -56,7 +57,7 @@ def test_plots_show_the_runs_own_numbers(run):
     cells = posmi.plot_confusion(run, run).data[1]
     assert cells.text == tuple("100" * (x == y) for x, y in zip(cells.x, cells.y, strict=True))
     words = posmi.plot_map(run, words=50, projection="pca", colour="gold_tag")
-    assert sum(len(trace.x) for trace in words.data) == 50
+    assert sum(len(trace.x) for trace in words.data if trace.mode == "markers") == 50
 
 
 def test_reading_a_corpus_imports_nothing_heavy():

@@ -15,12 +15,15 @@ from pages.widgets.markup import plain
 from pages.widgets.navigation import PAGES, ensure_navigation, link_to
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError, explain, quote
+from posmi_core.workspace.jobs import JOBS
 from posmi_core.workspace.records import ACTIVE
 from posmi_core.workspace.run import Run
 from posmi_core.workspace.store import Workspace
 
 STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
 SLOW_IMPORTS = ("posmi_core.methods.network.training", "scipy.optimize")
+
+JOBS.polite = True
 
 
 @contextmanager

@@ -29,6 +29,7 @@ def training_form(workspace: Workspace, corpus: Corpus) -> None:
             default=[DEFAULT_METHOD],
             selection_mode="multi",
             format_func=lambda name: METHODS[name].title,
+            wrap=True,
             key="methods",
             persist_state="session",
             help="Choose several to train them side by side.\n\n"

@@ -25,6 +25,9 @@ SENTENCE_ENDS = frozenset(".!?。！？।؟")
 def read(file: InputFile, tag_column: str | None) -> Reading:
     table = survey(file)
     word = table.column(WORD_HEADERS) or 0 if table.header else int(table.numbered)
+    if not table.header and table.width > 1:
+        word = 1 if tag_column == "1" and not table.numbered else word
+        _refuse_doubtful(file, table, word, guessing=tag_column is None)
     tag = _tag_column(file, table, word, tag_column)
     sentence = table.column(SENTENCE_HEADERS)
     notes = [f"Columns are separated by {SEPARATORS[table.separator]}."] if table.width > 1 else []
@@ -39,6 +42,25 @@ def read(file: InputFile, tag_column: str | None) -> Reading:
         sentences = split_at_stops(sentences)
     shown = None if tag is None else table.header[tag] if table.header else str(tag + 1)
     return Reading(sentences, shown, tuple(notes))
+
+
+def _refuse_doubtful(file: InputFile, table: Table, word: int, guessing: bool) -> None:
+    """Without a header, a title could pass for a word, and so could a column of tags."""
+    first, *rest = table.rows
+    filled = [row for row in rest if all(row[word : word + 2]) and len(row) > word + 1]
+    if not any(first[1:]) and first[0] != DOCUMENT_MARKER and len(filled) > 0.9 * len(rest):
+        raise file.error(
+            file.sample[0][0],
+            f"{quote(first[0])} has no tag. If it is a title, remove it or put a header such as "
+            "“word, tag” below it. If it is a word, give it the tag _.",
+        )
+    words, tags = ({row[column] for row in filled} for column in (word, word + 1))
+    if guessing and len(tags) > max(20, 1.5 * len(words)):
+        raise file.error(
+            file.sample[0][0],
+            f"column {word + 1} looks like tags, and column {word + 2} like words. "
+            "Set the tag column (--tag-column) to the one that holds the tags.",
+        )
 
 
 def _tag_column(file: InputFile, table: Table, word: int, asked: str | None) -> int | None:

@@ -38,13 +38,14 @@ def map_figure(
         ]
     weight = np.log(words["count"]) / np.log(max(2, words["count"].max()))
     words = words.assign(hover=hover, size=(4 + 11 * weight**2).round(1))
+    dots = {"opacity": 0.25 if found else 0.65, "line": {"width": 0}}
     traces = [
         _points(rows)
         | {
             "name": name,
             "hovertext": rows["hover"].tolist(),
             "hoverinfo": "text",
-            "marker": marker | {"size": rows["size"].tolist(), "opacity": 0.25 if found else 0.7},
+            "marker": marker | dots | {"size": rows["size"].tolist()},
         }
         for name, rows, marker in _groups(words, colour, tags)
     ]
@@ -54,14 +55,14 @@ def map_figure(
             _points(words.loc[list(found)])
             | {"marker": ring, "hoverinfo": "skip", "showlegend": False}
         )
-    spelled = [
-        {"x": x, "y": y, "text": literal(word, 20), "showarrow": False, "yshift": 9}
-        for word, x, y in _room_for_labels(words, list(found), labels)
-    ]
+    spelled = words.loc[list(_room_for_labels(words, list(found), labels))]
+    names = {"text": [literal(word, 20) for word in spelled["word"]], "textposition": "top center"}
+    traces.append(  # annotations would take the browser several times as long
+        _points(spelled) | names | {"mode": "text", "hoverinfo": "skip", "showlegend": False}
+    )
     return figure(
         traces,
         620,
-        annotations=spelled,
         dragmode="lasso",
         margin={"l": 8, "r": 8, "t": 30, "b": 8},
         showlegend=colour != "count",
@@ -105,18 +106,16 @@ def _groups(
                 )
 
 
-def _room_for_labels(
-    words: pd.DataFrame, found: list[int], count: int
-) -> Iterator[tuple[str, float, float]]:
-    """Words to spell out, in order of importance, skipping any that would cover another."""
+def _room_for_labels(words: pd.DataFrame, found: list[int], count: int) -> Iterator[int]:
+    """Rows to spell out, in order of importance, skipping any that would cover another."""
     points = words[["x", "y"]].to_numpy()
     room = np.ptp(points, axis=0) * LABEL_ROOM
     wanted = min(len(found), 40) if found else count
     candidates = words.loc[found[:200]] if found else words.head(10 * count)
     taken = np.empty((0, 3))  # x, y and half the width
-    for word, x, y in candidates[["word", "x", "y"]].to_numpy().tolist():
+    for row, word, x, y in candidates[["word", "x", "y"]].itertuples():
         half = room[0] * (min(len(word), 20) + 1) / 2
         across, up = np.abs(taken[:, 0] - x), np.abs(taken[:, 1] - y)
         if len(taken) < wanted and not ((across < taken[:, 2] + half) & (up < room[1])).any():
             taken = np.vstack([taken, (x, y, half)])
-            yield word, x, y
+            yield row

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from typing import Literal
 from posmi_core.errors import PosmiError, explain
 
 JobState = Literal["queued", "running", "finished", "stopped", "failed"]
+NICENESS = 10
 
 
 class Job:
@@ -57,6 +59,7 @@ class Jobs:
 
     def __init__(self, workers: int) -> None:
         self.workers, self._idle = workers, workers
+        self.polite = False  # whether jobs give way to other programs, such as a browser
         self._lock = threading.Lock()
         self._queue: deque[Job] = deque()
         self._latest: dict[str, Job] = {}
@@ -90,6 +93,8 @@ class Jobs:
         return jobs
 
     def _serve(self) -> None:
+        if self.polite and sys.platform == "linux":  # elsewhere it would affect every thread
+            os.nice(NICENESS)
         while True:
             with self._lock:
                 if not self._queue:

@@ -27,6 +27,14 @@ def click_centre(page, locator):
     page.mouse.up()
 
 
+def click_first_cell(page):
+    """At a hand's pace: a table misses a click that arrives in the same instant as the mouse."""
+    table, cell = page.locator(".dvn-scroller"), {"x": 30, "y": 50}
+    table.hover(position=cell)
+    page.wait_for_timeout(500)
+    table.click(position=cell, delay=100)
+
+
 def lasso_left_half(page):
     box = page.locator(".nsewdrag").bounding_box()
     corners = [(0.01, 0.02), (0.5, 0.02), (0.5, 0.98), (0.01, 0.98)]
@@ -82,7 +90,7 @@ def test_from_the_demo_to_a_words_neighbours(server, page, workspace):
     type_into(page, "Search", "walk")
     expect(page.get_by_text("1 word found")).to_be_visible()
     settle(page)
-    page.locator(".dvn-scroller").click(position={"x": 30, "y": 50})
+    click_first_cell(page)
 
     expect(page.locator(".posmi-headword")).to_have_text("walk")
     page.reload()

@@ -169,3 +169,14 @@ def test_any_bytes_give_a_corpus_or_a_message(content):
         assert error.file == "corpus.txt"
     else:
         assert all(text.words) and text.offsets[-1] == len(text) > 0
+
+
+def test_without_a_header_a_title_or_tags_before_words_are_not_guessed_at():
+    rows = [(f"w{i}", "AB"[i % 2]) for i in range(30)]
+    usual, swapped = ("".join("\t".join(row[::step]) + "\n" for row in rows) for step in (1, -1))
+    with pytest.raises(PosmiError, match=r"line 1: “My corpus” has no tag"):
+        read("My corpus\t\n\n" + usual)
+    with pytest.raises(PosmiError, match=r"column 1 looks like tags.*--tag-column"):
+        read(swapped)
+    assert read(swapped, tag_column=1).digest == read(usual).digest
+    assert read(swapped, tag_column=2).text.words == ("A", "B")

@@ -46,10 +46,11 @@ def test_a_figure_is_valid_plotly_and_keeps_users_text_as_text(name):
 
 
 def test_a_cluster_has_one_colour_and_no_other_has_it():
-    assert [trace.marker.color for trace in map_figure(WORDS).data] == [colour_of(1), colour_of(4)]
+    *clusters, _ = map_figure(WORDS).data
+    assert [trace.marker.color for trace in clusters] == [colour_of(1), colour_of(4)]
     assert len(set(map(colour_of, range(200)))) == 200
 
 
 def test_labels_skip_words_that_would_cover_a_commoner_one_unless_searched_for():
-    assert [label.x for label in map_figure(WORDS).layout.annotations] == [0, 1]
-    assert [label.text for label in map_figure(WORDS, found=[1]).layout.annotations] == ["1999"]
+    assert map_figure(WORDS).data[-1].x == (0, 1)
+    assert map_figure(WORDS, found=[1]).data[-1].text == ("1999",)
