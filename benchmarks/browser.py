@@ -103,7 +103,8 @@ def curve_points(page: Page) -> list[int]:
 
 def button(page: Page, label: str) -> Locator:
     """An icon's name comes before a button's label."""
-    return page.get_by_role("button", name=re.compile(rf"^(\w+ icon )?{label}$"))
+    named = page.get_by_role("button", name=re.compile(rf"^(\w+ icon )?{label}$"))
+    return named.and_(page.locator(":not([kind=header])"))  # Streamlit has a Stop of its own
 
 
 def type_into(page: Page, label: str, text: str) -> None:

@@ -17,14 +17,14 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from posmi_core.analysis.metrics import Scores
-    from posmi_core.api import load_run, resume, tag, train
+    from posmi_core.api import gradient_bias, load_run, resume, tag, train
     from posmi_core.corpus.builder import corpus_from_sentences
     from posmi_core.corpus.demo import demo_corpus
     from posmi_core.corpus.reading import read_corpus
     from posmi_core.corpus.text import Corpus, Text
     from posmi_core.errors import PosmiError
     from posmi_core.methods import METHODS
-    from posmi_core.plots import plot_confusion, plot_map, plot_training
+    from posmi_core.plots import plot_bias, plot_confusion, plot_map, plot_training
     from posmi_core.workspace.queries import evaluate, neighbours
     from posmi_core.workspace.run import Run
     from posmi_core.workspace.store import Workspace
@@ -40,8 +40,10 @@ __all__ = [
     "corpus_from_sentences",
     "demo_corpus",
     "evaluate",
+    "gradient_bias",
     "load_run",
     "neighbours",
+    "plot_bias",
     "plot_confusion",
     "plot_map",
     "plot_training",
@@ -53,14 +55,14 @@ __all__ = [
 
 _MODULES = {
     "analysis.metrics": ["Scores"],
-    "api": ["load_run", "resume", "tag", "train"],
+    "api": ["gradient_bias", "load_run", "resume", "tag", "train"],
     "corpus.builder": ["corpus_from_sentences"],
     "corpus.demo": ["demo_corpus"],
     "corpus.reading": ["read_corpus"],
     "corpus.text": ["Corpus", "Text"],
     "errors": ["PosmiError"],
     "methods": ["METHODS"],
-    "plots": ["plot_confusion", "plot_map", "plot_training"],
+    "plots": ["plot_bias", "plot_confusion", "plot_map", "plot_training"],
     "workspace.queries": ["evaluate", "neighbours"],
     "workspace.run": ["Run"],
     "workspace.store": ["Workspace"],

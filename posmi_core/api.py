@@ -1,8 +1,11 @@
-"""Training and tagging for Python programs. Runs are stored, so the app shows them too."""
+"""What Python programs call. Runs and measurements are stored, so the app shows them too."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+import pandas as pd
+
+from posmi_core.analysis.bias.settings import CONTROL, BiasSettings
 from posmi_core.corpus.builder import corpus_from_sentences
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.reading import read_corpus
@@ -10,11 +13,12 @@ from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError
 from posmi_core.methods import DEFAULT_METHOD
 from posmi_core.methods.devices import resolve_device
+from posmi_core.workspace.bias import plan_sweep
 from posmi_core.workspace.launch import continue_run, plan_run, start_run
 from posmi_core.workspace.queries import label_text
 from posmi_core.workspace.run import Run
 from posmi_core.workspace.store import Workspace
-from posmi_core.workspace.waiting import wait_for
+from posmi_core.workspace.waiting import follow, wait_for
 
 
 def train(
@@ -66,3 +70,26 @@ def tag(
         list(zip(corpus.text.spell(start, stop), labels[start:stop], strict=True))
         for start, stop in corpus.text.spans()
     ]
+
+
+def gradient_bias(
+    run: Run,
+    batch_sizes: str | Iterable[int] | None = None,
+    *,
+    control: bool = False,
+    progress: bool = True,
+    **settings: Any,
+) -> pd.DataFrame:
+    """The bias and noise of minibatch gradients: a row per objective and batch size.
+
+    control: add the cross-entropy term alone, whose bias is zero.
+    settings: parameters, weights, batching, partitions, moving_average and seed.
+    """
+    sweep = plan_sweep(run, BiasSettings.parse(settings), batch_sizes)
+    job = sweep.start()
+    try:
+        follow(job, "bias", lambda: (job.fraction, "of the batch sizes"), progress)
+    finally:
+        sweep.stop()
+    table = sweep.table()
+    return table if control else table[table["objective"] != CONTROL].reset_index(drop=True)

@@ -1,12 +1,14 @@
 """The app's main figures for Python programs: a run in, a plotly figure out."""
 
-from typing import Literal
+from typing import Literal, get_args
 
+import pandas as pd
 import plotly.graph_objects as go
 
 from posmi_core.analysis.confusion import Shares
 from posmi_core.analysis.projection import pca
 from posmi_core.errors import PosmiError, quote
+from posmi_core.figures.bias import Scale, bias_figure
 from posmi_core.figures.confusion import confusion_figure
 from posmi_core.figures.curves import CURVES, curve_figure
 from posmi_core.figures.word_map import Colouring, map_figure
@@ -44,3 +46,10 @@ def plot_map(
     else:
         points = projections.wait_for_umap(run, len(table))
     return map_figure(table.assign(x=points[:, 0], y=points[:, 1]), colour)
+
+
+def plot_bias(table: pd.DataFrame, *, scale: Scale = "absolute") -> go.Figure:
+    """A table from `gradient_bias`, against the batch size."""
+    if scale not in (scales := get_args(Scale)):
+        raise PosmiError(f"There is no scale {quote(scale)}. Choose from {', '.join(scales)}.")
+    return bias_figure(table.reset_index(drop=True), scale)

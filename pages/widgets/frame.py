@@ -109,7 +109,7 @@ def _sidebar(workspace: Workspace) -> View:
         digest = selection.picker("Corpus", "corpus", corpora)
         runs = [run for run, corpus in every_run.items() if corpus == digest]
     if runs:
-        names = {run.id: run.name for run in runs}
+        names = {run.id: run.name for run in sorted(runs, key=lambda run: bool(run.record.grid))}
         run = Run(workspace.layout, selection.picker("Run", "run", names, "The run to explore."))
     selection.choose("corpus", digest)
     selection.choose("run", run.id if run else None)
@@ -123,11 +123,13 @@ def _sidebar(workspace: Workspace) -> View:
 
 @st.fragment(run_every=2)
 def _activity(workspace: Workspace) -> None:
-    """Training under way, whichever tab or command started it."""
+    """Work under way, whichever tab or command started it."""
     with friendly_errors():
         for run in workspace.runs():
             if (state := run.state) in ACTIVE:
                 st.progress(run.progress.fraction, f"{plain(run.name)} · {state}")
+        for job in JOBS.titled():
+            st.progress(min(job.fraction, 1), f"{plain(job.title)} · {job.state}")
 
 
 @st.fragment(run_every=1)

@@ -39,11 +39,12 @@ def show_live(view: View) -> None:
         return
     by_id = {run.id: run for run in reversed(view.runs)}
     names = dict(zip(by_id, distinct_names(list(by_id.values())), strict=True))
+    own = [id for id, run in by_id.items() if not run.record.grid] or list(by_id)
     left, right = st.columns([3, 2], vertical_alignment="bottom")
     chosen = left.multiselect(
         "Runs to overlay",
         list(by_id),
-        [id for id in by_id if states[id] or id in list(by_id)[-MOST_SHOWN:]],
+        [id for id in by_id if states[id] or id in own[-MOST_SHOWN:]],
         format_func=names.__getitem__,
         key=f"overlay-{','.join(by_id)}",
     )

@@ -10,6 +10,11 @@ from streamlit.navigation.page import Page
 PAGES = {
     "corpus": ("Corpus", "description", "Was my file read correctly, and what is in it?"),
     "train": ("Train", "monitoring", "Is it learning? Which objective is ahead?"),
+    "bias": (
+        "Gradient bias",
+        "science",
+        "How wrong is a minibatch's gradient, and does it matter?",
+    ),
     "confusion": ("Confusion", "grid_on", "How do the clusters line up with tags, or another run?"),
     "map": ("Map", "scatter_plot", "What does the space of words look like?"),
     "word": ("Word", "match_case", "What is this word, what is it like, and where does it occur?"),

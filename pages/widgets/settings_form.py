@@ -87,5 +87,7 @@ def _input(field: FieldInfo, key: str, default: Any) -> Any:
     if get_origin(kind) is Literal:
         return st.selectbox(label, get_args(kind), get_args(kind).index(default), **common)
     if kind is float:
-        return st.number_input(label, value=float(default), step=default / 2, format="%g", **common)
+        return st.number_input(
+            label, value=float(default), step=default / 2 or 0.05, format="%g", **common
+        )
     return st.number_input(label, value=default, step=1, placeholder="Not set", **common)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import typer
 
-from posmi_core.cli import app, corpora, runs, using
+from posmi_core.cli import app, bias, corpora, runs, using
 from posmi_core.errors import explain
 
 cli = typer.Typer(
@@ -20,7 +20,7 @@ cli = typer.Typer(
 COMMANDS: tuple[Callable[..., None], ...] = (
     *(app.app, corpora.inspect, corpora.convert),
     *(runs.train, runs.methods, runs.runs, runs.continue_, runs.stop, runs.rename, runs.delete),
-    *(using.tag, using.evaluate, using.neighbours),
+    *(using.tag, using.evaluate, using.neighbours, bias.bias),
 )
 for command in COMMANDS:
     cli.command(command.__name__.rstrip("_"))(command)

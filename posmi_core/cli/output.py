@@ -4,12 +4,21 @@ import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-def _cell(value: Any) -> str:
+def records(table: "pd.DataFrame") -> list[dict[str, Any]]:
+    """A table's rows, with None for what is missing."""
+    rows = table.astype(object).where(table.notna(), None).to_dict("records")
+    return [{str(key): value for key, value in row.items()} for row in rows]
+
+
+def _cell(value: Any, float_format: str = ".2f") -> str:
     if isinstance(value, float):
-        return f"{value:.2f}"
+        return format(value, float_format)
     text = "-" if value is None else str(value)
     return "".join(c if c >= " " else "\N{REPLACEMENT CHARACTER}" for c in text)
 
@@ -25,11 +34,12 @@ def print_fields(fields: Mapping[str, Any], as_json: bool) -> None:
         _print_aligned([[key, _cell(value)] for key, value in fields.items()])
 
 
-def print_rows(rows: Sequence[Mapping[str, Any]], as_json: bool) -> None:
+def print_rows(rows: Sequence[Mapping[str, Any]], as_json: bool, float_format: str = ".2f") -> None:
     if as_json:
         print_json(rows)
     elif rows:
-        _print_aligned([list(rows[0]), *([_cell(value) for value in row.values()] for row in rows)])
+        cells = ([_cell(value, float_format) for value in row.values()] for row in rows)
+        _print_aligned([list(rows[0]), *cells])
 
 
 def _print_aligned(rows: list[list[str]]) -> None:

@@ -8,7 +8,7 @@ from typer import Argument, Option
 import posmi_core as posmi
 from posmi_core.cli import options as o
 from posmi_core.cli.corpora import read
-from posmi_core.cli.output import print_fields, print_rows, print_sentences, working
+from posmi_core.cli.output import print_fields, print_rows, print_sentences, records, working
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.writers import write_labels
 from posmi_core.errors import PosmiError, quote
@@ -71,4 +71,4 @@ def neighbours(
         table = posmi.neighbours(found, word, count=count, min_count=min_count)
     if normalise(word) not in found.corpus.text.index:
         print(f"{quote(word)} is not in the corpus: it is treated as unseen.", file=sys.stderr)
-    print_rows([{str(key): x for key, x in row.items()} for row in table.to_dict("records")], json)
+    print_rows(records(table), json)

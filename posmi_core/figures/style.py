@@ -7,6 +7,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 ACCENT = "#3d6fd1"
+ALERT = "#d8403f"
 MUTED = "#9097a3"
 GRID = "rgba(128, 128, 128, 0.18)"
 
@@ -25,6 +26,10 @@ def colour_of(index: int) -> str:
     hue = index * 0.381966 % 1  # steps of the golden angle never repeat
     channels = colorsys.hls_to_rgb(hue, (0.42, 0.55, 0.68)[index % 3], 0.6)
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
+
+
+def translucent(colour: str, opacity: float) -> str:
+    return f"rgba({', '.join(map(str, bytes.fromhex(colour[1:])))}, {opacity})"
 
 
 def shorten(text: str, width: int = 40) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from posmi_core.figures.style import MUTED, colour_of, figure, literal
+from posmi_core.figures.style import ALERT, MUTED, colour_of, figure, literal
 
 Colouring = Literal["cluster", "gold_tag", "count"]
 
@@ -50,7 +50,7 @@ def map_figure(
         for name, rows, marker in _groups(words, colour, tags)
     ]
     if found:
-        ring = {"symbol": "circle-open", "size": 14, "color": "#d8403f", "line": {"width": 2}}
+        ring = {"symbol": "circle-open", "size": 14, "color": ALERT, "line": {"width": 2}}
         traces.append(
             _points(words.loc[list(found)])
             | {"marker": ring, "hoverinfo": "skip", "showlegend": False}

@@ -17,6 +17,7 @@ class Method:
     settings: type[Settings]
     module: str  # has a function `implementation(name)`
     version: int = 1  # rises when the same settings stop giving the same labels
+    has_gradients: bool = False  # whether its taggers offer `classifiers`
 
     def load(self) -> Implementation:
         loaded: Implementation = import_module(f"{__name__}.{self.module}").implementation(
@@ -35,6 +36,7 @@ METHODS = {
             "word's cluster. It learns well from small minibatches.",
             NetworkSettings,
             "network.training",
+            has_gradients=True,
         ),
         Method(
             "generalized-brown",
@@ -43,6 +45,7 @@ METHODS = {
             "but nothing in it asks the two to agree.",
             NetworkSettings,
             "network.training",
+            has_gradients=True,
         ),
         Method(
             "joint-brown",
@@ -51,6 +54,7 @@ METHODS = {
             "objective when clusters are hard. A minibatch estimates it poorly.",
             NetworkSettings,
             "network.training",
+            has_gradients=True,
         ),
     )
 }

@@ -15,10 +15,32 @@ VECTORS_FILE: dict[str, Any] = {"file": "vectors"}
 """Marks a setting that names a file of word vectors, which arrive as `Resources.vectors`."""
 
 
-class Settings(BaseModel):
-    """What all methods share."""
+class Checked(BaseModel):
+    """Values from a user, whose mistakes get a plain message."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any]) -> Self:
+        """Validate values, which may be strings as typed, and name what is wrong with them."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise PosmiError(" ".join(cls._explain(part) for part in error.errors())) from None
+
+    @classmethod
+    def _explain(cls, error: Mapping[str, Any]) -> str:
+        key = str(error["loc"][0])
+        if error["type"] == "extra_forbidden":
+            close = get_close_matches(key, cls.model_fields, n=1)
+            hint = f"Did you mean {close[0]}?" if close else f"Try {', '.join(cls.model_fields)}."
+            return f"There is no setting {quote(key)}. {hint}"
+        rule = error["msg"].replace("Input should", "it must", 1)
+        return f"The setting {key} cannot be {quote(str(error['input']))}: {rule}."
+
+
+class Settings(Checked):
+    """What all methods share."""
 
     clusters: int = Field(
         DEFAULT_CLUSTERS,
@@ -36,14 +58,6 @@ class Settings(BaseModel):
     )
 
     @classmethod
-    def parse(cls, values: Mapping[str, Any]) -> Self:
-        """Validate values, which may be strings as typed, and name what is wrong with them."""
-        try:
-            return cls.model_validate(values)
-        except ValidationError as error:
-            raise PosmiError(" ".join(cls._explain(part) for part in error.errors())) from None
-
-    @classmethod
     def vectors_setting(cls) -> str | None:
         """The name of the setting that takes a file of word vectors, if there is one."""
         fields = cls.model_fields.items()
@@ -52,13 +66,3 @@ class Settings(BaseModel):
     def changed(self) -> dict[str, Any]:
         """The settings that differ from their defaults."""
         return self.model_dump(exclude_defaults=True)
-
-    @classmethod
-    def _explain(cls, error: Mapping[str, Any]) -> str:
-        key = str(error["loc"][0])
-        if error["type"] == "extra_forbidden":
-            close = get_close_matches(key, cls.model_fields, n=1)
-            hint = f"Did you mean {close[0]}?" if close else f"Try {', '.join(cls.model_fields)}."
-            return f"There is no setting {quote(key)}. {hint}"
-        rule = error["msg"].replace("Input should", "it must", 1)
-        return f"The setting {key} cannot be {quote(str(error['input']))}: {rule}."

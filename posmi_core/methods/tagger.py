@@ -2,10 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from posmi_core.corpus.text import Floats, Ints, Text
+
+if TYPE_CHECKING:
+    from posmi_core.methods.classifiers import Classifiers
+
+Parameters = Literal["q-output", "q", "p", "embeddings", "all"]
+"""Groups of weights. Only the embeddings serve both classifiers."""
 
 
 class Tagger(ABC):
@@ -45,3 +52,7 @@ class Tagger(ABC):
     def measure(self, text: Text) -> dict[str, float]:
         """The method's own objective, and its parts, on a whole text."""
         return {}
+
+    def classifiers(self) -> "Classifiers":
+        """For a method that `has_gradients`, and a tagger on the CPU."""
+        raise NotImplementedError

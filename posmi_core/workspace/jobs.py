@@ -14,14 +14,19 @@ JobState = Literal["queued", "running", "finished", "stopped", "failed"]
 NICENESS = 10
 
 
+class _Stopped(Exception):
+    pass
+
+
 class Job:
     """Work that is always called once, and that should return soon after `stopping`.
 
     A job stopped in the queue is still called, so that it can release what it holds.
     """
 
-    def __init__(self, key: str, work: Callable[["Job"], None]) -> None:
+    def __init__(self, key: str, work: Callable[["Job"], None], title: str = "") -> None:
         self.key, self._work = key, work
+        self.title, self.fraction = title, 0.0  # for a job with no stored progress of its own
         self.state: JobState = "queued"
         self.error: str | None = None
         self._stop, self._done = threading.Event(), threading.Event()
@@ -30,6 +35,11 @@ class Job:
     def stopping(self) -> bool:
         """Asked to stop, or the program is ending."""
         return self._stop.is_set() or not threading.main_thread().is_alive()
+
+    def end_if_stopping(self) -> None:
+        """For work that has nothing to save: unwinds it, and the job reads as stopped."""
+        if self.stopping:
+            raise _Stopped
 
     @property
     def active(self) -> bool:
@@ -44,6 +54,8 @@ class Job:
         try:
             self._work(self)
             self.state = "stopped" if self.stopping else "finished"
+        except _Stopped:
+            self.state = "stopped"
         except Exception as error:
             if not isinstance(error, PosmiError | OSError | MemoryError):
                 logging.getLogger("posmi").debug("The job %s failed.", self.key, exc_info=True)
@@ -61,16 +73,21 @@ class Jobs:
         self.workers, self._idle = workers, workers
         self.polite = False  # whether jobs give way to other programs, such as a browser
         self._lock = threading.Lock()
-        self._queue: deque[Job] = deque()
+        self._queues = deque[Job](), deque[Job]()  # the second is for patient jobs
         self._latest: dict[str, Job] = {}
 
-    def submit(self, key: str, work: Callable[[Job], None]) -> Job:
-        """Queue the work, unless a job with this key is under way already."""
+    def submit(
+        self, key: str, work: Callable[[Job], None], title: str = "", patient: bool = False
+    ) -> Job:
+        """Queue the work, unless a job with this key is under way already.
+
+        patient: let every other job go first, as the many cells of a grid do.
+        """
         with self._lock:
             if (job := self._latest.get(key)) and job.active:
                 return job
-            job = self._latest[key] = Job(key, work)
-            self._queue.append(job)
+            job = self._latest[key] = Job(key, work, title)
+            self._queues[patient].append(job)
             if self._idle:
                 self._idle -= 1
                 threading.Thread(target=self._serve, name="posmi-job", daemon=False).start()
@@ -79,16 +96,21 @@ class Jobs:
     def get(self, key: str) -> Job | None:
         return self._latest.get(key)
 
+    def titled(self) -> list[Job]:
+        """The jobs under way that have a title to show."""
+        with self._lock:
+            return [job for job in self._latest.values() if job.title and job.active]
+
     def stop(self, prefix: str) -> list[Job]:
         """Ask the jobs whose keys start so to stop. Queued ones end at once."""
         with self._lock:
             jobs = [j for key, j in self._latest.items() if key.startswith(prefix) and j.active]
-            waiting = [job for job in jobs if job in self._queue]
+            waiting = [(job, queue) for queue in self._queues for job in jobs if job in queue]
             for job in jobs:
                 job._stop.set()
-            for job in waiting:
-                self._queue.remove(job)
-        for job in waiting:
+            for job, queue in waiting:
+                queue.remove(job)
+        for job, _ in waiting:
             job._run()
         return jobs
 
@@ -97,10 +119,10 @@ class Jobs:
             os.nice(NICENESS)
         while True:
             with self._lock:
-                if not self._queue:
+                if not (queue := self._queues[0] or self._queues[1]):
                     self._idle += 1
                     return
-                job = self._queue.popleft()
+                job = queue.popleft()
             job._run()
 
 

@@ -80,6 +80,14 @@ def plan_run(
 
 
 def start_run(workspace: Workspace, plan: Plan, name: str | None = None) -> tuple[Run, Job]:
+    run, lock = create_run(workspace, plan, name)
+    return run, _submit(run, lock)
+
+
+def create_run(
+    workspace: Workspace, plan: Plan, name: str | None = None, grid: str | None = None
+) -> tuple[Run, BaseFileLock]:
+    """Store a run and take its lock, which `train_run` must be given."""
     name = _default_name(workspace, plan) if name is None else checked_name(name)
     workspace.add_corpus(plan.corpus)
     if vectors := plan.resources.vectors:
@@ -94,6 +102,7 @@ def start_run(workspace: Workspace, plan: Plan, name: str | None = None) -> tupl
         threads=plan.resources.threads,
         libraries=_libraries(),
         created=datetime.now(UTC),
+        grid=grid,
     )
     run = Run(workspace.layout, "r" + secrets.token_hex(4)[:7])
     lock = _take_lock(run)
@@ -104,11 +113,16 @@ def start_run(workspace: Workspace, plan: Plan, name: str | None = None) -> tupl
     except BaseException:
         lock.release()
         raise
-    return run, _submit(run, lock)
+    return run, lock
 
 
 def continue_run(run: Run) -> Job:
     """Go on from the last checkpoint, to the result that unbroken training would give."""
+    return _submit(run, reopen_run(run))
+
+
+def reopen_run(run: Run) -> BaseFileLock:
+    """Mark an unfinished run as queued and take its lock, which `train_run` must be given."""
     lock = _take_lock(run)
     try:
         record = run.record
@@ -122,7 +136,7 @@ def continue_run(run: Run) -> Job:
     except BaseException:
         lock.release()
         raise
-    return _submit(run, lock)
+    return lock
 
 
 def _take_lock(run: Run) -> BaseFileLock:

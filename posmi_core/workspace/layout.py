@@ -34,6 +34,10 @@ class Layout:
     def runs(self) -> Path:
         return self.root / "runs"
 
+    @property
+    def grids(self) -> Path:
+        return self.root / "grids"
+
     def vectors(self, digest: str) -> Path:
         return self.root / "vectors" / f"{digest}.safetensors"
 

@@ -23,6 +23,7 @@ class RunRecord(storage.Record):
     threads: int
     libraries: dict[str, str]
     created: datetime
+    grid: str | None = None  # the grid that made it, if the user did not
     state: RunState = "queued"
     error: str | None = None
     step: int | None = None

@@ -99,9 +99,9 @@ class Run:
     def has_model(self) -> bool:
         return self.model_path().exists()
 
-    def checkpoint(self) -> dict[str, Any]:
-        """The stored model's step, training seconds and scores."""
-        values: dict[str, Any] = self._load(MODEL, lambda name: False)[1]
+    def checkpoint(self, milestone: str = MODEL) -> dict[str, Any]:
+        """The stored model's step and training seconds."""
+        values: dict[str, Any] = self._load(milestone, lambda name: False)[1]
         return values
 
     def labels(self) -> Ints:
@@ -114,8 +114,8 @@ class Run:
         arrays = {name.removeprefix(STATE): array for name, array in arrays.items()}
         return State(values["step"], arrays, values["state"])
 
-    def tagger(self, device: str = "cpu") -> Tagger:
-        return _tagger(self, self.checkpoint()["step"], device)
+    def tagger(self, device: str = "cpu", milestone: str = MODEL) -> Tagger:
+        return _tagger(self, milestone, self.checkpoint(milestone)["step"], device)
 
     def _load(self, milestone: str, wanted: Callable[[str], bool]) -> tuple[dict[str, Any], Any]:
         if not self.model_path(milestone).exists():
@@ -162,6 +162,6 @@ def checked_name(name: str) -> str:
 
 
 @lru_cache(maxsize=3)
-def _tagger(run: Run, step: int, device: str) -> Tagger:
-    resources = Resources(device, run.record.threads)
-    return run.method.load().restore(run.corpus.text, run.settings, resources, run.stored_state())
+def _tagger(run: Run, milestone: str, step: int, device: str) -> Tagger:
+    resources, state = Resources(device, run.record.threads), run.stored_state(milestone)
+    return run.method.load().restore(run.corpus.text, run.settings, resources, state)

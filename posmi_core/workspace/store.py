@@ -11,6 +11,7 @@ from posmi_core.errors import PosmiError, quote
 from posmi_core.methods import find_method
 from posmi_core.workspace import corpora, storage
 from posmi_core.workspace.corpora import CorpusRecord
+from posmi_core.workspace.jobs import JOBS
 from posmi_core.workspace.layout import Layout, default_root
 from posmi_core.workspace.records import RunRecord
 from posmi_core.workspace.run import Run
@@ -42,11 +43,17 @@ class Workspace:
 
     def delete_corpus(self, digest: str) -> None:
         """Delete a corpus and its runs, which cannot be opened without it."""
+        for job in JOBS.stop(self.job_key(digest)):
+            job.wait()
         for run in self.runs(digest):
             run.delete()
         for folder in self._corpus_folders():
             if folder.name == digest:
                 storage.remove_folder(folder)
+
+    def job_key(self, corpus: str, task: str = "") -> str:
+        """For work on a corpus that belongs to no run."""
+        return f"{self.layout.corpora / corpus}:{task}"
 
     def runs(self, corpus: str | None = None) -> list[Run]:
         """The readable runs, of one corpus or of all, newest first."""

@@ -1,5 +1,6 @@
-"""Waiting in a terminal for a training job."""
+"""Waiting in a terminal for a job."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
 from rich.console import Console
@@ -12,32 +13,45 @@ from posmi_core.workspace.run import Run
 LOG_EVERY = 0.1  # of the whole, where standard error is not a terminal
 
 
+def _console(progress: bool) -> Console:
+    return Console(stderr=True, quiet=not progress, markup=False, emoji=False, highlight=False)
+
+
+def follow(job: Job, title: str, news: Callable[[], tuple[float, str]], progress: bool) -> None:
+    """Show the share done and a line about it until the job ends. Raise if it fails."""
+    console, logged = _console(progress), 0.0
+    columns = (TextColumn(title), BarColumn(), TaskProgressColumn(), "{task.description}")
+    with Progress(*columns, console=console, disable=not console.is_interactive) as bar:
+        task = bar.add_task("", total=1)
+        while not job.wait(0.25):
+            fraction, line = news()
+            bar.update(task, completed=fraction, description=line)
+            if bar.disable and fraction >= logged + LOG_EVERY:
+                logged = fraction
+                console.print(f"{fraction:4.0%} {line}")
+        if job.state == "finished":
+            bar.update(task, completed=1, description="")
+    if job.error:
+        raise PosmiError(job.error)
+
+
 def wait_for(run: Run, job: Job, progress: bool) -> Run:
-    """Raise if the job fails. Ctrl-C stops it, once its model is saved."""
-    console = Console(stderr=True, quiet=not progress, markup=False, emoji=False, highlight=False)
-    columns = (TextColumn(run.method.name), BarColumn(), TaskProgressColumn(), "{task.description}")
-    logged = 0.0
+    """Follow a run's training. Ctrl-C stops it, once its model is saved."""
+
+    def news() -> tuple[float, str]:
+        now = run.progress
+        facts = [f"step {now.step:,} of {now.steps:,}"] if now.steps else []
+        if now.scores:
+            facts.append(f"many-to-one {now.scores['many_to_one']:.1f}")
+        if now.seconds_left is not None:
+            facts.append(f"{timedelta(seconds=round(now.seconds_left))} left")
+        return now.fraction, ", ".join(facts)
+
     try:
-        with Progress(*columns, console=console, disable=not console.is_interactive) as bar:
-            task = bar.add_task("", total=1)
-            while not job.wait(0.25):
-                now = run.progress
-                news = [f"step {now.step:,} of {now.steps:,}"] if now.steps else []
-                if now.scores:
-                    news.append(f"many-to-one {now.scores['many_to_one']:.1f}")
-                if now.seconds_left is not None:
-                    news.append(f"{timedelta(seconds=round(now.seconds_left))} left")
-                bar.update(task, completed=now.fraction, description=", ".join(news))
-                if bar.disable and now.fraction >= logged + LOG_EVERY:
-                    logged = now.fraction
-                    console.print(f"{now.fraction:4.0%} {', '.join(news)}")
-            if job.state == "finished":
-                bar.update(task, completed=1, description="")
+        follow(job, run.method.name, news, progress)
     except KeyboardInterrupt:
         run.stop()
         job.wait()
-        console.print(f"Stopped. `posmi continue {run.id}` takes it up again.")
+        _console(progress).print(f"Stopped. `posmi continue {run.id}` takes it up again.")
         raise
-    if job.error:
-        raise PosmiError(job.error)
     return run

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 from sklearn.metrics import v_measure_score
@@ -83,6 +84,17 @@ def test_neighbours_of_seen_and_unseen_words(posmi, run):
         rows = posmi("neighbours", run.id, word, "--json")
         assert len(rows) == 10 and {"word", "similarity", "cluster"} <= rows[0].keys()
         assert word not in [row["word"] for row in rows]
+
+
+def test_bias_prints_a_row_per_objective_and_size(posmi, run):
+    rows = posmi("bias", run.id, "--batch-sizes", "80,10", "--json")
+    names = ["variational", "generalized-brown", "joint-brown"]
+    assert [(row["batch_size"], row["objective"]) for row in rows] == [*product((10, 80), names)]
+    assert all(row["noise"] > row["bias"] > 0 < row["gradient_norm"] for row in rows[:3])
+    assert rows[0]["theorem"] == pytest.approx(rows[1]["bias"]) and rows[2]["theorem"] is None
+    assert "cross-entropy" in posmi("bias", run.id, "--batch-sizes=10", "--control")
+    assert "“0”" in posmi("bias", run.id, "--batch-sizes=0", fails=True)
+    assert "partitions cannot be “1”" in posmi("bias", run.id, "--partitions=1", fails=True)
 
 
 def test_methods_lists_the_settings(posmi):

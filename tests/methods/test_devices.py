@@ -10,7 +10,10 @@ from posmi_core.methods.devices import resolve_device
 from tests.methods.pretend_gpu import DEVICE, PretendGpu
 from tests.support import SMALL, last, snapshots
 
-VARIANTS = [{}, {"characters": False, "batching": "sentence", "decoding": "word-and-context"}]
+VARIANTS = [
+    {"moving_average": 0.5, "warm_start": 2},
+    {"characters": False, "batching": "sentence", "decoding": "word-and-context"},
+]
 
 
 def everything(method, text, device, values):

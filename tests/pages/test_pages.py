@@ -1,5 +1,7 @@
 """Every page in every state of the workspace, without a browser."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -8,6 +10,7 @@ import posmi_core as posmi
 from pages.widgets.navigation import PAGES
 from posmi_core.errors import PosmiError
 from posmi_core.workspace import projections
+from posmi_core.workspace.jobs import JOBS
 from tests.support import ROOT, SMALL, as_tsv, read, until
 
 
@@ -45,7 +48,7 @@ def test_an_empty_page_says_what_to_do_next(workspace, corpus, page):
     workspace.add_corpus(corpus)
     app = visit(page)
     assert errors(app) == [] and app.info
-    assert app.get("page_link") or labelled(app.button, "Train")
+    assert app.get("page_link") or app.button[0].label.startswith("Train")
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -58,6 +61,8 @@ def test_every_page_draws_for_every_kind_of_corpus(corpus, page, kind):
         "two words": read("a\tcluster\nb\tcluster\n\n"),
     }[kind]
     first, second = (posmi.train(corpus, clusters=2, seed=seed, **SMALL) for seed in (0, 1))
+    if page == "bias":
+        posmi.gradient_bias(first, progress=False)
     for query in ({"run": first.id}, {"run": first.id, "other": second.id, "word": "unseen"}):
         app = visit(page, **query)
         assert errors(app) == []
@@ -120,3 +125,27 @@ def test_a_failed_umap_is_explained_and_can_be_tried_again(run, monkeypatch):
 def test_a_damaged_model_gets_a_message(run, page):
     run.model_path().write_bytes(b"junk")
     assert ["damaged" in error for error in errors(visit(page))] == [True]
+
+
+@pytest.mark.parametrize("scale", ["absolute", "relative", "cosine", "alignment"])
+def test_the_bias_page_measures_what_its_link_asks_for(run, scale):
+    app = visit("bias", sizes="10, all", average="0.9", weights="Early")
+    labelled(app.button, "Measure").click().run()
+    until(lambda: not JOBS.titled())
+    app.session_state["scale"] = scale
+    assert errors(app.run()) == []
+    assert app.info[0].value.startswith("With minibatches of 10,")
+    assert "moving average leaves" in app.info[0].value
+    stored = {path.name for path in run.layout.derived(run.id).glob("bias/*")}
+    assert len(stored) == 4 and all("early" in name for name in stored)
+
+
+def test_a_run_without_gradients_gets_a_button_that_trains_one(workspace, run, monkeypatch):
+    rival = posmi.train(run.corpus, "joint-brown", clusters=3, **SMALL)
+    monkeypatch.setitem(posmi.METHODS, "joint-brown", replace(rival.method, has_gradients=False))
+    app = visit("bias", run=rival.id)
+    assert "not trained by minibatch gradients" in app.info[0].value
+    labelled(app.button, "Train a variational run").click().run()
+    new = workspace.runs()[0]
+    assert (new.record.method, new.settings.clusters) == ("variational", 3)
+    assert errors(app) == [] and labelled(app.sidebar.selectbox, "Run").value == new.id

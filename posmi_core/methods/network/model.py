@@ -80,6 +80,14 @@ def spelling_states(weights: Weights, characters: Tensor, packed: Packed) -> Ten
     return states.flatten(1).index_select(0, on_device(packed.places, table))
 
 
+def read_words(weights: Weights, packed: Packed) -> Tensor:
+    """`spelling_states`, from the whole table of characters."""
+    table = weights["characters"]
+    return spelling_states(
+        weights, table.index_select(0, on_device(packed.characters, table)), packed
+    )
+
+
 def word_log_probabilities(weights: Weights, embedded: Tensor, states: Tensor | None) -> Tensor:
     """(B, K) log q(z | word), from embeddings (B, d) and spelling states (B, 2h)."""
     logits = embedded @ weights["q_word_output"]

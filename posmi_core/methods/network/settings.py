@@ -55,6 +55,21 @@ class NetworkSettings(Settings):
         description="A word seen n times is hidden with probability a / (n + a) for this a, "
         "which teaches the network about unseen words.",
     )
+    moving_average: float = Field(
+        0,
+        ge=0,
+        lt=1,
+        title="Moving average",
+        description="Estimate cluster shares from past minibatches too, which fade by this factor "
+        "at each step. Try 0.9, with a warm start. 0 turns it off.",
+    )
+    warm_start: int = Field(
+        0,
+        ge=0,
+        le=10**9,
+        title="Warm start",
+        description="Take this many steps on the plain variational objective first.",
+    )
     decoding: Literal["word", "word-and-context"] = Field(
         "word",
         title="Decoding",

@@ -1,6 +1,6 @@
 """Lays words out, character by character, as the LSTMs read them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,8 @@ from posmi_core.corpus.text import Ints
 
 MAX_CHARACTERS = 48
 """Each LSTM reads at most this much of a word: the part that it would read last."""
+
+WORDS_AT_ONCE = 256  # keeps the LSTM's gates in the processor's cache
 
 
 def _code_points(words: Sequence[str]) -> Ints:
@@ -40,6 +42,12 @@ class Spellings:
         self._ends = lengths.cumsum()
         self._starts = self._ends - lengths
         self.lengths = lengths.clip(max=MAX_CHARACTERS)
+
+    def chunks(self, words: Ints) -> Iterator[Ints]:
+        """Indices into `words`, in groups of like length that are quick to read together."""
+        by_length = self.lengths[words].argsort(kind="stable")
+        for start in range(0, len(words), WORDS_AT_ONCE):
+            yield by_length[start : start + WORDS_AT_ONCE]
 
     def pack(self, words: Ints) -> Packed:
         order = np.argsort(-self.lengths[words], kind="stable")

@@ -12,11 +12,11 @@ from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.methods.base import Resources
 from posmi_core.methods.devices import computing
 from posmi_core.methods.network import model
+from posmi_core.methods.network.gradients import NetworkClassifiers
 from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.network.spelling import Spellings, alphabet_of
 from posmi_core.methods.tagger import Tagger
 
-WORDS_AT_ONCE = 256  # keeps the LSTM's gates in the processor's cache
 TOKENS_AT_ONCE = 4096
 
 
@@ -77,6 +77,9 @@ class NetworkTagger(Tagger):
             values = measures(objectives.pooled(pieces), self._objective)
         return {name: value.item() for name, value in values.items()}
 
+    def classifiers(self) -> NetworkClassifiers:
+        return NetworkClassifiers(self._text, self.weights, self._encode(self._text.words)[1])
+
     def _both_classifiers(self, text: Text) -> Iterator[tuple[Tensor, Tensor]]:
         """(B, K) log q and log p for each block of tokens."""
         log_q, rows = self._log_q(text.words), self._rows(text.words)
@@ -119,13 +122,9 @@ class NetworkTagger(Tagger):
     def _spelling_states(self, words: Sequence[str]) -> Tensor:
         spellings, table = Spellings(words, self._alphabet), self.weights["characters"]
         states = table.new_empty(len(words), 2 * table.shape[1])
-        by_length = spellings.lengths.argsort(kind="stable")
         with torch.no_grad(), computing(self._threads):
-            for start in range(0, len(words), WORDS_AT_ONCE):
-                some = by_length[start : start + WORDS_AT_ONCE]
-                packed = spellings.pack(some)
-                characters = table.index_select(0, model.on_device(packed.characters, table))
-                read = model.spelling_states(self.weights, characters, packed)
+            for some in spellings.chunks(np.arange(len(words))):
+                read = model.read_words(self.weights, spellings.pack(some))
                 states.index_copy_(0, model.on_device(some, table), read)
         return states
 

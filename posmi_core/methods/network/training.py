@@ -21,7 +21,7 @@ from posmi_core.methods.network.tagger import NetworkTagger
 
 TOKENS_PER_SNAPSHOT = 2_000
 EARLY_STEP = 100
-WEIGHTS, AVERAGES = "weights/", "adam/"
+WEIGHTS, AVERAGES, JOINT = "weights/", "adam/", "joint"
 
 
 def classify(weights: model.Weights, batch: Batch) -> tuple[Tensor, Tensor]:
@@ -63,13 +63,15 @@ class _Learner:
         self.averages = _load(state, resources.device, AVERAGES) or {
             name: weight.new_zeros(2, *weight.shape) for name, weight in self.weights.items()
         }
+        # The table of both classifiers' labels, counted over past minibatches as they fade.
+        self.joint = self.weights["words"].new_zeros(settings.clusters, settings.clusters)
+        self.joint = _load(state, resources.device, JOINT).get("", self.joint)
 
     def advance(self) -> Tensor:
         """Train up to the next snapshot. Returns the mean of the minibatch objectives."""
         stride = max(1, TOKENS_PER_SNAPSHOT * self.batches.per_epoch // len(self.text))
         stop = min((self.step // stride + 1) * stride, self.steps)
-        if self.step < self.early:
-            stop = min(stop, self.early)
+        stop = min(x for x in (stop, self.early, self.settings.warm_start) if x > self.step)
         with computing(self.resources.threads):
             return torch.stack([self._take_step() for _ in range(self.step, stop)]).mean()
 
@@ -84,15 +86,24 @@ class _Learner:
         }
         with torch.enable_grad():
             leaves = [weight.requires_grad_() for weight in used.values()]
-            value = objectives.OBJECTIVES[self.objective](
-                objectives.moments(*classify(used, batch))
-            )
-            gradients = torch.autograd.grad(-value, leaves)
+            value, climbed = self._objective(*classify(used, batch))
+            gradients = torch.autograd.grad(-climbed, leaves)
         self.step += 1
         for name, gradient in zip(used, gradients, strict=True):
             weight, rate = self.weights[name], self.settings.learning_rate
             adam_step(weight, self.averages[name], gradient, self.step, rate, rows.get(name))
         return value.detach()
+
+    def _objective(self, log_q: Tensor, log_p: Tensor) -> tuple[Tensor, Tensor]:
+        """The run's own objective on a minibatch, and the one whose gradient is followed."""
+        own = estimate = objectives.moments(log_q, log_p)
+        if decay := self.settings.moving_average:
+            self.joint.mul_(decay).add_(own.joint.detach(), alpha=len(log_q))
+            # The value is the average's, and the gradient flows through this minibatch alone.
+            shift = self.joint / self.joint.sum() - own.joint.detach()
+            estimate = own._replace(joint=own.joint + shift)
+        value = objectives.OBJECTIVES[self.objective](estimate)
+        return value, objectives.variational(own) if self.step < self.settings.warm_start else value
 
     def snapshot(self, values: dict[str, float]) -> Snapshot:
         return Snapshot(
@@ -115,6 +126,7 @@ class _Learner:
         tensors = {WEIGHTS + name: weight for name, weight in self.weights.items()}
         if resumable and 0 < step < self.steps:
             tensors |= {AVERAGES + name: value for name, value in self.averages.items()}
+            tensors[JOINT] = self.joint
         return State(step, {name: t.to("cpu", copy=True).numpy() for name, t in tensors.items()})
 
     def _check_current(self, step: int) -> None:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import torch
+from scipy.stats import entropy
 
 from posmi_core import objectives
 from posmi_core.analysis.metrics import accuracy_floor, score
@@ -41,7 +42,7 @@ def test_gradients_of_the_whole_network_equal_finite_differences(objective):
 @pytest.mark.parametrize("method", objectives.OBJECTIVES)
 def test_one_batch_of_everything_gives_the_whole_corpus_objective(corpus, method, monkeypatch):
     monkeypatch.setattr("posmi_core.methods.network.tagger.TOKENS_AT_ONCE", 300)
-    monkeypatch.setattr("posmi_core.methods.network.tagger.WORDS_AT_ONCE", 50)
+    monkeypatch.setattr("posmi_core.methods.network.spelling.WORDS_AT_ONCE", 50)
     whole, batch = [], []
     for snapshot in snapshots(method, corpus.text, batch_size=9_999, word_dropout=0):
         whole.append(snapshot.tagger().measure(corpus.text)["objective"])
@@ -65,6 +66,7 @@ def test_variational_finds_the_demos_classes_and_generalized_brown_does_not(corp
     [
         *({"width": 1}, {"width": 3}, {"batching": "sentence"}, {"characters": False}),
         *({"decoding": "word-and-context"}, {"word_dropout": 0}, {"batch_size": 9}, {"seed": 1}),
+        {"moving_average": 0.9},
     ],
     ids=str,
 )
@@ -114,3 +116,33 @@ def test_an_objective_that_turns_nan_ends_training_with_a_message(corpus):
     arrays["weights/p_output"][0, 0] = np.nan
     with pytest.raises(PosmiError, match="finite number"):
         last(snapshots("variational", corpus.text, State(0, arrays)))
+
+
+def test_a_warm_start_is_variational_training_and_then_the_runs_own(corpus):
+    def weights(method, **values):
+        return last(snapshots(method, corpus.text, **values)).state(False).arrays
+
+    warm = {"warm_start": 20, "moving_average": 0.9}
+    first = weights("variational", iterations=20)
+    np.testing.assert_equal(weights("joint-brown", iterations=20, **warm), first)
+    ours, plain = (
+        weights("joint-brown", iterations=21, **warm),
+        weights("variational", iterations=21),
+    )
+    assert not np.array_equal(ours["weights/p_output"], plain["weights/p_output"])
+
+
+def test_the_moving_average_is_the_faded_count_of_both_labels_and_survives_a_stop(corpus):
+    values = {"moving_average": 0.5, "batch_size": 9_999, "word_dropout": 0, "iterations": 30}
+    text, counts, states = corpus.text, 0, []
+    for snapshot in snapshots("joint-brown", text, **values):
+        if snapshot.step:
+            expected = entropy(counts.ravel(), np.outer(counts.sum(1), counts.sum(0)).ravel())
+            assert snapshot.values["batch_objective"] == pytest.approx(expected, abs=2e-6)
+        tagger = snapshot.tagger()
+        p = tagger.context_posteriors(text, np.arange(len(text))).astype(float)
+        counts = 0.5 * counts + p.T @ tagger.posteriors(text)
+        states.append(snapshot.state(True))
+    assert expected > 1e-3
+    end = last(snapshots("joint-brown", text, states[3], **values)).state(True)
+    np.testing.assert_equal(end.arrays, states[-1].arrays)

@@ -1,0 +1,20 @@
+import streamlit as st
+
+from pages.widgets import batch_size_study, bias_sweep
+from pages.widgets.frame import friendly_errors, page
+
+with page("bias") as view:
+    view.need_corpus()
+    st.markdown(
+        "Each objective takes the logarithm of cluster shares, which a minibatch can only "
+        "estimate. So its gradient is not just **noisy**, which averages out, but **biased**: "
+        "wrong on average. The paper holds that this breaks the Brown objective and spares the "
+        "variational one. Test that on your corpus."
+    )
+    with friendly_errors():
+        if view.run and view.run.method.has_gradients:
+            bias_sweep.show(view.run)
+        else:
+            bias_sweep.offer_run(view)
+    st.subheader("Does it matter?", anchor=False)
+    batch_size_study.show(view)

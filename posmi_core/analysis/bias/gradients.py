@@ -1,0 +1,147 @@
+"""Minibatch gradients at fixed weights, by autograd through the objectives that training uses.
+
+A loss is a negated objective. Every method here handles all of `LOSSES` at once, along the
+first axis. Gradients are gathered per row of the classifiers' two tables, in float64.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import embedding_bag
+
+from posmi_core import objectives
+from posmi_core.analysis.bias.partitions import PADDING, Partition, Window
+from posmi_core.analysis.bias.settings import CONTROL
+from posmi_core.corpus.text import Ints, Text
+from posmi_core.methods.classifiers import Classifiers
+from posmi_core.methods.tagger import Parameters
+from posmi_core.objectives import Moments
+
+LOSSES: dict[str, Callable[[Moments], Tensor]] = objectives.OBJECTIVES | {
+    CONTROL: lambda batch: -batch.cross_entropy
+}
+LEAST_LOG = -300.0  # so that a product of two probabilities never rounds to zero
+PADDING_LOG = -1e4  # exactly zero as a probability, yet finite
+MOST_KEPT = 2**25  # floats of log p; past that, each pass computes them again
+
+
+class Rows(NamedTuple):
+    """n gradients with respect to the tables. One that is not needed has no rows."""
+
+    log_q: Tensor  # (n, V, K)
+    context_logits: Tensor  # (n, R, K)
+
+    def minus(self, other: "Rows") -> "Rows":
+        return Rows(*(ours - theirs for ours, theirs in zip(self, other, strict=True)))
+
+
+class Step(NamedTuple):
+    """The B minibatches of a window, as training would see them."""
+
+    window: Window
+    marginals: Tensor  # (B, K) each one's own mean of q
+    values: Tensor  # (n, B) the objectives
+    slopes: Sequence[tuple[Tensor | None, ...]]  # of each loss in each of the Moments that it uses
+
+    def only(self, row: int) -> "Step":
+        one, window = slice(row, row + 1), self.window
+        return Step(
+            Window(window.first + row, window.sizes[one], [rows[one] for rows in window.pieces]),
+            self.marginals[one],
+            self.values[:, one],
+            [tuple(x if x is None else x[one] for x in loss) for loss in self.slopes],
+        )
+
+
+class Gradients:
+    def __init__(self, classifiers: Classifiers, text: Text, parameters: Parameters) -> None:
+        self.text, self._classifiers, self._parameters = text, classifiers, parameters
+        self.log_q = classifiers.word_logits.log_softmax(1).clamp_min(LEAST_LOG)  # (V, K)
+        self.clusters, self._q = self.log_q.shape[1], self.log_q.exp()
+        self._of_q, self._of_p = parameters != "p", parameters not in ("q-output", "q")
+        self._kept_log_p = None
+        if len(text) * self.clusters <= MOST_KEPT:
+            blocks = np.array_split(np.arange(len(text)), len(text) // 10_000 + 1)
+            self._kept_log_p = torch.cat([*map(self._log_p, blocks)])
+
+    def zeros(self, count: int = len(LOSSES)) -> Rows:
+        tables = (self.log_q, self._of_q), (self._classifiers.context_logits, self._of_p)
+        return Rows(*(x.new_zeros(count, len(x) * needed, self.clusters) for x, needed in tables))
+
+    def outputs(self, positions: Ints) -> tuple[Tensor, Tensor]:
+        """(B, L, K) log q and log p."""
+        flat = positions.ravel().clip(min=0)
+        log_q = self.log_q.index_select(0, self._words(flat))
+        if self._kept_log_p is None:
+            log_p = self._log_p(flat)
+        else:
+            log_p = self._kept_log_p.index_select(0, torch.from_numpy(flat))
+        padding = torch.from_numpy(np.flatnonzero(positions == PADDING))
+        log_q[padding] = log_p[padding] = PADDING_LOG
+        return log_q.view(*positions.shape, -1), log_p.view(*positions.shape, -1)
+
+    def steps(self, partition: Partition, decay: float = 0) -> Iterator[Step]:
+        """With a decay, each objective is taken at the moving average of the joint table."""
+        carried = np.zeros((self.clusters, self.clusters))
+        for window in partition.windows(self.clusters):
+            pieces = ((rows.shape[1], self.outputs(rows)) for rows in window.pieces)
+            padded = objectives.pooled((size, objectives.moments(*x)) for size, x in pieces)
+            scale = torch.from_numpy(window.sizes.max() / window.sizes)
+            batch = Moments(padded.joint * scale[:, None, None], *(x * scale for x in padded[1:]))
+            marginals = batch.q_marginal
+            if decay:
+                counts = batch.joint.numpy() * window.sizes[:, None, None]
+                for own in counts:
+                    carried = np.add(own, decay * carried, out=own)
+                averages = counts / counts.sum((1, 2), keepdims=True)
+                batch = batch._replace(joint=torch.from_numpy(averages))
+            with torch.enable_grad():
+                leaves = [mean.requires_grad_() for mean in batch]
+                values = [objective(batch) for objective in LOSSES.values()]
+                slopes = [torch.autograd.grad(-x.sum(), leaves, allow_unused=True) for x in values]
+            yield Step(window, marginals, torch.stack(values).detach(), slopes)
+
+    def gather(self, step: Step, into: Rows, weight: float) -> None:
+        """Add each minibatch's gradient, times its size and the weight."""
+        for positions in step.window.pieces:
+            flat, (log_q, log_p) = positions.ravel().clip(min=0), self.outputs(positions)
+            with torch.enable_grad():
+                wanted = (log_q, self._of_q), (log_p, self._of_p)
+                leaves = [output.requires_grad_() for output, needed in wanted if needed]
+                batch = objectives.moments(log_q, log_p)
+            words, scale = self._words(flat), weight * positions.shape[1]
+            places = self._context_rows(flat).T.contiguous() if self._of_p else ()
+            for number, slopes in enumerate(step.slopes):
+                with torch.enable_grad():
+                    used = zip(batch, slopes, strict=True)
+                    linear = torch.stack([(x * y).sum() for x, y in used if y is not None])
+                    grads = torch.autograd.grad(scale * linear.sum(), leaves, retain_graph=True)
+                if self._of_q:
+                    into.log_q[number].index_add_(0, words, grads[0].flatten(0, 1))
+                if self._of_p:
+                    d_logits = _of_logits(grads[-1], log_p.detach().exp()).flatten(0, 1)
+                    for rows in places:
+                        into.context_logits[number].index_add_(0, rows, d_logits)
+
+    def of_parameters(self, rows: Rows) -> Tensor:
+        """(n, P) one backward pass through the model."""
+        d_logits = _of_logits(rows.log_q, self._q) if self._of_q else rows.log_q
+        return self._classifiers.pull_back(self._parameters, d_logits, rows.context_logits)
+
+    def _words(self, positions: Ints) -> Tensor:
+        return torch.from_numpy(self.text.tokens[positions]).long()
+
+    def _context_rows(self, positions: Ints) -> Tensor:
+        return torch.from_numpy(self._classifiers.context_rows(positions)).long()
+
+    def _log_p(self, positions: Ints) -> Tensor:
+        table, rows = self._classifiers.context_logits, self._context_rows(positions)
+        return embedding_bag(rows, table, mode="sum").log_softmax(1).clamp_min(LEAST_LOG)
+
+
+def _of_logits(gradient: Tensor, probabilities: Tensor) -> Tensor:
+    """Carry a gradient back through log_softmax."""
+    return torch.addcmul(gradient, probabilities, gradient.sum(-1, keepdim=True), value=-1)

@@ -1,0 +1,1 @@
+"""Grids of runs, and the studies that are made of them."""

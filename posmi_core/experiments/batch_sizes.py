@@ -1,0 +1,105 @@
+"""Does the bias matter? Each objective trained at several batch sizes, on an equal budget."""
+
+import math
+from collections.abc import Mapping
+from itertools import product
+from typing import Any, Literal
+
+import pandas as pd
+from pydantic import Field
+
+from posmi_core.analysis.bias.findings import TITLES, listed
+from posmi_core.corpus.text import Corpus
+from posmi_core.errors import PosmiError
+from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_grid
+from posmi_core.methods.settings import Checked
+from posmi_core.workspace.launch import plan_run
+from posmi_core.workspace.store import Workspace
+
+STUDY = "batch-sizes"
+MEASURES = ["objective", "many_to_one", "v_measure"]
+INHERITED = ("clusters", "dimension", "width", "characters", "learning_rate", "word_dropout")
+
+Remedy = Literal["none", "moving average", "warm start", "both"]
+
+
+class Study(Checked):
+    methods: tuple[str, ...] = ("variational", "generalized-brown", "joint-brown")
+    remedies: tuple[Remedy, ...] = ("none",)
+    batch_sizes: tuple[int, ...] = (20, 80, 1_000)
+    seeds: int = Field(default=2, ge=1, le=100)
+    budget: int = Field(default=100_000, ge=1, le=10**9)
+    unit: Literal["tokens", "steps"] = "tokens"
+
+    def steps(self, tokens: int, size: int) -> int:
+        """The fewest that spend the budget. An epoch's last batch may be short."""
+        if self.unit == "steps":
+            return self.budget
+        epochs, rest = divmod(self.budget, tokens)
+        return epochs * math.ceil(tokens / size) + math.ceil(rest / size)
+
+
+def remedy_settings(remedy: Remedy, method: str, steps: int) -> dict[str, Any]:
+    """A warm start takes half of the budget, and changes nothing for `variational` itself."""
+    values: dict[str, Any] = {"moving_average": 0.9} if remedy in ("moving average", "both") else {}
+    if remedy in ("warm start", "both") and method != "variational":
+        values["warm_start"] = steps // 2
+    return values
+
+
+def plan_study(
+    workspace: Workspace, corpus: Corpus, study: Study, like: Mapping[str, Any] | None = None
+) -> Grid:
+    """Check and store the grid. like: the settings of a run whose network to use."""
+    if not study.methods or not study.remedies:
+        raise PosmiError("Choose at least one objective, and at least one kind of training.")
+    axes = (range(study.seeds), study.batch_sizes[::-1], study.methods, study.remedies)
+    check_cell_count(math.prod(map(len, axes)))
+    shared, cells = {key: (like or {}).get(key) for key in INHERITED}, dict[str, Cell]()
+    for seed, size, method, remedy in product(*axes):
+        steps = study.steps(len(corpus.text), size)
+        values = {"seed": seed, "batch_size": size, "iterations": steps}
+        plan = plan_run(corpus, method, shared | values | remedy_settings(remedy, method, steps))
+        cell = Cell.of(plan, remedy=remedy, batch_size=size, seed=seed)
+        cells.setdefault(cell.content, cell)
+    sizes = ", ".join(map(str, study.batch_sizes))
+    title = f"{len(cells)} runs of {study.budget:,} {study.unit}, at batch sizes {sizes}"
+    workspace.add_corpus(corpus)
+    return store_grid(workspace, STUDY, title, cells.values())
+
+
+def summarise(cells: pd.DataFrame) -> pd.DataFrame:
+    """The finished cells over their seeds: each measure, and its `_low` and `_high`."""
+    finished = cells[cells["state"] == "finished"]
+    groups = finished.groupby(["method", "remedy", "batch_size"], sort=False)
+    summary = groups.size().to_frame("seeds")
+    for measure in (name for name in MEASURES if name in finished):
+        for suffix, how in (("", "mean"), ("_low", "min"), ("_high", "max")):
+            summary[measure + suffix] = groups[measure].agg(how)
+    return summary.reset_index().sort_values("batch_size", kind="stable", ignore_index=True)
+
+
+def study_finding(summary: pd.DataFrame) -> str:
+    """Each objective at its best batch size, and the most that a remedy gains."""
+    scored = "many_to_one" in summary
+    measure, form = ("many_to_one", "{:.1f}%") if scored else ("objective", "{:.2f}")
+    best = summary.loc[summary.groupby(["method", "remedy"], sort=False)[measure].idxmax()]
+    first = best.sort_values("remedy", key=lambda x: x != "none", kind="stable")
+    first = first.drop_duplicates("method")
+    first = first.sort_values("method", key=lambda x: x.map(list(TITLES).index))
+    parts = [
+        f"{form.format(row[measure])} for {TITLES[row['method']]} (at {row['batch_size']:,})"
+        for row in first.to_dict("records")
+    ]
+    what = "accuracy" if scored else "whole-corpus objective, each on its own scale,"
+    said = f"At the best batch size, the {what} is {listed(parts)}."
+    if (others := best.drop(first.index)).empty:
+        return said
+    gains = others[measure] - others["method"].map(first.set_index("method")[measure])
+    if gains.max() <= 0:
+        return f"{said} No remedy improves on that."
+    row = others.loc[[gains.idxmax()]].iloc[0]
+    return (
+        f"{said} The remedy that gains most is “{row['remedy']}”, "
+        f"which takes {TITLES[row['method']]} to {form.format(row[measure])}."
+    )

@@ -1,0 +1,34 @@
+"""The optional ability that the measurement of gradient bias needs from a model."""
+
+from abc import ABC, abstractmethod
+
+from torch import Tensor
+
+from posmi_core.corpus.text import Ints
+from posmi_core.methods.tagger import Parameters
+
+
+class Classifiers(ABC):
+    """q(z | word) and p(z | context) on the training text, at fixed weights.
+
+    With the weights fixed, both are look-ups in float64 tables. A gradient is gathered
+    per table row first, and then takes one backward pass to reach the parameters.
+    """
+
+    word_logits: Tensor  # (V, K)
+    context_logits: Tensor  # (R, K) a context's logits are the sum of its rows
+
+    @abstractmethod
+    def context_rows(self, positions: Ints) -> Ints:
+        """(B, C) the rows of `context_logits` that each token's context adds up."""
+
+    @abstractmethod
+    def size(self, parameters: Parameters) -> int:
+        """P, the number of these parameters."""
+
+    @abstractmethod
+    def pull_back(self, parameters: Parameters, words: Tensor, contexts: Tensor) -> Tensor:
+        """(n, P) gradients, from n gradients of each table: (n, V, K) and (n, R, K).
+
+        A table that does not depend on the parameters is ignored.
+        """
