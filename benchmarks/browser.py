@@ -112,3 +112,9 @@ def type_into(page: Page, label: str, text: str) -> None:
     field.fill(text)
     field.press("Enter")
     settle(page)
+
+
+def toggle_methods(page: Page, *titles: str) -> None:
+    for title in titles:
+        page.locator(".st-key-methods").get_by_text(title, exact=True).click()
+        settle(page)

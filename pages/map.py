@@ -10,6 +10,7 @@ COLOURINGS: dict[Colouring, str] = {
     "cluster": "Cluster",
     "gold_tag": "Gold tag",
     "count": "Frequency",
+    "confidence": "Confidence",
 }
 SIZES = (500, 2_000, 5_000, 10_000)
 

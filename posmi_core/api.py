@@ -1,5 +1,6 @@
 """What Python programs call. Runs and measurements are stored, so the app shows them too."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -34,9 +35,11 @@ def train(
 ) -> Run:
     """Train to the end and return the stored run. Ctrl-C keeps it for `resume`.
 
-    settings: those of the method, such as clusters, seed and epochs.
+    settings: those of the method, such as clusters, seed and effort.
     """
     plan = plan_run(corpus, method, settings, device, threads)
+    for notice in plan.notices:
+        warnings.warn(notice, stacklevel=2)
     return wait_for(*start_run(workspace or Workspace(), plan, name), progress=progress)
 
 

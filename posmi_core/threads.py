@@ -1,11 +1,20 @@
 """Work that releases the GIL, on several cores."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from multiprocessing.pool import ThreadPool
 from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+
+def cores() -> int:
+    """How many this process may use, within a container's quota, up to a number that still pays."""
+    from joblib import cpu_count
+
+    return min(int(cpu_count()), 16)
 
 
 def in_parallel(function: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
@@ -14,9 +23,37 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T], threads: int) ->
     A ThreadPoolExecutor would not do: Python drains its queue at exit before jobs can see
     that the program is ending.
     """
+    if threads == 1:
+        yield from map(function, items)
+        return
     pool = ThreadPool(threads)
     try:
         yield from pool.imap(function, items)
     finally:
         pool.terminate()
         pool.join()
+
+
+_blas_lock, _blas_limit, _blas_users = threading.Lock(), ExitStack(), 0
+
+
+@contextmanager
+def single_blas() -> Iterator[None]:
+    """Keep numpy's matrix products on one thread, so that they sum in a fixed order.
+
+    The setting is process-wide, so it is given back only when the last job has left.
+    """
+    from threadpoolctl import threadpool_limits
+
+    global _blas_users
+    with _blas_lock:
+        if not _blas_users:
+            _blas_limit.enter_context(threadpool_limits(1, "blas"))
+        _blas_users += 1
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            _blas_users -= 1
+            if not _blas_users:
+                _blas_limit.close()

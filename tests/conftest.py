@@ -33,4 +33,4 @@ def corpus():
 
 @pytest.fixture
 def run(corpus):
-    return posmi.train(corpus, device="cpu", progress=False, **SMALL)
+    return posmi.train(corpus, "variational", device="cpu", progress=False, **SMALL)

@@ -18,9 +18,16 @@ ROOT = Path(__file__).parents[1]
 POSMI = (sys.executable, "-m", "posmi_core")
 
 SMALL = {"dimension": 16, "iterations": 60, "learning_rate": 0.02}
-"""Settings under which a method trains in a moment."""
+"""Settings under which a network trains in a moment."""
+
+QUICK = {"effort": "quick", "iterations": 40}
+"""The same for a consensus."""
 
 ENDLESS = SMALL | {"iterations": 10**8}
+
+
+def small(method):
+    return SMALL if METHODS[method].has_gradients else QUICK
 
 
 def shared(name):
@@ -41,7 +48,7 @@ def as_tsv(corpus):
 
 
 def snapshots(method, text, state=None, resources=None, **values):
-    settings = METHODS[method].settings.parse({"clusters": 5} | SMALL | values)
+    settings = METHODS[method].settings.parse({"clusters": 5} | small(method) | values)
     return METHODS[method].load().train(text, settings, resources or Resources(), state)
 
 

@@ -13,11 +13,13 @@ from pages.widgets import selection
 from pages.widgets.navigation import go_to
 from posmi_core.analysis.tables import to_csv
 
+CONFIDENCE_HELP = "The share of the members that agree with the word's cluster."
 COLUMNS: dict[str, Any] = {
     "word": columns.TextColumn("Word", help="Click a word to see its neighbours and sentences."),
     "count": columns.NumberColumn("Count", format="localized"),
     "tokens": columns.NumberColumn("Tokens", format="localized"),
     "cluster": columns.NumberColumn("Cluster"),
+    "confidence": columns.NumberColumn("Confidence", help=CONFIDENCE_HELP, format="%.2f"),
     "gold_tag": columns.TextColumn("Gold tag", help="The word's commonest gold tag."),
     "tag": columns.TextColumn("Tag"),
     "examples": columns.TextColumn("Commonest words"),

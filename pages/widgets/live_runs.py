@@ -19,10 +19,6 @@ from posmi_core.workspace.run import Run
 MOST_SHOWN = 4
 MOST_CLUSTERS = 100
 REFRESH_SECONDS = 1
-CHARTS = (
-    *("batch_objective", "objective", "many_to_one", "v_measure"),
-    *("entropy", "cross_entropy", "clusters_used"),
-)
 NEED_GOLD = ("many_to_one", "v_measure")
 
 
@@ -124,7 +120,8 @@ def _curves(colours: dict[Run, str], axis: str) -> None:
     runs = list(colours)
     table, by_name = history(runs), dict(zip(distinct_names(runs), colours.values(), strict=True))
     has_gold = runs[0].corpus.gold is not None
-    measures = [name for name in CHARTS if has_gold or name not in NEED_GOLD]
+    wanted = {name for run in runs for name in run.method.curves} | {"clusters_used"}
+    measures = [name for name in CURVES if name in wanted or (has_gold and name in NEED_GOLD)]
     cells = [cell for _ in range(2) for cell in st.columns(len(measures) // 2 + 1)]
     for cell, measure in zip(cells, measures, strict=False):
         with cell, st.container(gap="xxsmall"):

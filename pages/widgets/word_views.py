@@ -66,13 +66,20 @@ def show_runs(runs: list[Run], word: str, min_count: int) -> None:
                 st.subheader(plain(run.name), anchor=False)
             first, second = st.columns(2, gap="large") if len(runs) == 1 else (cell, cell)
         with first:
-            help = "q(z|word): what the word classifier makes of the word, without any context."
+            help = "What the model makes of the word, without any context."
             st.markdown("**Likeliest clusters**", help=help)
             display.chart(posterior_figure(_likeliest(run, word)), "posterior", f"q-{run.id}")
+            _confidence(run, word)
         with second:
             st.markdown("**Nearest neighbours**", help="By the cosine between word vectors.")
             near = queries.neighbours(run, word, count=NEIGHBOURS, min_count=min_count)
             display.word_table(near, "neighbours", f"neighbours-{run.id}", most_rows=8)
+
+
+def _confidence(run: Run, word: str) -> None:
+    confidence, own = run.confidence(), run.corpus.text.index.get(word)
+    if confidence is not None and own is not None:
+        st.markdown(f"**Confidence** {confidence[own]:.2f}", help=display.CONFIDENCE_HELP)
 
 
 def _likeliest(run: Run, word: str) -> pd.DataFrame:

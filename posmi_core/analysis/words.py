@@ -8,7 +8,7 @@ import pandas as pd
 
 from posmi_core.analysis.metrics import commonest_label
 from posmi_core.corpus.builder import normalise
-from posmi_core.corpus.text import UNTAGGED, Corpus, Gold, Ints, Text
+from posmi_core.corpus.text import UNTAGGED, Corpus, Floats, Gold, Ints, Text
 
 
 def tag_names(gold: Gold, tags: Ints) -> np.ndarray:
@@ -16,11 +16,15 @@ def tag_names(gold: Gold, tags: Ints) -> np.ndarray:
     return np.array([*gold.names, ""], dtype=object)[tags]
 
 
-def word_table(corpus: Corpus, labels: Ints | None = None) -> pd.DataFrame:
-    """A row per word id: word, count and, where known, its commonest cluster and gold tag."""
+def word_table(
+    corpus: Corpus, labels: Ints | None = None, confidence: Floats | None = None
+) -> pd.DataFrame:
+    """A row per word id: word, count and, where known, cluster, confidence and gold tag."""
     table = pd.DataFrame({"word": corpus.text.words, "count": corpus.text.counts})
     if labels is not None:
         table["cluster"] = commonest_label(corpus.text, labels)[0]
+    if confidence is not None:
+        table["confidence"] = confidence.astype(np.float64).round(3)
     if corpus.gold:
         table["gold_tag"] = tag_names(
             corpus.gold, commonest_label(corpus.text, corpus.gold.tags)[0]

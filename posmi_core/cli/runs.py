@@ -22,7 +22,7 @@ def train(
     clusters: Annotated[int | None, Option(help="By default as many as gold tags, or 17.")] = None,
     seed: Annotated[int | None, Option(help="By default 0.")] = None,
     device: o.Device = "auto",
-    threads: Annotated[int | None, Option(help="CPU threads. By default 1.")] = None,
+    threads: Annotated[int | None, Option(help="By default all cores; 1 for a network.")] = None,
     assignments: Annotated[
         list[str] | None,
         Option("--set", metavar="KEY=VALUE", help="A setting: `posmi methods` lists them."),
@@ -42,9 +42,10 @@ def train(
     values = _parse_assignments(assignments or [], clusters=clusters, seed=seed)
     corpus = read(files, format, encoding, tag_column, tag_map)
     with working("Preparing"):
-        run, job = start_run(
-            posmi.Workspace(), plan_run(corpus, method, values, device, threads), name
-        )
+        plan = plan_run(corpus, method, values, device, threads)
+        run, job = start_run(posmi.Workspace(), plan, name)
+    for notice in plan.notices:
+        print(notice, file=sys.stderr)
     _print_outcome(wait_for(run, job, progress=not quiet), json)
 
 
@@ -53,7 +54,9 @@ def _parse_assignments(assignments: list[str], **flags: int | None) -> dict[str,
     for assignment in assignments:
         key, equals, value = (part.strip() for part in assignment.partition("="))
         if not equals or not key:
-            raise PosmiError(f"--set takes KEY=VALUE, such as epochs=2, not {quote(assignment)}.")
+            raise PosmiError(
+                f"--set takes KEY=VALUE, such as effort=quick, not {quote(assignment)}."
+            )
         key = key.lower().replace("-", "_")
         if values.setdefault(key, value) != value:
             raise PosmiError(f"The setting {quote(key)} is given twice, with different values.")

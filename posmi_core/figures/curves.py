@@ -47,6 +47,12 @@ CURVES = {
         "nats",
         "How badly the context predicts a word's cluster. Lower is better.",
     ),
+    "agreement": Curve(
+        "Agreement",
+        "%",
+        "The share of the members that agree with a token's cluster, on average. It falls at "
+        "first, as more members are heard.",
+    ),
     "clusters_used": Curve("Clusters in use", "clusters", "Clusters with at least one token."),
     "one_to_one": Curve(
         "Accuracy (one-to-one)",

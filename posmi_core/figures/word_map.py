@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from posmi_core.figures.style import ALERT, MUTED, colour_of, figure, literal
 
-Colouring = Literal["cluster", "gold_tag", "count"]
+Colouring = Literal["cluster", "gold_tag", "count", "confidence"]
 
 LABEL_ROOM = (0.0085, 0.03)  # what a character takes up, as a share of the map's width and height
 
@@ -21,7 +21,7 @@ def map_figure(
     found: Sequence[int] = (),
     tags: Sequence[str] = (),
 ) -> go.Figure:
-    """Draw the columns x, y, word, count, cluster and any gold_tag, commonest word first.
+    """Draw the columns x, y, word, count, cluster and any gold_tag or confidence, commonest first.
 
     Each point carries its row's index as custom data.
     labels: how many of the commonest words to spell out, where they do not overlap.
@@ -36,6 +36,9 @@ def map_figure(
         hover = [
             f"{text}, {literal(tag)}" for text, tag in zip(hover, words["gold_tag"], strict=True)
         ]
+    if "confidence" in words:
+        shares = zip(hover, words["confidence"], strict=True)
+        hover = [f"{text}<br>confidence {share:.2f}" for text, share in shares]
     weight = np.log(words["count"]) / np.log(max(2, words["count"].max()))
     words = words.assign(hover=hover, size=(4 + 11 * weight**2).round(1))
     dots = {"opacity": 0.25 if found else 0.65, "line": {"width": 0}}
@@ -65,7 +68,7 @@ def map_figure(
         620,
         dragmode="lasso",
         margin={"l": 8, "r": 8, "t": 30, "b": 8},
-        showlegend=colour != "count",
+        showlegend=colour in ("cluster", "gold_tag"),
         legend={"itemsizing": "constant"},
         xaxis={"visible": False},
         yaxis={"visible": False},
@@ -91,6 +94,10 @@ def _groups(
         bar = {"title": {"text": "Count"}, "thickness": 12, **decades}
         shades = np.log10(words["count"]).round(2).tolist()
         yield "", words, {"color": shades, "colorscale": "Viridis", "colorbar": bar}
+    elif colour == "confidence":
+        scale = {"colorscale": "Plasma", "reversescale": True, "cmin": 0, "cmax": 1}
+        bar = {"title": {"text": "Confidence"}, "thickness": 12}
+        yield "", words, {"color": words["confidence"].tolist(), "colorbar": bar, **scale}
     elif colour == "cluster":
         for cluster, rows in words.groupby("cluster"):
             name = f"<b>{cluster}</b>&#8206;  {literal(' '.join(rows['word'][:3]), 22)}"

@@ -5,6 +5,7 @@ from importlib import import_module
 
 from posmi_core.errors import PosmiError, quote
 from posmi_core.methods.base import Implementation
+from posmi_core.methods.consensus.settings import ConsensusSettings
 from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.settings import Settings
 
@@ -16,8 +17,11 @@ class Method:
     summary: str
     settings: type[Settings]
     module: str  # has a function `implementation(name)`
+    curves: tuple[str, ...]  # the measures of its own that are worth watching
     version: int = 1  # rises when the same settings stop giving the same labels
     has_gradients: bool = False  # whether its taggers offer `classifiers`
+    all_cores: bool = False  # whether it takes every core unless told otherwise, or one
+    outside_text: bool = False  # whether it has learned from text beyond the corpus
 
     def load(self) -> Implementation:
         loaded: Implementation = import_module(f"{__name__}.{self.module}").implementation(
@@ -26,9 +30,21 @@ class Method:
         return loaded
 
 
+BOUND = ("objective", "entropy", "cross_entropy")
+
 METHODS = {
     method.name: method
     for method in (
+        Method(
+            "consensus",
+            "Consensus",
+            "Many small models each maximise the variational objective on the whole corpus, and "
+            "their opinions are pooled. The most accurate from your text alone, in seconds.",
+            ConsensusSettings,
+            "consensus.method",
+            (*BOUND, "agreement"),
+            all_cores=True,
+        ),
         Method(
             "variational",
             "Variational",
@@ -36,6 +52,7 @@ METHODS = {
             "word's cluster. It learns well from small minibatches.",
             NetworkSettings,
             "network.training",
+            ("batch_objective", *BOUND),
             has_gradients=True,
         ),
         Method(
@@ -45,6 +62,7 @@ METHODS = {
             "but nothing in it asks the two to agree.",
             NetworkSettings,
             "network.training",
+            ("batch_objective", *BOUND),
             has_gradients=True,
         ),
         Method(
@@ -54,12 +72,16 @@ METHODS = {
             "objective when clusters are hard. A minibatch estimates it poorly.",
             NetworkSettings,
             "network.training",
+            ("batch_objective", *BOUND),
             has_gradients=True,
         ),
     )
 }
 
-DEFAULT_METHOD = "variational"
+DEFAULT_METHOD = "consensus"
+
+COMMON_SETTINGS = ("epochs", "batch_size", "iterations", "effort")
+"""Any method accepts these, so that one command suits all. One that lacks them says so."""
 
 
 def find_method(name: str) -> Method:

@@ -1,19 +1,26 @@
 """Choosing where torch computes."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.metadata import version
 
 from posmi_core.errors import PosmiError, quote
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
 
 
+def _built_for_cpu() -> bool:
+    """Such a PyTorch need not be imported, which takes a second or two, to find no GPU."""
+    return "torch" not in sys.modules and version("torch").endswith("+cpu")
+
+
 def resolve_device(name: str) -> str:
     """Turn a request into a device that exists here. `auto` prefers a GPU."""
     if name not in DEVICES:
         raise PosmiError(f"There is no device {quote(name)}. Choose from {', '.join(DEVICES)}.")
-    if name == "cpu":
-        return name
+    if name == "cpu" or (name == "auto" and _built_for_cpu()):
+        return "cpu"
     import torch
 
     present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}

@@ -49,8 +49,12 @@ class Tagger(ABC):
         """(len(positions), K) what the context alone predicts, if the method models that."""
         return None
 
-    def measure(self, text: Text) -> dict[str, float]:
-        """The method's own objective, and its parts, on a whole text."""
+    def confidence(self) -> Floats | None:
+        """(V,) from 0 to 1 for each training word, if the method can tell how sure it is."""
+        return None
+
+    def measure(self) -> dict[str, float]:
+        """The method's own objective, and its parts, on the whole training text."""
         return {}
 
     def classifiers(self) -> "Classifiers":

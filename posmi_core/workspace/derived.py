@@ -50,4 +50,4 @@ def words_of(run: Run) -> pd.DataFrame:
 
 @lru_cache(maxsize=4)
 def _words_of(run: Run, step: int) -> pd.DataFrame:
-    return word_table(run.corpus, run.labels())
+    return word_table(run.corpus, run.labels(), run.confidence())

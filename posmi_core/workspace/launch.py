@@ -3,7 +3,7 @@
 import os
 import platform
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache, partial
@@ -18,10 +18,11 @@ from posmi_core.corpus.files import Upload
 from posmi_core.corpus.text import Corpus
 from posmi_core.corpus.vectors import read_vectors
 from posmi_core.errors import PosmiError, quote
-from posmi_core.methods import DEFAULT_METHOD, Method, find_method
+from posmi_core.methods import COMMON_SETTINGS, DEFAULT_METHOD, METHODS, Method, find_method
 from posmi_core.methods.base import Resources
 from posmi_core.methods.devices import resolve_device
 from posmi_core.methods.settings import DEFAULT_CLUSTERS, Settings
+from posmi_core.threads import cores
 from posmi_core.workspace import storage
 from posmi_core.workspace.corpora import save_vectors
 from posmi_core.workspace.jobs import JOBS, Job
@@ -41,6 +42,7 @@ class Plan:
     method: Method
     settings: Settings
     resources: Resources
+    notices: tuple[str, ...] = ()
 
 
 def default_clusters(corpus: Corpus) -> int:
@@ -60,6 +62,7 @@ def plan_run(
     """`values` are settings. One that takes a file may be a path or an Upload."""
     chosen, text = find_method(method), corpus.text
     given = {key: value for key, value in (values or {}).items() if value is not None}
+    notices = tuple(_drop_foreign(chosen, given))
     file = given.get(key := chosen.settings.vectors_setting() or "")
     if isinstance(file, Upload | str | os.PathLike):
         given[key] = file.name if isinstance(file, Upload) else PurePath(file).name
@@ -73,10 +76,22 @@ def plan_run(
         raise PosmiError(f"The number of threads must be from 1 to {MAX_THREADS}.")
     device = resolve_device(device)
     vectors = None if file is None else read_vectors(file, text.words)
-    resources = Resources(device, threads or 1, vectors)
+    resources = Resources(device, threads or (cores() if chosen.all_cores else 1), vectors)
     needed = chosen.load().memory(text, settings, resources)
     limits.check_memory(needed, "Choose smaller settings, or a smaller corpus.")
-    return Plan(corpus, chosen, settings, resources)
+    return Plan(corpus, chosen, settings, resources, notices)
+
+
+def _drop_foreign(method: Method, given: dict[str, Any]) -> Iterator[str]:
+    """Check and remove the common settings that the method lacks, with a notice for each."""
+    for key in [key for key in given if key not in method.settings.model_fields]:
+        owners = [other for other in METHODS.values() if key in other.settings.model_fields]
+        lacks = f"The method {method.name} has no setting {key}"
+        if key in COMMON_SETTINGS:
+            owners[0].settings.parse({key: given.pop(key)})
+            yield f"{lacks}, and trains without it."
+        elif owners:
+            raise PosmiError(f"{lacks}. It belongs to {', '.join(one.name for one in owners)}.")
 
 
 def start_run(workspace: Workspace, plan: Plan, name: str | None = None) -> tuple[Run, Job]:
@@ -172,4 +187,4 @@ def _default_name(workspace: Workspace, plan: Plan) -> str:
 @cache
 def _libraries() -> dict[str, str]:
     ours = {"posmi": __version__, "python": platform.python_version()}
-    return ours | {name: version(name) for name in ("numpy", "torch")}
+    return ours | {name: version(name) for name in ("numpy", "numba", "torch")}

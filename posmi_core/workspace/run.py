@@ -9,7 +9,7 @@ from typing import Any
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from posmi_core.corpus.text import Corpus, Ints
+from posmi_core.corpus.text import Corpus, Floats, Ints
 from posmi_core.errors import PosmiError, quote
 from posmi_core.methods import Method, find_method
 from posmi_core.methods.base import Resources, State
@@ -23,7 +23,7 @@ from posmi_core.workspace.records import ACTIVE, Progress, RunRecord, RunState, 
 
 RECORD, NAME, PROGRESS, METRICS = "run.json", "name.txt", "progress.json", "metrics.jsonl"
 MODEL, STOP = "model", "stop"
-LABELS, STATE = "labels", "state/"
+LABELS, CONFIDENCE, STATE = "labels", "confidence", "state/"
 MAX_NAME_LENGTH = 120
 STOP_PATIENCE = 60  # seconds
 
@@ -108,6 +108,10 @@ class Run:
         """(N,) the stored model's cluster for each token of the run's corpus."""
         labels: Ints = self._load(MODEL, LABELS.__eq__)[0][LABELS]
         return labels
+
+    def confidence(self) -> Floats | None:
+        """(V,) from 0 to 1 for each word of the corpus, if the method can tell how sure it is."""
+        return self._load(MODEL, CONFIDENCE.__eq__)[0].get(CONFIDENCE)
 
     def stored_state(self, milestone: str = MODEL) -> State:
         arrays, values = self._load(milestone, lambda name: name.startswith(STATE))

@@ -12,14 +12,24 @@ from posmi_core.analysis.metrics import score
 from posmi_core.analysis.words import commonest_words
 from posmi_core.corpus.text import Ints
 from posmi_core.errors import PosmiError, explain
-from posmi_core.methods.base import Resources, Snapshot
+from posmi_core.methods.base import Arrays, Resources, Snapshot
 from posmi_core.methods.tagger import Tagger
 from posmi_core.workspace import storage
 from posmi_core.workspace.corpora import load_vectors
 from posmi_core.workspace.derived import save_word_vectors
 from posmi_core.workspace.jobs import Job
 from posmi_core.workspace.records import RunState, append_metrics, rewind_metrics
-from posmi_core.workspace.run import LABELS, METRICS, MODEL, PROGRESS, RECORD, STATE, STOP, Run
+from posmi_core.workspace.run import (
+    CONFIDENCE,
+    LABELS,
+    METRICS,
+    MODEL,
+    PROGRESS,
+    RECORD,
+    STATE,
+    STOP,
+    Run,
+)
 
 # Schedules, in seconds of training. They decide what is recorded, never what is learned.
 POINT_EVERY = 0.2
@@ -95,7 +105,7 @@ class _Recorder:
     def _score(self, snapshot: Snapshot, ending: bool) -> None:
         started, text, gold = perf_counter(), self.corpus.text, self.corpus.gold
         tagger = snapshot.tagger()
-        labels, values = tagger.labels(text), tagger.measure(text)
+        labels, values = tagger.labels(text), tagger.measure()
         cost = perf_counter() - started
         if not all(map(math.isfinite, values.values())):
             raise PosmiError(
@@ -114,10 +124,11 @@ class _Recorder:
     def _checkpoint(self, snapshot: Snapshot, tagger: Tagger, labels: Ints) -> None:
         self._next_checkpoint = self.seconds + CHECKPOINT_EVERY
         save_word_vectors(self.run, snapshot.step, tagger)
-        self._save(MODEL, snapshot, {LABELS: labels})
+        sure = {} if (confidence := tagger.confidence()) is None else {CONFIDENCE: confidence}
+        self._save(MODEL, snapshot, {LABELS: labels, **sure})
         _set(self.run, step=snapshot.step, seconds=self.seconds, scores=self.progress.scores)
 
-    def _save(self, milestone: str, snapshot: Snapshot, extra: dict[str, Ints]) -> None:
+    def _save(self, milestone: str, snapshot: Snapshot, extra: Arrays) -> None:
         state = snapshot.state(milestone == MODEL)
         arrays = {STATE + name: array for name, array in state.arrays.items()} | extra
         values = {"step": state.step, "seconds": self.seconds, "state": dict(state.values)}

@@ -11,9 +11,10 @@ from benchmarks.browser import (
     open_page,
     serving,
     settle,
+    toggle_methods,
     type_into,
 )
-from tests.support import POSMI, SMALL, as_tsv, read, until
+from tests.support import POSMI, QUICK, as_tsv, read, until
 
 
 def click_centre(page, locator):
@@ -52,7 +53,7 @@ def test_from_the_demo_to_a_words_neighbours(server, page, workspace):
     expect(page.get_by_text("Synthetic: generated")).to_be_visible()
     button(page, "Train on this corpus").click()
 
-    page.get_by_text("Generalized Brown").click()
+    toggle_methods(page, "Consensus", "Variational", "Generalized Brown")
     page.get_by_text("More settings").click()
     type_into(page, "Epochs", "8")
     button(page, "Train").click()
@@ -122,7 +123,7 @@ def test_ending_the_server_keeps_the_run_and_a_cold_deep_link_finds_it(page, wor
         page.locator("input[type=file]").set_input_files(upload)
         button(page, "Train on this corpus").click()
         page.get_by_text("More settings").click()
-        type_into(page, "Epochs", "10000")
+        type_into(page, "Iterations", "100000000")
         button(page, "Train").click()
         until(lambda: curve_points(page))
     (run,) = workspace.runs()
@@ -139,8 +140,8 @@ def test_users_text_stays_text_on_every_page(server, page):
     words = ["<u>a</u>", "**b**", "$c$", ":smile:", "[d](e)", "www.f.invalid", "->", ":red[g]"]
     name = " ".join(words)
     corpus = read("".join(f"{word}\t{word}\n" for word in words), f"{words[1]}{words[3]}.tsv")
-    run = posmi.train(corpus, clusters=2, name=name, **SMALL)
-    other = posmi.train(corpus, clusters=2, **SMALL)
+    run = posmi.train(corpus, clusters=2, name=name, **QUICK)
+    other = posmi.train(corpus, clusters=2, **QUICK)
     for title in ("corpus", "train", "confusion", "map", "word"):
         page.goto(
             f"{server.url}/{title}?run={run.id}&word=$c$&other={other.id * (title == 'word')}"

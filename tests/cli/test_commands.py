@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics import v_measure_score
 
 from posmi_core.cli import main
-from tests.support import POSMI, ROOT, SMALL, as_tsv, flags
+from tests.support import POSMI, QUICK, ROOT, SMALL, as_tsv, flags
 
 
 @pytest.fixture
@@ -48,8 +48,8 @@ def test_convert_goes_there_and_back(posmi, file, tmp_path):
 
 
 def test_the_reported_score_is_the_score_of_what_tag_prints(posmi, file):
-    trained = posmi("train", file, "--clusters=9", "--seed=3", *flags(SMALL), "--json")
-    assert trained["method"] == "variational" and trained["seconds"] > 0
+    trained = posmi("train", file, "--clusters=9", "--seed=3", *flags(QUICK), "--json")
+    assert trained["method"] == "consensus" and trained["seconds"] > 0
     printed, gold = (
         [line.split("\t") for line in text.splitlines() if line]
         for text in (posmi("tag", trained["run"], file), file.read_text())
@@ -64,7 +64,7 @@ def test_the_reported_score_is_the_score_of_what_tag_prints(posmi, file):
 
 
 def test_untagged_text_trains_and_has_no_scores(posmi, file):
-    trained = posmi("train", file, "--tag-column=none", *flags(SMALL), "--json")
+    trained = posmi("train", file, "--tag-column=none", *flags(QUICK), "--json")
     assert trained["clusters"] == 17 and "many_to_one" not in trained
     assert "no gold tags" in posmi("evaluate", trained["run"], fails=True)
     assert posmi("evaluate", trained["run"], file, "--json")["many_to_one"] > 30
@@ -99,7 +99,7 @@ def test_bias_prints_a_row_per_objective_and_size(posmi, run):
 
 def test_methods_lists_the_settings(posmi):
     assert "word_dropout" in posmi("methods")
-    assert posmi("methods", "--json")[0]["method"] == "variational"
+    assert posmi("methods", "--json")[0]["method"] == "consensus"
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,9 @@ def test_a_real_process_keeps_results_and_messages_apart(file):
     def call(*arguments):
         return subprocess.run([*POSMI, *arguments], capture_output=True, text=True, cwd=ROOT)
 
-    trained = call("train", file, *flags(SMALL | {"iterations": 600}), "--json")
+    trained = call(
+        "train", file, "--method=variational", *flags(SMALL | {"iterations": 600}), "--json"
+    )
     assert json.loads(trained.stdout)["state"] == "finished"
     assert "of 600" in trained.stderr
     file.write_text("")

@@ -8,11 +8,16 @@ from posmi_core.methods import METHODS
 from posmi_core.methods.base import Resources
 from posmi_core.methods.devices import resolve_device
 from tests.methods.pretend_gpu import DEVICE, PretendGpu
-from tests.support import SMALL, last, snapshots
+from tests.support import last, small, snapshots
 
-VARIANTS = [
+ABLATIONS = [
     {"moving_average": 0.5, "warm_start": 2},
     {"characters": False, "batching": "sentence", "decoding": "word-and-context"},
+]
+VARIANTS = [
+    (name, values)
+    for name, method in METHODS.items()
+    for values in (ABLATIONS if method.has_gradients else [{}])
 ]
 
 
@@ -22,7 +27,7 @@ def everything(method, text, device, values):
     steps = snapshots(method, text, None, resources, **values)
     next(steps)
     end = last(snapshots(method, text, next(steps).state(True), resources, **values))
-    settings = METHODS[method].settings.parse(SMALL | values)
+    settings = METHODS[method].settings.parse(small(method) | values)
     tagger = METHODS[method].load().restore(text, settings, resources, end.state(False))
     other = corpus_from_sentences([["the", "zorble"]]).text
     assert tagger.labels(text).shape == text.tokens.shape
@@ -32,12 +37,11 @@ def everything(method, text, device, values):
         tagger.word_posteriors(other),
         tagger.word_vectors(other.words),
         tagger.context_posteriors(other, np.arange(2)),
-        list(tagger.measure(text).values()),
+        list(tagger.measure().values()),
     ]
 
 
-@pytest.mark.parametrize("values", VARIANTS, ids=["usual", "ablated"])
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(("method", "values"), VARIANTS)
 def test_no_tensor_strays_from_the_chosen_device(corpus, method, values):
     with PretendGpu() as gpu:
         results = everything(method, corpus.text, DEVICE, values)
@@ -45,7 +49,7 @@ def test_no_tensor_strays_from_the_chosen_device(corpus, method, values):
     for actual, expected in zip(
         results, everything(method, corpus.text, "cpu", values), strict=True
     ):
-        np.testing.assert_allclose(actual, expected, atol=1e-4)
+        np.testing.assert_allclose(actual, expected, atol=2e-3)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import posmi_core as posmi
 from posmi_core.corpus.text import Corpus, Gold
 from posmi_core.methods import METHODS
 from posmi_core.methods.base import Resources
-from tests.support import SMALL, last, snapshots
+from tests.support import last, small, snapshots
 
 pytestmark = pytest.mark.parametrize("method", METHODS)
 
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.parametrize("method", METHODS)
 def test_gold_tags_never_steer(corpus, method):
     shuffled = Gold(corpus.gold.names, np.random.default_rng(0).permutation(corpus.gold.tags))
     true, *others = (
-        posmi.train(Corpus(corpus.text, gold), method, clusters=6, device="cpu", **SMALL)
+        posmi.train(Corpus(corpus.text, gold), method, clusters=6, device="cpu", **small(method))
         for gold in (corpus.gold, shuffled, None)
     )
     assert len({run.record.scores.get("v_measure") for run in (true, *others)}) == 3
@@ -44,7 +44,7 @@ def test_a_tagger_does_not_change_as_training_goes_on(corpus, method):
 
 def test_a_restored_tagger_gives_posteriors_for_any_text(corpus, method):
     end = last(snapshots(method, corpus.text))
-    settings = METHODS[method].settings.parse(SMALL | {"clusters": 5})
+    settings = METHODS[method].settings.parse(small(method) | {"clusters": 5})
     tagger = METHODS[method].load().restore(corpus.text, settings, Resources(), end.state(False))
     text = posmi.corpus_from_sentences([["the", "zorble", "字", "x" * 10_000], ["."]]).text
     posteriors = tagger.posteriors(text)
@@ -56,6 +56,6 @@ def test_a_restored_tagger_gives_posteriors_for_any_text(corpus, method):
 
 @pytest.mark.parametrize("sentences", [[["a", "b"]], [["a"], ["b"], ["a"]], [["a", "b" * 10_000]]])
 def test_the_smallest_corpora_train(method, sentences):
-    run = posmi.train(posmi.corpus_from_sentences(sentences), method, clusters=2, **SMALL)
+    run = posmi.train(posmi.corpus_from_sentences(sentences), method, clusters=2, **small(method))
     assert run.state == "finished"
     assert len(run.labels()) == sum(map(len, sentences))

@@ -1,7 +1,5 @@
 """Every page in every state of the workspace, without a browser."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -11,7 +9,7 @@ from pages.widgets.navigation import PAGES
 from posmi_core.errors import PosmiError
 from posmi_core.workspace import projections
 from posmi_core.workspace.jobs import JOBS
-from tests.support import ROOT, SMALL, as_tsv, read, until
+from tests.support import QUICK, ROOT, SMALL, as_tsv, read, until
 
 
 @pytest.fixture(autouse=True)
@@ -60,10 +58,14 @@ def test_every_page_draws_for_every_kind_of_corpus(corpus, page, kind):
         "partly tagged": read(as_tsv(corpus).replace("\tNOUN", "\t_")),
         "two words": read("a\tcluster\nb\tcluster\n\n"),
     }[kind]
-    first, second = (posmi.train(corpus, clusters=2, seed=seed, **SMALL) for seed in (0, 1))
+    network = posmi.train(corpus, "variational", clusters=2, **SMALL)
+    consensus = posmi.train(corpus, clusters=2, **QUICK)
+    queries = [{"run": network.id}, {"run": network.id, "other": consensus.id, "word": "unseen"}]
     if page == "bias":
-        posmi.gradient_bias(first, progress=False)
-    for query in ({"run": first.id}, {"run": first.id, "other": second.id, "word": "unseen"}):
+        posmi.gradient_bias(network, progress=False)
+    else:
+        queries.append({"run": consensus.id})
+    for query in queries:
         app = visit(page, **query)
         assert errors(app) == []
         assert app.title[0].value == PAGES[page][0] and app.get("plotly_chart")
@@ -95,7 +97,7 @@ def test_a_wrong_reading_is_explained_and_corrected_in_place(workspace):
 
 @pytest.mark.parametrize(
     ("label", "value", "message"),
-    [("Clusters", 900, "word types"), ("Epochs", 0, "epochs cannot be “0”")],
+    [("Clusters", 900, "word types"), ("Iterations", 0, "iterations cannot be “0”")],
 )
 def test_a_bad_setting_is_explained_and_starts_nothing(workspace, corpus, label, value, message):
     workspace.add_corpus(corpus)
@@ -140,9 +142,17 @@ def test_the_bias_page_measures_what_its_link_asks_for(run, scale):
     assert len(stored) == 4 and all("early" in name for name in stored)
 
 
-def test_a_run_without_gradients_gets_a_button_that_trains_one(workspace, run, monkeypatch):
-    rival = posmi.train(run.corpus, "joint-brown", clusters=3, **SMALL)
-    monkeypatch.setitem(posmi.METHODS, "joint-brown", replace(rival.method, has_gradients=False))
+def test_the_word_and_map_pages_show_a_consensuss_confidence(corpus):
+    run = posmi.train(corpus, **QUICK)
+    confidence = run.confidence()[corpus.text.index["walk"]]
+    assert any(
+        f"Confidence** {confidence:.2f}" in x.value for x in visit("word", word="walk").markdown
+    )
+    assert visit("map").dataframe[0].value["confidence"].between(0, 1).all()
+
+
+def test_a_run_without_gradients_gets_a_button_that_trains_one(workspace, corpus):
+    rival = posmi.train(corpus, clusters=3, **QUICK)
     app = visit("bias", run=rival.id)
     assert "not trained by minibatch gradients" in app.info[0].value
     labelled(app.button, "Train a variational run").click().run()

@@ -19,6 +19,8 @@ from tests.support import SMALL
         ({"seed": -1}, "seed cannot be “-1”"),
         ({"batching": "odd"}, "'random' or 'sentence'"),
         ({"epoch": 2}, "Did you mean epochs"),
+        ({"effort": "great"}, "'quick', 'normal' or 'thorough'"),
+        ({"method": "consensus", "width": 1}, "no setting width. It belongs to variational, "),
         ({"method": "magic"}, "no method “magic”"),
         ({"device": "tpu"}, "no device “tpu”"),
         ({"threads": 0}, "threads must be from 1"),
@@ -28,8 +30,14 @@ from tests.support import SMALL
 )
 def test_a_bad_request_is_refused_before_anything_is_stored(workspace, corpus, request_, message):
     with pytest.raises(PosmiError, match=message):
-        posmi.train(corpus, **request_)
+        posmi.train(corpus, **{"method": "variational"} | request_)
     assert workspace.runs() == workspace.corpora() == []
+
+
+def test_a_common_setting_that_a_method_lacks_gets_a_notice(corpus):
+    with pytest.warns(UserWarning, match="consensus has no setting epochs"):
+        run = posmi.train(corpus, epochs=1, effort="quick", iterations=2)
+    assert run.state == "finished" and "epochs" not in run.record.settings
 
 
 def test_a_run_that_would_not_fit_in_memory_is_refused(corpus, monkeypatch):
@@ -48,4 +56,4 @@ def test_clusters_default_to_the_number_of_tags_or_17(corpus):
 
 def test_default_names_tell_runs_apart(corpus, run):
     assert run.name == "variational iterations=60 learning_rate=0.02 dimension=16"
-    assert posmi.train(corpus, **SMALL).name == f"{run.name} (2)"
+    assert posmi.train(corpus, "variational", **SMALL).name == f"{run.name} (2)"

@@ -22,7 +22,7 @@ def test_a_run_is_found_by_id_prefix_or_name(workspace, run):
     for reference in ("", "..", "absent"):
         with pytest.raises(PosmiError, match="There is no run"):
             workspace.run(reference)
-    posmi.train(run.corpus, name=run.name, **SMALL)
+    posmi.train(run.corpus, "variational", name=run.name, **SMALL)
     with pytest.raises(PosmiError, match="could be any of"):
         workspace.run(run.name)
 
@@ -47,7 +47,7 @@ def test_what_is_derived_can_be_deleted(workspace, run, tmp_path):
 
 
 def test_deleting_a_corpus_takes_its_runs_and_no_others(workspace, run):
-    other = posmi.train(posmi.demo_corpus(20), **SMALL)
+    other = posmi.train(posmi.demo_corpus(20), "variational", **SMALL)
     workspace.delete_corpus(run.corpus.digest)
     assert workspace.runs() == [other]
     assert [record.digest for record in workspace.corpora()] == [other.corpus.digest]

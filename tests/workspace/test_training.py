@@ -17,17 +17,17 @@ from tests.support import ENDLESS, POSMI, ROOT, SMALL, as_tsv, flags, until
 LONG = SMALL | {"iterations": 1_500}
 
 
-def start(workspace, corpus, values):
-    return start_run(workspace, plan_run(corpus, "variational", values, "cpu"))
+def start(workspace, corpus, values, method="variational"):
+    return start_run(workspace, plan_run(corpus, method, values, "cpu"))
 
 
 def assert_as_if_unbroken(run, **values):
-    unbroken = posmi.train(run.corpus, device="cpu", **values)
+    unbroken = posmi.train(run.corpus, run.method.name, device="cpu", **values)
     assert run.state == "finished"
     np.testing.assert_equal(run.stored_state().arrays, unbroken.stored_state().arrays)
     np.testing.assert_array_equal(run.labels(), unbroken.labels())
     steps = [row["step"] for row in run.metrics()]
-    assert steps == sorted(steps) and steps[-1] == values["iterations"]
+    assert steps == sorted(steps) and steps[-1] == run.progress.steps
 
 
 def test_a_finished_run_has_curves_scores_and_early_weights(run):
@@ -53,10 +53,20 @@ def test_a_stopped_run_keeps_its_model_and_continues_to_the_same_result(workspac
     assert_as_if_unbroken(posmi.resume(run), **values)
 
 
+def test_a_consensus_stops_within_a_member_and_continues_to_the_same_result(workspace, corpus):
+    values = {"effort": "quick", "iterations": 3_000}
+    run, job = start(workspace, corpus, values, "consensus")
+    until(lambda: run.has_model)
+    run.stop()
+    job.wait()
+    assert run.state == "stopped" and run.confidence().shape == (len(corpus.text.words),)
+    assert_as_if_unbroken(posmi.resume(run), **values)
+
+
 @pytest.mark.parametrize(("name", "state"), [("SIGKILL", "interrupted"), ("SIGINT", "stopped")])
 def test_a_run_survives_the_end_of_its_process(workspace, corpus, tmp_path, name, state):
     (file := tmp_path / "corpus.tsv").write_text(as_tsv(corpus))
-    command = [*POSMI, "train", file, "--device=cpu", *flags(LONG)]
+    command = [*POSMI, "train", file, "--method=variational", "--device=cpu", *flags(LONG)]
     with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True) as process:
         until(lambda: any(run.has_model and len(run.metrics()) > 2 for run in workspace.runs()))
         (run,) = workspace.runs()
@@ -71,7 +81,7 @@ def test_another_job_beside_a_run_changes_nothing(workspace, corpus):
     other, _ = start(workspace, corpus, ENDLESS | {"seed": 1})
     until(lambda: other.has_model)
     values = SMALL | {"dimension": 200}
-    run = posmi.train(corpus, device="cpu", **values)
+    run = posmi.train(corpus, "variational", device="cpu", **values)
     with pytest.raises(PosmiError, match="training already"):
         continue_run(other)
     other.stop(wait=True)
@@ -100,7 +110,7 @@ def test_a_failed_save_shows_its_cause_and_the_run_can_go_on(workspace, corpus, 
     workspace.add_corpus(corpus)
     with monkeypatch.context() as patch, pytest.raises(PosmiError, match="No space left"):
         patch.setattr(storage, "save_file", full_disk)
-        posmi.train(corpus, device="cpu", **SMALL)
+        posmi.train(corpus, "variational", device="cpu", **SMALL)
     (run,) = workspace.runs()
     assert (run.state, run.record.error) == ("failed", "No space left on device.")
     assert not list(run.folder.glob("*.tmp"))

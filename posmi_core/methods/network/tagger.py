@@ -71,8 +71,8 @@ class NetworkTagger(Tagger):
     def context_posteriors(self, text: Text, positions: Ints) -> Floats:
         return self._log_p(text, self._rows(text.words), positions).exp().cpu().numpy()
 
-    def measure(self, text: Text) -> dict[str, float]:
-        pieces = ((len(q), objectives.moments(q, p)) for q, p in self._both_classifiers(text))
+    def measure(self) -> dict[str, float]:
+        pieces = ((len(q), objectives.moments(q, p)) for q, p in self._both_classifiers(self._text))
         with computing(self._threads):
             values = measures(objectives.pooled(pieces), self._objective)
         return {name: value.item() for name, value in values.items()}

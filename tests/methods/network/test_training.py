@@ -45,7 +45,7 @@ def test_one_batch_of_everything_gives_the_whole_corpus_objective(corpus, method
     monkeypatch.setattr("posmi_core.methods.network.spelling.WORDS_AT_ONCE", 50)
     whole, batch = [], []
     for snapshot in snapshots(method, corpus.text, batch_size=9_999, word_dropout=0):
-        whole.append(snapshot.tagger().measure(corpus.text)["objective"])
+        whole.append(snapshot.tagger().measure()["objective"])
         batch.append(snapshot.values.get("batch_objective"))
     assert batch[1:] == pytest.approx(whole[:-1], abs=1e-5)
     assert whole[-1] > whole[0] + 0.01
@@ -134,6 +134,7 @@ def test_a_warm_start_is_variational_training_and_then_the_runs_own(corpus):
 
 def test_the_moving_average_is_the_faded_count_of_both_labels_and_survives_a_stop(corpus):
     values = {"moving_average": 0.5, "batch_size": 9_999, "word_dropout": 0, "iterations": 30}
+    values["warm_start"] = 30  # from a cold start, the information stays near zero
     text, counts, states = corpus.text, 0, []
     for snapshot in snapshots("joint-brown", text, **values):
         if snapshot.step:

@@ -1,0 +1,151 @@
+"""From what many members say of each word to one vector, one cluster and a confidence."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import softmax, xlogy
+
+from posmi_core.corpus.text import Floats, Ints
+from posmi_core.threads import in_parallel
+
+CONTEXT_COUNT = 20  # at this count, a word's contexts weigh as much as its own classifier
+SIZE_REWARD = 0.1  # how much a cluster's log share counts against the squared distance to it
+SOFTNESS = 0.2  # the squared distance over which a cluster grows e times less likely
+ROUNDS = 20
+PCA_TOKENS, ROWS_AT_ONCE = 20_000, 4_096
+
+
+def describe(q: Floats, scores: Floats, counts: Floats) -> Floats:
+    """(T, K) one member's opinion of each word, as a unit vector at half precision."""
+    trust = (counts / (counts + CONTEXT_COUNT))[:, None]
+    by_context = softmax(scores / counts[:, None], axis=1)
+    opinion: Floats = np.sqrt((1 - trust) * q + trust * by_context).astype(np.float16)
+    return opinion
+
+
+def _joined(opinions: Sequence[Floats], rows: Ints | slice) -> Floats:
+    return np.concatenate([opinion[rows] for opinion in opinions], axis=1, dtype=np.float32)
+
+
+def embed(
+    opinions: Sequence[Floats], counts: Floats, size: int, rng: np.random.Generator
+) -> Floats:
+    """(T, size) unit vectors: the joined opinions, by PCA over an even sample of the tokens."""
+    ends = counts.cumsum(dtype=np.float64)
+    places = (np.arange(PCA_TOKENS) + 0.5) * (ends[-1] / PCA_TOKENS)
+    rows, drawn = np.unique(np.searchsorted(ends, places), return_counts=True)
+    sample, shares = _joined(opinions, rows), (drawn / PCA_TOKENS).astype(np.float32)
+    mean = shares @ sample
+    sample -= mean
+    sample *= np.sqrt(shares)[:, None]
+    # Subspace iteration, since the joined width grows with the members and the clusters.
+    basis = rng.standard_normal((sample.shape[1], size + 10), dtype=np.float32)
+    for _ in range(4):
+        basis = np.linalg.qr(sample.T @ (sample @ basis)).Q
+    reduced = sample @ basis
+    basis = basis @ np.linalg.eigh(reduced.T @ reduced).eigenvectors[:, : -size - 1 : -1]
+    blocks = (slice(at, at + ROWS_AT_ONCE) for at in range(0, len(counts), ROWS_AT_ONCE))
+    vectors = np.concatenate([_joined(opinions, block) @ basis for block in blocks]) - mean @ basis
+    unit: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)
+    return unit
+
+
+class Clusters(NamedTuple):
+    centres: Floats  # (K, D)
+    weights: Floats  # (K,) tokens
+
+    @classmethod
+    def of(cls, vectors: Floats, counts: Floats, labels: Ints, size: int) -> "Clusters":
+        members = csr_array((counts, labels, np.arange(len(labels) + 1)), (len(labels), size))
+        weights = np.bincount(labels, counts, size).astype(np.float32)
+        return cls(members.T @ vectors / weights.clip(min=1e-9)[:, None], weights)
+
+    def closeness(self, vectors: Floats, reward: float = SIZE_REWARD) -> Floats:
+        """(T, K) minus the cost of putting each word in each cluster, up to a constant."""
+        shares = (self.weights / self.weights.sum()).clip(min=1e-30)
+        offsets = reward * np.log(shares) - (self.centres**2).sum(1) - 1e9 * (self.weights == 0)
+        scores: Floats = vectors @ (2 * self.centres.T)
+        scores += offsets.astype(np.float32)
+        return scores
+
+
+def _seed(vectors: Floats, counts: Floats, size: int, rng: np.random.Generator) -> Ints:
+    """Labels by count-weighted k-means++."""
+    labels, distances = np.zeros(len(vectors), dtype=np.intp), np.full(len(vectors), 9, np.float32)
+    for label in range(size):
+        chances = (counts * (distances.clip(min=0) + 1e-9)).cumsum(dtype=np.float64)
+        own = 2 - 2 * (vectors @ vectors[np.searchsorted(chances, rng.random() * chances[-1])])
+        labels[own < distances] = label
+        distances = np.minimum(distances, own)
+    return labels
+
+
+def _merge(clusters: Clusters, size: int) -> Clusters:
+    """Join the cheapest pair until `size` clusters are left."""
+    used = clusters.weights > 0
+    centres, weights = (part[used].astype(np.float64) for part in clusters)
+
+    def costs_of(i: int) -> Floats:
+        a, b = weights[i], weights
+        spread = a * b / (a + b) * ((centres - centres[i]) ** 2).sum(1)
+        costs = spread - SIZE_REWARD * (xlogy(a + b, a + b) - xlogy(a, a) - xlogy(b, b))
+        return np.where((b > 0) & (np.arange(len(b)) != i), costs, np.inf)
+
+    costs = np.stack([costs_of(i) for i in range(len(weights))])
+    for _ in range(len(weights) - size):
+        i, j = divmod(int(costs.argmin()), len(costs))
+        centres[i] = np.average(centres[[i, j]], axis=0, weights=weights[[i, j]])
+        weights[i], weights[j] = weights[i] + weights[j], 0
+        costs[j] = costs[:, j] = np.inf
+        costs[i] = costs[:, i] = costs_of(i)
+    return Clusters(*(part[weights > 0].astype(np.float32) for part in (centres, weights)))
+
+
+def cluster_once(
+    vectors: Floats, counts: Floats, size: int, rng: np.random.Generator
+) -> tuple[float, Clusters]:
+    """Minimise Σ count · (‖v − centre‖² − SIZE_REWARD · log share). Gives that, less Σ count."""
+    many = min(3 * size, len(vectors))
+    clusters = _merge(Clusters.of(vectors, counts, _seed(vectors, counts, many, rng), many), size)
+    labels = np.full(len(vectors), -1)
+    for _ in range(ROUNDS):
+        before, labels = labels, clusters.closeness(vectors).argmax(1)
+        if np.array_equal(before, labels):
+            break
+        clusters = Clusters.of(vectors, counts, labels, len(clusters.weights))
+    return -float(counts @ clusters.closeness(vectors).max(1)), clusters
+
+
+class Verdict(NamedTuple):
+    """On T words, for L clusters, the largest first."""
+
+    posteriors: Floats  # (T, L)
+    vectors: Floats  # (T, D)
+    confidence: Floats  # (T,)
+
+
+def confidence(opinions: Sequence[Floats], counts: Floats, labels: Ints) -> Floats:
+    """(T,) the share of members that, on their own opinion, put a word nearest its cluster."""
+    agreeing = np.zeros(len(labels), dtype=np.float32)
+    for opinion in opinions:
+        own = opinion.astype(np.float32)
+        clusters = Clusters.of(own, counts, labels, own.shape[1])
+        agreeing += clusters.closeness(own).argmax(1) == labels
+    return agreeing / len(opinions)
+
+
+def agree(
+    opinions: Sequence[Floats], counts: Floats, tries: int, rng: np.random.Generator, threads: int
+) -> Verdict:
+    size = opinions[0].shape[1]
+    vectors = embed(opinions, counts, 2 * size, rng)
+    attempts = in_parallel(partial(cluster_once, vectors, counts, size), rng.spawn(tries), threads)
+    closeness = min(attempts, key=lambda attempt: attempt[0])[1].closeness(vectors)
+    posteriors = np.zeros((len(counts), size), dtype=np.float32)
+    posteriors[:, : closeness.shape[1]] = softmax(closeness / SOFTNESS, axis=1)
+    order = np.argsort(-np.bincount(posteriors.argmax(1), counts, size), kind="stable")
+    posteriors = posteriors[:, order]
+    return Verdict(posteriors, vectors, confidence(opinions, counts, posteriors.argmax(1)))

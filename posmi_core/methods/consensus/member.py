@@ -1,0 +1,96 @@
+"""One member on the CPU: two linear classifiers that climb
+
+N · (H(Z) − H(q, p)) + heat · Σ_tokens H(q(· | word)) − ½ Σ penalty · w².
+"""
+
+from typing import Protocol
+
+import numpy as np
+
+from posmi_core.corpus.text import Floats, Ints
+from posmi_core.methods import lanes
+from posmi_core.methods.consensus import kernels
+from posmi_core.methods.consensus.problem import Linear, View
+from posmi_core.methods.sparse import Sparse
+
+
+class Member(Protocol):
+    def step(self, rate: float, heat: float) -> None: ...
+
+    def result(self) -> tuple[Floats, Floats]:
+        """(T, L) q, and (T, L) each word's context logits, summed over its tokens."""
+
+
+def step_size(rate: float, step: int) -> float:
+    """Adam's rate with its corrections. step: counts from 1."""
+    first, second = kernels.BETAS
+    return float(rate * (1 - second**step) ** 0.5 / (1 - first**step))
+
+
+def _parts(matrix: Sparse) -> tuple[Ints, Ints, Floats]:
+    return matrix.indptr, matrix.indices, matrix.data
+
+
+class Classifier:
+    """The weights of a `Linear`, with its logits and their softmax kept up to date."""
+
+    def __init__(self, linear: Linear, labels: int, start: Floats | float = 0) -> None:
+        self._linear, self._steps, (rows, features) = linear, 0, linear.features.shape
+        self.weights, self._means, self._squares = (lanes.table(features, labels) for _ in range(3))
+        self.logits, self.softmax, self.gradient = (lanes.table(rows, labels) for _ in range(3))
+        self.mask = lanes.table(1, labels)
+        self.mask[:, :labels], self.weights[:, :labels] = 1, start
+        self._forward()
+
+    def _forward(self) -> None:
+        kernels.product(*_parts(self._linear.features), self.weights, self.logits)
+        kernels.softmax(self.logits, self.mask, self.softmax)
+
+    def ascend(self, rate: float) -> None:
+        """Follow `gradient`, which the caller has filled for the logits."""
+        self._steps += 1
+        columns, size = self._linear.transposed, step_size(rate, self._steps)
+        adam = self.weights, self._means, self._squares, size
+        kernels.ascend(
+            columns.indptr, columns.indices, self.gradient, self._linear.penalties, *adam
+        )
+        self._forward()
+
+
+def learn_contexts(view: View, p: Classifier, q: Floats, rate: float) -> None:
+    """One step of p towards the labels q."""
+    kernels.product(*_parts(view.transposed), q, p.gradient)
+    kernels.subtract_predictions(*_parts(view.pairs), p.softmax, p.gradient)
+    p.ascend(rate)
+
+
+def cross_entropy(view: View, p: Classifier, q: Floats) -> float:
+    """H(q, p)."""
+    kernels.product(*_parts(view.transposed), q, p.gradient)
+    normalisers = kernels.log_normalisers(*_parts(view.pairs), p.logits, p.softmax)
+    chosen = (p.gradient * p.logits).sum(dtype=np.float64)
+    return float((normalisers - chosen) / view.pairs.data.sum(dtype=np.float64))
+
+
+class CpuMember:
+    def __init__(self, words: Linear, counts: Floats, view: View, start: Floats) -> None:
+        """start: (F, K) the first weights of q. Those of p are zero."""
+        self._view, self._counts, self._labels = view, counts, start.shape[1]
+        self.q, self.p = (
+            Classifier(words, self._labels, start),
+            Classifier(view.linear, self._labels),
+        )
+        self._shares = lanes.table(1, self._labels)
+
+    def step(self, rate: float, heat: float) -> None:
+        q, p, shares = self.q, self.p, self._shares
+        kernels.weighted_sum(self._counts, q.softmax, shares)
+        np.log(shares / shares.sum() + (1 - q.mask), out=shares)
+        kernels.product(*_parts(self._view.neighbours), p.logits, q.gradient)
+        kernels.word_gradient(q.logits, q.softmax, self._counts, shares, float(heat), q.gradient)
+        learn_contexts(self._view, p, q.softmax, rate)
+        q.ascend(rate)
+
+    def result(self) -> tuple[Floats, Floats]:
+        kernels.product(*_parts(self._view.neighbours), self.p.logits, self.q.gradient)
+        return self.q.softmax[:, : self._labels], self.q.gradient[:, : self._labels]

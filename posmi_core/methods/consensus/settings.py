@@ -1,0 +1,35 @@
+from typing import Literal
+
+from pydantic import Field
+
+from posmi_core.methods.settings import Settings
+
+MEMBERS = {"quick": 8, "normal": 48, "thorough": 128}
+
+
+class ConsensusSettings(Settings):
+    effort: Literal["quick", "normal", "thorough"] = Field(
+        "normal",
+        title="Effort",
+        description="Trades time for accuracy: {quick}, {normal} or {thorough} members.".format(
+            **MEMBERS
+        ),
+    )
+    iterations: int = Field(
+        80, ge=1, le=10**9, title="Iterations", description="Gradient steps that each member takes."
+    )
+    fold_case: bool = Field(
+        True,
+        title="Fold opening capitals",
+        description="Read a sentence's first word in lower case, unless it is mostly capitalised "
+        "elsewhere too.",
+    )
+    separate_punctuation: bool = Field(
+        True,
+        title="Set punctuation apart",
+        description="Give punctuation marks a tenth of the clusters by rule, and learn the rest.",
+    )
+
+    @property
+    def members(self) -> int:
+        return MEMBERS[self.effort]

@@ -1,0 +1,167 @@
+"""A consensus as a Tagger. A known word is looked up; an unseen one is judged by its spelling
+and its neighbours."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy.special import softmax
+
+from posmi_core.corpus.text import BOUNDARY, Floats, Ints, Text
+from posmi_core.methods.consensus import spelling
+from posmi_core.methods.consensus.forms import PUNCTUATION, as_forms
+from posmi_core.methods.consensus.model import Model
+from posmi_core.methods.sparse import look_up, numbered
+from posmi_core.methods.tagger import Tagger
+
+TOKENS_AT_ONCE = 65_536
+UNSEEN = -1
+
+
+class ConsensusTagger(Tagger):
+    def __init__(self, text: Text, model: Model) -> None:
+        self.clusters, self._learned = model.posteriors.shape[1], len(model.shares)
+        self._text, self._model = text, model
+
+    def posterior_blocks(self, text: Text) -> Iterator[Floats]:
+        reading = _Reading(self, self._forms_of(text))
+        for start in range(0, len(text), TOKENS_AT_ONCE):
+            tokens = reading.forms.tokens[start : start + TOKENS_AT_ONCE]
+            block, unseen = reading.by_form[tokens], np.flatnonzero(reading.unseen[tokens])
+            block[unseen, : self._learned] = reading.in_context(start + unseen)
+            yield block
+
+    def labels(self, text: Text) -> Ints:
+        reading = _Reading(self, self._forms_of(text))
+        labels: Ints = reading.by_form.argmax(1).astype(np.int16)[reading.forms.tokens]
+        unseen = np.flatnonzero(reading.unseen[reading.forms.tokens])
+        for start in range(0, len(unseen), TOKENS_AT_ONCE):
+            positions = unseen[start : start + TOKENS_AT_ONCE]
+            labels[positions] = reading.in_context(positions).argmax(1)
+        return labels
+
+    def word_posteriors(self, text: Text) -> Floats:
+        """(V, K) without any context."""
+        return self._posteriors(text.words, self._word_rows(text.words))
+
+    def word_vectors(self, words: Sequence[str]) -> Floats:
+        """An unseen word lies among the centres of the clusters that its spelling suggests."""
+        rows = self._word_rows(words)
+        vectors, unseen = self._model.vectors[rows].astype(np.float32), np.flatnonzero(rows < 0)
+        vectors[unseen] = (
+            self._by_spelling([words[i] for i in unseen.tolist()]) @ self._model.centres
+        )
+        return vectors
+
+    def context_posteriors(self, text: Text, positions: Ints) -> Floats:
+        posteriors = np.zeros((len(positions), self.clusters), dtype=np.float32)
+        logits = _Contexts(self, self._forms_of(text)).logits(positions)
+        posteriors[:, : self._learned] = softmax(logits, axis=1)
+        return posteriors
+
+    def confidence(self) -> Floats:
+        confidence: Floats = self._model.confidence[self._model.word_forms]
+        return confidence
+
+    def measure(self) -> dict[str, float]:
+        return self._model.measures
+
+    def _forms_of(self, text: Text) -> Text:
+        return self._own_forms if text is self._text else as_forms(text, self._model.kept)
+
+    @cached_property
+    def _own_forms(self) -> Text:
+        return as_forms(self._text, self._model.kept)
+
+    @cached_property
+    def _rows_of_words(self) -> dict[str, int]:
+        """A training word stands for its usual form. Some forms were never written as such."""
+        own = zip(self._text.words, self._model.word_forms.tolist(), strict=True)
+        return numbered(self._model.forms) | dict(own)
+
+    @cached_property
+    def _rows_of_forms(self) -> dict[str, int]:
+        return self._rows_of_words | numbered(self._model.forms)
+
+    def _word_rows(self, words: Sequence[str]) -> Ints:
+        return (
+            self._model.word_forms
+            if words is self._text.words
+            else _rows(words, self._rows_of_words)
+        )
+
+    def _posteriors(self, words: Sequence[str], rows: Ints) -> Floats:
+        posteriors, unseen = self._model.posteriors[rows], np.flatnonzero(rows == UNSEEN)
+        posteriors[unseen] = self._by_spelling([words[i] for i in unseen.tolist()])
+        return posteriors
+
+    def _is_mark(self, word: str) -> bool:
+        return self._learned < self.clusters and PUNCTUATION.fullmatch(word) is not None
+
+    def _by_spelling(self, words: Sequence[str]) -> Floats:
+        posteriors = np.zeros((len(words), self.clusters), dtype=np.float32)
+        if words:
+            features = (spelling.word_features(word, self._families) for word in words)
+            logits = look_up(features, self._spelling_index) @ self._model.spelling_weights
+            posteriors[:, : self._learned] = softmax(logits, axis=1)
+            posteriors[list(map(self._is_mark, words))] = np.eye(self.clusters)[-1]
+        return posteriors
+
+    @cached_property
+    def _families(self) -> spelling.Families:
+        learned = (form for form in self._model.forms if not self._is_mark(form))
+        return spelling.Families(learned, self._model.alternations)
+
+    @cached_property
+    def _spelling_index(self) -> dict[str, int]:
+        return numbered(self._model.spelling_names)
+
+    @cached_property
+    def _context_index(self) -> dict[str, int]:
+        return numbered(self._model.context_names)
+
+
+def _rows(words: Sequence[str], index: dict[str, int]) -> Ints:
+    return np.array([index.get(word, UNSEEN) for word in words], dtype=np.intp)
+
+
+class _Contexts:
+    """p's logits on one text. A form's features are worked out when it is first a neighbour."""
+
+    def __init__(self, tagger: ConsensusTagger, forms: Text) -> None:
+        self._tagger, self._forms = tagger, forms
+        self._sides = np.zeros((2, len(forms.words) + 1, tagger._learned), dtype=np.float32)
+        self._known = np.zeros(len(forms.words) + 1, dtype=bool)
+
+    def logits(self, positions: Ints) -> Floats:
+        around, words = self._forms.contexts(positions, 1), self._forms.words
+        new = np.unique(around[~self._known[around]])
+        features = (
+            [spelling.EDGE]
+            if i == BOUNDARY
+            else [*spelling.identities(words[i]), *spelling.context_features(words[i])]
+            for i in new.tolist()
+        )
+        matrix = look_up(features, self._tagger._context_index)
+        for side, weights in zip(self._sides, self._tagger._model.context_weights, strict=True):
+            side[new] = matrix @ weights
+        self._known[new] = True
+        logits: Floats = self._sides[0, around[:, 0]] + self._sides[1, around[:, 1]]
+        return logits
+
+
+class _Reading:
+    """A tagger at work on one text."""
+
+    def __init__(self, tagger: ConsensusTagger, forms: Text) -> None:
+        self.forms, self._contexts = forms, _Contexts(tagger, forms)
+        rows, self._shares = _rows(forms.words, tagger._rows_of_forms), tagger._model.shares
+        self.by_form = tagger._posteriors(forms.words, rows)
+        self.unseen = (rows == UNSEEN) & self.by_form[:, : tagger._learned].any(1)
+
+    def in_context(self, positions: Ints) -> Floats:
+        """(B, L) q(z | spelling) · p(z | context) / P(z), normalised."""
+        q = self.by_form[self.forms.tokens[positions], : len(self._shares)]
+        odds = np.log(q.clip(min=1e-20) / self._shares)
+        posteriors: Floats = softmax(odds + self._contexts.logits(positions), axis=1)
+        return posteriors

@@ -1,0 +1,53 @@
+import pytest
+
+from posmi_core.corpus.builder import corpus_from_sentences
+from posmi_core.methods.consensus.forms import as_forms, assign_roles, keeping_case, usual_forms
+from posmi_core.methods.consensus.spelling import Families, affixes, shape
+
+
+def text_of(*sentences):
+    return corpus_from_sentences([sentence.split() for sentence in sentences]).text
+
+
+def test_an_opening_capital_is_folded_unless_it_is_the_words_own():
+    text = text_of('" The dog saw Ada', "Ada saw the The", "Once more", "- -", "The end")
+    forms = as_forms(text, keeping_case(text))
+    spelled = [" ".join(forms.spell(*span)) for span in forms.spans()]
+    assert spelled == ['" the dog saw Ada', "Ada saw the The", "once more", "- -", "the end"]
+    assert list(forms.counts) == sorted(forms.counts, reverse=True)
+    usual = dict(zip(text.words, (forms.words[i] for i in usual_forms(text, forms)), strict=True))
+    assert {word: form for word, form in usual.items() if word != form} == {
+        "The": "the",
+        "Once": "once",
+    }
+
+
+@pytest.mark.parametrize(
+    ("forms", "clusters", "marks", "mark_clusters"),
+    [
+        (". a , b $ …", 12, [0, 2, 5], 1),
+        (". a , b $ …", 45, [0, 2, 5], 3),
+        (". a , b", 2, [], 0),
+        ("a b c", 12, [], 0),
+        (". , !", 3, [], 0),
+    ],
+)
+def test_punctuation_gets_a_tenth_of_the_clusters(forms, clusters, marks, mark_clusters):
+    roles = assign_roles(forms.split(), clusters, True)
+    assert (roles.marks.tolist(), roles.mark_clusters) == (marks, mark_clusters)
+
+
+def test_shapes_and_affixes():
+    assert shape("McCoy-7") == "shape Lu Ll Lu Ll"
+    assert shape("食べる") == "shape CJK HIRAGANA"
+    assert shape("3.14") == "shape N P N"
+    assert affixes("Cats", 4, 2) == ["-s", "-ts", "-ats", "+c", "+ca"]
+
+
+def test_words_that_alternate_alike_share_a_feature():
+    words = "walks walked lifts lifted jumps tables".split()
+    families = Families(words)
+    assert sorted(families.kept) == [(0, "ed", "s"), (0, "s", "ed")]
+    assert families.alternations("walks") == families.alternations("Lifts") != []
+    assert families.alternations("tables") == []
+    assert Families(words, families.kept).alternations("jumped") == families.alternations("walked")
