@@ -1,38 +1,55 @@
-"""Accuracy with the default settings, over seeds, as a Markdown table."""
+"""Accuracy over seeds, as a Markdown table."""
 
 from pathlib import Path
-from statistics import mean
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Annotated, Any
 
+import numpy as np
 import typer
 
 import posmi_core as posmi
 from posmi_core.methods import DEFAULT_METHOD
 
+WORDS, NEIGHBOURS = 2_000, 10
 
-def main(files: list[Path], method: str = DEFAULT_METHOD, seeds: int = 3) -> None:
+
+def neighbour_purity(run: posmi.Run) -> float:
+    """How often, in percent, the ten nearest of all words share a common word's commonest tag."""
+    from posmi_core.workspace.derived import word_vectors, words_of
+
+    vectors, tags = word_vectors(run), words_of(run)["gold_tag"].factorize()[0]
+    cosines = vectors[:WORDS] @ vectors.T
+    np.fill_diagonal(cosines, -np.inf)
+    nearest = np.argpartition(-cosines, NEIGHBOURS, axis=1)[:, :NEIGHBOURS]
+    return float(100 * np.mean(tags[nearest] == tags[:WORDS, None]))
+
+
+def main(
+    files: list[Path],
+    method: str = DEFAULT_METHOD,
+    seeds: int = 3,
+    assignments: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE")] = None,
+    tag_map: Path | None = None,
+) -> None:
     """Each file is a corpus. Runs take turns on the CPU, in a workspace that is not kept."""
-    print("| Corpus | Many-to-one | Each seed | V-measure | Seconds |\n|---|---|---|---|---|")
+    print("| Corpus | Many-to-one | V-measure | Neighbours | Seconds | Each seed |")
+    print("|---|---|---|---|---|---|")
+    settings: dict[str, Any] = dict(pair.split("=", 1) for pair in assignments or [])
     means = []
     for file in files:
-        corpus = posmi.read_corpus(file)
+        corpus, rows = posmi.read_corpus(file, tag_map=tag_map), []
         with TemporaryDirectory() as home:
-            common: dict[str, Any] = {
-                "device": "cpu",
-                "workspace": posmi.Workspace(home),
-                "progress": False,
-            }
-            records = [posmi.train(corpus, method, seed=s, **common).record for s in range(seeds)]
-        accuracies = [record.scores["many_to_one"] for record in records]
-        means.append(mean(accuracies))
-        print(
-            f"| {corpus.name} | {means[-1]:.1f} | {', '.join(f'{x:.1f}' for x in accuracies)} "
-            f"| {mean(record.scores['v_measure'] for record in records):.1f} "
-            f"| {mean(record.seconds for record in records):.0f} |",
-            flush=True,
-        )
-    print(f"| Mean | {mean(means):.1f} | | | |")
+            common = {"device": "cpu", "workspace": posmi.Workspace(home), "progress": False}
+            for seed in range(seeds):
+                run = posmi.train(corpus, method, seed=seed, **settings | common)
+                scores, seconds = run.record.scores, run.record.seconds
+                rows.append(
+                    [scores["many_to_one"], scores["v_measure"], neighbour_purity(run), seconds]
+                )
+        means.append(np.mean(rows, axis=0))
+        each = ", ".join(f"{row[0]:.1f}" for row in rows)
+        print("", corpus.name, *(f"{x:.1f}" for x in means[-1]), each, "", sep=" | ", flush=True)
+    print("", "Mean", *(f"{x:.1f}" for x in np.mean(means, axis=0)), "", "", sep=" | ")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import typer
 
 import posmi_core as posmi
-from benchmarks.epoch import measure
+from benchmarks.process import measure
 from posmi_core.analysis.bias.findings import slope
 
 

@@ -12,15 +12,29 @@ import typer
 from playwright.sync_api import Page
 
 import posmi_core as posmi
-from benchmarks.browser import button, chromium, new_tab, open_page, serving, settle, type_into
+from benchmarks.browser import (
+    button,
+    chromium,
+    new_tab,
+    open_page,
+    serving,
+    settle,
+    toggle_methods,
+    type_into,
+)
 
 # A page counts as shown when its script has ended and this, its main chart, has been drawn.
 CHARTS = {
     "Corpus": ".st-key-tag-shares .barlayer .point",
-    "Train": ".st-key-batch_objective .scatterlayer .trace",
+    "Train": ".st-key-many_to_one .scatterlayer .trace",
     "Confusion": "[class*=st-key-matrix] .scatterlayer .point",
     "Map": "[class*=st-key-map-] .scatterlayer .point",
     "Word": "[class*=st-key-q-] .barlayer .point",
+}
+# What trains, the methods to toggle for that, and a setting that makes it last.
+TRAINING = {
+    "consensus": ([], "Iterations"),
+    "two networks": (["Consensus", "Variational", "Generalized Brown"], "Epochs"),
 }
 
 
@@ -55,13 +69,13 @@ def main(file: Path, repeats: int = 5) -> None:
         workspace, page = posmi.Workspace(home), new_tab(browser)
         workspace.add_corpus(posmi.read_corpus(file))
         page.goto(f"{server.url}/train")
-        for methods, during in (([], "one run training"), (["Generalized Brown"], "two runs")):
-            for method in methods:
-                page.get_by_text(method).click()
+        for during, (toggled, setting) in TRAINING.items():
+            settle(page)
+            toggle_methods(page, *toggled)
             for number in range(repeats + 1):
                 timer = watch if number else Stopwatch()
                 page.get_by_text("More settings").click()
-                type_into(page, "Epochs", "1000")
+                type_into(page, setting, "10000")
                 with timer(f"From Train to the first point, {during}"):
                     button(page, "Train").click()
                     wait_for(page, CHARTS["Train"])

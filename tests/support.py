@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from collections import deque
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -11,8 +12,10 @@ import pytest
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.writers import write_corpus
+from posmi_core.errors import PosmiError
 from posmi_core.methods import METHODS
 from posmi_core.methods.base import Resources
+from posmi_core.methods.pretrained.hub import load_model
 
 ROOT = Path(__file__).parents[1]
 POSMI = (sys.executable, "-m", "posmi_core")
@@ -26,7 +29,22 @@ QUICK = {"effort": "quick", "iterations": 40}
 ENDLESS = SMALL | {"iterations": 10**8}
 
 
+SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+@cache
+def _model_problem():
+    try:
+        load_model(SMALL_MODEL, 1)
+    except PosmiError as error:
+        return str(error)
+
+
 def small(method):
+    if method == "pretrained":
+        if problem := _model_problem():
+            pytest.skip(problem)
+        return {"model": SMALL_MODEL, "layer": 2, "effort": "quick", "iterations": 3}
     return SMALL if METHODS[method].has_gradients else QUICK
 
 

@@ -106,7 +106,7 @@ def _news(run: Run, state: RunState) -> str:
     if state == "finished":
         facts = [f"finished after {record.seconds:,.0f} s of training on {record.device}"]
     elif progress.steps:
-        facts.append(f"step {progress.step:,} of {progress.steps:,}")
+        facts.append(progress.stage)
     if state in ("running", "finished") and progress.tokens_per_second:
         facts.append(f"{progress.tokens_per_second:,.0f} tokens/s")
     if state == "running" and progress.seconds_left is not None:

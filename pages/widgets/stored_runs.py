@@ -32,9 +32,9 @@ def show_stored(view: View) -> None:
         return
     st.subheader("All runs on this corpus", anchor=False)
     rows = [
-        {"name": run.name, "method": (record := run.record).method, "state": run.state}
-        | {key: record.settings[key] for key in ("clusters", "seed")}
-        | record.scores
+        {"name": run.name, "method": run.method.label, "state": run.state}
+        | {key: run.record.settings[key] for key in ("clusters", "seed")}
+        | (record := run.record).scores
         | {"seconds": record.seconds, "run": run.id}
         for run in view.runs
     ]

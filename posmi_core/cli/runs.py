@@ -63,12 +63,18 @@ def _parse_assignments(assignments: list[str], **flags: int | None) -> dict[str,
     return values
 
 
+def _method_fields(run: "Run", as_json: bool) -> dict[str, Any]:
+    if as_json:
+        return {"method": run.method.name, "outside_text": run.method.outside_text}
+    return {"method": run.method.label}
+
+
 def _print_outcome(run: "Run", as_json: bool) -> None:
     record = run.record
     fields = {
         "run": run.id,
         "name": run.name,
-        "method": record.method,
+        **_method_fields(run, as_json),
         "state": record.state,
         "clusters": run.settings.clusters,
         "device": record.device,
@@ -104,9 +110,9 @@ def runs(json: o.Json = False) -> None:
     rows = [
         {
             "run": run.id,
-            "method": (record := run.record).method,
+            **_method_fields(run, json),
             "state": run.state,
-            "corpus": names.get(record.corpus),
+            "corpus": names.get((record := run.record).corpus),
             "clusters": record.settings["clusters"],
             "many_to_one": record.scores.get("many_to_one"),
             "v_measure": record.scores.get("v_measure"),

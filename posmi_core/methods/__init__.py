@@ -7,6 +7,7 @@ from posmi_core.errors import PosmiError, quote
 from posmi_core.methods.base import Implementation
 from posmi_core.methods.consensus.settings import ConsensusSettings
 from posmi_core.methods.network.settings import NetworkSettings
+from posmi_core.methods.pretrained.settings import PretrainedSettings
 from posmi_core.methods.settings import Settings
 
 
@@ -22,6 +23,11 @@ class Method:
     has_gradients: bool = False  # whether its taggers offer `classifiers`
     all_cores: bool = False  # whether it takes every core unless told otherwise, or one
     outside_text: bool = False  # whether it has learned from text beyond the corpus
+
+    @property
+    def label(self) -> str:
+        """The name for tables, where it must not pass for learning from the corpus alone."""
+        return self.name + " (outside text)" * self.outside_text
 
     def load(self) -> Implementation:
         loaded: Implementation = import_module(f"{__name__}.{self.module}").implementation(
@@ -74,6 +80,17 @@ METHODS = {
             "network.training",
             ("batch_objective", *BOUND),
             has_gradients=True,
+        ),
+        Method(
+            "pretrained",
+            "Pretrained",
+            "Starts from a consensus, then tags each token in its context by the vectors of a "
+            "pretrained transformer. That has read outside text, so this is not from text alone.",
+            PretrainedSettings,
+            "pretrained.training",
+            (),
+            all_cores=True,
+            outside_text=True,
         ),
     )
 }

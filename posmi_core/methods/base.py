@@ -13,6 +13,10 @@ from posmi_core.methods.tagger import Tagger
 Arrays = dict[str, np.ndarray]
 
 
+def _anew(name: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
+    return compute()
+
+
 @dataclass(frozen=True)
 class Resources:
     """What is resolved before training starts."""
@@ -20,6 +24,8 @@ class Resources:
     device: str = "cpu"
     threads: int = 1
     vectors: WordVectors | None = None
+    # Gives an array that is costly and depends on the text alone, by a name and a way to make it.
+    remember: Callable[[str, Callable[[], np.ndarray]], np.ndarray] = _anew
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,7 @@ class Snapshot:
     tagger: Callable[[], Tagger]
     state: Callable[[bool], State]  # True: enough to continue from; False: enough to tag
     milestone: str | None = None  # a name under which these weights are worth keeping
+    phase: str = ""  # what is being done now, in words for the user
 
 
 @dataclass(frozen=True)

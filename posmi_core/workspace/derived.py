@@ -1,5 +1,6 @@
-"""Word vectors and word tables of a run: stored or remembered, and recomputed when missing."""
+"""What follows from a run or a corpus: stored or remembered, and recomputed when missing."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -14,6 +15,18 @@ from posmi_core.errors import PosmiError
 from posmi_core.methods.tagger import Tagger
 from posmi_core.workspace import storage
 from posmi_core.workspace.run import Run
+
+
+def remember(run: Run, name: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
+    """An array that all runs on a corpus share. It is kept if the disk allows."""
+    path = run.layout.derived(run.record.corpus) / f"{name}.safetensors"
+    with suppress(PosmiError, KeyError):
+        return storage.load_arrays(path)[0]["array"]
+    array = compute()
+    with suppress(OSError, PosmiError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        storage.save_arrays(path, {"array": array}, durable=False)
+    return array
 
 
 def _vectors_path(run: Run) -> Path:

@@ -36,11 +36,16 @@ class Progress(storage.Record):
 
     step: int = 0
     steps: int = 0
+    phase: str = ""
     tokens_per_second: float | None = None
     seconds_left: float | None = None
     scores: dict[str, float] = {}  # noqa: RUF012
     cluster_tokens: tuple[int, ...] = ()
     top_words: tuple[tuple[str, ...], ...] = ()
+
+    @property
+    def stage(self) -> str:
+        return self.phase or f"step {self.step:,} of {self.steps:,}"
 
     @property
     def fraction(self) -> float:

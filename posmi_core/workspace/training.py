@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -16,7 +17,7 @@ from posmi_core.methods.base import Arrays, Resources, Snapshot
 from posmi_core.methods.tagger import Tagger
 from posmi_core.workspace import storage
 from posmi_core.workspace.corpora import load_vectors
-from posmi_core.workspace.derived import save_word_vectors
+from posmi_core.workspace.derived import remember, save_word_vectors
 from posmi_core.workspace.jobs import Job
 from posmi_core.workspace.records import RunState, append_metrics, rewind_metrics
 from posmi_core.workspace.run import (
@@ -63,7 +64,7 @@ def _train(run: Run, job: Job) -> RunState:
     _set(run, state="running")
     record, resumed = run.record, run.has_model
     vectors = load_vectors(run.layout.vectors(record.vectors)) if record.vectors else None
-    resources = Resources(record.device, record.threads, vectors)
+    resources = Resources(record.device, record.threads, vectors, partial(remember, run))
     snapshots = run.method.load().train(
         run.corpus.text, run.settings, resources, run.stored_state() if resumed else None
     )
@@ -101,6 +102,8 @@ class _Recorder:
             self._log(snapshot, dict(snapshot.values))
             if ending or self.seconds >= self._next_score:
                 self._score(snapshot, ending)
+        elif snapshot.phase != self.progress.phase:
+            self._publish(snapshot)
 
     def _score(self, snapshot: Snapshot, ending: bool) -> None:
         started, text, gold = perf_counter(), self.corpus.text, self.corpus.gold
@@ -141,7 +144,11 @@ class _Recorder:
 
     def _publish(self, snapshot: Snapshot) -> None:
         progress, done = self.progress, snapshot.step - self._start_step
-        progress.step, progress.steps = snapshot.step, snapshot.steps
+        progress.step, progress.steps, progress.phase = (
+            snapshot.step,
+            snapshot.steps,
+            snapshot.phase,
+        )
         if done:
             progress.tokens_per_second = snapshot.tokens / self.seconds
             pace = (perf_counter() - self._start_clock) / done

@@ -40,7 +40,7 @@ def wait_for(run: Run, job: Job, progress: bool) -> Run:
 
     def news() -> tuple[float, str]:
         now = run.progress
-        facts = [f"step {now.step:,} of {now.steps:,}"] if now.steps else []
+        facts = [now.stage] if now.steps else []
         if now.scores:
             facts.append(f"many-to-one {now.scores['many_to_one']:.1f}")
         if now.seconds_left is not None:

@@ -36,7 +36,9 @@ def everything(method, text, device, values):
         tagger.posteriors(other),
         tagger.word_posteriors(other),
         tagger.word_vectors(other.words),
-        tagger.context_posteriors(other, np.arange(2)),
+        []
+        if (by_context := tagger.context_posteriors(other, np.arange(2))) is None
+        else by_context,
         list(tagger.measure().values()),
     ]
 

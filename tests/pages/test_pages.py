@@ -9,7 +9,7 @@ from pages.widgets.navigation import PAGES
 from posmi_core.errors import PosmiError
 from posmi_core.workspace import projections
 from posmi_core.workspace.jobs import JOBS
-from tests.support import QUICK, ROOT, SMALL, as_tsv, read, until
+from tests.support import QUICK, ROOT, SMALL, as_tsv, read, small, until
 
 
 @pytest.fixture(autouse=True)
@@ -149,6 +149,15 @@ def test_the_word_and_map_pages_show_a_consensuss_confidence(corpus):
         f"Confidence** {confidence:.2f}" in x.value for x in visit("word", word="walk").markdown
     )
     assert visit("map").dataframe[0].value["confidence"].between(0, 1).all()
+
+
+@pytest.mark.parametrize("page", ["train", "confusion", "map", "word"])
+def test_a_pretrained_run_works_on_every_page_and_is_marked(corpus, page):
+    run = posmi.train(corpus, "pretrained", **small("pretrained"))
+    app = visit(page, run=run.id, word="unseen")
+    assert errors(app) == [] and app.get("plotly_chart")
+    if page == "train":
+        assert app.dataframe[0].value["method"].tolist() == ["pretrained (outside text)"]
 
 
 def test_a_run_without_gradients_gets_a_button_that_trains_one(workspace, corpus):

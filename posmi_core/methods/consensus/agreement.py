@@ -15,6 +15,7 @@ CONTEXT_COUNT = 20  # at this count, a word's contexts weigh as much as its own 
 SIZE_REWARD = 0.1  # how much a cluster's log share counts against the squared distance to it
 SOFTNESS = 0.2  # the squared distance over which a cluster grows e times less likely
 ROUNDS = 20
+PCA_POWER = 1.2  # of a word's count, as its weight: common words should set the directions
 PCA_TOKENS, ROWS_AT_ONCE = 20_000, 4_096
 
 
@@ -33,7 +34,7 @@ def _joined(opinions: Sequence[Floats], rows: Ints | slice) -> Floats:
 def embed(
     opinions: Sequence[Floats], counts: Floats, size: int, rng: np.random.Generator
 ) -> Floats:
-    """(T, size) unit vectors: the joined opinions, by PCA over an even sample of the tokens."""
+    """(T, size) unit vectors: the joined opinions, by PCA over an even sample of the counts."""
     ends = counts.cumsum(dtype=np.float64)
     places = (np.arange(PCA_TOKENS) + 0.5) * (ends[-1] / PCA_TOKENS)
     rows, drawn = np.unique(np.searchsorted(ends, places), return_counts=True)
@@ -141,7 +142,7 @@ def agree(
     opinions: Sequence[Floats], counts: Floats, tries: int, rng: np.random.Generator, threads: int
 ) -> Verdict:
     size = opinions[0].shape[1]
-    vectors = embed(opinions, counts, 2 * size, rng)
+    vectors = embed(opinions, counts**PCA_POWER, 2 * size, rng)
     attempts = in_parallel(partial(cluster_once, vectors, counts, size), rng.spawn(tries), threads)
     closeness = min(attempts, key=lambda attempt: attempt[0])[1].closeness(vectors)
     posteriors = np.zeros((len(counts), size), dtype=np.float32)

@@ -14,7 +14,7 @@ from posmi_core.threads import in_parallel
 
 VIEWS = (*[BOTH_SIDES] * 6, (-1,), (1,))  # members take them in turn
 HEATS = {1: 0.3, 2: 0.5}  # at the first step, by the number of context words
-COOLING = 0.7  # the share of the steps after which the heat is zero
+LAST_HEAT, COOLING = 0.15, 0.7  # which is reached after this share of the steps
 RATE, FIRST_SPREAD = 0.2, 0.05
 WORK_PER_PAUSE = 2**25  # words × labels × steps; some tenths of a second
 
@@ -38,7 +38,8 @@ class _Learner:
 
     def take(self, steps: range) -> None:
         for step in steps:
-            self._member.step(RATE, self._heat * max(0, 1 - step / self._cold))
+            left = max(0, 1 - step / self._cold)
+            self._member.step(RATE, LAST_HEAT + left * (self._heat - LAST_HEAT))
 
     def opinion(self) -> Floats:
         return describe(*self._member.result(), self._counts)

@@ -1,6 +1,9 @@
 """One member on the CPU: two linear classifiers that climb
 
-N · (H(Z) − H(q, p)) + heat · Σ_tokens H(q(· | word)) − ½ Σ penalty · w².
+N · (H(Z) − H(q, p)) + heat · Σ_tokens H(q(· | word)) − γ T · H_types(Z) − ½ Σ penalty · w².
+
+H(Z) spreads the N tokens evenly over the labels. H_types counts each of the T words once, and
+its term gathers them in a few: a language has a few open classes and many closed ones.
 """
 
 from typing import Protocol
@@ -12,6 +15,8 @@ from posmi_core.methods import lanes
 from posmi_core.methods.consensus import kernels
 from posmi_core.methods.consensus.problem import Linear, View
 from posmi_core.methods.sparse import Sparse
+
+TYPE_WEIGHT = 0.25  # γ
 
 
 class Member(Protocol):
@@ -80,14 +85,19 @@ class CpuMember:
             Classifier(words, self._labels, start),
             Classifier(view.linear, self._labels),
         )
-        self._shares = lanes.table(1, self._labels)
+        self._ones = np.ones_like(counts)
+
+    def _log_shares(self, weights: Floats) -> Floats:
+        sums = np.empty_like(self.q.mask)
+        kernels.weighted_sum(weights, self.q.softmax, sums)
+        logs: Floats = np.log(sums / sums.sum() + (1 - self.q.mask))
+        return logs
 
     def step(self, rate: float, heat: float) -> None:
-        q, p, shares = self.q, self.p, self._shares
-        kernels.weighted_sum(self._counts, q.softmax, shares)
-        np.log(shares / shares.sum() + (1 - q.mask), out=shares)
+        q, p, counts = self.q, self.p, self._counts
+        shares = self._log_shares(counts), TYPE_WEIGHT * self._log_shares(self._ones)
         kernels.product(*_parts(self._view.neighbours), p.logits, q.gradient)
-        kernels.word_gradient(q.logits, q.softmax, self._counts, shares, float(heat), q.gradient)
+        kernels.word_gradient(q.logits, q.softmax, counts, *shares, float(heat), q.gradient)
         learn_contexts(self._view, p, q.softmax, rate)
         q.ascend(rate)
 

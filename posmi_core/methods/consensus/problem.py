@@ -17,7 +17,7 @@ from posmi_core.methods.consensus.settings import ConsensusSettings
 from posmi_core.methods.sparse import Sparse, canonical, count_pairs, incidence
 
 BOTH_SIDES = (-1, 1)
-WORD_PENALTIES = 1.0, 3.0  # on a feature of spelling, and on one that names the word
+WORD_PENALTIES = 1.0, 1.5  # on a feature of spelling, and on one that names the word
 CONTEXT_PENALTIES = 10.0, 3.0
 LEAST_TYPES, LEAST_CONTEXT_TYPES, LEAST_CONTEXT_COUNT = 2, 5, 3
 

@@ -4,11 +4,12 @@ from pydantic import Field
 
 from posmi_core.methods.settings import Settings
 
-MEMBERS = {"quick": 8, "normal": 48, "thorough": 128}
+Effort = Literal["quick", "normal", "thorough"]
+MEMBERS = {"quick": 8, "normal": 64, "thorough": 192}
 
 
 class ConsensusSettings(Settings):
-    effort: Literal["quick", "normal", "thorough"] = Field(
+    effort: Effort = Field(
         "normal",
         title="Effort",
         description="Trades time for accuracy: {quick}, {normal} or {thorough} members.".format(
@@ -16,7 +17,7 @@ class ConsensusSettings(Settings):
         ),
     )
     iterations: int = Field(
-        80, ge=1, le=10**9, title="Iterations", description="Gradient steps that each member takes."
+        60, ge=1, le=10**9, title="Iterations", description="Gradient steps that each member takes."
     )
     fold_case: bool = Field(
         True,

@@ -6,7 +6,7 @@ from torch import Tensor
 
 from posmi_core.corpus.text import Floats
 from posmi_core.methods.consensus.kernels import BETAS, EPSILON
-from posmi_core.methods.consensus.member import step_size
+from posmi_core.methods.consensus.member import TYPE_WEIGHT, step_size
 from posmi_core.methods.consensus.problem import Linear, View
 from posmi_core.methods.sparse import Sparse
 
@@ -55,12 +55,13 @@ class TorchMember:
             weights = [own.weights.detach().requires_grad_() for own in (self.q, self.p)]
             log_q = (self.q.features @ weights[0]).log_softmax(1)
             logits, q, pairs = self.p.features @ weights[1], log_q.exp(), self._pairs
-            sizes = (self._counts * q).sum(0)
+            sizes, types = (self._counts * q).sum(0), q.sum(0)
             both = logits.index_select(0, pairs.rows) + logits.index_select(0, pairs.columns)
             climbed = (
                 (q * (self._neighbours @ logits)).sum()
                 - (pairs.values * both.logsumexp(1)).sum()
                 - (sizes * (sizes / sizes.sum()).log()).sum()
+                + TYPE_WEIGHT * (types * (types / types.sum()).log()).sum()
                 - heat * (self._counts * q * log_q).sum()
             )
             gradients = torch.autograd.grad(climbed, weights)

@@ -42,7 +42,8 @@ def train(
         def tagger() -> ConsensusTagger:
             return ConsensusTagger(text, model())
 
-        return Snapshot(step, steps, step * len(text), {}, tagger, state)
+        phase = f"{step // settings.iterations} of {settings.members} members trained"
+        return Snapshot(step, steps, step * len(text), {}, tagger, state, phase=phase)
 
     for step in ensemble.train():
         if state and step <= state.step:  # still catching up

@@ -1,54 +1,37 @@
-"""Time and memory of one epoch of the paper's network, beside the author's mmi-tagger.
+"""Time and memory of whole consensus runs and of a network's epoch, beside mmi-tagger's epoch.
 
-Each program runs in a process of its own, with its default number of threads. mmi-tagger's
-epoch includes one scoring pass, so ours is timed with all of its live scoring and saving.
+Each runs in a process of its own, with its default number of threads. mmi-tagger's epoch
+includes one scoring pass, so ours are timed with all of their live scoring and saving.
 """
 
-import os
 import re
-import subprocess
 import sys
-import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import typer
 
 import posmi_core as posmi
+from benchmarks.process import measure
 
+JOBS = ("consensus", "consensus effort=quick", "variational epochs=1")
 OURS = """
 import sys, time, posmi_core as posmi
-corpus = posmi.read_corpus(sys.argv[1])
-posmi.METHODS["variational"].load()
+file, method, *pairs = sys.argv[1:]
+corpus, train = posmi.read_corpus(file), posmi.train
+posmi.METHODS[method].load()
 started = time.perf_counter()
-run = posmi.train(corpus, "variational", epochs=1, device="cpu", progress=False)
+run = train(corpus, method, device="cpu", progress=False, **dict(x.split("=") for x in pairs))
 print(time.perf_counter() - started, run.record.seconds)
 """
 
 
-class Process(NamedTuple):
-    output: str
-    seconds: float
-    megabytes: float  # at its peak
-
-
-def measure(*arguments: object, **environment: str) -> Process:
-    command, started = [sys.executable, *map(str, arguments)], time.perf_counter()
-    child = subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | environment)
-    output = child.stdout.read().decode() if child.stdout else ""
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"{command[1]} failed:\n{output}")
-    unit = 2**20 if sys.platform == "darwin" else 2**10
-    return Process(output, time.perf_counter() - started, usage.ru_maxrss / unit)
-
-
-def ours(file: Path, folder: str) -> tuple[float, ...]:
-    process = measure("-c", OURS, file, POSMI_HOME=folder)
-    epoch, steps_alone = map(float, process.output.split())
-    return epoch, process.seconds, process.megabytes, steps_alone
+def ours(job: str, file: Path, folder: str) -> tuple[float, ...]:
+    process = measure("-c", OURS, file, *job.split(), POSMI_HOME=folder)
+    whole, training = map(float, process.output.split())
+    return whole, process.seconds, process.megabytes, training
 
 
 def theirs(checkout: Path, corpus: posmi.Corpus, folder: str) -> tuple[float, ...]:
@@ -74,14 +57,17 @@ def main(
     peer: Annotated[Path | None, typer.Option(help="A checkout of karlstratos/mmi-tagger.")] = None,
     repeats: int = 3,
 ) -> None:
-    """Print medians, as a Markdown table. The two programs take turns."""
+    """Print medians, as a Markdown table. The programs take turns."""
     corpus, results = posmi.read_corpus(file), dict[str, list[tuple[float, ...]]]()
+    with TemporaryDirectory() as folder:
+        ours("consensus effort=quick", file, folder)  # so that its kernels are compiled
     for _ in range(repeats):
         with TemporaryDirectory() as folder:
-            results.setdefault("posmi", []).append(ours(file, folder))
+            for job in JOBS:
+                results.setdefault(job, []).append(ours(job, file, folder))
             if peer:
                 results.setdefault("mmi-tagger", []).append(theirs(peer, corpus, folder))
-    print("| | Epoch with scoring (s) | Whole process (s) | Peak memory (MB) | Steps alone (s) |")
+    print("| | With scoring (s) | Whole process (s) | Peak memory (MB) | Training alone (s) |")
     print("|---|---|---|---|---|")
     for name, rows in results.items():
         cells = (f"{median(column):.1f}" for column in zip(*rows, strict=True))

@@ -1,0 +1,1 @@
+"""Tags in context: a pretrained transformer's vectors, clustered from a consensus."""

@@ -1,0 +1,66 @@
+"""A transformer and a mixture over its vectors, as a Tagger."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.special import softmax
+
+from posmi_core.corpus.text import Floats, Ints, Text
+from posmi_core.errors import PosmiError, quote
+from posmi_core.methods.base import Resources
+from posmi_core.methods.pretrained.model import Model
+from posmi_core.methods.pretrained.settings import PretrainedSettings
+from posmi_core.methods.tagger import Tagger
+from posmi_core.threads import single_blas
+
+
+class PretrainedTagger(Tagger):
+    def __init__(
+        self, text: Text, settings: PretrainedSettings, resources: Resources, model: Model
+    ) -> None:
+        self.clusters, self._text, self._model = settings.clusters, text, model
+        self._settings, self._resources = settings, resources
+
+    def posterior_blocks(self, text: Text) -> Iterator[Floats]:
+        for vectors in self._vectors(text):
+            yield softmax(self._model.mixture.logits(vectors), axis=1)
+
+    def labels(self, text: Text) -> Ints:
+        return self._model.summary.labels if text is self._text else super().labels(text)
+
+    def word_posteriors(self, text: Text) -> Floats:
+        known, new = self._looked_up(text.words, self._model.summary.posteriors)
+        if new:
+            known[new] = self.posteriors(_each_alone([text.words[i] for i in new]))
+        return known
+
+    def word_vectors(self, words: Sequence[str]) -> Floats:
+        known, new = self._looked_up(words, self._model.summary.vectors)
+        if new:
+            blocks = self._vectors(_each_alone([words[i] for i in new]))
+            known[new] = np.concatenate(list(blocks))
+        return known
+
+    def _looked_up(self, words: Sequence[str], table: Floats) -> tuple[Floats, list[int]]:
+        """The words' rows, and the places of those that have none."""
+        rows = np.array([self._text.index.get(word, -1) for word in words], dtype=np.intp)
+        return table[rows].astype(np.float32), np.flatnonzero(rows < 0).tolist()
+
+    def _vectors(self, text: Text) -> Iterator[Floats]:
+        from posmi_core.methods.pretrained.encoder import encoder
+
+        reader = encoder(self._settings.model, self._settings.layer, self._resources.device)
+        if reader.fingerprint != self._model.fingerprint:
+            raise PosmiError(
+                f"The model {quote(self._settings.model)} has changed since this run was trained. "
+                "Put the earlier one back, or train again."
+            )
+        for _, compute in reader.encode(text, self._resources.threads):
+            encoded = compute()
+            with single_blas():
+                vectors = self._model.projection(encoded)
+            yield vectors.astype(np.float32)
+
+
+def _each_alone(words: list[str]) -> Text:
+    return Text(tuple(words), np.arange(len(words), dtype=np.int32), np.arange(len(words) + 1))
