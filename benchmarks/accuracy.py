@@ -24,6 +24,10 @@ def neighbour_purity(run: posmi.Run) -> float:
     return float(100 * np.mean(tags[nearest] == tags[:WORDS, None]))
 
 
+def _cells(numbers: np.ndarray) -> str:
+    return " | ".join(f"{number:.1f}" for number in numbers)
+
+
 def main(
     files: list[Path],
     method: str = DEFAULT_METHOD,
@@ -39,17 +43,17 @@ def main(
     for file in files:
         corpus, rows = posmi.read_corpus(file, tag_map=tag_map), []
         with TemporaryDirectory() as home:
-            common = {"device": "cpu", "workspace": posmi.Workspace(home), "progress": False}
+            settings |= {"device": "cpu", "workspace": posmi.Workspace(home), "progress": False}
             for seed in range(seeds):
-                run = posmi.train(corpus, method, seed=seed, **settings | common)
+                run = posmi.train(corpus, method, seed=seed, **settings)
                 scores, seconds = run.record.scores, run.record.seconds
                 rows.append(
                     [scores["many_to_one"], scores["v_measure"], neighbour_purity(run), seconds]
                 )
         means.append(np.mean(rows, axis=0))
         each = ", ".join(f"{row[0]:.1f}" for row in rows)
-        print("", corpus.name, *(f"{x:.1f}" for x in means[-1]), each, "", sep=" | ", flush=True)
-    print("", "Mean", *(f"{x:.1f}" for x in np.mean(means, axis=0)), "", "", sep=" | ")
+        print(f"| {corpus.name} | {_cells(means[-1])} | {each} |", flush=True)
+    print(f"| Mean | {_cells(np.mean(means, axis=0))} | |")
 
 
 if __name__ == "__main__":

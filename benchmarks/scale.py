@@ -22,7 +22,7 @@ def write_copies(text: Text, copies: int, path: Path) -> None:
     with path.open("w", encoding="utf-8") as file:
         for copy in range(copies):
             words = np.array(text.words, dtype=object)
-            rare = np.flatnonzero(text.counts <= RARE) if copy else []
+            rare = np.flatnonzero(text.counts <= (RARE if copy else 0))
             words[rare] = [word[:2] + chr(ord("a") + copy % 26) + word[2:] for word in words[rare]]
             file.writelines(" ".join(words[text.tokens[a:b]]) + "\n" for a, b in text.spans())
 
@@ -52,7 +52,7 @@ def main(file: Path, clusters: int = 45, copies: str = "1,10") -> None:
             run = posmi.Workspace(home).run(json.loads(process.output)["run"])
             own = run.corpus.text
             cells = len(own), len(own.words), *process[1:], tokens_per_second(run, fresh)
-            print("", *(f"{cell:,.0f}" for cell in cells), "", sep=" | ", flush=True)
+            print("|", " | ".join(f"{cell:,.0f}" for cell in cells), "|", flush=True)
 
 
 if __name__ == "__main__":

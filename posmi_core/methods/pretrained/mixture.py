@@ -10,7 +10,7 @@ from posmi_core.corpus.text import Floats, Ints
 
 FIRST_DIMENSIONS, DIMENSIONS = 96, 384
 LAST_ROUNDS = 3  # which see all dimensions
-RIDGE = 1e-3
+RIDGE, SMOOTHING = 1e-3, 0.1
 PCA_TOKENS, ROWS_AT_ONCE = 50_000, 8_192
 
 
@@ -54,27 +54,36 @@ class Projection(NamedTuple):
 
 
 class Mixture(NamedTuple):
-    """With a shared covariance, a cluster's log probability is linear in the vector."""
+    """With a shared covariance, a cluster's log probability is linear in the vector. To that is
+    added the log of how often the token's word has the cluster elsewhere."""
 
     weights: Floats  # (d, K) for the first d dimensions
     offsets: Floats  # (K,)
+    uses: Floats  # (V + 1, K) tokens by word and cluster, smoothed; the last row is for new words
 
     @classmethod
-    def of(cls, sums: Floats, sizes: Ints, scatter: Floats) -> "Mixture":
-        """From each cluster's sum of vectors and its size, and the sum of all outer products."""
-        means = sums / sizes.clip(min=1)[:, None]
+    def of(cls, sums: Floats, uses: Ints, scatter: Floats) -> "Mixture":
+        """From each cluster's sum of vectors, its words, and the sum of all outer products."""
+        sizes = uses.sum(0)
+        means, shares = sums / sizes.clip(min=1)[:, None], sizes.clip(min=1) / sizes.sum()
         within = (scatter - means.T @ sums) / sizes.sum() + RIDGE * np.eye(len(scatter))
         weights = np.linalg.solve(within, means.T)
-        shares = np.where(sizes > 0, np.log(sizes.clip(min=1) / sizes.sum()), -1e30)
-        offsets = shares - (means * weights.T).sum(1) / 2
-        return cls(np.ascontiguousarray(weights, dtype=np.float32), offsets.astype(np.float32))
+        offsets = np.where(sizes > 0, np.log(shares), -1e30) - (means * weights.T).sum(1) / 2
+        parts = weights, offsets, uses + SMOOTHING * len(shares) * shares
+        return cls._make(np.ascontiguousarray(part, dtype=np.float32) for part in parts)
 
-    def logits(self, vectors: Floats) -> Floats:
+    def logits(self, vectors: Floats, words: Ints, counted: Ints | None = None) -> Floats:
+        """counted: the clusters under which these very tokens are in `uses`, to leave out."""
+        uses = self.uses[words]
+        if counted is not None:
+            uses[np.arange(len(uses)), counted] -= 1
         logits: Floats = vectors[:, : len(self.weights)] @ self.weights + self.offsets
-        return logits
+        return logits + np.log(uses.clip(min=1e-6))
 
 
-def rounds(vectors: Floats, labels: Ints, clusters: int, count: int) -> Iterator[Mixture]:
+def rounds(
+    vectors: Floats, words: Ints, labels: Ints, clusters: int, count: int
+) -> Iterator[Mixture]:
     """The mixture of each round, starting from some labels.
 
     Early rounds see only the main directions. In all of them, a mixture can learn each common
@@ -83,14 +92,15 @@ def rounds(vectors: Floats, labels: Ints, clusters: int, count: int) -> Iterator
     scatter = np.zeros((vectors.shape[1],) * 2)
     for _, block in in_blocks(vectors):
         scatter += block.T @ block
-    mixture, labels = None, labels.copy()
+    mixture, labels, cells = None, labels.copy(), (int(words.max()) + 2) * clusters
     for number in range(count):
         sums = np.zeros((clusters, vectors.shape[1]))
         for rows, block in in_blocks(vectors):
             if mixture:
-                labels[rows] = mixture.logits(block).argmax(1)
+                labels[rows] = mixture.logits(block, words[rows], labels[rows]).argmax(1)
             add_by(sums, labels[rows], block)
         grown = min(1, number / max(1, count - LAST_ROUNDS))
         size = int(FIRST_DIMENSIONS + grown * (DIMENSIONS - FIRST_DIMENSIONS))
-        sizes = np.bincount(labels, minlength=clusters)
-        yield (mixture := Mixture.of(sums[:, :size], sizes, scatter[:size, :size]))
+        uses = np.bincount(words.astype(np.int64) * clusters + labels, minlength=cells)
+        mixture = Mixture.of(sums[:, :size], uses.reshape(-1, clusters), scatter[:size, :size])
+        yield mixture

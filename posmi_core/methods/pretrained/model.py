@@ -25,7 +25,7 @@ class Summary(NamedTuple):
         sizes = len(mixture.offsets), vectors.shape[1]
         sums = [np.zeros((len(text.words), size), dtype=np.float32) for size in sizes]
         for rows, block in in_blocks(vectors):
-            posteriors = softmax(mixture.logits(block), axis=1)
+            posteriors = softmax(mixture.logits(block, text.tokens[rows]), axis=1)
             labels[rows] = posteriors.argmax(1)
             add_by(sums[0], text.tokens[rows], posteriors)
             add_by(sums[1], text.tokens[rows], block)

@@ -22,8 +22,10 @@ class PretrainedTagger(Tagger):
         self._settings, self._resources = settings, resources
 
     def posterior_blocks(self, text: Text) -> Iterator[Floats]:
-        for vectors in self._vectors(text):
-            yield softmax(self._model.mixture.logits(vectors), axis=1)
+        words = self._rows(text.words)[text.tokens]
+        for block, vectors in self._vectors(text):
+            logits = self._model.mixture.logits(vectors, words[block.start : block.stop])
+            yield softmax(logits, axis=1)
 
     def labels(self, text: Text) -> Ints:
         return self._model.summary.labels if text is self._text else super().labels(text)
@@ -38,15 +40,18 @@ class PretrainedTagger(Tagger):
         known, new = self._looked_up(words, self._model.summary.vectors)
         if new:
             blocks = self._vectors(_each_alone([words[i] for i in new]))
-            known[new] = np.concatenate(list(blocks))
+            known[new] = np.concatenate([vectors for _, vectors in blocks])
         return known
+
+    def _rows(self, words: Sequence[str]) -> Ints:
+        return np.array([self._text.index.get(word, -1) for word in words], dtype=np.intp)
 
     def _looked_up(self, words: Sequence[str], table: Floats) -> tuple[Floats, list[int]]:
         """The words' rows, and the places of those that have none."""
-        rows = np.array([self._text.index.get(word, -1) for word in words], dtype=np.intp)
+        rows = self._rows(words)
         return table[rows].astype(np.float32), np.flatnonzero(rows < 0).tolist()
 
-    def _vectors(self, text: Text) -> Iterator[Floats]:
+    def _vectors(self, text: Text) -> Iterator[tuple[range, Floats]]:
         from posmi_core.methods.pretrained.encoder import encoder
 
         reader = encoder(self._settings.model, self._settings.layer, self._resources.device)
@@ -55,11 +60,11 @@ class PretrainedTagger(Tagger):
                 f"The model {quote(self._settings.model)} has changed since this run was trained. "
                 "Put the earlier one back, or train again."
             )
-        for _, compute in reader.encode(text, self._resources.threads):
+        for block, compute in reader.encode(text, self._resources.threads):
             encoded = compute()
             with single_blas():
                 vectors = self._model.projection(encoded)
-            yield vectors.astype(np.float32)
+            yield block, vectors.astype(np.float32)
 
 
 def _each_alone(words: list[str]) -> Text:

@@ -68,7 +68,7 @@ def train(
         return Model(reader.fingerprint, projection, mixture, summary).state(step)
 
     labels = consensus.restore(text, settings.start, resources, stored).labels(text)
-    mixtures = rounds(whitened, labels, settings.clusters, settings.iterations)
+    mixtures = rounds(whitened, text.tokens, labels, settings.clusters, settings.iterations)
     for number in range(1, settings.iterations + 1):
         with single_blas():
             step, mixture = first + len(text) + number, next(mixtures)

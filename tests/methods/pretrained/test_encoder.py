@@ -87,7 +87,7 @@ def test_a_missing_model_layer_or_package_is_refused_with_advice(
     workspace, corpus, settings, tmp_path, monkeypatch
 ):
     for model in (tmp_path, tmp_path / "absent"):
-        with pytest.raises(posmi.PosmiError, match="could not be loaded. Set model to"):
+        with pytest.raises(posmi.PosmiError, match="Set model to a Hugging Face name"):
             posmi.train(corpus, "pretrained", model=model)
     with pytest.raises(posmi.PosmiError, match="has 6 layers only"):
         posmi.train(corpus, "pretrained", **settings | {"layer": 7})

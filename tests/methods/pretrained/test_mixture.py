@@ -20,18 +20,25 @@ def test_the_projection_is_scikit_learns_whitening():
     np.testing.assert_allclose(abs(Projection.of(points)(points)), abs(expected), atol=0.02)
 
 
-def test_each_round_is_a_linear_discriminant_analysis_of_the_last_labels():
+def test_each_round_is_a_discriminant_analysis_times_the_words_other_tokens():
     points, labels = blobs(0.7)
     points = Projection.of(points)(points).astype("f4")
-    for mixture in rounds(points, labels, 4, 3):
-        expected = LinearDiscriminantAnalysis("lsqr").fit(points, labels).predict_proba(points)
-        np.testing.assert_allclose(softmax(mixture.logits(points), 1), expected, atol=5e-3)
-        labels = mixture.logits(points).argmax(1)
+    words = np.random.default_rng(0).integers(2_000, size=len(points))
+    for mixture in rounds(points, words, labels, 4, 3):
+        odds = LinearDiscriminantAnalysis("lsqr").fit(points, labels).predict_proba(points)
+        smoothing = 0.4 * np.bincount(labels) / len(labels)
+        for i, word in enumerate(words):
+            others = (words == word) & (np.arange(len(words)) != i)
+            odds[i] *= np.bincount(labels[others], minlength=4) + smoothing
+        logits = mixture.logits(points, words, labels)
+        np.testing.assert_allclose(softmax(logits, 1), odds / odds.sum(1)[:, None], atol=5e-3)
+        labels = logits.argmax(1)
 
 
 def test_rounds_mend_noisy_labels_and_leave_an_empty_cluster_empty():
     points, truth = blobs(4)
-    points, noisy = Projection.of(points)(points), truth.copy()
+    points, noisy, words = Projection.of(points)(points), truth.copy(), np.arange(len(truth))
     noisy[::4] = np.roll(truth, 1)[::4]
-    *_, mixture = rounds(points, noisy, 5, 14)
-    assert (mixture.logits(points).argmax(1) == truth).mean() > 0.99 > (noisy == truth).mean()
+    *_, mixture = rounds(points, words, noisy, 5, 14)
+    labels = mixture.logits(points, words).argmax(1)
+    assert (labels == truth).mean() > 0.99 > (noisy == truth).mean()
