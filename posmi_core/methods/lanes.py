@@ -29,6 +29,12 @@ def kernel(function: F) -> F:
     return compiled
 
 
+def inline(function: F) -> F:
+    """A part of kernels. It may not allocate, which spares it the counting of references."""
+    compiled: F = njit(nogil=True, forceinline=True, error_model="numpy", _nrt=False)(function)
+    return compiled
+
+
 def table(rows: int, columns: int) -> Floats:
     """Zeros, padded to whole vectors, with no vector lying across two cache lines."""
     width = -(-columns // LANES) * LANES
@@ -136,12 +142,10 @@ _floor = _unary(VECTOR, lambda builder, x: _call(builder, "floor", _FLOATS, x))
 _power_of_two = _unary(VECTOR, _two_to)
 
 
-def _exp(x: Any) -> Any:
+@inline
+def exp(x: Any) -> Any:
     """To about 3 parts in 10 million, for x from -80 to 80."""
     whole = _floor(x * 1.4426950408889634 + 0.5)
     r = x - whole * 0.693359375 + whole * 2.12194440e-4  # ln 2, in two parts
     series = 1 + r * (1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120 + r * (1 / 720))))))
     return series * _power_of_two(whole)
-
-
-exp = njit(nogil=True, forceinline=True, error_model="numpy")(_exp)

@@ -6,10 +6,13 @@ the real labels and 0 in the padding.
 
 import math
 
+import numpy as np
+
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.methods.lanes import (
     LANES,
     exp,
+    inline,
     kernel,
     larger,
     largest,
@@ -24,15 +27,34 @@ LEAST_LOGIT = -30.0  # below the largest; keeps products of probabilities clear 
 BETAS, EPSILON = (0.9, 0.99), 1e-3
 
 
+@inline
+def _row_product(
+    starts: Ints, columns: Ints, values: Floats, dense: Floats, i: int, out: Floats, to: int
+) -> None:
+    """out[to] = sparse[i] @ dense. Three vectors at a time, so that waits for memory overlap."""
+    width = out.shape[1]
+    wide = width - width % (3 * LANES)
+    entries = range(np.uint32(starts[i]), np.uint32(starts[i + 1]))  # no test for negatives
+    for lane in range(0, wide, 3 * LANES):
+        first = second = third = spread(0)
+        for j in entries:
+            first = first + values[j] * load(dense, columns[j], lane)
+            second = second + values[j] * load(dense, columns[j], lane + LANES)
+            third = third + values[j] * load(dense, columns[j], lane + 2 * LANES)
+        store(out, to, lane, first)
+        store(out, to, lane + LANES, second)
+        store(out, to, lane + 2 * LANES, third)
+    for lane in range(wide, width, LANES):
+        first = spread(0)
+        for j in entries:
+            first = first + values[j] * load(dense, columns[j], lane)
+        store(out, to, lane, first)
+
+
 @kernel
 def product(starts: Ints, columns: Ints, values: Floats, dense: Floats, out: Floats) -> None:
-    """out = sparse @ dense."""
     for i in range(len(out)):
-        for lane in range(0, out.shape[1], LANES):
-            row = spread(0)
-            for j in range(starts[i], starts[i + 1]):
-                row = row + values[j] * load(dense, columns[j], lane)
-            store(out, i, lane, row)
+        _row_product(starts, columns, values, dense, i, out, i)
 
 
 @kernel
@@ -137,6 +159,7 @@ def log_normalisers(
 def ascend(
     starts: Ints,
     columns: Ints,
+    ones: Floats,
     d_logits: Floats,
     penalties: Floats,
     weights: Floats,
@@ -145,12 +168,12 @@ def ascend(
     size: float,
 ) -> None:
     """An Adam step up features.T @ d_logits − penalties · weights, a feature at a time."""
+    gradients = np.empty((1, weights.shape[1]), dtype=np.float32)
     for i in range(len(weights)):
+        _row_product(starts, columns, ones, d_logits, i, gradients, 0)
         for lane in range(0, weights.shape[1], LANES):
             weight = load(weights, i, lane)
-            gradient = weight * -penalties[i]
-            for j in range(starts[i], starts[i + 1]):
-                gradient = gradient + load(d_logits, columns[j], lane)
+            gradient = load(gradients, 0, lane) - weight * penalties[i]
             mean = BETAS[0] * load(means, i, lane) + (1 - BETAS[0]) * gradient
             square = BETAS[1] * load(squares, i, lane) + (1 - BETAS[1]) * gradient * gradient
             store(means, i, lane, mean)

@@ -56,9 +56,7 @@ class Classifier:
         self._steps += 1
         columns, size = self._linear.transposed, step_size(rate, self._steps)
         adam = self.weights, self._means, self._squares, size
-        kernels.ascend(
-            columns.indptr, columns.indices, self.gradient, self._linear.penalties, *adam
-        )
+        kernels.ascend(*_parts(columns), self.gradient, self._linear.penalties, *adam)
         self._forward()
 
 

@@ -5,7 +5,7 @@ from pydantic import Field
 from posmi_core.methods.settings import Settings
 
 Effort = Literal["quick", "normal", "thorough"]
-MEMBERS = {"quick": 8, "normal": 64, "thorough": 192}
+MEMBERS = {"quick": 8, "normal": 48, "thorough": 160}
 
 
 class ConsensusSettings(Settings):

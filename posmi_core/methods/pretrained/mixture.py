@@ -78,7 +78,8 @@ class Mixture(NamedTuple):
         if counted is not None:
             uses[np.arange(len(uses)), counted] -= 1
         logits: Floats = vectors[:, : len(self.weights)] @ self.weights + self.offsets
-        return logits + np.log(uses.clip(min=1e-6))
+        logits += np.log(uses.clip(min=1e-6))
+        return logits
 
 
 def rounds(
