@@ -34,7 +34,7 @@ def tokens_per_second(run: posmi.Run, text: Text) -> float:
     return len(text) / (time.perf_counter() - started)
 
 
-def main(file: Path, clusters: int = 45, copies: str = "1,10") -> None:
+def main(file: Path, clusters: int = 45, copies: str = "1,10", effort: str = "normal") -> None:
     """Times whole `posmi train` processes. The tagged text is two copies, so it has new words."""
     for command in START_UP:
         times = [measure("-m", "posmi_core", *command.split()).seconds for _ in range(5)]
@@ -48,7 +48,8 @@ def main(file: Path, clusters: int = 45, copies: str = "1,10") -> None:
         for count in map(int, copies.split(",")):
             write_copies(text, count, path)
             flags = ["--format=tokenised", f"--clusters={clusters}", "--device=cpu", "--json"]
-            process = measure("-m", "posmi_core", "train", path, *flags, "--quiet", POSMI_HOME=home)
+            flags += [f"--set=effort={effort}", "--quiet"]
+            process = measure("-m", "posmi_core", "train", path, *flags, POSMI_HOME=home)
             run = posmi.Workspace(home).run(json.loads(process.output)["run"])
             own = run.corpus.text
             cells = len(own), len(own.words), *process[1:], tokens_per_second(run, fresh)

@@ -94,8 +94,14 @@ def page(name: str) -> Iterator[View]:
 
 @st.cache_resource(show_spinner=False)
 def _warm_up() -> None:
-    """Load torch while the user reads their first page."""
-    threading.Thread(target=lambda: [*map(import_module, SLOW_IMPORTS)], daemon=False).start()
+    """Load the kernels and torch while the user reads their first page."""
+
+    def load() -> None:
+        import_module("posmi_core.methods.consensus.training").load_kernels()
+        for name in SLOW_IMPORTS:
+            import_module(name)
+
+    threading.Thread(target=load, daemon=False).start()
 
 
 def _sidebar(workspace: Workspace) -> View:

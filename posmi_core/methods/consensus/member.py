@@ -55,8 +55,8 @@ class Classifier:
         """Follow `gradient`, which the caller has filled for the logits."""
         self._steps += 1
         columns, size = self._linear.transposed, step_size(rate, self._steps)
-        adam = self.weights, self._means, self._squares, size
-        kernels.ascend(*_parts(columns), self.gradient, self._linear.penalties, *adam)
+        tables = self.gradient, self._linear.penalties, self.weights, self._means, self._squares
+        kernels.ascend(*_parts(columns), *tables, size)
         self._forward()
 
 

@@ -52,3 +52,9 @@ def train(
             yield snapshot(step, cache(partial(model, 1)), finished[:])
     last = model(TRIES)
     yield snapshot(steps, lambda: last, [])
+
+
+def load_kernels() -> None:
+    """Load them, or on a new machine compile them, by training on two words."""
+    text = Text(("a", "b"), np.arange(2, dtype=np.int32), np.array([0, 2]))
+    list(train(text, ConsensusSettings.parse({"clusters": 2, "iterations": 1}), Resources()))
