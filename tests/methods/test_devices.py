@@ -14,6 +14,7 @@ ABLATIONS = [
     {"moving_average": 0.5, "warm_start": 2},
     {"characters": False, "batching": "sentence", "decoding": "word-and-context"},
 ]
+TOLERANCES = {"consensus": 2e-3, "pretrained": 2e-2}  # both keep vectors at half precision
 VARIANTS = [
     (name, values)
     for name, method in METHODS.items()
@@ -52,7 +53,7 @@ def test_no_tensor_strays_from_the_chosen_device(corpus, method, values):
     for actual, expected in zip(
         results, everything(method, corpus.text, "cpu", values), strict=True
     ):
-        np.testing.assert_allclose(actual, expected, atol=2e-3)
+        np.testing.assert_allclose(actual, expected, atol=TOLERANCES.get(method, 1e-4))
 
 
 @pytest.mark.parametrize(
@@ -75,7 +76,7 @@ def test_a_real_gpu_agrees_with_the_cpu(corpus, method):
         pytest.skip("there is no GPU")
     results = (everything(method, corpus.text, name, {}) for name in (device, "cpu"))
     for actual, expected in zip(*results, strict=True):
-        np.testing.assert_allclose(actual, expected, atol=1e-2)
+        np.testing.assert_allclose(actual, expected, atol=1e-2 + TOLERANCES.get(method, 0))
 
 
 @pytest.mark.parametrize(
