@@ -11,6 +11,7 @@ from posmi_core.figures.style import ALERT, MUTED, colour_of, figure, literal
 
 Colouring = Literal["cluster", "gold_tag", "count", "confidence"]
 
+DOUBT = [[0, "#a50f15"], [0.4, "#e6550d"], [0.7, "#e9b949"], [1, "#3b6fd4"]]
 LABEL_ROOM = (0.0085, 0.03)  # what a character takes up, as a share of the map's width and height
 
 
@@ -95,7 +96,7 @@ def _groups(
         shades = np.log10(words["count"]).round(2).tolist()
         yield "", words, {"color": shades, "colorscale": "Viridis", "colorbar": bar}
     elif colour == "confidence":
-        scale = {"colorscale": "Plasma", "reversescale": True, "cmin": 0, "cmax": 1}
+        scale = {"colorscale": DOUBT, "cmin": 0, "cmax": 1}
         bar = {"title": {"text": "Confidence"}, "thickness": 12}
         yield "", words, {"color": words["confidence"].tolist(), "colorbar": bar, **scale}
     elif colour == "cluster":
