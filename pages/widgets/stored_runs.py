@@ -8,6 +8,7 @@ from pages.widgets import display, selection
 from pages.widgets.frame import View, friendly_errors
 from pages.widgets.markup import plain
 from posmi_core.figures.curves import CURVES
+from posmi_core.methods import find_method
 from posmi_core.workspace.run import MAX_NAME_LENGTH, Run
 
 COLUMNS = {
@@ -32,9 +33,10 @@ def show_stored(view: View) -> None:
         return
     st.subheader("All runs on this corpus", anchor=False)
     rows = [
-        {"name": run.name, "method": run.method.label, "state": run.state}
-        | {key: run.record.settings[key] for key in ("clusters", "seed")}
-        | (record := run.record).scores
+        {"name": run.name, "method": find_method((record := run.record).method).label}
+        | {"state": run.state}
+        | {key: record.settings[key] for key in ("clusters", "seed")}
+        | record.scores
         | {"seconds": record.seconds, "run": run.id}
         for run in view.runs
     ]

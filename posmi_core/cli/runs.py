@@ -10,7 +10,7 @@ from posmi_core.cli import options as o
 from posmi_core.cli.corpora import read
 from posmi_core.cli.output import print_fields, print_json, print_rows, working
 from posmi_core.errors import PosmiError, quote
-from posmi_core.methods import DEFAULT_METHOD, METHODS
+from posmi_core.methods import DEFAULT_METHOD, METHODS, find_method
 
 if TYPE_CHECKING:
     from posmi_core.workspace.run import Run
@@ -63,10 +63,11 @@ def _parse_assignments(assignments: list[str], **flags: int | None) -> dict[str,
     return values
 
 
-def _method_fields(run: "Run", as_json: bool) -> dict[str, Any]:
+def _method_fields(name: str, as_json: bool) -> dict[str, Any]:
+    method = find_method(name)
     if as_json:
-        return {"method": run.method.name, "outside_text": run.method.outside_text}
-    return {"method": run.method.label}
+        return {"method": method.name, "outside_text": method.outside_text}
+    return {"method": method.label}
 
 
 def _print_outcome(run: "Run", as_json: bool) -> None:
@@ -74,7 +75,7 @@ def _print_outcome(run: "Run", as_json: bool) -> None:
     fields = {
         "run": run.id,
         "name": run.name,
-        **_method_fields(run, as_json),
+        **_method_fields(record.method, as_json),
         "state": record.state,
         "clusters": run.settings.clusters,
         "device": record.device,
@@ -110,9 +111,9 @@ def runs(json: o.Json = False) -> None:
     rows = [
         {
             "run": run.id,
-            **_method_fields(run, json),
+            **_method_fields((record := run.record).method, json),
             "state": run.state,
-            "corpus": names.get((record := run.record).corpus),
+            "corpus": names.get(record.corpus),
             "clusters": record.settings["clusters"],
             "many_to_one": record.scores.get("many_to_one"),
             "v_measure": record.scores.get("v_measure"),

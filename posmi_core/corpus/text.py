@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -46,6 +46,10 @@ class Text:
     @cached_property
     def index(self) -> dict[str, int]:
         return {word: i for i, word in enumerate(self.words)}
+
+    def ids_of(self, words: Sequence[str], unknown: int = -1) -> Ints:
+        """Each word's id, or `unknown` for one that this text lacks."""
+        return np.array([self.index.get(word, unknown) for word in words], dtype=np.int64)
 
     def spans(self) -> Iterator[tuple[int, int]]:
         """Each sentence's first position, and the position after its last."""

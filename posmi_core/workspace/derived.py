@@ -17,15 +17,20 @@ from posmi_core.workspace import storage
 from posmi_core.workspace.run import Run
 
 
+def _keep(path: Path, arrays: dict[str, np.ndarray], step: int | None = None) -> None:
+    """Store what can be computed again, if the disk allows."""
+    with suppress(OSError, PosmiError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        storage.save_arrays(path, arrays, step, durable=False)
+
+
 def remember(run: Run, name: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
     """An array that all runs on a corpus share. It is kept if the disk allows."""
     path = run.layout.derived(run.record.corpus) / f"{name}.safetensors"
     with suppress(PosmiError, KeyError):
         return storage.load_arrays(path)[0]["array"]
     array = compute()
-    with suppress(OSError, PosmiError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        storage.save_arrays(path, {"array": array}, durable=False)
+    _keep(path, {"array": array})
     return array
 
 
@@ -36,9 +41,7 @@ def _vectors_path(run: Run) -> Path:
 def save_word_vectors(run: Run, step: int, tagger: Tagger) -> Floats:
     """Keep the vectors, at half precision, if the disk allows. Returns them either way."""
     vectors = unit_rows(tagger.word_vectors(run.corpus.text.words)).astype(np.float16)
-    with suppress(OSError, PosmiError):
-        _vectors_path(run).parent.mkdir(parents=True, exist_ok=True)
-        storage.save_arrays(_vectors_path(run), {"vectors": vectors}, step, durable=False)
+    _keep(_vectors_path(run), {"vectors": vectors}, step)
     return vectors
 
 

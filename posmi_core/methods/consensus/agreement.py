@@ -64,10 +64,12 @@ class Clusters(NamedTuple):
         weights = np.bincount(labels, counts, size).astype(np.float32)
         return cls(members.T @ vectors / weights.clip(min=1e-9)[:, None], weights)
 
-    def closeness(self, vectors: Floats, reward: float = SIZE_REWARD) -> Floats:
+    def closeness(self, vectors: Floats) -> Floats:
         """(T, K) minus the cost of putting each word in each cluster, up to a constant."""
         shares = (self.weights / self.weights.sum()).clip(min=1e-30)
-        offsets = reward * np.log(shares) - (self.centres**2).sum(1) - 1e9 * (self.weights == 0)
+        offsets = (
+            SIZE_REWARD * np.log(shares) - (self.centres**2).sum(1) - 1e9 * (self.weights == 0)
+        )
         scores: Floats = vectors @ (2 * self.centres.T)
         scores += offsets.astype(np.float32)
         return scores

@@ -48,7 +48,7 @@ def as_forms(text: Text, kept: Sequence[str] | None) -> Text:
 
 def usual_forms(text: Text, forms: Text) -> Ints:
     """(V,) for each word, the form that most of its tokens take."""
-    same = np.array([forms.index.get(word, -1) for word in text.words], dtype=np.int32)
+    same = forms.ids_of(text.words).astype(np.int32)
     changed = np.flatnonzero(forms.tokens != same[text.tokens])
     lowered = same.copy()
     lowered[text.tokens[changed]] = forms.tokens[changed]

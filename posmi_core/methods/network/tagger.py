@@ -92,7 +92,7 @@ class NetworkTagger(Tagger):
         unknown = len(self._text.words)
         if words is self._text.words:
             return np.arange(unknown)
-        return np.array([self._text.index.get(word, unknown) for word in words], dtype=np.int64)
+        return self._text.ids_of(words, unknown)
 
     def _log_p(self, text: Text, rows: Ints, positions: Ints) -> Tensor:
         table = self.weights["words"]

@@ -22,7 +22,7 @@ class PretrainedTagger(Tagger):
         self._settings, self._resources = settings, resources
 
     def posterior_blocks(self, text: Text) -> Iterator[Floats]:
-        words = self._rows(text.words)[text.tokens]
+        words = self._text.ids_of(text.words)[text.tokens]
         for block, vectors in self._vectors(text):
             logits = self._model.mixture.logits(vectors, words[block.start : block.stop])
             yield softmax(logits, axis=1)
@@ -43,12 +43,9 @@ class PretrainedTagger(Tagger):
             known[new] = np.concatenate([vectors for _, vectors in blocks])
         return known
 
-    def _rows(self, words: Sequence[str]) -> Ints:
-        return np.array([self._text.index.get(word, -1) for word in words], dtype=np.intp)
-
     def _looked_up(self, words: Sequence[str], table: Floats) -> tuple[Floats, list[int]]:
         """The words' rows, and the places of those that have none."""
-        rows = self._rows(words)
+        rows = self._text.ids_of(words)
         return table[rows].astype(np.float32), np.flatnonzero(rows < 0).tolist()
 
     def _vectors(self, text: Text) -> Iterator[tuple[range, Floats]]:
