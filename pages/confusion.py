@@ -12,7 +12,7 @@ with page("confusion") as view:
     run = view.need_model()
     others = view.other_runs(run)
     options = {"": "Gold tags"} if run.corpus.gold else {}
-    options |= {id: other.name for id, other in others.items()}
+    options |= {id: other.title for id, other in others.items()}
     if not options:
         st.info(
             "With gold tags, this page would show how the clusters line up with them. "

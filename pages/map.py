@@ -65,6 +65,7 @@ with page("map") as view:
     with left:
         key = f"map-{run.id}-{drawn}-{size}-{colour}-{labels}-{query}"
         event = display.chart(figure, "map", key, toolbar=True, on_select="rerun")
+        display.vectors_note(run)
     lassoed = sorted({point["customdata"][0] for point in event["selection"]["points"]})
     with right:
         map_views.show_selected(words, lassoed, found)

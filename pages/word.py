@@ -18,7 +18,7 @@ with page("word") as view:
 
     if run:
         with middle:
-            options = {"": "No other run"} | {id: other.name for id, other in others.items()}
+            options = {"": "No other run"} | {id: other.title for id, other in others.items()}
             other = others.get(selection.picker("Side by side with", "other", options))
         min_count = right.number_input(
             "Least count",

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from posmi_core.errors import PosmiError
     from posmi_core.methods import METHODS
     from posmi_core.plots import plot_bias, plot_confusion, plot_map, plot_training
-    from posmi_core.workspace.queries import evaluate, neighbours
+    from posmi_core.workspace.queries import clusters, evaluate, neighbours
     from posmi_core.workspace.run import Run
     from posmi_core.workspace.store import Workspace
 
@@ -37,6 +37,7 @@ __all__ = [
     "Scores",
     "Text",
     "Workspace",
+    "clusters",
     "corpus_from_sentences",
     "demo_corpus",
     "evaluate",
@@ -63,7 +64,7 @@ _MODULES = {
     "errors": ["PosmiError"],
     "methods": ["METHODS"],
     "plots": ["plot_bias", "plot_confusion", "plot_map", "plot_training"],
-    "workspace.queries": ["evaluate", "neighbours"],
+    "workspace.queries": ["clusters", "evaluate", "neighbours"],
     "workspace.run": ["Run"],
     "workspace.store": ["Workspace"],
 }

@@ -15,7 +15,8 @@ from posmi_core.errors import PosmiError
 from posmi_core.methods import DEFAULT_METHOD
 from posmi_core.methods.devices import resolve_device
 from posmi_core.workspace.bias import plan_sweep
-from posmi_core.workspace.launch import continue_run, plan_run, start_run
+from posmi_core.workspace.launch import continue_run, start_run
+from posmi_core.workspace.planning import plan_run
 from posmi_core.workspace.queries import label_text
 from posmi_core.workspace.run import Run
 from posmi_core.workspace.store import Workspace
@@ -55,8 +56,8 @@ def load_run(reference: str, workspace: Workspace | None = None) -> Run:
 
 def tag(
     run: Run, text: str | Corpus | Sequence[Sequence[str]], *, device: str = "cpu"
-) -> list[list[tuple[str, int]]]:
-    """A list of (word, cluster) for each sentence.
+) -> list[list[tuple[str, str]]]:
+    """A list of (word, label) for each sentence. A label is a cluster's name, or its number.
 
     text: a string, which is split into sentences and words; a corpus; or lists of words.
     """
@@ -68,7 +69,10 @@ def tag(
         raise PosmiError("Give one string, or a list of words for each sentence.")
     else:
         corpus = corpus_from_sentences(text)
-    labels = label_text(run, corpus.text, resolve_device(device)).tolist()
+    names = run.cluster_names
+    labels = [
+        names[label] for label in label_text(run, corpus.text, resolve_device(device)).tolist()
+    ]
     return [
         list(zip(corpus.text.spell(start, stop), labels[start:stop], strict=True))
         for start, stop in corpus.text.spans()

@@ -16,8 +16,13 @@ from posmi_core.workspace import derived, projections, queries
 from posmi_core.workspace.run import Run
 
 
-def plot_training(*runs: Run, measure: str = "objective") -> go.Figure:
-    """One measure against the training step, a line per run. `CURVES` lists the measures."""
+def plot_training(*runs: Run, measure: str | None = None) -> go.Figure:
+    """One measure against the training step, a line per run. `CURVES` lists the measures.
+
+    By default it is the one that the first run's method optimises.
+    """
+    own = [name for run in runs for name in run.method.curves if name != "batch_objective"]
+    measure = measure or (*own, "objective")[0]
     if measure not in CURVES:
         raise PosmiError(f"There is no measure {quote(measure)}. Choose from {', '.join(CURVES)}.")
     return curve_figure(queries.history(runs), measure)
@@ -26,8 +31,10 @@ def plot_training(*runs: Run, measure: str = "objective") -> go.Figure:
 def plot_confusion(run: Run, other: Run | None = None, *, shares: Shares = "rows") -> go.Figure:
     """A run's clusters against the gold tags, or against another run's clusters."""
     table = queries.confusion(run, other)
-    columns = "Gold tag" if other is None else f"Cluster of {other.name}"
-    return confusion_figure(table.matrix(shares), table.matrix(), table.row_words(), columns)
+    columns = "Gold tag" if other is None else f"Cluster of {other.title}"
+    return confusion_figure(
+        table.matrix(shares), table.matrix(), table.row_words(), table.cluster_names, columns
+    )
 
 
 def plot_map(

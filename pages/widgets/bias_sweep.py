@@ -13,7 +13,8 @@ from posmi_core.analysis.bias.settings import PARAMETERS, BiasSettings, Weights
 from posmi_core.errors import quote
 from posmi_core.figures.bias import Scale, bias_figure, marginal_figure, value_figure
 from posmi_core.workspace.bias import Sweep, plan_sweep
-from posmi_core.workspace.launch import plan_run, start_run
+from posmi_core.workspace.launch import start_run
+from posmi_core.workspace.planning import plan_run
 from posmi_core.workspace.records import ACTIVE
 from posmi_core.workspace.run import Run
 

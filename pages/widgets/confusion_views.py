@@ -8,6 +8,7 @@ from pages.widgets.markup import cluster_chip, isolated
 from pages.widgets.sentences import MOST_SENTENCES, show_concordance
 from posmi_core.analysis.concordance import concordance, spread
 from posmi_core.analysis.confusion import Confusion, Shares
+from posmi_core.analysis.tables import with_names
 from posmi_core.analysis.words import count_words
 from posmi_core.figures.confusion import confusion_figure
 from posmi_core.figures.curves import CURVES
@@ -19,9 +20,10 @@ MOST_ROWS, MOST_COLUMNS = 150, 80
 
 
 def show_scores(table: Confusion, against_gold: bool) -> None:
-    for cell, (name, value) in zip(st.columns(4), table.scores()._asdict().items(), strict=True):
+    scores = table.scores().known()
+    for cell, (name, value) in zip(st.columns(len(scores)), scores.items(), strict=True):
         curve = CURVES[name]
-        title = curve.title if against_gold else curve.title.replace("Accuracy", "Agreement")
+        title = curve.title if against_gold else curve.title.replace("ccuracy", "greement")
         help = curve.help + ("" if against_gold else " The other run's clusters act as the tags.")
         cell.metric(title, f"{value:.1f}%" if curve.unit == "%" else f"{value:.2f} bits", help=help)
 
@@ -30,27 +32,21 @@ def show_matrix(table: Confusion, shares: Shares, other: Run | None) -> Cell | N
     """Returns the cell that has just been clicked."""
     values, counts = table.matrix(shares), table.matrix()
     shown = (slice(MOST_ROWS), slice(MOST_COLUMNS))
-    title = "Gold tag" if other is None else f"Cluster of {other.name}"
-    figure = confusion_figure(values.iloc[shown], counts.iloc[shown], table.row_words(), title)
-    clicks = st.session_state.get("matrix-clicks", 0)  # a new key clears the selection
-    key, (rows, columns) = f"matrix-{clicks}", table.order()
-
-    def clicked() -> None:
-        for point in st.session_state[key]["selection"]["points"]:
-            st.session_state["matrix-clicks"] = clicks + 1
-            st.session_state["cell"] = int(rows[round(point["y"])]), int(columns[round(point["x"])])
-
-    display.chart(figure, "confusion", key, on_select=clicked, selection_mode="points")
+    title = "Gold tag" if other is None else f"Cluster of {other.title}"
+    figure = confusion_figure(
+        values.iloc[shown], counts.iloc[shown], table.row_words(), table.cluster_names, title
+    )
+    point, (rows, columns) = display.clickable_chart(figure, "confusion", "matrix"), table.order()
     with st.container(horizontal=True, vertical_alignment="center"):
-        display.download(values.reset_index(allow_duplicates=True), "confusion")
+        named = values.rename(index=table.cluster_names.__getitem__)
+        display.download(named.reset_index(allow_duplicates=True), "confusion")
         cut = (
             " The chart is cut to fit; the CSV is whole."
             if values.size > values.iloc[shown].size
             else ""
         )
         st.caption("Click a cell to see its words and sentences." + cut)
-    cell: Cell | None = st.session_state.pop("cell", None)
-    return cell
+    return (int(rows[point[0]]), int(columns[point[1]])) if point else None
 
 
 def show_errors(table: Confusion, against_gold: bool) -> Cell | None:
@@ -74,7 +70,7 @@ def show_errors(table: Confusion, against_gold: bool) -> Cell | None:
         display.table(table.per_tag(), "precision-and-recall", config=config, most_rows=12)
     with right:
         st.subheader("Costliest confusions", anchor=False, help="Click one to see its sentences.")
-        costliest = table.costliest()
+        costliest = with_names(table.costliest(), table.cluster_names)
         config = {
             "tag": tag,
             "taken_for": "Taken for",
@@ -93,9 +89,8 @@ def show_cell(run: Run, table: Confusion, cluster: int, column: int, against_gol
         against = (
             f"the gold tag <b>{name}</b>" if against_gold else f"the other run's <b>{name}</b>"
         )
-        st.html(
-            f"{len(positions):,} tokens have the cluster {cluster_chip(cluster)} and {against}."
-        )
+        chip = cluster_chip(cluster, table.cluster_names)
+        st.html(f"{len(positions):,} tokens have the cluster {chip} and {against}.")
         if not len(positions):
             return
         left, right = st.columns([1, 3])
@@ -103,4 +98,4 @@ def show_cell(run: Run, table: Confusion, cluster: int, column: int, against_gol
             display.word_table(count_words(table.text, positions), "cell-words", most_rows=15)
         with right:
             lines = concordance(run.corpus, spread(positions, MOST_SENTENCES))
-            show_concordance(lines, len(positions), "cell")
+            show_concordance(lines, len(positions), "cell", table.cluster_names)

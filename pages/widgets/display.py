@@ -12,6 +12,7 @@ from streamlit import column_config as columns
 from pages.widgets import selection
 from pages.widgets.navigation import go_to
 from posmi_core.analysis.tables import to_csv
+from posmi_core.workspace.run import Run
 
 CONFIDENCE_HELP = "The share of the members that agree with the word's cluster."
 COLUMNS: dict[str, Any] = {
@@ -19,6 +20,8 @@ COLUMNS: dict[str, Any] = {
     "count": columns.NumberColumn("Count", format="localized"),
     "tokens": columns.NumberColumn("Tokens", format="localized"),
     "cluster": columns.NumberColumn("Cluster"),
+    "name": columns.TextColumn("Name"),
+    "types": columns.NumberColumn("Types", format="localized"),
     "confidence": columns.NumberColumn("Confidence", help=CONFIDENCE_HELP, format="%.2f"),
     "gold_tag": columns.TextColumn("Gold tag", help="The word's commonest gold tag."),
     "tag": columns.TextColumn("Tag"),
@@ -47,6 +50,21 @@ def chart(
         "modeBarButtonsToRemove": ["autoScale2d", "zoomIn2d", "zoomOut2d"],
     }
     return st.plotly_chart(figure, key=key or name, config=config, **selecting)
+
+
+def clickable_chart(figure: go.Figure, name: str, key: str) -> tuple[int, int] | None:
+    """A matrix. Returns the row and column of a cell that has just been clicked."""
+    clicks = st.session_state.get(f"clicks-{key}", 0)  # a new key clears the selection
+    widget = f"{key}-{clicks}"
+
+    def clicked() -> None:
+        for point in st.session_state[widget]["selection"]["points"]:
+            st.session_state[f"clicks-{key}"] = clicks + 1
+            st.session_state[f"clicked-{key}"] = round(point["y"]), round(point["x"])
+
+    chart(figure, name, widget, on_select=clicked, selection_mode="points")
+    cell: tuple[int, int] | None = st.session_state.pop(f"clicked-{key}", None)
+    return cell
 
 
 def download(rows: pd.DataFrame, name: str, key: str | None = None, label: str = "CSV") -> None:
@@ -102,3 +120,10 @@ def word_table(rows: pd.DataFrame, name: str, key: str | None = None, most_rows:
     if (row := table(rows, name, key, clickable=True, most_rows=most_rows)) is not None:
         selection.choose("word", rows["word"].iloc[row])
         go_to("word")
+
+
+def vectors_note(run: Run) -> None:
+    if run.method.rival and not (run.method.name == "kmeans" and run.record.vectors):
+        st.caption(
+            "This method has no word vectors of its own. These are an SVD of context counts."
+        )

@@ -68,6 +68,8 @@ class View:
             how = "is still training" if state in ACTIVE else f"did not finish ({state})"
             step = run.checkpoint()["step"]
             st.caption(f":material/schedule: This run {how}. This is its model at step {step:,}.")
+        if run.record.dictionary:
+            st.caption(":material/menu_book: This run is weakly supervised, by a tag dictionary.")
         return run
 
     def other_runs(self, run: Run) -> dict[str, Run]:
@@ -115,7 +117,7 @@ def _sidebar(workspace: Workspace) -> View:
         digest = selection.picker("Corpus", "corpus", corpora)
         runs = [run for run, corpus in every_run.items() if corpus == digest]
     if runs:
-        names = {run.id: run.name for run in sorted(runs, key=lambda run: bool(run.record.grid))}
+        names = {run.id: run.title for run in sorted(runs, key=lambda run: bool(run.record.grid))}
         run = Run(workspace.layout, selection.picker("Run", "run", names, "The run to explore."))
     selection.choose("corpus", digest)
     selection.choose("run", run.id if run else None)

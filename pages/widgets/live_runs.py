@@ -12,13 +12,18 @@ from pages.widgets.navigation import go_to
 from posmi_core.figures.curves import AXES, CURVES, curve_figure
 from posmi_core.figures.style import colour_of
 from posmi_core.workspace.launch import continue_run
-from posmi_core.workspace.queries import distinct_names, history
+from posmi_core.workspace.queries import distinct_names, history, references
 from posmi_core.workspace.records import ACTIVE, RunState
 from posmi_core.workspace.run import Run
 
 MOST_SHOWN = 4
 MOST_CLUSTERS = 100
 REFRESH_SECONDS = 1
+MOST_ACROSS = 4
+REFERENCES_HELP = (
+    " A dotted line for so many tagged sentences is the plain accuracy of an HMM that is counted "
+    "from their gold tags, on the rest of the corpus: what that much tagging by hand would give."
+)
 NEED_GOLD = ("many_to_one", "v_measure")
 
 
@@ -82,7 +87,7 @@ def _status(run: Run, colour: str) -> None:
     state, progress, record = run.state, run.progress, run.record
     left, right = st.columns([7, 1], vertical_alignment="center")
     left.html(
-        f'<div class="posmi-run">{dot(colour)}<b>{isolated(run.name)}</b> '
+        f'<div class="posmi-run">{dot(colour)}<b>{isolated(run.title, 150)}</b> '
         f'<span class="posmi-quiet">{html.escape(_news(run, state))}</span><div class="posmi-bar">'
         f'<div style="width:{progress.fraction:.1%};background:{colour}"></div></div></div>'
     )
@@ -112,7 +117,11 @@ def _news(run: Run, state: RunState) -> str:
     if state == "running" and progress.seconds_left is not None:
         facts.append(f"{timedelta(seconds=round(progress.seconds_left))} left")
     if scores := progress.scores if state == "running" else record.scores:
-        facts.append(f"accuracy {scores['many_to_one']:.1f}%, V-measure {scores['v_measure']:.1f}%")
+        if "accuracy" in scores:
+            facts.append(f"plain accuracy {scores['accuracy']:.1f}%")
+        facts.append(
+            f"many-to-one {scores['many_to_one']:.1f}%, V-measure {scores['v_measure']:.1f}%"
+        )
     return " · ".join(facts)
 
 
@@ -121,35 +130,53 @@ def _curves(colours: dict[Run, str], axis: str) -> None:
     table, by_name = history(runs), dict(zip(distinct_names(runs), colours.values(), strict=True))
     has_gold = runs[0].corpus.gold is not None
     wanted = {name for run in runs for name in run.method.curves} | {"clusters_used"}
-    measures = [name for name in CURVES if name in wanted or (has_gold and name in NEED_GOLD)]
-    cells = [cell for _ in range(2) for cell in st.columns(len(measures) // 2 + 1)]
+    wanted |= {*NEED_GOLD, *{"accuracy"}.intersection(table)} if has_gold else set()
+    measures = [name for name in CURVES if name in wanted]
+    across = min(MOST_ACROSS, len(measures) // 2 + 1)
+    cells = [cell for _ in range(len(measures) // across + 1) for cell in st.columns(across)]
+    judged = "accuracy" if "accuracy" in wanted else "many_to_one"
     for cell, measure in zip(cells, measures, strict=False):
+        levels = _references(runs) if measure == judged else {}
         with cell, st.container(gap="xxsmall"):
-            st.markdown(f"**{CURVES[measure].title}**", help=CURVES[measure].help)
-            display.chart(curve_figure(table, measure, axis, by_name, height=190), measure)
-    with cells[-1]:
+            help = CURVES[measure].help + REFERENCES_HELP * bool(levels)
+            st.markdown(f"**{CURVES[measure].title}**", help=help)
+            display.chart(curve_figure(table, measure, axis, by_name, 190, levels), measure)
+    with cells[len(measures)]:
         if not has_gold:
             st.caption("With gold tags, accuracy and V-measure would be plotted too.")
         display.download(table, "training", label="All curves as CSV")
+
+
+def _references(runs: list[Run]) -> dict[str, float]:
+    """The supervised ones are worked out only while nothing trains, lest they hold up a curve."""
+    with_dictionary = [run for run in runs if run.record.dictionary]
+    alike = len({run.record.dictionary for run in with_dictionary}) == 1
+    levels = references((with_dictionary or runs)[0], wait=not any(_states(runs).values()))
+    return {name: level for name, level in levels.items() if alike or name != "random choice"}
 
 
 def _clusters(colours: dict[Run, str]) -> None:
     st.subheader("Each cluster's commonest words", anchor=False)
     cells = [cell for _ in range(0, len(colours), 2) for cell in st.columns(min(2, len(colours)))]
     for cell, (run, colour) in zip(cells, colours.items(), strict=False):
-        progress, rows = run.progress, []
+        progress, names, rows = run.progress, run.cluster_names, []
         total = sum(progress.cluster_tokens)
         for cluster, words in enumerate(progress.top_words[:MOST_CLUSTERS]):
             links = " ".join(
                 f'<a href="{html.escape(selection.word_url(run, word))}">{isolated(word, 20)}</a>'
                 for word in words[:8]
             )
+            notes = "".join(
+                f'<td class="tight"><span class="posmi-quiet">{heading}</span> '
+                f"<b>{isolated(column[cluster], 24)}</b></td>"
+                for heading, column in progress.notes.items()
+            )
             rows.append(
-                f'<tr><td class="tight">{cluster_chip(cluster)}</td>'
+                f'<tr><td class="tight">{cluster_chip(cluster, names)}</td>'
                 f'<td class="tight posmi-quiet">{progress.cluster_tokens[cluster] / total:.0%}</td>'
-                f"<td>{links or '–'}</td></tr>"
+                f"{notes}<td>{links or '–'}</td></tr>"
             )
         cell.html(
-            f'{dot(colour)}<b>{isolated(run.name)}</b><div class="posmi-scroll">'
+            f'{dot(colour)}<b>{isolated(run.title, 150)}</b><div class="posmi-scroll">'
             f'<table class="posmi-table posmi-clusters">{"".join(rows)}</table></div>'
         )

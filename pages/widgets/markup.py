@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from posmi_core.figures.style import colour_of, shorten
 
@@ -32,5 +33,7 @@ def dot(colour: str) -> str:
     return f'<span class="posmi-dot" style="background:{colour}"></span>'
 
 
-def cluster_chip(cluster: int) -> str:
-    return f'<span class="posmi-chip">{dot(colour_of(cluster))}{cluster}</span>'
+def cluster_chip(cluster: int, names: Sequence[str]) -> str:
+    return (
+        f'<span class="posmi-chip">{dot(colour_of(cluster))}{isolated(names[cluster], 24)}</span>'
+    )

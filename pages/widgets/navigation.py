@@ -16,6 +16,7 @@ PAGES = {
         "How wrong is a minibatch's gradient, and does it matter?",
     ),
     "confusion": ("Confusion", "grid_on", "How do the clusters line up with tags, or another run?"),
+    "compare": ("Compare", "compare", "Why do two runs differ? Transitions, sizes and ambiguity."),
     "map": ("Map", "scatter_plot", "What does the space of words look like?"),
     "word": ("Word", "match_case", "What is this word, what is it like, and where does it occur?"),
 }

@@ -1,5 +1,6 @@
 """A concordance, as a table with the word down the middle."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import streamlit as st
 from pages.widgets.display import download
 from pages.widgets.markup import cluster_chip, isolated, text_direction
 from posmi_core.analysis.concordance import concordance, spread
+from posmi_core.analysis.tables import with_names
 from posmi_core.corpus.text import Corpus
 from posmi_core.workspace import queries
 from posmi_core.workspace.run import Run
@@ -27,28 +29,28 @@ def show_occurrences(corpus: Corpus, run: Run | None, words: list[int]) -> None:
     positions = np.flatnonzero(np.isin(corpus.text.tokens, words))
     shown = spread(positions, MOST_SENTENCES)
     lines = queries.concordance(run, shown) if run else concordance(corpus, shown)
-    show_concordance(lines, len(positions), "words")
+    show_concordance(lines, len(positions), "words", run.cluster_names if run else ())
 
 
-def show_concordance(lines: pd.DataFrame, total: int, key: str) -> None:
+def show_concordance(lines: pd.DataFrame, total: int, key: str, names: Sequence[str]) -> None:
     """`lines` come from `concordance`, and are a sample of `total`."""
     extra = [name for name in HEADINGS if name in lines]
     head = "<th></th><th></th><th></th>" + "".join(
         f'<th title="{HEADINGS[name][1]}">{HEADINGS[name][0]}</th>' for name in extra
     )
-    body = "".join(_row(line, extra) for line in lines.to_dict("records"))
+    body = "".join(_row(line, extra, names) for line in lines.to_dict("records"))
     direction = text_direction("".join(lines["left"][:9] + lines["word"][:9]))
     st.html(
         f'<div class="posmi-scroll" dir="{direction}"><table class="posmi-table posmi-concordance">'
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        download(lines, "concordance", key)
+        download(with_names(lines, names), "concordance", key)
         if total > len(lines):
             st.caption(f"{len(lines)} of {total:,} occurrences, evenly spaced through the corpus.")
 
 
-def _row(line: dict[Any, Any], extra: list[str]) -> str:
+def _row(line: dict[Any, Any], extra: list[str], names: Sequence[str]) -> str:
     word = isolated(line["word"], 30)
     cells = [
         f'<td class="before">{isolated(line["left"], 400)}</td>',
@@ -56,7 +58,9 @@ def _row(line: dict[Any, Any], extra: list[str]) -> str:
         f'<td class="after">{isolated(line["right"], 400)}</td>',
     ]
     for name in extra:
-        content = isolated(line[name], 16) if name == "gold_tag" else cluster_chip(line[name])
+        content = (
+            isolated(line[name], 16) if name == "gold_tag" else cluster_chip(line[name], names)
+        )
         if name == "context_cluster":
             content += f' <span class="posmi-quiet">{line["context_probability"]:.0%}</span>'
         cells.append(f'<td class="tight" dir="ltr">{content}</td>')

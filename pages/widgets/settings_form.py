@@ -8,12 +8,14 @@ from pydantic.fields import FieldInfo
 from pages.widgets import selection
 from pages.widgets.frame import friendly_errors
 from pages.widgets.upload import as_upload
+from posmi_core.corpus.files import Upload
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError
 from posmi_core.methods import DEFAULT_METHOD, METHODS
 from posmi_core.methods.devices import DEVICES
-from posmi_core.methods.settings import VECTORS_FILE, Settings
-from posmi_core.workspace.launch import default_clusters, plan_run, start_run
+from posmi_core.methods.settings import DICTIONARY_FILE, GOLD, VECTORS_FILE, Settings
+from posmi_core.workspace.launch import start_run
+from posmi_core.workspace.planning import default_clusters, plan_run
 from posmi_core.workspace.store import Workspace
 
 PER_ROW = 4
@@ -22,8 +24,7 @@ PER_ROW = 4
 @st.fragment
 def training_form(workspace: Workspace, corpus: Corpus) -> None:
     with st.container(border=True), friendly_errors():
-        first, second, third, last = st.columns([4.2, 1.5, 1.5, 1.3], vertical_alignment="bottom")
-        names = first.pills(
+        names = st.pills(
             "Methods",
             list(METHODS),
             default=[DEFAULT_METHOD],
@@ -35,18 +36,24 @@ def training_form(workspace: Workspace, corpus: Corpus) -> None:
             help="Choose several to train them side by side.\n\n"
             + "\n\n".join(f"**{method.title}.** {method.summary}" for method in METHODS.values()),
         )
+        first, second, _, last = st.columns([1.5, 1.5, 4.2, 1.3], vertical_alignment="bottom")
         shared = Settings.model_fields
-        with second:
+        with first:
             key = f"clusters-{corpus.digest}"
             values = {"clusters": _input(shared["clusters"], key, default_clusters(corpus))}
-        with third:
+        with second:
             values["seed"] = _input(shared["seed"], "seed", shared["seed"].default)
         pressed = last.button(
             "Train", type="primary", icon=":material/play_arrow:", width="stretch"
         )
         with st.expander("More settings"):
             families = dict.fromkeys(METHODS[name].settings for name in names)
-            own = {family: _family_inputs(family) for family in families}
+            own = {}
+            for family in families:
+                if len(families) > 1:
+                    titles = (METHODS[n].title for n in names if METHODS[n].settings is family)
+                    st.markdown(f"**{', '.join(titles)}**")
+                own[family] = _family_inputs(family)
             device = st.segmented_control(
                 "Device", DEVICES, default=DEVICES[0], required=True, help="auto prefers a GPU."
             )
@@ -60,6 +67,8 @@ def training_form(workspace: Workspace, corpus: Corpus) -> None:
                     if name in names
                 ]
                 runs = [start_run(workspace, plan)[0] for plan in plans]
+            for notice in (notice for plan in plans for notice in plan.notices):
+                st.toast(notice)
             selection.choose("run", runs[0].id)
             selection.choose("other", None)
             st.rerun()
@@ -69,15 +78,34 @@ def _family_inputs(family: type[Settings]) -> dict[str, Any]:
     fields = {k: f for k, f in family.model_fields.items() if k not in Settings.model_fields}
     values, cells = {}, list[Any]()
     for name, field in fields.items():
-        cells = cells or list(st.columns(PER_ROW, vertical_alignment="bottom"))
-        with st.container() if field.json_schema_extra == VECTORS_FILE else cells.pop(0):
+        if not (wide := bool(field.json_schema_extra)):
+            cells = cells or list(st.columns(PER_ROW, vertical_alignment="bottom"))
+        with st.container() if wide else cells.pop(0):
             values[name] = _input(field, f"{family.__name__}-{name}", field.default)
-    return values
+    return values | ({"clusters": None} if values.get("dictionary") else {})
+
+
+def _dictionary_input(field: FieldInfo, key: str) -> Upload | str | None:
+    source = st.segmented_control(
+        field.title or key,
+        ["None", "From a file", "From the gold tags"],
+        default="None",
+        required=True,
+        key=key,
+        persist_state="session",
+        help=f"{field.description} Its tags are the clusters.",
+    )
+    if source != "From a file":
+        return None if source == "None" else GOLD
+    file = st.file_uploader("A word and a tag on each line", key=f"{key}-file")
+    return as_upload(file) if file else Upload("The dictionary, which is not uploaded yet", b"")
 
 
 def _input(field: FieldInfo, key: str, default: Any) -> Any:
     """Ranges are left to the settings class: a widget would quietly keep its last good value."""
     label, kind = field.title or key, field.annotation
+    if field.json_schema_extra == DICTIONARY_FILE:
+        return _dictionary_input(field, key)
     if field.json_schema_extra == VECTORS_FILE:
         file = st.file_uploader(label, key=key, help=field.description)
         return as_upload(file) if file else None
@@ -92,4 +120,6 @@ def _input(field: FieldInfo, key: str, default: Any) -> Any:
         return st.number_input(
             label, value=float(default), step=default / 2 or 0.05, format="%g", **common
         )
+    if float in get_args(kind):
+        return st.number_input(label, value=None, format="%g", placeholder="Not set", **common)
     return st.number_input(label, value=default, step=1, placeholder="Not set", **common)

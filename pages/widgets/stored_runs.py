@@ -8,7 +8,6 @@ from pages.widgets import display, selection
 from pages.widgets.frame import View, friendly_errors
 from pages.widgets.markup import plain
 from posmi_core.figures.curves import CURVES
-from posmi_core.methods import find_method
 from posmi_core.workspace.run import MAX_NAME_LENGTH, Run
 
 COLUMNS = {
@@ -17,6 +16,7 @@ COLUMNS = {
     "state": "State",
     "clusters": "Clusters",
     "seed": "Seed",
+    "accuracy": display.decimal("Plain accuracy", CURVES["accuracy"].help),
     "many_to_one": display.decimal("Many-to-one", CURVES["many_to_one"].help),
     "one_to_one": display.decimal("One-to-one", CURVES["one_to_one"].help),
     "v_measure": display.decimal("V-measure", CURVES["v_measure"].help),
@@ -33,7 +33,7 @@ def show_stored(view: View) -> None:
         return
     st.subheader("All runs on this corpus", anchor=False)
     rows = [
-        {"name": run.name, "method": find_method((record := run.record).method).label}
+        {"name": run.name, "method": (record := run.record).method + record.mark}
         | {"state": run.state}
         | {key: record.settings[key] for key in ("clusters", "seed")}
         | record.scores
@@ -47,7 +47,7 @@ def show_stored(view: View) -> None:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width=320):
-            selection.picker("Chosen run", "run", {run.id: run.name for run in view.runs})
+            selection.picker("Chosen run", "run", {run.id: run.title for run in view.runs})
         if st.button("Rename", icon=":material/edit:"):
             _rename(view.run)
         if st.button("Delete", icon=":material/delete:"):

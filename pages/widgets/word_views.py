@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages.widgets import display, selection
 from pages.widgets.markup import isolated, plain
+from posmi_core.analysis.tables import with_names
 from posmi_core.analysis.words import search_words, tags_of_word
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.text import Corpus, Text
@@ -63,7 +64,7 @@ def show_runs(runs: list[Run], word: str, min_count: int) -> None:
     for run, cell in zip(runs, st.columns(len(runs), gap="large"), strict=True):
         with cell:
             if len(runs) > 1:
-                st.subheader(plain(run.name), anchor=False)
+                st.subheader(plain(run.title), anchor=False)
             first, second = st.columns(2, gap="large") if len(runs) == 1 else (cell, cell)
         with first:
             help = "What the model makes of the word, without any context."
@@ -74,10 +75,11 @@ def show_runs(runs: list[Run], word: str, min_count: int) -> None:
             st.markdown("**Nearest neighbours**", help="By the cosine between word vectors.")
             near = queries.neighbours(run, word, count=NEIGHBOURS, min_count=min_count)
             display.word_table(near, "neighbours", f"neighbours-{run.id}", most_rows=8)
+            display.vectors_note(run)
 
 
 def _confidence(run: Run, word: str) -> None:
-    confidence, own = run.confidence(), run.corpus.text.index.get(word)
+    confidence, own = words_of(run).get("confidence"), run.corpus.text.index.get(word)
     if confidence is not None and own is not None:
         st.markdown(f"**Confidence** {confidence[own]:.2f}", help=display.CONFIDENCE_HELP)
 
@@ -86,6 +88,5 @@ def _likeliest(run: Run, word: str) -> pd.DataFrame:
     posterior, words = queries.word_posterior(run, word), words_of(run)
     clusters = np.argsort(-posterior, kind="stable")[:LIKELIEST]
     examples = [" ".join(words["word"][words["cluster"] == cluster][:4]) for cluster in clusters]
-    return pd.DataFrame(
-        {"cluster": clusters, "probability": posterior[clusters], "examples": examples}
-    )
+    columns = {"cluster": clusters, "probability": posterior[clusters], "examples": examples}
+    return with_names(pd.DataFrame(columns), run.cluster_names)

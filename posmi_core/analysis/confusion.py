@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from posmi_core.analysis.metrics import Scores, contingency, score_table
+from posmi_core.analysis.metrics import Scores, contingency, plain_accuracy, score_table
 from posmi_core.analysis.words import commonest_words, count_words
 from posmi_core.corpus.text import Ints, Text
 
@@ -21,9 +21,13 @@ class Confusion:
 
     text: Text
     labels: Ints  # (N,)
-    clusters: int
+    cluster_names: Sequence[str]
     reference: Ints  # (N,) indices into names, or UNTAGGED
     names: Sequence[str]
+
+    @property
+    def clusters(self) -> int:
+        return len(self.cluster_names)
 
     @cached_property
     def counts(self) -> Ints:
@@ -36,7 +40,8 @@ class Confusion:
         return mapping
 
     def scores(self) -> Scores:
-        return score_table(self.counts)
+        accuracy = plain_accuracy(self.counts, self.cluster_names, self.names)
+        return score_table(self.counts)._replace(accuracy=accuracy)
 
     def order(self) -> tuple[Ints, Ints]:
         """The rows and columns in use, arranged so that each row's peak lies on a staircase.
@@ -80,7 +85,10 @@ class Confusion:
                 "precision": 100 * right / np.where(predicted, predicted, np.nan),
                 "recall": 100 * right / actual,
                 "f1": 200 * right / (predicted + actual),
-                "clusters": [", ".join(map(str, rows[self.mapping[rows] == c])) for c in columns],
+                "clusters": [
+                    ", ".join(self.cluster_names[row] for row in rows[self.mapping[rows] == column])
+                    for column in columns
+                ],
             }
         )
 

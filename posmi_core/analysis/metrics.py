@@ -1,9 +1,11 @@
 """How well labels agree with gold tags, or with other labels."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import UNTAGGED, Gold, Ints, Text
 
 
@@ -12,6 +14,10 @@ class Scores(NamedTuple):
     one_to_one: float  # percent, under the best assignment
     v_measure: float  # percent
     variation_of_information: float  # bits
+    accuracy: float | None = None  # percent, where clusters are named by the gold tags' names
+
+    def known(self) -> dict[str, float]:
+        return {name: value for name, value in self._asdict().items() if value is not None}
 
 
 def contingency(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Ints:
@@ -40,8 +46,22 @@ def score_table(counts: Ints) -> Scores:
     )
 
 
-def score(labels: Ints, gold: Gold) -> Scores:
-    return score_table(contingency(labels, gold.tags, (int(labels.max()) + 1, len(gold.names))))
+def plain_accuracy(counts: Ints, names: Sequence[str], tags: Sequence[str]) -> float | None:
+    """The percentage of tokens whose cluster is called as their tag is, if any cluster is.
+
+    Clusters that all go by their own numbers have no names, even where the tags are numbers.
+    """
+    columns = {tag: column for column, tag in enumerate(tags)}
+    named = any(name != str(row) for row, name in enumerate(names))
+    cells = [(row, columns[name]) for row, name in enumerate(names) if named and name in columns]
+    return float(100 * sum(counts[cell] for cell in cells) / counts.sum()) if cells else None
+
+
+def score(labels: Ints, gold: Gold, names: Sequence[str] = ()) -> Scores:
+    """names: what the clusters are called."""
+    shape = max(int(labels.max()) + 1, len(names)), len(gold.names)
+    counts = contingency(labels, gold.tags, shape)
+    return score_table(counts)._replace(accuracy=plain_accuracy(counts, names, gold.names))
 
 
 def commonest_label(text: Text, labels: Ints) -> tuple[Ints, Ints]:
@@ -64,3 +84,14 @@ def accuracy_floor(gold: Gold) -> float:
 def accuracy_ceiling(text: Text, gold: Gold) -> float:
     """The most that any labelling with one tag per word can get right."""
     return float(100 * commonest_label(text, gold.tags)[1].sum() / gold.counts.sum())
+
+
+def accuracy_of_chance(text: Text, gold: Gold, dictionary: TagDictionary) -> float:
+    """The percentage that is right, on average, when each token gets any tag that it may take."""
+    allowed, tagged = (
+        np.pad(dictionary.allowed(text.words), ((0, 0), (0, 1))),
+        gold.tags != UNTAGGED,
+    )
+    own = np.array([dictionary.tags.index(t) if t in dictionary.tags else -1 for t in gold.names])
+    words = text.tokens[tagged]
+    return float(100 * np.mean(allowed[words, own[gold.tags[tagged]]] / allowed.sum(1)[words]))

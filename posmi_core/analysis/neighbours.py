@@ -3,14 +3,7 @@
 import numpy as np
 
 from posmi_core.corpus.text import Floats, Ints
-
-
-def unit_rows(vectors: Floats) -> Floats:
-    """Scale each row to length 1 in float32. A row of zeros stays so."""
-    vectors = vectors.astype(np.float32)
-    lengths = np.sqrt(np.einsum("...d,...d->...", vectors, vectors))[..., None]
-    vectors /= np.where(lengths > 0, lengths, 1)
-    return vectors
+from posmi_core.corpus.vectors import unit_rows
 
 
 def nearest(units: Floats, query: Floats, count: int, eligible: np.ndarray) -> tuple[Ints, Floats]:

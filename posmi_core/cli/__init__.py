@@ -20,7 +20,7 @@ cli = typer.Typer(
 COMMANDS: tuple[Callable[..., None], ...] = (
     *(app.app, corpora.inspect, corpora.convert),
     *(runs.train, runs.methods, runs.runs, runs.continue_, runs.stop, runs.rename, runs.delete),
-    *(using.tag, using.evaluate, using.neighbours, bias.bias),
+    *(using.tag, using.evaluate, using.references, using.clusters, using.neighbours, bias.bias),
 )
 for command in COMMANDS:
     cli.command(command.__name__.rstrip("_"))(command)

@@ -13,16 +13,17 @@ from posmi_core.errors import PosmiError, quote
 from posmi_core.methods import DEFAULT_METHOD, METHODS, find_method
 
 if TYPE_CHECKING:
+    from posmi_core.workspace.records import RunRecord
     from posmi_core.workspace.run import Run
 
 
 def train(
     files: o.Files,
     method: Annotated[str, Option(help=f"One of {', '.join(METHODS)}.")] = DEFAULT_METHOD,
-    clusters: Annotated[int | None, Option(help="By default as many as gold tags, or 17.")] = None,
+    clusters: Annotated[int | None, Option(help="By default as many as tags, or 17.")] = None,
     seed: Annotated[int | None, Option(help="By default 0.")] = None,
     device: o.Device = "auto",
-    threads: Annotated[int | None, Option(help="By default all cores; 1 for a network.")] = None,
+    threads: Annotated[int | None, Option(help="By default all cores or one, by method.")] = None,
     assignments: Annotated[
         list[str] | None,
         Option("--set", metavar="KEY=VALUE", help="A setting: `posmi methods` lists them."),
@@ -36,7 +37,8 @@ def train(
     quiet: o.Quiet = False,
 ) -> None:
     """Train and store a run. Ctrl-C stops it and keeps its model."""
-    from posmi_core.workspace.launch import plan_run, start_run
+    from posmi_core.workspace.launch import start_run
+    from posmi_core.workspace.planning import plan_run
     from posmi_core.workspace.waiting import wait_for
 
     values = _parse_assignments(assignments or [], clusters=clusters, seed=seed)
@@ -63,11 +65,14 @@ def _parse_assignments(assignments: list[str], **flags: int | None) -> dict[str,
     return values
 
 
-def _method_fields(name: str, as_json: bool) -> dict[str, Any]:
-    method = find_method(name)
-    if as_json:
-        return {"method": method.name, "outside_text": method.outside_text}
-    return {"method": method.label}
+def _method_fields(record: "RunRecord", as_json: bool) -> dict[str, Any]:
+    if not as_json:
+        return {"method": record.method + record.mark}
+    return {
+        "method": record.method,
+        "outside_text": find_method(record.method).outside_text,
+        "weakly_supervised": record.dictionary is not None,
+    }
 
 
 def _print_outcome(run: "Run", as_json: bool) -> None:
@@ -75,7 +80,7 @@ def _print_outcome(run: "Run", as_json: bool) -> None:
     fields = {
         "run": run.id,
         "name": run.name,
-        **_method_fields(record.method, as_json),
+        **_method_fields(record, as_json),
         "state": record.state,
         "clusters": run.settings.clusters,
         "device": record.device,
@@ -111,7 +116,7 @@ def runs(json: o.Json = False) -> None:
     rows = [
         {
             "run": run.id,
-            **_method_fields((record := run.record).method, json),
+            **_method_fields(record := run.record, json),
             "state": run.state,
             "corpus": names.get(record.corpus),
             "clusters": record.settings["clusters"],

@@ -32,8 +32,7 @@ def tag(
     text = read(files, format, encoding, tag_column, tag_map).text
     with working("Tagging"):
         labels = label_text(found, text, resolve_device(device))
-    names = [str(cluster) for cluster in range(found.settings.clusters)]
-    print_sentences(write_labels(text, labels, names, to), text.sentence_count)
+    print_sentences(write_labels(text, labels, found.cluster_names, to), text.sentence_count)
 
 
 def evaluate(
@@ -55,7 +54,24 @@ def evaluate(
     corpus = read(files, format, encoding, tag_column, tag_map) if files else None
     with working("Scoring"):
         scores = posmi.evaluate(found, corpus, device=resolve_device(device))
-    print_fields(scores._asdict(), json)
+    print_fields(scores.known() | ({"weakly_supervised": True} if found.dictionary else {}), json)
+
+
+def references(run: o.RunReference, json: o.Json = False) -> None:
+    """List plain accuracies to judge a run by: of tagging some sentences by hand, and of chance."""
+    from posmi_core.workspace.queries import references
+
+    found = posmi.load_run(run)
+    if found.corpus.gold is None:
+        raise PosmiError("The run's corpus has no gold tags to score against.")
+    with working("Scoring"):
+        rows = [{"reference": name, "accuracy": value} for name, value in references(found).items()]
+    print_rows(rows, json)
+
+
+def clusters(run: o.RunReference, json: o.Json = False) -> None:
+    """List a run's clusters: sizes, commonest words, and any anchor words or bit strings."""
+    print_rows(records(posmi.clusters(posmi.load_run(run))), json)
 
 
 def neighbours(

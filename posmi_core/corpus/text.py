@@ -61,6 +61,23 @@ class Text:
     def sentence_of(self, positions: Ints) -> Ints:
         return np.searchsorted(self.offsets, positions, side="right") - 1
 
+    def select(self, sentences: Ints) -> tuple["Text", Ints]:
+        """Some sentences, with the whole vocabulary, and the positions that their tokens had."""
+        lengths = np.diff(self.offsets)[sentences]
+        offsets = np.append(0, lengths.cumsum())
+        positions = np.arange(offsets[-1]) + np.repeat(
+            self.offsets[sentences] - offsets[:-1], lengths
+        )
+        return Text(self.words, self.tokens[positions], offsets), positions
+
+    def shifted(self, offset: int) -> Ints:
+        """(N,) the word id at an offset from every token, or BOUNDARY."""
+        ids = np.roll(self.tokens, -offset)
+        for distance in range(abs(offset)):
+            edges = self.offsets[:-1] + distance if offset < 0 else self.offsets[1:] - 1 - distance
+            ids[edges[(edges >= 0) & (edges < len(ids))]] = BOUNDARY
+        return ids
+
     def contexts(self, positions: Ints, width: int) -> Ints:
         """(B, 2 * width) ids of the words around each position, in reading order."""
         sentence = self.sentence_of(positions)[:, None]

@@ -31,6 +31,14 @@ class WordVectors:
         return hashlib.sha256(content).hexdigest()[:16]
 
 
+def unit_rows(vectors: Floats) -> Floats:
+    """Scale each row to length 1 in float32. A row of zeros stays so."""
+    vectors = vectors.astype(np.float32)
+    lengths = np.sqrt(np.einsum("...d,...d->...", vectors, vectors))[..., None]
+    vectors /= np.where(lengths > 0, lengths, 1)
+    return vectors
+
+
 def read_vectors(source: FileLike, vocabulary: Sequence[str]) -> WordVectors:
     """Keep only what the vocabulary can use, so that a file of any size fits in memory."""
     file = InputFile(source)

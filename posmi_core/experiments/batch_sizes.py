@@ -13,7 +13,7 @@ from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError
 from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_grid
 from posmi_core.methods.settings import Checked
-from posmi_core.workspace.launch import plan_run
+from posmi_core.workspace.planning import plan_run
 from posmi_core.workspace.store import Workspace
 
 STUDY = "batch-sizes"

@@ -18,7 +18,8 @@ from posmi_core.errors import PosmiError
 from posmi_core.methods import find_method
 from posmi_core.workspace import storage
 from posmi_core.workspace.jobs import JOBS, Job
-from posmi_core.workspace.launch import Plan, create_run, plan_run, reopen_run
+from posmi_core.workspace.launch import create_run, reopen_run
+from posmi_core.workspace.planning import Plan, plan_run
 from posmi_core.workspace.records import ACTIVE
 from posmi_core.workspace.run import Run
 from posmi_core.workspace.store import Workspace

@@ -16,6 +16,7 @@ def confusion_figure(
     values: pd.DataFrame,
     counts: pd.DataFrame,
     row_words: Sequence[Sequence[str]],
+    row_names: Sequence[str],
     column_title: str,
 ) -> go.Figure:
     """Draw `values`, which are the `counts` or their percentages, with clusters down the rows.
@@ -27,6 +28,7 @@ def confusion_figure(
     as_shares, roomy = cells.dtype.kind == "f", values.shape[1] <= MOST_COLUMNS_WITH_TEXT
     row_height = 30 if len(values) <= 20 else 19
     names = [literal(name, 14) for name in values.columns]
+    titles = [literal(row_names[cluster], 16) for cluster in values.index]
     heat = {
         "type": "heatmap",
         "z": np.sqrt(cells).round(3).tolist(),  # so that small confusions show
@@ -50,7 +52,7 @@ def confusion_figure(
         "selected": {"marker": {"color": "rgba(238, 125, 32, 0.75)"}},
         "hoverlabel": {"bgcolor": ACCENT, "font": {"color": "white"}},
         "hovertext": [
-            f"Cluster {values.index[row]} and {names[column]}: {tokens[row, column]:,} tokens"
+            f"Cluster {titles[row]} and {names[column]}: {tokens[row, column]:,} tokens"
             + (f" ({cells[row, column]:.1f}%)" if as_shares else "")
             for row, column in places
         ],
@@ -58,8 +60,8 @@ def confusion_figure(
     }
     row_labels = [
         f"{literal(shorten(' '.join(row_words[cluster]), 22))}&#8206;  "  # left to right from here
-        f'<b>{cluster}</b> <span style="color:{colour_of(cluster)}">■</span>'
-        for cluster in values.index
+        f'<b>{title}</b> <span style="color:{colour_of(cluster)}">■</span>'
+        for cluster, title in zip(values.index, titles, strict=True)
     ]
     bare = {"showgrid": False, "fixedrange": True, "tickfont": {"size": 12 if roomy else 10}}
     return figure(

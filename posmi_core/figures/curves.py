@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 import plotly.graph_objects as go
 
-from posmi_core.figures.style import colour_of, figure, literal, titled
+from posmi_core.figures.style import MUTED, colour_of, figure, literal, titled
 
 
 class Curve(NamedTuple):
@@ -26,6 +26,36 @@ CURVES = {
         "Whole-corpus objective",
         "nats",
         "The same objective, computed exactly over every token.",
+    ),
+    "log_likelihood": Curve(
+        "Log-likelihood",
+        "nats per token",
+        "Of the corpus under the HMM. For a Bayesian HMM it is that of the words together with "
+        "their sampled tags, so it lies lower.",
+    ),
+    "bigram_likelihood": Curve(
+        "Bigram log-likelihood", "nats per token", "Of each word together with the next."
+    ),
+    "class_information": Curve(
+        "Information between neighbours",
+        "bits",
+        "What a token's cluster says about the next token's. It is Brown's objective.",
+    ),
+    "squared_error": Curve(
+        "Squared error", "mean", "From each word's vector to its cluster's centre. Lower is better."
+    ),
+    "contrast": Curve(
+        "Contrastive likelihood",
+        "nats per token",
+        "Of each sentence among its own edits. It starts again for each prior that is tried.",
+    ),
+    "reconstruction": Curve(
+        "Reconstruction",
+        "nats per token",
+        "The log-likelihood of what the tags must regenerate, given the sentence.",
+    ),
+    "accuracy": Curve(
+        "Plain accuracy", "%", "The share of tokens whose cluster has the name of their gold tag."
     ),
     "many_to_one": Curve(
         "Accuracy (many-to-one)",
@@ -53,6 +83,14 @@ CURVES = {
         "The share of the members that agree with a token's cluster, on average. It falls at "
         "first, as more members are heard.",
     ),
+    "temperature": Curve("Temperature", "T", "The sampler's odds are raised to the power 1/T."),
+    "alpha": Curve("Transition prior α", "α", "Below 1, it favours sparse transitions."),
+    "beta": Curve(
+        "Emission prior β",
+        "β",
+        "Below 1, it favours tags with few words. With one for each tag, their geometric mean.",
+    ),
+    "variance": Curve("Prior variance σ²", "σ²", "Of each weight. Small keeps weights near zero."),
     "clusters_used": Curve("Clusters in use", "clusters", "Clusters with at least one token."),
     "one_to_one": Curve(
         "Accuracy (one-to-one)",
@@ -66,6 +104,7 @@ CURVES = {
     ),
 }
 
+LOGARITHMIC = ("alpha", "beta", "variance")
 AXES = {"step": "Step", "tokens": "Tokens seen", "seconds": "Seconds of training"}
 
 
@@ -75,10 +114,11 @@ def curve_figure(
     x: str = "step",
     colours: Mapping[str, str] | None = None,
     height: int = 380,
+    references: Mapping[str, float] | None = None,
 ) -> go.Figure:
     """A line per run, from the columns run, `x` and `measure`.
 
-    With `colours` by run, the caller shows the legend.
+    With `colours` by run, the caller shows the legend. references: levels to mark, by name.
     """
     curve, traces = CURVES[measure], list[dict[str, object]]()
     rows = history.reindex(columns=["run", x, measure]).dropna()
@@ -96,7 +136,27 @@ def curve_figure(
                 "hovertemplate": "%{y:.4~g} at %{x:,}",
             }
         )
-    counting = {"rangemode": "tozero", "tickformat": "d"} if measure == "clusters_used" else {}
+    counting: dict[str, object] = (
+        {"rangemode": "tozero", "tickformat": "d"} if measure == "clusters_used" else {}
+    )
+    if measure in LOGARITHMIC:
+        counting = {"type": "log", "dtick": 1, "tickformat": "~g"}
+    reach = [0, max(rows[x].tolist(), default=1)]
+    for name, level in (references or {}).items():
+        traces.append(
+            {
+                "type": "scatter",
+                "x": reach,
+                "y": [level, level],
+                "name": name,
+                "mode": "lines",
+                "line": {"color": MUTED, "width": 1, "dash": "dot"},
+                "hovertemplate": "%{y:.1f}",
+                "showlegend": False,
+            }
+        )
+    label = {"xref": "paper", "x": 1, "yanchor": "top", "showarrow": False, "borderpad": 0}
+    label |= {"xanchor": "right", "font": {"size": 10, "color": MUTED}}
     return figure(
         traces,
         height,
@@ -104,4 +164,5 @@ def curve_figure(
         xaxis=titled(AXES[x], rangemode="tozero"),
         yaxis=titled(curve.unit if colours else f"{curve.title}, {curve.unit}", **counting),
         uirevision=x,
+        annotations=[label | {"y": y, "text": name} for name, y in (references or {}).items()],
     )

@@ -7,7 +7,7 @@ from posmi_core.figures.style import colour_of, figure, literal, titled
 
 
 def posterior_figure(clusters: pd.DataFrame) -> go.Figure:
-    """A bar per row, from the columns cluster, probability and examples."""
+    """A bar per row, from the columns cluster, probability and examples, and any name."""
     places = list(range(len(clusters)))
     bars = {
         "type": "bar",
@@ -21,13 +21,15 @@ def posterior_figure(clusters: pd.DataFrame) -> go.Figure:
         "hovertemplate": "%{x:.4g}<extra></extra>",
     }
     names = [
-        f"{literal(examples, 24)}&#8206;  <b>{cluster}</b> "
-        for cluster, examples in zip(clusters["cluster"], clusters["examples"], strict=True)
+        f"{literal(examples, 24)}&#8206;  <b>{literal(name, 16)}</b> "
+        for name, examples in zip(
+            clusters.get("name", clusters["cluster"]), clusters["examples"], strict=True
+        )
     ]
     bare = {"fixedrange": True, "showgrid": False}
     return figure(
         [bars],
         80 + 36 * len(clusters),
-        xaxis=titled("q(z | word)", range=[0, 1.2], tickvals=[0, 0.5, 1], fixedrange=True),
+        xaxis=titled("P(cluster | word)", range=[0, 1.2], tickvals=[0, 0.5, 1], fixedrange=True),
         yaxis={"tickvals": places, "ticktext": names, "autorange": "reversed"} | bare,
     )

@@ -29,9 +29,10 @@ def map_figure(
     found: rows to ring and to spell out first.
     tags: the corpus's tags, in the order that fixes their colours.
     """
+    words = words.assign(name=words.get("name", words["cluster"]))
     hover = [
-        f"<b>{literal(word)}</b><br>count {count:,}, cluster {cluster}"
-        for word, count, cluster in words[["word", "count", "cluster"]].to_numpy().tolist()
+        f"<b>{literal(word)}</b><br>count {count:,}, cluster {literal(name)}"
+        for word, count, name in words[["word", "count", "name"]].to_numpy().tolist()
     ]
     if "gold_tag" in words:
         hover = [
@@ -101,7 +102,8 @@ def _groups(
         yield "", words, {"color": words["confidence"].tolist(), "colorbar": bar, **scale}
     elif colour == "cluster":
         for cluster, rows in words.groupby("cluster"):
-            name = f"<b>{cluster}</b>&#8206;  {literal(' '.join(rows['word'][:3]), 22)}"
+            title, examples = literal(rows["name"].iloc[0], 16), " ".join(rows["word"][:3])
+            name = f"<b>{title}</b>&#8206;  {literal(examples, 22)}"
             yield name, rows, {"color": colour_of(int(str(cluster)))}
     else:
         by_tag = dict(list(words.groupby("gold_tag", sort=False)))

@@ -8,6 +8,7 @@ from posmi_core.methods.base import Implementation
 from posmi_core.methods.consensus.settings import ConsensusSettings
 from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.pretrained.settings import PretrainedSettings
+from posmi_core.methods.rivals import settings as rivals
 from posmi_core.methods.settings import Settings
 
 
@@ -23,11 +24,7 @@ class Method:
     has_gradients: bool = False  # whether its taggers offer `classifiers`
     all_cores: bool = False  # whether it takes every core unless told otherwise, or one
     outside_text: bool = False  # whether it has learned from text beyond the corpus
-
-    @property
-    def label(self) -> str:
-        """The name for tables, where it must not pass for learning from the corpus alone."""
-        return self.name + " (outside text)" * self.outside_text
+    rival: bool = False  # whether it is a classic method, which has no GPU path
 
     def load(self) -> Implementation:
         loaded: Implementation = import_module(f"{__name__}.{self.module}").implementation(
@@ -37,6 +34,14 @@ class Method:
 
 
 BOUND = ("objective", "entropy", "cross_entropy")
+
+
+def _rival(
+    name: str, title: str, summary: str, settings: type[Settings], *curves: str, **more: bool
+) -> Method:
+    module = "rivals." + name.removeprefix("gaussian-").replace("-", "_")
+    return Method(name, title, summary, settings, module, curves, 1, rival=True, **more)
+
 
 METHODS = {
     method.name: method
@@ -91,6 +96,71 @@ METHODS = {
             (),
             all_cores=True,
             outside_text=True,
+        ),
+        _rival(
+            "brown",
+            "Brown",
+            "Merges word classes so as to keep the most information between neighbours. "
+            "It also gives a tree of the clusters.",
+            rivals.BrownSettings,
+            "class_information",
+        ),
+        _rival(
+            "kmeans",
+            "k-means",
+            "Clusters word vectors, from a file or from the corpus.",
+            rivals.KMeansSettings,
+            "squared_error",
+        ),
+        _rival(
+            "hmm",
+            "HMM",
+            "A hidden Markov model, trained by Baum-Welch (EM) for the greatest likelihood.",
+            rivals.HmmSettings,
+            "log_likelihood",
+        ),
+        _rival(
+            "bayesian-hmm",
+            "Bayesian HMM",
+            "An HMM whose parameters are integrated out under sparse priors, by Gibbs sampling.",
+            rivals.BayesianHmmSettings,
+            *("log_likelihood", "temperature", "alpha", "beta"),
+        ),
+        _rival(
+            "feature-hmm",
+            "Feature HMM",
+            "An HMM that emits words by their spelling features, trained by L-BFGS.",
+            rivals.FeatureHmmSettings,
+            "log_likelihood",
+        ),
+        _rival(
+            "anchor-hmm",
+            "Anchor HMM",
+            "Finds a word that belongs to each tag alone, and reads all others as their mixtures.",
+            rivals.AnchorHmmSettings,
+            "bigram_likelihood",
+        ),
+        _rival(
+            "contrastive-crf",
+            "Contrastive CRF",
+            "Learns to prefer each sentence to its slight corruptions. Made for a tag dictionary.",
+            rivals.ContrastiveCrfSettings,
+            *("contrast", "variance"),
+            all_cores=True,
+        ),
+        _rival(
+            "crf-autoencoder",
+            "CRF autoencoder",
+            "A CRF's tags must regenerate each word's Brown class.",
+            rivals.CrfAutoencoderSettings,
+            *("log_likelihood", "reconstruction"),
+        ),
+        _rival(
+            "gaussian-crf-autoencoder",
+            "Gaussian autoencoder",
+            "A CRF's tags must regenerate each word's vector.",
+            rivals.GaussianAutoencoderSettings,
+            *("log_likelihood", "reconstruction"),
         ),
     )
 }

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import Text
 from posmi_core.corpus.vectors import WordVectors
 from posmi_core.methods.tagger import Tagger
@@ -24,6 +25,7 @@ class Resources:
     device: str = "cpu"
     threads: int = 1
     vectors: WordVectors | None = None
+    dictionary: TagDictionary | None = None
     # Gives an array that is costly and depends on the text alone, by a name and a way to make it.
     remember: Callable[[str, Callable[[], np.ndarray]], np.ndarray] = _anew
 
@@ -55,10 +57,19 @@ class Snapshot:
     phase: str = ""  # what is being done now, in words for the user
 
 
+class Cost(NamedTuple):
+    """Roughly what training takes, so that it can be refused at once."""
+
+    memory: int  # bytes, at the most
+    seconds: float = (
+        0  # on one core, at no more than the default number of steps, if it can explode
+    )
+
+
 @dataclass(frozen=True)
 class Implementation:
     """The part of a method that is slow to import."""
 
     train: Callable[[Text, Any, Resources, State | None], Iterator[Snapshot]]
     restore: Callable[[Text, Any, Resources, State], Tagger]
-    memory: Callable[[Text, Any, Resources], int]  # roughly the most bytes that training takes
+    cost: Callable[[Text, Any, Resources], Cost]

@@ -91,6 +91,36 @@ def _store(typing: Any, array: Any, row: Any, column: Any, value: Any) -> Any:
     return (signature, generate) if _is_table(array) else None
 
 
+def _gather(typing: Any, array: Any, first: Any, stride: Any) -> Any:
+    """From a C-ordered int32 array, read flat. Lanes that would lie past its end repeat its last."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        source, (start, step) = (
+            context.make_array(array)(context, builder, arguments[0]),
+            arguments[1:],
+        )
+        last = builder.sub(source.nitems, start.type(1))
+        inside = builder.icmp_signed("<=", builder.add(start, start.type(LANES - 1)), last)
+        result = cgutils.alloca_once(builder, _INTS)
+        adjacent = builder.and_(inside, builder.icmp_signed("==", step, step.type(1)))
+        with builder.if_else(adjacent, likely=True) as (at_once, one_by_one):
+            with at_once:
+                address = builder.bitcast(builder.gep(source.data, [start]), _INTS.as_pointer())
+                builder.store(builder.load(address, align=4), result)
+            with one_by_one:
+                values = _INTS(None)
+                for lane in range(LANES):
+                    place = builder.add(start, builder.mul(step, step.type(lane)))
+                    place = builder.select(builder.icmp_signed("<", place, last), place, last)
+                    value = builder.load(builder.gep(source.data, [place]))
+                    values = builder.insert_element(values, value, ir.IntType(32)(lane))
+                builder.store(values, result)
+        return builder.sitofp(builder.load(result), _FLOATS)
+
+    suits = (array.dtype, array.layout) == (types.int32, "C")
+    return (VECTOR(array, types.intp, types.intp), generate) if suits else None
+
+
 def _unary(result: Any, build: Any) -> Any:
     """A function of one vector, or of a number in every lane."""
 
@@ -120,6 +150,11 @@ def _two_to(builder: Any, whole: Any) -> Any:
     return builder.bitcast(builder.shl(exponent, _INTS([23] * LANES)), _FLOATS)
 
 
+def _exponent_of(builder: Any, x: Any) -> Any:
+    biased = builder.lshr(builder.bitcast(x, _INTS), _INTS([23] * LANES))
+    return builder.sitofp(builder.sub(biased, _INTS([127] * LANES)), _FLOATS)
+
+
 def larger(a: Any, b: Any) -> Any:
     """Lane by lane. For kernels only."""
     raise NotImplementedError
@@ -131,7 +166,7 @@ _binary(operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=FAST[:1]))
 _binary(operator.truediv, lambda builder, a, b: builder.fdiv(a, b))
 _binary(larger, lambda builder, a, b: _call(builder, "maxnum", _FLOATS, a, b))
 
-load, store = intrinsic(_load), intrinsic(_store)
+load, store, gather = intrinsic(_load), intrinsic(_store), intrinsic(_gather)
 spread = _unary(VECTOR, lambda builder, x: x)
 sqrt = _unary(VECTOR, lambda builder, x: _call(builder, "sqrt", _FLOATS, x))
 largest = _unary(types.float32, lambda b, x: _call(b, "vector.reduce.fmax", ir.FloatType(), x))
@@ -140,6 +175,7 @@ total = _unary(
 )
 _floor = _unary(VECTOR, lambda builder, x: _call(builder, "floor", _FLOATS, x))
 _power_of_two = _unary(VECTOR, _two_to)
+_exponent = _unary(VECTOR, _exponent_of)
 
 
 @inline
@@ -149,3 +185,15 @@ def exp(x: Any) -> Any:
     r = x - whole * 0.693359375 + whole * 2.12194440e-4  # ln 2, in two parts
     series = 1 + r * (1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120 + r * (1 / 720))))))
     return series * _power_of_two(whole)
+
+
+@inline
+def log(x: Any) -> Any:
+    """To float32's precision, for x from 1e-37 to 1e37."""
+    whole = _exponent(x * 1.4142135623730951)
+    rest = x * _power_of_two(0 - whole)
+    z = (rest - 1) / (rest + 1)
+    square = z * z
+    return whole * 0.6931471805599453 + z * (
+        2 + square * (2 / 3 + square * (2 / 5 + square * (2 / 7)))
+    )

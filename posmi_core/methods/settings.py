@@ -14,6 +14,12 @@ DEFAULT_CLUSTERS = 17
 VECTORS_FILE: dict[str, Any] = {"file": "vectors"}
 """Marks a setting that names a file of word vectors, which arrive as `Resources.vectors`."""
 
+DICTIONARY_FILE: dict[str, Any] = {"file": "dictionary"}
+"""The same for `Resources.dictionary`."""
+
+GOLD = "gold"
+"""In place of a dictionary's file, this asks for one built from the gold tags."""
+
 
 class Checked(BaseModel):
     """Values from a user, whose mistakes get a plain message."""

@@ -57,6 +57,10 @@ class Tagger(ABC):
         """The method's own objective, and its parts, on the whole training text."""
         return {}
 
+    def notes(self) -> dict[str, list[str]]:
+        """What else the method knows of each cluster, such as its anchor word, by heading."""
+        return {}
+
     def classifiers(self) -> "Classifiers":
         """For a method that `has_gradients`, and a tagger on the CPU."""
         raise NotImplementedError

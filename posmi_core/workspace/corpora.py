@@ -1,10 +1,11 @@
-"""Stored corpora and word vectors, each under a digest of its content."""
+"""Stored corpora, word vectors and tag dictionaries, each under a digest of its content."""
 
 import json
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 
+from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import Corpus, Gold, Source, Text
 from posmi_core.corpus.vectors import WordVectors
 from posmi_core.workspace import storage
@@ -67,3 +68,19 @@ def save_vectors(path: Path, vectors: WordVectors) -> None:
 def load_vectors(path: Path) -> WordVectors:
     arrays, words = storage.load_arrays(path)
     return WordVectors(tuple(words), arrays["values"])
+
+
+class DictionaryRecord(storage.Record):
+    tags: tuple[str, ...]
+    words: dict[str, list[int]]
+
+
+def save_dictionary(path: Path, dictionary: TagDictionary) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    DictionaryRecord(tags=dictionary.tags, words=dictionary.words).save(path)
+
+
+@lru_cache(maxsize=4)
+def load_dictionary(path: Path) -> TagDictionary:
+    record = DictionaryRecord.load(path)
+    return TagDictionary(record.tags, record.words)

@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from posmi_core.analysis.neighbours import unit_rows
+from posmi_core.analysis.tables import with_names
 from posmi_core.analysis.words import word_table
 from posmi_core.corpus.text import Floats
+from posmi_core.corpus.vectors import unit_rows
 from posmi_core.errors import PosmiError
 from posmi_core.methods.tagger import Tagger
 from posmi_core.workspace import storage
@@ -66,4 +67,19 @@ def words_of(run: Run) -> pd.DataFrame:
 
 @lru_cache(maxsize=4)
 def _words_of(run: Run, step: int) -> pd.DataFrame:
-    return word_table(run.corpus, run.labels(), run.confidence())
+    return with_names(word_table(run.corpus, run.labels(), run.confidence()), run.cluster_names)
+
+
+def supervised_accuracies(run: Run, wait: bool = True) -> dict[int, float]:
+    """Of the run's corpus, by the number of tagged sentences. Without `wait`, only if stored."""
+
+    def compute() -> np.ndarray:
+        if not wait:
+            raise LookupError
+        from posmi_core.analysis.references import supervised_accuracies
+
+        return np.array(list(supervised_accuracies(run.corpus).items())).reshape(-1, 2)
+
+    with suppress(LookupError):
+        return {int(size): float(value) for size, value in remember(run, "supervised", compute)}
+    return {}

@@ -41,6 +41,9 @@ class Layout:
     def vectors(self, digest: str) -> Path:
         return self.root / "vectors" / f"{digest}.safetensors"
 
+    def dictionary(self, digest: str) -> Path:
+        return self.root / "dictionaries" / f"{digest}.json"
+
     def derived(self, key: str) -> Path:
         """What can be computed again from a run or a corpus, and may be deleted at any time."""
         return self.root / "derived" / key

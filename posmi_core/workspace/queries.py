@@ -8,18 +8,19 @@ import pandas as pd
 
 from posmi_core.analysis import concordance as lines
 from posmi_core.analysis.confusion import Confusion
-from posmi_core.analysis.metrics import Scores, score
+from posmi_core.analysis.metrics import Scores, accuracy_of_chance, score
 from posmi_core.analysis.neighbours import nearest
+from posmi_core.analysis.structure import Structure
 from posmi_core.corpus.builder import corpus_from_sentences, normalise
 from posmi_core.corpus.text import Corpus, Floats, Ints, Text
 from posmi_core.errors import PosmiError, quote
-from posmi_core.workspace.derived import word_vectors, words_of
+from posmi_core.workspace.derived import supervised_accuracies, word_vectors, words_of
 from posmi_core.workspace.run import Run
 
 
 def distinct_names(runs: Sequence[Run]) -> list[str]:
-    """The runs' names, with the id added to any that two of them share."""
-    names = {run: run.name for run in runs}
+    """The runs' titles, with the id added to any that two of them share."""
+    names = {run: run.title for run in runs}
     uses = Counter(names.values())
     return [names[run] if uses[names[run]] == 1 else f"{names[run]} ({run.id})" for run in runs]
 
@@ -45,7 +46,7 @@ def evaluate(run: Run, corpus: Corpus | None = None, *, device: str = "cpu") -> 
     corpus = corpus or run.corpus
     if corpus.gold is None:
         raise PosmiError(f"The corpus {quote(corpus.name)} has no gold tags to score against.")
-    return score(label_text(run, corpus.text, device), corpus.gold)
+    return score(label_text(run, corpus.text, device), corpus.gold, run.cluster_names)
 
 
 def confusion(run: Run, other: Run | None = None) -> Confusion:
@@ -53,12 +54,33 @@ def confusion(run: Run, other: Run | None = None) -> Confusion:
     corpus = run.corpus
     if other is not None:
         reference = label_text(other, corpus.text)
-        names = tuple(map(str, range(other.settings.clusters)))
+        names = other.cluster_names
     elif corpus.gold:
         reference, names = corpus.gold.tags, corpus.gold.names
     else:
         raise PosmiError("This corpus has no gold tags. Compare the run with another run.")
-    return Confusion(corpus.text, run.labels(), run.settings.clusters, reference, names)
+    return Confusion(corpus.text, run.labels(), run.cluster_names, reference, names)
+
+
+def references(run: Run, wait: bool = True) -> dict[str, float]:
+    """Plain accuracies on the run's corpus to judge it by. Without `wait`, only the quick ones."""
+    corpus, found = run.corpus, {}
+    if corpus.gold and (dictionary := run.dictionary):
+        found["random choice"] = accuracy_of_chance(corpus.text, corpus.gold, dictionary)
+    supervised = supervised_accuracies(run, wait).items()
+    return found | {f"{size:,} tagged sentences": value for size, value in supervised}
+
+
+def structure(run: Run) -> Structure:
+    return Structure(run.corpus.text, run.labels(), run.cluster_names)
+
+
+def clusters(run: Run) -> pd.DataFrame:
+    """A row per cluster: its tokens and types, the method's notes, and its commonest words."""
+    table = structure(run).sizes()
+    for heading, notes in run.tagger().notes().items():
+        table.insert(len(table.columns) - 1, heading, notes)
+    return table
 
 
 def _checked_word(word: str) -> str:

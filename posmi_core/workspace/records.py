@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
+from posmi_core.methods import find_method
 from posmi_core.workspace import storage
 
 RunState = Literal["queued", "running", "finished", "stopped", "failed", "interrupted"]
@@ -19,6 +20,7 @@ class RunRecord(storage.Record):
     settings: dict[str, Any]
     corpus: str
     vectors: str | None = None
+    dictionary: str | None = None
     device: str
     threads: int
     libraries: dict[str, str]
@@ -29,6 +31,13 @@ class RunRecord(storage.Record):
     step: int | None = None
     seconds: float = 0
     scores: dict[str, float] = {}  # noqa: RUF012 (pydantic copies defaults)
+
+    @property
+    def mark(self) -> str:
+        """For after its name or method, where it must not pass for learning from text alone."""
+        if self.dictionary:
+            return " (weakly supervised)"
+        return " (outside text)" * find_method(self.method).outside_text
 
 
 class Progress(storage.Record):
@@ -42,6 +51,7 @@ class Progress(storage.Record):
     scores: dict[str, float] = {}  # noqa: RUF012
     cluster_tokens: tuple[int, ...] = ()
     top_words: tuple[tuple[str, ...], ...] = ()
+    notes: dict[str, list[str]] = {}  # noqa: RUF012
 
     @property
     def stage(self) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import Corpus, Floats, Ints
 from posmi_core.errors import PosmiError, quote
 from posmi_core.methods import Method, find_method
@@ -16,7 +17,7 @@ from posmi_core.methods.base import Resources, State
 from posmi_core.methods.settings import Settings
 from posmi_core.methods.tagger import Tagger
 from posmi_core.workspace import storage
-from posmi_core.workspace.corpora import load_corpus
+from posmi_core.workspace.corpora import load_corpus, load_dictionary
 from posmi_core.workspace.jobs import JOBS
 from posmi_core.workspace.layout import Layout
 from posmi_core.workspace.records import ACTIVE, Progress, RunRecord, RunState, read_metrics
@@ -50,6 +51,11 @@ class Run:
             return (self.folder / NAME).read_text(encoding="utf-8")
 
     @property
+    def title(self) -> str:
+        """The name, marked if the run has learned from more than its text."""
+        return self.name + self.record.mark
+
+    @property
     def method(self) -> Method:
         return find_method(self.record.method)
 
@@ -60,6 +66,18 @@ class Run:
     @property
     def corpus(self) -> Corpus:
         return load_corpus(self.layout.corpora / self.record.corpus)
+
+    @property
+    def dictionary(self) -> TagDictionary | None:
+        digest = self.record.dictionary
+        return load_dictionary(self.layout.dictionary(digest)) if digest else None
+
+    @property
+    def cluster_names(self) -> tuple[str, ...]:
+        """What each cluster is called: its tag in a dictionary, or else its number."""
+        if dictionary := self.dictionary:
+            return dictionary.tags
+        return tuple(map(str, range(self.record.settings["clusters"])))
 
     @property
     def state(self) -> RunState:
@@ -167,5 +185,6 @@ def checked_name(name: str) -> str:
 
 @lru_cache(maxsize=3)
 def _tagger(run: Run, milestone: str, step: int, device: str) -> Tagger:
-    resources, state = Resources(device, run.record.threads), run.stored_state(milestone)
+    resources = Resources(device, run.record.threads, dictionary=run.dictionary)
+    state = run.stored_state(milestone)
     return run.method.load().restore(run.corpus.text, run.settings, resources, state)

@@ -64,7 +64,9 @@ def _train(run: Run, job: Job) -> RunState:
     _set(run, state="running")
     record, resumed = run.record, run.has_model
     vectors = load_vectors(run.layout.vectors(record.vectors)) if record.vectors else None
-    resources = Resources(record.device, record.threads, vectors, partial(remember, run))
+    resources = Resources(
+        record.device, record.threads, vectors, run.dictionary, partial(remember, run)
+    )
     snapshots = run.method.load().train(
         run.corpus.text, run.settings, resources, run.stored_state() if resumed else None
     )
@@ -115,18 +117,20 @@ class _Recorder:
                 f"The objective stopped being a finite number at step {snapshot.step:,}."
             )
         sizes = np.bincount(labels, minlength=tagger.clusters)
-        scores = score(labels, gold)._asdict() if gold else {}
+        scores = score(labels, gold, self.run.cluster_names).known() if gold else {}
         self.progress.scores, self.progress.cluster_tokens = scores, tuple(sizes.tolist())
         self.progress.top_words = tuple(map(tuple, commonest_words(text, labels, tagger.clusters)))
+        self.progress.notes = tagger.notes()
         self._log(snapshot, values | scores | {"clusters_used": int(np.count_nonzero(sizes))})
         gap = max(SCORE_EVERY, SCORE_PAYBACK * cost, SCORE_GROWTH * min(self.seconds, 300))
         self._next_score = self.seconds + gap
         if ending or self.seconds >= self._next_checkpoint:
+            if ending or not self.run.method.rival:  # whose vectors can wait until they are needed
+                save_word_vectors(self.run, snapshot.step, tagger)
             self._checkpoint(snapshot, tagger, labels)
 
     def _checkpoint(self, snapshot: Snapshot, tagger: Tagger, labels: Ints) -> None:
         self._next_checkpoint = self.seconds + CHECKPOINT_EVERY
-        save_word_vectors(self.run, snapshot.step, tagger)
         sure = {} if (confidence := tagger.confidence()) is None else {CONFIDENCE: confidence}
         self._save(MODEL, snapshot, {LABELS: labels, **sure})
         _set(self.run, step=snapshot.step, seconds=self.seconds, scores=self.progress.scores)

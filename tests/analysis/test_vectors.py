@@ -5,8 +5,9 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.neighbors import NearestNeighbors
 
-from posmi_core.analysis.neighbours import nearest, unit_rows
+from posmi_core.analysis.neighbours import nearest
 from posmi_core.analysis.projection import neighbour_graph, pca
+from posmi_core.corpus.vectors import unit_rows
 
 VECTORS = np.random.default_rng(0).normal(size=(600, 6)) * [5, 3, 1, 1, 1, 1]
 

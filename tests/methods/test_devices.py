@@ -7,6 +7,7 @@ from posmi_core.errors import PosmiError
 from posmi_core.methods import METHODS
 from posmi_core.methods.base import Resources
 from posmi_core.methods.devices import resolve_device
+from posmi_core.workspace.planning import plan_run
 from tests.methods.pretend_gpu import DEVICE, PretendGpu
 from tests.support import last, small, snapshots
 
@@ -18,6 +19,7 @@ TOLERANCES = {"consensus": 2e-3, "pretrained": 2e-2}  # both keep vectors at hal
 VARIANTS = [
     (name, values)
     for name, method in METHODS.items()
+    if not method.rival
     for values in (ABLATIONS if method.has_gradients else [{}])
 ]
 
@@ -70,7 +72,7 @@ def test_the_pretend_gpu_catches_mistakes(mistake, message):
         mistake(torch.ones(2).to(DEVICE))
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", dict(VARIANTS))
 def test_a_real_gpu_agrees_with_the_cpu(corpus, method):
     if (device := resolve_device("auto")) == "cpu":
         pytest.skip("there is no GPU")
@@ -89,3 +91,10 @@ def test_auto_prefers_a_gpu_and_an_absent_one_is_refused(monkeypatch, cuda, mps,
     for absent in [name for name, present in (("cuda", cuda), ("mps", mps)) if not present]:
         with pytest.raises(PosmiError, match=f"{absent} is not available here"):
             resolve_device(absent)
+
+
+def test_a_rival_runs_on_the_cpu_and_says_so(corpus, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    assert plan_run(corpus, "hmm").resources.device == "cpu"
+    plan = plan_run(corpus, "hmm", device="cuda")
+    assert plan.resources.device == "cpu" and "runs on the CPU" in plan.notices[0]

@@ -29,7 +29,7 @@ def test_gold_tags_never_steer(corpus, method):
 def test_training_continues_from_any_snapshot_to_the_same_model(corpus, method):
     states = [snapshot.state(True) for snapshot in snapshots(method, corpus.text)]
     assert len(states) > 3
-    for state in states[:-1]:
+    for state in states if METHODS[method].rival else states[:-1]:
         end = last(snapshots(method, corpus.text, state)).state(True)
         np.testing.assert_equal(end.arrays, states[-1].arrays)
 
@@ -50,7 +50,8 @@ def test_a_restored_tagger_gives_posteriors_for_any_text(corpus, method):
     posteriors = tagger.posteriors(text)
     np.testing.assert_array_equal(posteriors, end.tagger().posteriors(text))
     np.testing.assert_allclose(posteriors.sum(1), np.ones(5), atol=1e-5)
-    np.testing.assert_array_equal(tagger.labels(text), posteriors.argmax(1))
+    if getattr(settings, "decoding", None) != "viterbi":
+        np.testing.assert_array_equal(tagger.labels(text), posteriors.argmax(1))
     assert np.isfinite(tagger.word_vectors(text.words)).all()
 
 

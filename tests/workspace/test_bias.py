@@ -8,7 +8,8 @@ from posmi_core.analysis.bias.measurement import Measurement
 from posmi_core.analysis.bias.settings import BiasSettings
 from posmi_core.workspace import storage
 from posmi_core.workspace.bias import plan_sweep
-from posmi_core.workspace.launch import plan_run, start_run
+from posmi_core.workspace.launch import start_run
+from posmi_core.workspace.planning import plan_run
 from tests.support import ENDLESS, until
 
 

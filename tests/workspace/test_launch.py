@@ -3,7 +3,7 @@ import pytest
 import posmi_core as posmi
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError
-from posmi_core.workspace.launch import plan_run
+from posmi_core.workspace.planning import plan_run
 from tests.support import SMALL
 
 

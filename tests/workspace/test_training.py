@@ -11,7 +11,8 @@ from posmi_core.corpus.files import Upload
 from posmi_core.errors import PosmiError
 from posmi_core.workspace import storage
 from posmi_core.workspace.jobs import JOBS
-from posmi_core.workspace.launch import continue_run, plan_run, start_run
+from posmi_core.workspace.launch import continue_run, start_run
+from posmi_core.workspace.planning import plan_run
 from tests.support import ENDLESS, POSMI, ROOT, SMALL, as_tsv, flags, until
 
 LONG = SMALL | {"iterations": 1_500}

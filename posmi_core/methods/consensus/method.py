@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from posmi_core.corpus.text import Text
-from posmi_core.methods.base import Implementation, Resources, Snapshot, State
+from posmi_core.methods.base import Cost, Implementation, Resources, Snapshot, State
 from posmi_core.methods.consensus.model import Model
 from posmi_core.methods.consensus.settings import ConsensusSettings
 from posmi_core.methods.consensus.tagger import ConsensusTagger
@@ -23,11 +23,11 @@ def restore(
     return ConsensusTagger(text, Model.from_arrays(state.arrays))
 
 
-def memory(text: Text, settings: ConsensusSettings, resources: Resources) -> int:
+def cost(text: Text, settings: ConsensusSettings, resources: Resources) -> Cost:
     """Per word and cluster, a member keeps 2 bytes when finished and about 64 in training."""
     per_cell = 2 * settings.members + 64 * min(resources.threads, settings.members) + 100
-    return len(text.words) * (2_500 + (settings.clusters + 15) * per_cell) + 60 * len(text)
+    return Cost(len(text.words) * (2_500 + (settings.clusters + 15) * per_cell) + 60 * len(text))
 
 
 def implementation(name: str) -> Implementation:
-    return Implementation(train, restore, memory)
+    return Implementation(train, restore, cost)

@@ -1,20 +1,14 @@
 """What a consensus run leaves behind."""
 
-import json
-from dataclasses import dataclass, fields
-from typing import Any
-
-import numpy as np
+from dataclasses import dataclass
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.methods.base import Arrays
 from posmi_core.methods.consensus.spelling import Alternation
-
-PREFIX = "model/"
+from posmi_core.methods.stored import Stored
 
 
 @dataclass(frozen=True)
-class Model:
+class Model(Stored):
     """F forms in K clusters. The first L clusters are learned, and the rest are punctuation's."""
 
     forms: list[str]
@@ -31,21 +25,3 @@ class Model:
     context_names: list[str]
     context_weights: Floats  # (2, C, L) for the word on the left, and on the right
     measures: dict[str, float]
-
-    def arrays(self) -> Arrays:
-        """Lists of words can outgrow a file's header, so their JSON is stored as bytes."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {
-            PREFIX + name: value
-            if isinstance(value, np.ndarray)
-            else np.frombuffer(json.dumps(value).encode(), np.uint8)
-            for name, value in values.items()
-        }
-
-    @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "Model":
-        values: dict[str, Any] = {}
-        for field in fields(cls):
-            array = arrays[PREFIX + field.name]
-            values[field.name] = json.loads(array.tobytes()) if array.dtype == np.uint8 else array
-        return cls(**values)

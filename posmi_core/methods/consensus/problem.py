@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import block_diag, csr_array, hstack
 
-from posmi_core.corpus.text import BOUNDARY, Floats, Ints, Text
+from posmi_core.corpus.text import Floats, Text
 from posmi_core.methods.consensus import spelling
 from posmi_core.methods.consensus.forms import as_forms, assign_roles, keeping_case
 from posmi_core.methods.consensus.settings import ConsensusSettings
@@ -97,7 +97,7 @@ class Problem:
         size, targets = self._context.features.shape[0], self._targets[self.forms.tokens]
         learned, rows = targets >= 0, size * len(offsets) + 1  # the last row is blank
         sides = [
-            self._context_rows[shifted(self.forms, offset)[learned]] + place * size
+            self._context_rows[self.forms.shifted(offset)[learned]] + place * size
             for place, offset in enumerate(offsets)
         ]
         counted = [count_pairs(targets[learned], side, (len(self.counts), rows)) for side in sides]
@@ -111,12 +111,3 @@ class Problem:
             canonical(neighbours.T),
             count_pairs(first, second, (rows, rows)),
         )
-
-
-def shifted(text: Text, offset: int) -> Ints:
-    """(N,) the word id at an offset from each token, or BOUNDARY."""
-    ids = np.roll(text.tokens, -offset)
-    for distance in range(abs(offset)):
-        edges = text.offsets[:-1] + distance if offset < 0 else text.offsets[1:] - 1 - distance
-        ids[edges[(edges >= 0) & (edges < len(ids))]] = BOUNDARY
-    return ids

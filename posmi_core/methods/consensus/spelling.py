@@ -1,41 +1,17 @@
-"""What a word's spelling shows, as named features. They are the same in every language."""
+"""The features that the members see of a word, and of a neighbour."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
-from itertools import groupby, islice
 
 import numpy as np
 
 from posmi_core.methods.sparse import incidence
+from posmi_core.methods.spelling import affixes, shape
 
-SHAPE_RUNS = 4
 LEAST_STEM, LONGEST_AFFIX, LARGEST_FAMILY, ALTERNATIONS = 3, 3, 50, 300
 EDGE = "edge"  # the one feature of a position past the end of a sentence
 
 Alternation = tuple[int, str, str]  # side (0 for the end), own affix, the other word's
-
-
-@cache
-def _kind(character: str) -> str:
-    category = unicodedata.category(character)
-    if category in ("Lu", "Ll"):
-        return category
-    if category[0] == "L":
-        return unicodedata.name(character, "?").replace("-", " ").split()[0]  # its script
-    return category[0]
-
-
-def shape(word: str) -> str:
-    return "shape " + " ".join(kind for kind, _ in islice(groupby(map(_kind, word)), SHAPE_RUNS))
-
-
-def affixes(word: str, suffixes: int, prefixes: int) -> list[str]:
-    """Each is in lower case and shorter than its word."""
-    lower = word.lower()
-    names = ["-" + lower[-size:] for size in range(1, min(suffixes + 1, len(lower)))]
-    return names + ["+" + lower[:size] for size in range(1, min(prefixes + 1, len(lower)))]
 
 
 def _splits(word: str) -> Iterable[tuple[int, str, str]]:

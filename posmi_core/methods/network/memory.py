@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from posmi_core.corpus.text import Text
-from posmi_core.methods.base import Resources
+from posmi_core.methods.base import Cost, Resources
 from posmi_core.methods.network.model import weight_shapes
 from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.network.spelling import MAX_CHARACTERS
@@ -14,7 +14,7 @@ WEIGHT_COPIES = 11  # with Adam's two averages, a checkpoint of all three, and w
 LSTM_FLOATS = 16  # gates, states and their gradients, per character and dimension
 
 
-def estimate_memory(text: Text, settings: NetworkSettings, resources: Resources) -> int:
+def estimate_memory(text: Text, settings: NetworkSettings, resources: Resources) -> Cost:
     shapes = weight_shapes(text, settings, resources.vectors)
     if settings.batching == "sentence":
         batch = int(np.diff(text.offsets).max())
@@ -26,4 +26,4 @@ def estimate_memory(text: Text, settings: NetworkSettings, resources: Resources)
     if settings.characters:
         lengths = sorted(min(len(word), MAX_CHARACTERS) for word in text.words)
         floats += LSTM_FLOATS * settings.dimension * sum(lengths[-batch:])
-    return 4 * floats
+    return Cost(4 * floats)

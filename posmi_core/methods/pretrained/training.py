@@ -7,14 +7,14 @@ from functools import cache, partial
 import numpy as np
 
 from posmi_core.corpus.text import Text
-from posmi_core.methods.base import Implementation, Resources, Snapshot, State
+from posmi_core.methods.base import Cost, Implementation, Resources, Snapshot, State
 from posmi_core.methods.consensus import method as consensus
-from posmi_core.methods.consensus.model import PREFIX
 from posmi_core.methods.pretrained.hub import load_config
 from posmi_core.methods.pretrained.mixture import DIMENSIONS, Mixture, Projection, rounds
 from posmi_core.methods.pretrained.model import FINGERPRINT, Model, Summary
 from posmi_core.methods.pretrained.settings import PretrainedSettings
 from posmi_core.methods.pretrained.tagger import PretrainedTagger
+from posmi_core.methods.stored import MODEL
 from posmi_core.methods.tagger import Tagger
 from posmi_core.threads import single_blas
 
@@ -33,7 +33,7 @@ def train(
         for early in consensus.train(text, settings.start, resources, state):
             yield replace(early, steps=steps, tokens=0, phase="first, a consensus")
         state = early.state(False)
-    stored, start = state, {k: v for k, v in state.arrays.items() if k.startswith(PREFIX)}
+    stored, start = state, {k: v for k, v in state.arrays.items() if k.startswith(MODEL)}
 
     def snapshot(step: int, phase: str, model: Callable[[], State] = lambda: stored) -> Snapshot:
         if step <= stored.step:
@@ -82,14 +82,16 @@ def restore(text: Text, settings: PretrainedSettings, resources: Resources, stat
     return PretrainedTagger(text, settings, resources, Model.from_state(state))
 
 
-def memory(text: Text, settings: PretrainedSettings, resources: Resources) -> int:
+def cost(text: Text, settings: PretrainedSettings, resources: Resources) -> Cost:
     """This is also where a missing package or model is found, before anything is stored."""
     config = load_config(settings.model, settings.layer)
     size = config.hidden_size
     weights = 4 * size * (config.vocab_size + 12 * size * config.num_hidden_layers)
     vectors = 2 * (size + DIMENSIONS) * len(text) + 12 * DIMENSIONS * len(text.words)
-    return max(consensus.memory(text, settings.start, resources), int(weights + vectors + 2**29))
+    return max(
+        consensus.cost(text, settings.start, resources), Cost(int(weights + vectors + 2**29))
+    )
 
 
 def implementation(name: str) -> Implementation:
-    return Implementation(train, restore, memory)
+    return Implementation(train, restore, cost)

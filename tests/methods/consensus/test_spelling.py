@@ -2,7 +2,8 @@ import pytest
 
 from posmi_core.corpus.builder import corpus_from_sentences
 from posmi_core.methods.consensus.forms import as_forms, assign_roles, keeping_case, usual_forms
-from posmi_core.methods.consensus.spelling import Families, affixes, shape
+from posmi_core.methods.consensus.spelling import Families
+from posmi_core.methods.spelling import affixes, shape
 
 
 def text_of(*sentences):

@@ -1,0 +1,16 @@
+import streamlit as st
+
+from pages.widgets import selection, structure_views
+from pages.widgets.frame import page
+from pages.widgets.navigation import link_to
+
+with page("compare") as view:
+    run = view.need_model()
+    runs = [run]
+    if others := view.other_runs(run):
+        with st.container(width=480):
+            options = {id: other.title for id, other in others.items()}
+            runs.append(others[selection.picker("Side by side with", "other", options)])
+    else:
+        link_to("train", "Train a second run, to see the two side by side")
+    structure_views.show_runs(runs)

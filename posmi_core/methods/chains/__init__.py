@@ -1,0 +1,1 @@
+"""Sums and maxima over all the tag sequences of a sentence, for every sequence model."""

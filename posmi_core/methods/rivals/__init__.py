@@ -1,0 +1,1 @@
+"""The classic methods that mutual information is compared with, a module each."""

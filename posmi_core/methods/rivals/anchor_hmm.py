@@ -1,0 +1,135 @@
+"""The anchor HMM (Stratos, Collins and Hsu 2016): each tag owns a word that no other emits, and
+every other word's contexts are a mixture of the anchors'."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from posmi_core.corpus.text import Floats, Ints
+from posmi_core.methods.base import Cost
+from posmi_core.methods.context_vectors import context_vectors
+from posmi_core.methods.lanes import kernel
+from posmi_core.methods.rivals.chain_tagger import ChainModel
+from posmi_core.methods.rivals.learner import Learner
+from posmi_core.methods.rivals.settings import AnchorHmmSettings
+from posmi_core.methods.rivals.tables import TINY, chain_cost, logarithm, normalised
+from posmi_core.methods.sparse import Sparse, count_pairs
+
+MOST_STEPS, LEAST_GAP = 1_000, 1e-10
+CELLS_AT_ONCE = 2**22
+
+
+def find_anchors(rows: Floats, count: int) -> Ints:
+    """Time after time, the row farthest from the span of those taken. Ties go to the first."""
+    rest, anchors = rows.astype(np.float64), list[int]()
+    for _ in range(count):
+        distances = (rest**2).sum(1).round(5)
+        distances[anchors] = -1
+        anchors.append(anchor := int(distances.argmax()))
+        direction = rest[anchor] / max(float(np.linalg.norm(rest[anchor])), TINY)
+        rest -= np.outer(rest @ direction, direction)
+    return np.array(anchors)
+
+
+@kernel
+def _frank_wolfe(gram: Floats, products: Floats, weights: Floats) -> None:
+    size = len(gram)
+    even, pushed = gram.sum(1) / size, np.empty(size)  # pushed = gram · weights
+    for row in range(len(products)):
+        own, target = weights[row], products[row]
+        own[:], pushed[:] = 1 / size, even
+        for _ in range(MOST_STEPS):
+            best, along, square = 0, 0.0, 0.0
+            for t in range(size):
+                along += own[t] * (pushed[t] - target[t])
+                square += own[t] * pushed[t]
+                if pushed[t] - target[t] < pushed[best] - target[best]:
+                    best = t
+            gap = along - (pushed[best] - target[best])
+            if gap < LEAST_GAP:
+                break
+            step = min(1.0, gap / max(gram[best, best] - 2 * pushed[best] + square, 1e-300))
+            for t in range(size):
+                own[t] *= 1 - step
+                pushed[t] += step * (gram[best, t] - pushed[t])
+            own[best] += step
+
+
+def convex_weights(rows: Floats, corners: Floats) -> Floats:
+    """(V, K) for each row, the mixture of the corners that lies nearest to it."""
+    corners, weights = corners.astype(np.float64), np.empty((len(rows), len(corners)))
+    _frank_wolfe(corners @ corners.T, rows @ corners.T, weights)
+    return weights
+
+
+class AnchorHmm(Learner[AnchorHmmSettings]):
+    @cached_property
+    def _bigrams(self) -> Sparse:
+        """(V, V + 1). The last column is the end of a sentence."""
+        types = len(self.text.words)
+        return count_pairs(self.text.tokens, self.text.shifted(1) % (types + 1), (types, types + 1))
+
+    def begin(self) -> None:
+        text, settings, size = self.text, self.settings, self.settings.clusters
+        rows = context_vectors(text, size, settings.spelling)
+        anchors = find_anchors(rows[: max(settings.candidates, size)], size)
+        weights = convex_weights(rows, rows[anchors])
+        weights[anchors] = np.eye(size)
+        counts = weights * text.counts[:, None]
+        transitions = np.ones((size + 1, size + 1))
+        transitions[-1] = [*weights[text.tokens[text.offsets[:-1]]].sum(0), 0]
+        self.known.update(
+            steps=settings.iterations,
+            anchors=anchors,
+            counts=counts,
+            transitions=normalised(transitions, 1),
+        )
+        self._count()
+
+    def advance(self, step: int) -> None:
+        self.known["transitions"][:-1] = normalised(self.known["transition_counts"] + TINY, 1)
+        self._count()
+
+    def _count(self) -> None:
+        """Expected transitions in the word bigrams, each taken as a sentence of its own."""
+        counts, transitions, bigrams = (
+            self.known["counts"],
+            self.known["transitions"][:-1],
+            self._bigrams,
+        )
+        first = counts / counts.sum()  # P(word, tag)
+        second = np.pad(normalised(counts, 0), (0, 1))  # P(word | tag)
+        second[-1, -1] = 1
+        pushed, (words, nexts), size = (
+            first @ transitions,
+            bigrams.nonzero(),
+            CELLS_AT_ONCE // len(transitions),
+        )
+        joint = np.concatenate(
+            [
+                np.einsum("bk,bk->b", pushed[words[at : at + size]], second[nexts[at : at + size]])
+                for at in range(0, len(words), size)
+            ]
+        ).clip(min=TINY)
+        ratios = csr_array((bigrams.data / joint, bigrams.indices, bigrams.indptr), bigrams.shape)
+        self.known["transition_counts"] = transitions * (first.T @ (ratios @ second))
+        self.known["bigram_likelihood"] = float(bigrams.data @ np.log(joint)) / len(self.text)
+
+    def measures(self) -> dict[str, float]:
+        return {"bigram_likelihood": self.known["bigram_likelihood"]}
+
+    def model(self) -> ChainModel:
+        known = self.known
+        emissions = logarithm(normalised(known["counts"], 0)).astype(np.float32)
+        notes = {"anchor": [self.text.words[word] for word in known["anchors"].tolist()]}
+        transitions = logarithm(known["transitions"])
+        return ChainModel(transitions, emissions, known["counts"], self.measures(), notes=notes)
+
+    def cost(self) -> Cost:
+        size = self.settings.clusters
+        chain = chain_cost(self.text, size, 1, 3, self.resources, tables=12)
+        return Cost(chain.memory, chain.seconds + 2e-9 * MOST_STEPS * size * len(self.text.words))
+
+
+implementation = AnchorHmm.implementation

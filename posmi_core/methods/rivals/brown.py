@@ -1,0 +1,125 @@
+"""Brown clustering (Brown et al. 1992), with Liang's window. The text is read as one stream."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.special import xlogy
+
+from posmi_core.corpus.text import Ints, Text
+from posmi_core.methods.base import Cost, Resources
+from posmi_core.methods.rivals import brown_kernels as kernels
+from posmi_core.methods.rivals.brown_kernels import LOGS, Neighbours, Window
+from posmi_core.methods.rivals.learner import Learner
+from posmi_core.methods.rivals.settings import BrownSettings
+from posmi_core.methods.rivals.word_tagger import WordModel
+from posmi_core.methods.sparse import count_pairs
+
+MOST_SWEEPS = 100
+LEAST_ROUNDS, CELLS_PER_ROUND = 10, 2**29  # words are admitted in rounds of about a second at most
+
+
+def _class_pairs(labels: Ints, clusters: int) -> Ints:
+    cells = labels[:-1].astype(np.int64) * clusters + labels[1:]
+    return np.bincount(cells, minlength=clusters**2).reshape(clusters, clusters)
+
+
+def bit_strings(labels: Ints, clusters: int) -> list[str]:
+    """Each cluster's path in the tree that merging makes of any labels of a text's tokens."""
+    window, paths = Window.empty(clusters), [""] * clusters
+    window.sizes[:] = np.bincount(labels, minlength=clusters)
+    window.stale[:] = window.sizes > 0
+    kernels.fill(window, _class_pairs(labels, clusters), LOGS)
+    members = {cluster: [cluster] for cluster in np.flatnonzero(window.sizes).tolist()}
+    while len(members) > 1:
+        gone, kept = kernels.merge_cheapest(window, LOGS)
+        for bit, slot in (("0", kept), ("1", gone)):
+            for cluster in members[slot]:
+                paths[cluster] = bit + paths[cluster]
+        members[kept] += members.pop(gone)
+    return paths
+
+
+class Brown(Learner[BrownSettings]):
+    passes = False
+
+    @cached_property
+    def _neighbours(self) -> list[Neighbours]:
+        tokens, shape = self.text.tokens, (len(self.text.words),) * 2
+        sides = (
+            count_pairs(tokens[:-1], tokens[1:], shape),
+            count_pairs(tokens[1:], tokens[:-1], shape),
+        )
+        return [Neighbours(side.indptr, side.indices, side.data.astype(np.int64)) for side in sides]
+
+    @cached_property
+    def _rounds(self) -> list[Ints]:
+        types, size = len(self.text.words), self.settings.clusters
+        count = max(LEAST_ROUNDS, types * (size + 50) ** 2 // CELLS_PER_ROUND)
+        return [np.arange(size), *np.array_split(np.arange(size, types), count)]
+
+    def begin(self) -> None:
+        types, slots = len(self.text.words), self.settings.clusters + 1
+        self.known.update(
+            Window.empty(slots)._asdict(),
+            steps=len(self._rounds) - 1 + MOST_SWEEPS * self.settings.exchange,
+            parents=np.arange(types),
+            slots=np.zeros(types, np.int64),
+            leaders=np.zeros(slots, np.int64),
+        )
+        self.advance(0)
+
+    def advance(self, step: int) -> None:
+        known, (after, before) = self.known, self._neighbours
+        if step < len(self._rounds):
+            window, words = Window._make(known[name] for name in Window._fields), self._rounds[step]
+            forest = known["parents"], known["slots"], known["leaders"]
+            kernels.admit(window, words, self.text.counts, after, before, *forest, LOGS)
+            known["labels"] = self._labels(sum(map(len, self._rounds[: step + 1])))
+        elif not kernels.exchange(known["labels"], self._pairs(), after, before, LOGS):
+            known["steps"] = step
+
+    def _labels(self, admitted: int) -> Ints:
+        """Numbered by their commonest words. Words still to come wait in the widest class."""
+        roots = self.known["parents"][:admitted]
+        while not np.array_equal(roots, further := roots[roots]):
+            roots = further
+        _, firsts, classes = np.unique(roots, return_index=True, return_inverse=True)
+        labels = np.argsort(np.argsort(firsts))[classes]
+        waiting = len(self.text.words) - admitted
+        return np.append(labels, np.full(waiting, np.bincount(labels).argmax()))
+
+    def _pairs(self) -> Ints:
+        return _class_pairs(self.known["labels"][self.text.tokens], self.settings.clusters)
+
+    def measures(self) -> dict[str, float]:
+        shares = self._pairs() / max(1, len(self.text) - 1)
+        joint, left, right = (xlogy(p, p).sum() for p in (shares, shares.sum(1), shares.sum(0)))
+        return {"class_information": float((joint - left - right) / np.log(2))}
+
+    def phase(self, step: int) -> str:
+        rounds = len(self._rounds) - 1
+        return f"exchange sweep {step - rounds}" if step > rounds else "merging"
+
+    def model(self) -> WordModel:
+        labels = self.known["labels"].copy()
+        paths = bit_strings(labels[self.text.tokens], self.settings.clusters)
+        return WordModel(labels, self.measures(), notes={"bits": paths})
+
+    def cost(self) -> Cost:
+        types, size = len(self.text.words), self.settings.clusters
+        return Cost(4_000 * types + 80 * len(self.text) + 100 * size**2, 1e-9 * types * size**2)
+
+
+def brown_classes(text: Text, count: int) -> Ints:
+    """(V,) in one call, for a method that builds on them."""
+    learner = Brown(
+        text, BrownSettings.parse({"clusters": min(count, len(text.words))}), Resources()
+    )
+    learner.begin()
+    for step in range(1, learner.known["steps"] + 1):
+        learner.advance(step)
+    labels: Ints = learner.known["labels"]
+    return labels
+
+
+implementation = Brown.implementation

@@ -1,0 +1,125 @@
+"""Contrastive estimation (Smith and Eisner 2005): a sentence should outscore its own edits.
+
+Unless the prior's variance is given, a fit for each candidate comes first, with some text held out.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from posmi_core.corpus.text import Floats, Ints
+from posmi_core.methods import lbfgs
+from posmi_core.methods.base import Cost
+from posmi_core.methods.chains.chain import Chain
+from posmi_core.methods.chains.lattices import SWAP, SWAP_OR_DELETE
+from posmi_core.methods.rivals.chain_tagger import ChainModel
+from posmi_core.methods.rivals.learner import Learner
+from posmi_core.methods.rivals.settings import HISTORY, ContrastiveCrfSettings
+from posmi_core.methods.rivals.tables import allowed_tags, chain_cost, word_features
+from posmi_core.methods.sparse import Sparse
+
+EDITS = {"trans1": SWAP, "del1ortrans1": SWAP_OR_DELETE}
+VARIANCES = (0.1, 1.0, 10.0)
+MOST_ITERATIONS, HELD_OUT_TOKENS, NOISE = 200, 5_000, 0.1
+SETTLED = 1e-4  # of the objective, per step
+
+
+class ContrastiveCrf(Learner[ContrastiveCrfSettings]):
+    @cached_property
+    def _features(self) -> Sparse:
+        return word_features(self.text, self.settings.spelling)
+
+    @cached_property
+    def _forbidden(self) -> np.ndarray:
+        return ~allowed_tags(self.resources.dictionary, self.text, self.settings.clusters)
+
+    @property
+    def _history(self) -> int:
+        return HISTORY.get(self.settings.order, 2 if self.resources.dictionary else 1)
+
+    @property
+    def _most(self) -> int:
+        return self.settings.iterations or MOST_ITERATIONS
+
+    @cached_property
+    def _kept(self) -> int:
+        """How many sentences the trials train on. The rest, at most a fifth, are held out."""
+        offsets, held_out = self.text.offsets, min(HELD_OUT_TOKENS, len(self.text) // 5)
+        return max(1, int(np.searchsorted(offsets, len(self.text) - held_out)))
+
+    @property
+    def _trials(self) -> int:
+        chosen = self.settings.variance is None and self._kept < self.text.sentence_count
+        return len(VARIANCES) if chosen else 0
+
+    @property
+    def _trying(self) -> bool:
+        return len(self.known["held_out"]) < self._trials
+
+    def begin(self) -> None:
+        self.known["held_out"] = []
+        self._begin_fit(0)
+
+    def _begin_fit(self, step: int) -> None:
+        known, size = self.known, self.settings.clusters
+        results = known["held_out"]
+        choice = len(results) if self._trying else int(np.argmax(results)) if results else 1
+        known["variance"] = self.settings.variance or VARIANCES[choice]
+        known["fit_ends"] = step + self._most
+        known["steps"] = known["fit_ends"] + (self._trials - len(results)) * self._most
+        count = (size + 1) ** (self._history + 1) + self._features.shape[1] * size
+        noise = 0 if self._forbidden.any() else NOISE  # or all tags would stay alike
+        lbfgs.begin(known, self.objective, self.random().normal(0, noise, count).astype(np.float32))
+
+    def advance(self, step: int) -> None:
+        known = self.known
+        if step > known["fit_ends"]:
+            known["held_out"].append(self._contrast(self.text.offsets[self._kept :])[0])
+            self._begin_fit(step - 1)
+        lbfgs.ascend(known, self.objective)
+        if self.settings.iterations is None and lbfgs.pace(known) <= SETTLED * abs(known["value"]):
+            known["steps"] -= known["fit_ends"] - step
+            known["fit_ends"] = step
+
+    def objective(self, weights: Floats) -> tuple[float, Floats]:
+        """Σ ln p(sentence | its neighbourhood) − |θ|² / 2σ². The transitions come first in θ."""
+        known, size = self.known, self.settings.clusters
+        shape = (size + 1,) * (self._history + 1)
+        known["transitions"] = weights[: np.prod(shape)].reshape(shape)
+        known["emissions"] = self._features @ weights[np.prod(shape) :].reshape(-1, size)
+        known["emissions"][self._forbidden] = -np.inf
+        offsets = self.text.offsets[: self._kept + 1] if self._trying else self.text.offsets
+        value, gradient, known["counts"] = self._contrast(offsets)
+        known["contrast"] = value / int(offsets[-1])
+        return lbfgs.penalised(value, gradient, weights, 0.5 / known["variance"])
+
+    def _contrast(self, offsets: Ints) -> tuple[float, Floats, Floats]:
+        chain = Chain(self.known["transitions"], self.known["emissions"])
+        written, edited = (
+            chain.sums(self.text.tokens, offsets, edits, self.resources.threads)
+            for edits in (0, EDITS[self.settings.neighbourhood])
+        )
+        by_feature = self._features.T @ (written.emissions - edited.emissions).astype(np.float32)
+        parts = (written.transitions - edited.transitions).ravel(), by_feature.ravel()
+        value = written.log_total - edited.log_total
+        return value, np.concatenate(parts, dtype=np.float32), written.emissions
+
+    def measures(self) -> dict[str, float]:
+        return {"contrast": self.known["contrast"], "variance": self.known["variance"]}
+
+    def phase(self, step: int) -> str:
+        return f"trying σ² = {self.known['variance']:g}" if self._trying else ""
+
+    def model(self) -> ChainModel:
+        known = self.known
+        counts = known["counts"] + 1e-6 * ~self._forbidden  # a held-out word has none
+        return ChainModel(known["transitions"], known["emissions"], counts, self.measures())
+
+    def cost(self) -> Cost:
+        passes = 5 * min(self._most, MOST_ITERATIONS) * (1 + self._trials)
+        return chain_cost(
+            self.text, self.settings.clusters, self._history, passes, self.resources, 30
+        )
+
+
+implementation = ContrastiveCrf.implementation

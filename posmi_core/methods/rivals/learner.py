@@ -1,0 +1,116 @@
+"""What the rivals share: each is a Learner, and this turns one into snapshots."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from copy import deepcopy
+from functools import cache, partial
+from typing import Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+
+from posmi_core.corpus.text import Text
+from posmi_core.methods.base import Cost, Implementation, Resources, Snapshot, State
+from posmi_core.methods.rivals.chain_tagger import ChainModel, ChainTagger
+from posmi_core.methods.rivals.word_tagger import WordModel, WordTagger
+from posmi_core.methods.settings import Settings
+from posmi_core.methods.stored import MODEL, pack, unpack
+from posmi_core.methods.tagger import Tagger
+from posmi_core.threads import single_blas
+
+S = TypeVar("S", bound=Settings)
+KNOWN = "known/"
+
+
+class Learner(ABC, Generic[S]):
+    """All that changes in training is in `known`, as arrays or JSON, so that it can continue.
+
+    known["steps"] is the step at which training ends. A learner lowers it when it has converged.
+    """
+
+    passes: ClassVar[bool] = True  # whether a step is a pass over the tokens
+
+    def __init__(self, text: Text, settings: S, resources: Resources) -> None:
+        self.text, self.settings, self.resources = text, settings, resources
+        self.known: dict[str, Any] = {}
+
+    @abstractmethod
+    def begin(self) -> None:
+        """Fill `known` for step 0."""
+
+    @abstractmethod
+    def advance(self, step: int) -> None:
+        """Take a step. The first is step 1."""
+
+    @abstractmethod
+    def measures(self) -> dict[str, float]:
+        """Cheap, since it is asked at every step."""
+
+    @abstractmethod
+    def model(self) -> ChainModel | WordModel:
+        """It shares no array that a later step changes."""
+
+    @abstractmethod
+    def cost(self) -> Cost:
+        """Quick, since it is asked before training is accepted."""
+
+    def phase(self, step: int) -> str:
+        return ""
+
+    def random(self, step: int = 0) -> np.random.Generator:
+        return np.random.default_rng([self.settings.seed, step])
+
+    @classmethod
+    def implementation(cls, name: str) -> Implementation:
+        return Implementation(
+            lambda text, settings, resources, state: snapshots(
+                cls(text, settings, resources), state
+            ),
+            restore,
+            lambda text, settings, resources: cls(text, settings, resources).cost(),
+        )
+
+
+def _tagger(
+    text: Text, settings: Any, resources: Resources, model: ChainModel | WordModel
+) -> Tagger:
+    if isinstance(model, WordModel):
+        return WordTagger(text, model, settings.clusters, resources.dictionary)
+    return ChainTagger(text, model, settings.decoding == "viterbi", resources.dictionary)
+
+
+def _stored_model(state: State) -> ChainModel | WordModel:
+    return (WordModel if MODEL + "labels" in state.arrays else ChainModel).from_arrays(state.arrays)
+
+
+def restore(text: Text, settings: Any, resources: Resources, state: State) -> Tagger:
+    return _tagger(text, settings, resources, _stored_model(state))
+
+
+def snapshots(learner: Learner[Any], state: State | None) -> Iterator[Snapshot]:
+    text, known = learner.text, learner.known
+    as_tagger = partial(_tagger, text, learner.settings, learner.resources)
+
+    def snapshot(step: int) -> Snapshot:
+        model, steps = cache(learner.model), known["steps"]
+
+        def save(resumable: bool) -> State:
+            more = pack(KNOWN, deepcopy(known)) if resumable and step < steps else {}
+            return State(step, model().arrays() | more)
+
+        tokens, phase = len(text) * (step if learner.passes else 1), learner.phase(step)
+        values = learner.measures()
+        return Snapshot(step, steps, tokens, values, lambda: as_tagger(model()), save, phase=phase)
+
+    with single_blas():
+        if state is None:
+            learner.begin()
+        elif stored := unpack(KNOWN, state.arrays):
+            known.update(deepcopy(stored))
+        else:  # it had taken its last step
+            tagger = partial(as_tagger, _stored_model(state))
+            yield Snapshot(state.step, state.step, len(text), {}, tagger, lambda _: state)
+            return
+        yield snapshot(step := state.step if state else 0)
+        while step < known["steps"]:
+            learner.advance(step := step + 1)
+            yield snapshot(step)

@@ -1,0 +1,79 @@
+"""One cluster for each word, as a Tagger. An unseen word is judged by spelling and neighbours."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from posmi_core.corpus.dictionary import TagDictionary
+from posmi_core.corpus.text import Floats, Ints, Text
+from posmi_core.methods.context_vectors import context_vectors
+from posmi_core.methods.lookalikes import Lookalikes
+from posmi_core.methods.rivals.tables import count_transitions, normalised, within
+from posmi_core.methods.stored import Stored
+from posmi_core.methods.tagger import Tagger
+
+CELLS_AT_ONCE = 2**21
+
+
+@dataclass(frozen=True)
+class WordModel(Stored):
+    labels: Ints  # (V,)
+    measures: dict[str, float]
+    vectors: Floats | None = None  # (V, D), if the method has its own
+    notes: dict[str, list[str]] | None = None
+
+
+class WordTagger(Tagger):
+    def __init__(
+        self, text: Text, model: WordModel, clusters: int, dictionary: TagDictionary | None
+    ) -> None:
+        self.clusters, self._lookalikes = clusters, Lookalikes(text.words)
+        self._text, self._model, self._dictionary = text, model, dictionary
+
+    def posterior_blocks(self, text: Text) -> Iterator[Floats]:
+        by_word, unseen = self.word_posteriors(text), self._text.ids_of(text.words) < 0
+        likeliest, size = (
+            np.append(by_word.argmax(1), self.clusters),
+            CELLS_AT_ONCE // self.clusters,
+        )
+        for start in range(0, len(text), size):
+            tokens = text.tokens[start : start + size]
+            block, places = by_word[tokens], np.flatnonzero(unseen[tokens])
+            if len(places):
+                before, after = likeliest[text.contexts(start + places, 1)].T
+                fit = self._affinities[before, :-1] * self._affinities.T[after, :-1]
+                block[places] = normalised(block[places] * fit, 1)
+            yield block
+
+    def labels(self, text: Text) -> Ints:
+        ids = self._text.ids_of(text.words)
+        if (ids < 0).any():
+            return super().labels(text)
+        labels: Ints = self._model.labels[ids].astype(np.int16)[text.tokens]
+        return labels
+
+    def word_posteriors(self, text: Text) -> Floats:
+        certain = np.eye(self.clusters, dtype=np.float32)[self._model.labels]
+        rows = self._lookalikes.rows(certain, text.words)
+        return normalised(within(self._dictionary, text.words, rows), 1)
+
+    def word_vectors(self, words: Sequence[str]) -> Floats:
+        own = self._model.vectors
+        vectors = context_vectors(self._text) if own is None else own.astype(np.float32)
+        return self._lookalikes.rows(vectors, words)
+
+    def measure(self) -> dict[str, float]:
+        return self._model.measures
+
+    def notes(self) -> dict[str, list[str]]:
+        return self._model.notes or {}
+
+    @cached_property
+    def _affinities(self) -> Floats:
+        """(K + 1, K + 1) how many times likelier than by chance one cluster follows another."""
+        labels = self._model.labels[self._text.tokens]
+        pairs = count_transitions(labels, self._text.offsets, self.clusters) + 0.5
+        affinities: Floats = pairs * pairs.sum() / np.outer(pairs.sum(1), pairs.sum(0))
+        return affinities
