@@ -16,9 +16,9 @@ FIXED = {"priors": "fixed", "alpha": 0.003, "beta": 1}
 RIVALS: list[tuple[str, dict[str, Any]]] = [
     ("hmm", {"order": "trigram", "decoding": "viterbi"}),
     ("bayesian-hmm", {"order": "trigram", "sampling": "token", **FIXED}),
-    ("contrastive-crf", {"spelling": False}),
-    ("contrastive-crf", {"spelling": False, "neighbourhood": "del1ortrans1"}),
     ("contrastive-crf", {}),
+    ("contrastive-crf", {"neighbourhood": "del1ortrans1"}),
+    ("contrastive-crf", {"spelling": True}),
 ]
 
 

@@ -92,7 +92,7 @@ def _store(typing: Any, array: Any, row: Any, column: Any, value: Any) -> Any:
 
 
 def _gather(typing: Any, array: Any, first: Any, stride: Any) -> Any:
-    """From a C-ordered int32 array, read flat. Lanes that would lie past its end repeat its last."""
+    """From a C-ordered int32 array, read flat. Lanes past its end repeat its last."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         source, (start, step) = (
@@ -187,13 +187,30 @@ def exp(x: Any) -> Any:
     return series * _power_of_two(whole)
 
 
+def _series(function: Callable[[Floats], Floats], degree: int) -> tuple[float, ...]:
+    """The coefficients of a polynomial that is close to a function from 0 to 1."""
+    fit = np.polynomial.Chebyshev.interpolate(function, degree, (0, 1))
+    return tuple(map(float, fit.convert(kind=np.polynomial.Polynomial).coef))
+
+
+_LOG, _EXP = _series(lambda x: np.log2(1 + x), 7), _series(np.exp2, 5)
+
+
 @inline
-def log(x: Any) -> Any:
-    """To float32's precision, for x from 1e-37 to 1e37."""
-    whole = _exponent(x * 1.4142135623730951)
-    rest = x * _power_of_two(0 - whole)
-    z = (rest - 1) / (rest + 1)
-    square = z * z
-    return whole * 0.6931471805599453 + z * (
-        2 + square * (2 / 3 + square * (2 / 5 + square * (2 / 7)))
+def raised(x: Any, power: float, most: float) -> Any:
+    """x to a power of at most 100, times a factor that depends only on `most`, the largest x.
+
+    The polynomials are summed in pairs, which shortens the wait for the result.
+    """
+    whole = _exponent(x)
+    m, c = x * _power_of_two(0 - whole) - 1, _LOG
+    square = m * m
+    low, high = (
+        c[0] + m * c[1] + square * (c[2] + m * c[3]),
+        c[4] + m * c[5] + square * (c[6] + m * c[7]),
     )
+    y = larger((whole - _exponent(most) + low + square * square * high) * power, -120)
+    f, e = y - _floor(y), _EXP
+    square = f * f
+    series = e[0] + f * e[1] + square * (e[2] + f * e[3]) + square * square * (e[4] + f * e[5])
+    return series * _power_of_two(_floor(y))

@@ -3,6 +3,8 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from numba import njit
+from scipy.special import softmax
 
 from posmi_core.methods import lanes
 from posmi_core.methods.chains import chain as chains
@@ -68,17 +70,14 @@ def test_a_very_long_sentence_is_read_in_pieces_on_any_number_of_threads(history
     assert whole.emissions.sum() == pytest.approx(len(rows), rel=2e-3)
 
 
-def test_the_vector_logarithm_agrees_with_numpy():
-    from numba import njit
+@njit
+def raise_in_place(table, power):
+    lanes.store(table, 0, 0, lanes.raised(lanes.load(table, 0, 0), power, table.max()))
 
-    load, store, log = lanes.load, lanes.store, lanes.log
 
-    @njit
-    def in_place(table):
-        for row in range(len(table)):
-            store(table, row, 0, log(load(table, row, 0)))
-
-    table = np.geomspace(1e-36, 1e36, 16_000, dtype=np.float32).reshape(-1, 16)
-    expected = np.log(table.astype(np.float64))
-    in_place(table)
-    np.testing.assert_allclose(table, expected, rtol=3e-7, atol=3e-7)
+@given(st.floats(0.01, 100), st.floats(-60, 60), st.integers(0, 99))
+def test_vector_powers_agree_with_numpy(power, scale, seed):
+    logs = scale + np.random.default_rng(seed).normal(0, min(4, 4 / power), (1, 16))
+    table = np.exp(logs, dtype=np.float32)
+    raise_in_place(table, power)
+    np.testing.assert_allclose(table / table.sum(), softmax(power * logs), rtol=1e-3)

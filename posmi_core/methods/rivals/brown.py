@@ -43,8 +43,18 @@ class Brown(Learner[BrownSettings]):
     passes = False
 
     @cached_property
+    def ranks(self) -> Ints:
+        """(V,) each word's turn, by which `known` goes. The seed orders equally common words."""
+        counts = self.text.counts
+        return np.argsort(np.lexsort((self.random().random(len(counts)), -counts))).astype(np.int32)
+
+    @cached_property
+    def _tokens(self) -> Ints:
+        return self.ranks[self.text.tokens]
+
+    @cached_property
     def _neighbours(self) -> list[Neighbours]:
-        tokens, shape = self.text.tokens, (len(self.text.words),) * 2
+        tokens, shape = self._tokens, (len(self.text.words),) * 2
         sides = (
             count_pairs(tokens[:-1], tokens[1:], shape),
             count_pairs(tokens[1:], tokens[:-1], shape),
@@ -73,7 +83,7 @@ class Brown(Learner[BrownSettings]):
         if step < len(self._rounds):
             window, words = Window._make(known[name] for name in Window._fields), self._rounds[step]
             forest = known["parents"], known["slots"], known["leaders"]
-            kernels.admit(window, words, self.text.counts, after, before, *forest, LOGS)
+            kernels.admit(window, words, np.bincount(self._tokens), after, before, *forest, LOGS)
             known["labels"] = self._labels(sum(map(len, self._rounds[: step + 1])))
         elif not kernels.exchange(known["labels"], self._pairs(), after, before, LOGS):
             known["steps"] = step
@@ -89,7 +99,7 @@ class Brown(Learner[BrownSettings]):
         return np.append(labels, np.full(waiting, np.bincount(labels).argmax()))
 
     def _pairs(self) -> Ints:
-        return _class_pairs(self.known["labels"][self.text.tokens], self.settings.clusters)
+        return _class_pairs(self.known["labels"][self._tokens], self.settings.clusters)
 
     def measures(self) -> dict[str, float]:
         shares = self._pairs() / max(1, len(self.text) - 1)
@@ -101,7 +111,7 @@ class Brown(Learner[BrownSettings]):
         return f"exchange sweep {step - rounds}" if step > rounds else "merging"
 
     def model(self) -> WordModel:
-        labels = self.known["labels"].copy()
+        labels = self.known["labels"][self.ranks]
         paths = bit_strings(labels[self.text.tokens], self.settings.clusters)
         return WordModel(labels, self.measures(), notes={"bits": paths})
 
@@ -118,7 +128,7 @@ def brown_classes(text: Text, count: int) -> Ints:
     learner.begin()
     for step in range(1, learner.known["steps"] + 1):
         learner.advance(step)
-    labels: Ints = learner.known["labels"]
+    labels: Ints = learner.known["labels"][learner.ranks]
     return labels
 
 

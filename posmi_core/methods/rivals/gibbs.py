@@ -12,16 +12,16 @@ import numpy as np
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.methods.lanes import (
     LANES,
-    exp,
     gather,
     inline,
     kernel,
     larger,
     largest,
     load,
-    log,
+    raised,
     spread,
     store,
+    total,
 )
 
 HEADROOM = 1e14  # keeps the least weight that the priors allow within float32
@@ -101,10 +101,11 @@ def _correction(tags: Ints, at: int, t: int, trigram: bool, counts: Counts, alph
 
 @inline
 def _draw(weights: Floats, size: int, chance: float) -> int:
-    mass = 0.0
-    for t in range(size):
-        mass += weights[0, t]
-    goal, choice, mass = chance * mass, 0, 0.0
+    """The goal lies a little short, so that rounding cannot carry it past the last allowed tag."""
+    lanes = spread(0)
+    for t in range(0, weights.shape[1], LANES):
+        lanes = lanes + load(weights, 0, t)
+    goal, choice, mass = total(lanes) * (chance * (1 - 1e-5)), 0, 0.0
     for t in range(size - 1):
         mass += weights[0, t]
         choice += mass <= goal
@@ -145,8 +146,8 @@ def sweep_tokens(
             for t in range(0, width, LANES):
                 most = larger(most, load(weights, 0, t))
             for t in range(0, width, LANES):
-                logs = log(larger(load(weights, 0, t) / largest(most), 1e-35))
-                store(weights, 0, t, exp(larger(logs * power, -80)) * load(allowed, word, t))
+                own = raised(load(weights, 0, t), power, largest(most))
+                store(weights, 0, t, own * load(allowed, word, t))
         tags[at] = _draw(weights, size, chances[i])
         _count_token(tags, at, word, trigram, counts, 1)
 

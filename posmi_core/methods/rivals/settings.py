@@ -26,8 +26,8 @@ def _decoding(default: Decoding) -> Any:
     return Field(default, title="Decoding", description=description)
 
 
-def _spelling(description: str) -> Any:
-    return Field(True, title="Use spelling", description=description)
+def _spelling(default: bool, description: str) -> Any:
+    return Field(default, title="Use spelling", description=description)
 
 
 def _penalty(default: float) -> Any:
@@ -94,7 +94,7 @@ class BayesianHmmSettings(DictionarySettings):
         "token", title="Sampling", description="A tag for each token, or one for all of a word's."
     )
     priors: Literal["fixed", "inferred", "inferred-per-tag"] = Field(
-        "inferred",
+        "inferred-per-tag",
         title="Priors",
         description="Keep α and β as given, or sample them too, with one β or one for each tag.",
     )
@@ -139,7 +139,9 @@ class AnchorHmmSettings(Settings):
         title="Candidates",
         description="Anchors are chosen among this many of the commonest words.",
     )
-    spelling: bool = _spelling("Add capitals, hyphens, digits and endings to a word's contexts.")
+    spelling: bool = _spelling(
+        True, "Add capitals, hyphens, digits and endings to a word's contexts."
+    )
     decoding: Decoding = _decoding("posterior")
 
 
@@ -161,7 +163,7 @@ class ContrastiveCrfSettings(DictionarySettings):
         title="Prior variance σ²",
         description="Of each weight. By default it is chosen on held-out text, without tags.",
     )
-    spelling: bool = _spelling("Add features for capitals, hyphens, digits and endings.")
+    spelling: bool = _spelling(False, "Add features for capitals, hyphens, digits and endings.")
     decoding: Decoding = _decoding("viterbi")
 
 

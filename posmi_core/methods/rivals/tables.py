@@ -92,8 +92,8 @@ def chain_cost(
     memory = 8 * tables * cells + lattices + 4_000 * len(text.words) + 100 * len(text)
     if history == 2 and clusters > MAX_TRIGRAM_CLUSTERS:
         raise PosmiError(
-            f"A trigram model with {clusters} clusters would take about {memory / 2**30:,.1f} GB of "
-            f"memory, and {seconds:,.0f} s for each pass over the corpus. posmi's limit is "
+            f"A trigram model with {clusters} clusters would take about {memory / 2**30:,.1f} GB "
+            f"of memory, and {seconds:,.0f} s for each pass over the corpus. posmi's limit is "
             f"{MAX_TRIGRAM_CLUSTERS} clusters. Choose fewer, or set order to bigram."
         )
     return Cost(memory, passes * seconds)

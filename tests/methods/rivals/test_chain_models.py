@@ -93,7 +93,14 @@ def test_the_contrastive_objective(edits, dictionary):
             for words in sentences_of(TEXT)
         )
 
-    learner = begun(ContrastiveCrf, "contrastive-crf", dictionary, neighbourhood=edits, variance=2)
+    learner = begun(
+        ContrastiveCrf,
+        "contrastive-crf",
+        dictionary,
+        spelling=True,
+        neighbourhood=edits,
+        variance=2,
+    )
     check_objective(learner, oracle)
 
 

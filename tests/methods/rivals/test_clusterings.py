@@ -14,9 +14,9 @@ from posmi_core.corpus.vectors import WordVectors
 from posmi_core.methods.base import Resources
 from posmi_core.methods.context_vectors import context_matrix, context_vectors
 from posmi_core.methods.rivals.anchor_hmm import AnchorHmm, convex_weights, find_anchors
-from posmi_core.methods.rivals.brown import bit_strings, brown_classes
+from posmi_core.methods.rivals.brown import Brown, bit_strings, brown_classes
 from posmi_core.methods.rivals.kmeans import KMeans
-from posmi_core.methods.rivals.settings import AnchorHmmSettings, KMeansSettings
+from posmi_core.methods.rivals.settings import AnchorHmmSettings, BrownSettings, KMeansSettings
 from tests.support import last, snapshots
 
 
@@ -47,11 +47,15 @@ def best_merge(tokens, classes):
 @pytest.mark.parametrize("seed", range(6))
 def test_brown_makes_the_merges_that_recomputing_everything_would(seed):
     text = random_text(seed)
-    classes = [[word] for word in range(4)]
-    for word in range(4, len(text.words)):
+    turns = np.argsort(Brown(text, BrownSettings(), Resources()).ranks).tolist()
+    assert np.all(np.diff(text.counts[turns]) <= 0)
+    classes = [[word] for word in turns[:4]]
+    for word in turns[4:]:
         classes = best_merge(text.tokens, [*classes, [word]])
     labels = brown_classes(text, 4)
-    assert [np.flatnonzero(labels == c).tolist() for c in range(4)] == sorted(map(sorted, classes))
+    assert sorted(np.flatnonzero(labels == c).tolist() for c in range(4)) == sorted(
+        map(sorted, classes)
+    )
     paths = np.array(bit_strings(labels[text.tokens], 4))[labels]
     while len(classes) > 1:  # each merge makes a subtree
         classes = best_merge(text.tokens, classes)
