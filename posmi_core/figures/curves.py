@@ -155,8 +155,12 @@ def curve_figure(
                 "showlegend": False,
             }
         )
-    label = {"xref": "paper", "x": 1, "yanchor": "top", "showarrow": False, "borderpad": 0}
-    label |= {"xanchor": "right", "font": {"size": 10, "color": MUTED}}
+    label = {"xref": "paper", "yanchor": "bottom", "showarrow": False, "font": {"size": 10}}
+    levels = sorted((level, name) for name, level in (references or {}).items())
+    labels = [  # on either side by turns, lest two close ones collide
+        label | {"x": place % 2, "xanchor": ("left", "right")[place % 2], "y": level, "text": name}
+        for place, (level, name) in enumerate(levels)
+    ]
     return figure(
         traces,
         height,
@@ -164,5 +168,5 @@ def curve_figure(
         xaxis=titled(AXES[x], rangemode="tozero"),
         yaxis=titled(curve.unit if colours else f"{curve.title}, {curve.unit}", **counting),
         uirevision=x,
-        annotations=[label | {"y": y, "text": name} for name, y in (references or {}).items()],
+        annotations=labels,
     )

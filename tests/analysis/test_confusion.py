@@ -11,7 +11,7 @@ from posmi_core.corpus.builder import corpus_from_sentences
 def confusion(tokens):
     labels, tags = np.array(tokens).T
     text = corpus_from_sentences([[f"w{label}{tag}" for label, tag in tokens]]).text
-    return Confusion(text, labels, 5, tags, "ABCD")
+    return Confusion(text, labels, "01234", tags, "ABCD")
 
 
 tables = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 3)), min_size=1).map(confusion)

@@ -24,7 +24,7 @@ def best_of(mappings, labels, tags):
 def test_scores_equal_enumeration_and_scikit_learn(tokens):
     labels, tags = np.array(tokens).T
     apart = entropy(np.bincount(labels)) + entropy(np.bincount(tags))
-    assert score(labels, Gold(tuple("ABC"), tags)) == pytest.approx(
+    assert score(labels, Gold(tuple("ABC"), tags))[:4] == pytest.approx(
         (
             best_of(product(range(3), repeat=4), labels, tags),
             best_of(permutations(range(4)), labels, tags),
@@ -51,3 +51,11 @@ def test_floor_and_ceiling_equal_enumeration(tokens):
     assert accuracy_ceiling(corpus.text, corpus.gold) == pytest.approx(ceiling)
     floor = 100 * max(Counter(tags).values()) / len(tags)
     assert accuracy_floor(corpus.gold) == pytest.approx(floor)
+
+
+def test_plain_accuracy_needs_a_cluster_that_is_named_as_a_tag_is():
+    labels, gold = np.array([0, 0, 1, 2, 2]), Gold(("N", "1"), np.array([0, 1, 1, 0, -1]))
+    assert score(labels, gold, ["N", "x", "y"]).accuracy == 25
+    assert score(labels, gold, ["y", "x", "N"]).accuracy == 25
+    assert score(labels, gold, ["0", "1", "2"]).accuracy is None
+    assert score(labels, gold, ["x", "y", "z"]).accuracy is None

@@ -132,3 +132,23 @@ def test_a_real_process_keeps_results_and_messages_apart(file):
     refused = call("inspect", file, "--json")
     assert (refused.returncode, refused.stdout) == (1, "")
     assert refused.stderr == f"posmi: {file}, line 1: the file is empty.\n"
+
+
+def test_a_dictionary_run_prints_tags_and_says_what_it_is(posmi, file):
+    outcome = posmi("train", file, "--method=hmm", f"--set=dictionary={file}", "--json")
+    assert outcome["weakly_supervised"] and "hmm (weakly supervised)" in posmi("runs")
+    pairs = zip(
+        posmi("tag", outcome["run"], file).split("\n"), file.read_text().split("\n"), strict=True
+    )
+    right = [ours == gold for ours, gold in pairs if gold]
+    assert posmi("evaluate", outcome["run"], "--json")["accuracy"] == outcome["accuracy"]
+    assert outcome["accuracy"] == pytest.approx(100 * sum(right) / len(right))
+    references = [row["reference"] for row in posmi("references", outcome["run"], "--json")]
+    assert references == ["random choice", "10 tagged sentences", "100 tagged sentences"]
+
+
+@pytest.mark.parametrize(("method", "note"), [("brown", "bits"), ("anchor-hmm", "anchor")])
+def test_clusters_lists_what_the_method_knows_of_them(posmi, corpus, file, method, note):
+    rows = posmi("clusters", posmi("train", file, "--method", method, "--json")["run"], "--json")
+    assert sum(row["tokens"] for row in rows) == len(corpus.text)
+    assert len({row[note] for row in rows}) == 13

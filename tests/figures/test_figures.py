@@ -8,6 +8,7 @@ from posmi_core.figures.confusion import confusion_figure
 from posmi_core.figures.corpus import frequency_figure, tag_share_figure
 from posmi_core.figures.curves import curve_figure
 from posmi_core.figures.posterior import posterior_figure
+from posmi_core.figures.structure import size_figure, transition_figure
 from posmi_core.figures.style import colour_of
 from posmi_core.figures.word_map import map_figure
 
@@ -17,6 +18,7 @@ WORDS = pd.DataFrame(
         "word": [MARKUP, "1999", "far"],
         "count": [9, 3, 1],
         "cluster": [4, 4, 1],
+        "name": [MARKUP, MARKUP, "1"],
         "gold_tag": [MARKUP, "NUM", ""],
         "x": [0, 0.001, 1],
         "y": [0, 0.001, 1],
@@ -24,10 +26,14 @@ WORDS = pd.DataFrame(
 )
 ROW = pd.DataFrame(
     [{"tag": MARKUP, "examples": MARKUP, "run": MARKUP} | dict.fromkeys(["share", "step"], 1)]
-).assign(cluster=2, probability=1.0, objective=0.5)
+).assign(cluster=2, name=MARKUP, tokens=1, probability=1.0, objective=0.5)
 COUNTS = pd.DataFrame({MARKUP: [3]})
 FIGURES = {
-    "confusion": lambda: confusion_figure(COUNTS, COUNTS, [[MARKUP]], MARKUP),
+    "confusion": lambda: confusion_figure(COUNTS, COUNTS, [[MARKUP]], [MARKUP], MARKUP),
+    "transitions": lambda: transition_figure(
+        pd.DataFrame(50.0, [MARKUP, "edge"], [MARKUP, "edge"])
+    ),
+    "sizes": lambda: size_figure(ROW, "tokens", 5),
     "frequency": lambda: frequency_figure(WORDS),
     "tags": lambda: tag_share_figure(ROW),
     "curve": lambda: curve_figure(ROW, "objective"),

@@ -168,3 +168,32 @@ def test_a_run_without_gradients_gets_a_button_that_trains_one(workspace, corpus
     new = workspace.runs()[0]
     assert (new.record.method, new.settings.clusters) == ("variational", 3)
     assert errors(app) == [] and labelled(app.sidebar.selectbox, "Run").value == new.id
+
+
+@pytest.mark.parametrize("method", [name for name, method in posmi.METHODS.items() if method.rival])
+def test_every_page_works_for_a_rival(corpus, method):
+    run = posmi.train(corpus, method, **small(method))
+    for page in ("train", "confusion", "compare", "map", "word"):
+        app = visit(page, run=run.id, word="unseen")
+        assert errors(app) == [] and app.get("plotly_chart")
+    assert any("SVD of context counts" in caption.value for caption in app.caption)
+
+
+def test_a_dictionary_run_is_started_from_the_form_and_marked_on_every_page(workspace, corpus):
+    workspace.add_corpus(corpus)
+    app = visit("train")
+    app.pills(key="methods").set_value(["hmm"]).run()
+    app.segmented_control(key="HmmSettings-dictionary").set_value("From a file").run()
+    labelled(app.button, "Train").click().run()
+    assert "not uploaded yet" in errors(app)[0]
+    app.file_uploader[0].set_value(("d.tsv", b"the\tDET\nthe\t<b>\n", "text/plain")).run()
+    labelled(app.button, "Train").click().run()
+    (run,) = workspace.runs()
+    until(lambda: run.state == "finished")
+    assert run.cluster_names == ("<b>", "DET")
+    for page in PAGES:
+        app = visit(page)
+        assert errors(app) == []
+        assert labelled(app.selectbox, "Run").options[0].endswith("(weakly supervised)")
+    assert "100 tagged sentences" in str(visit("train").get("plotly_chart")[1].proto)
+    assert labelled(visit("confusion").metric, "Plain accuracy")

@@ -34,7 +34,7 @@ def assert_as_if_unbroken(run, **values):
 def test_a_finished_run_has_curves_scores_and_early_weights(run):
     curves = {"batch_objective", "objective", "entropy", "cross_entropy", "clusters_used"}
     assert curves <= {key for row in run.metrics() for key in row}
-    assert run.record.scores == posmi.evaluate(run)._asdict()
+    assert run.record.scores == posmi.evaluate(run).known()
     assert run.metrics()[-1]["many_to_one"] == run.record.scores["many_to_one"]
     np.testing.assert_array_equal(run.tagger().labels(run.corpus.text), run.labels())
     assert [run.stored_state(name).step for name in ("initial", "early", "model")] == [0, 6, 60]

@@ -186,7 +186,9 @@ class BayesianHmm(Learner[BayesianHmmSettings]):
     def model(self) -> ChainModel | WordModel:
         known, settings, counts = self.known, self.settings, self.counts
         per_tag = settings.priors == "inferred-per-tag"
-        notes = {"beta": [f"{beta:.2g}" for beta in known["betas"]]} if per_tag else None
+        notes = (
+            {"beta": [f"{float(f'{beta:.2g}'):g}" for beta in known["betas"]]} if per_tag else None
+        )
         if settings.sampling == "word":
             return WordModel(counts.emitted.argmax(1), self.measures(), notes=notes)
         shape = (settings.clusters + 1,) * (HISTORY[settings.order] + 1)
