@@ -1,6 +1,6 @@
 import streamlit as st
 
-from pages.widgets import display, map_views
+from pages.widgets import display, edit_controls, map_views
 from pages.widgets.frame import page
 from pages.widgets.sentences import show_occurrences
 from posmi_core.figures.word_map import Colouring, map_figure
@@ -69,5 +69,7 @@ with page("map") as view:
     lassoed = sorted({point["customdata"][0] for point in event["selection"]["points"]})
     with right:
         map_views.show_selected(words, lassoed, found)
+    edit_controls.outcome(run)
     if lassoed or found:
+        edit_controls.move_words(run, words["word"].iloc[lassoed or found].tolist(), "map")
         show_occurrences(run.corpus, run, lassoed or found)

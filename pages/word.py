@@ -1,6 +1,6 @@
 import streamlit as st
 
-from pages.widgets import selection, word_views
+from pages.widgets import edit_controls, selection, word_views
 from pages.widgets.frame import page
 from pages.widgets.navigation import link_to
 from pages.widgets.sentences import show_occurrences
@@ -14,7 +14,7 @@ with page("word") as view:
     left, middle, right = st.columns([2, 2, 1])
     with left:
         word = word_views.word_input(corpus.text)
-    word_views.show_headword(corpus, word)
+    word_views.show_headword(corpus, word, bool(run and word in run.corrections.pins))
 
     if run:
         with middle:
@@ -29,6 +29,8 @@ with page("word") as view:
             help="Leave rarer words out of the neighbours.",
         )
         word_views.show_runs([run, other] if other else [run], word, min_count)
+        edit_controls.move_words(run, [word], "word")
+        edit_controls.outcome(run)
     else:
         st.info("Neighbours and clusters need a trained run.", icon=":material/info:")
         link_to("train", "Go to Train")

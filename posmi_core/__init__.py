@@ -17,15 +17,19 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from posmi_core.analysis.metrics import Scores
-    from posmi_core.api import gradient_bias, load_run, resume, tag, train
+    from posmi_core.api import gradient_bias, load_run, resume, sweep_clusters, tag, train
     from posmi_core.corpus.builder import corpus_from_sentences
     from posmi_core.corpus.demo import demo_corpus
-    from posmi_core.corpus.reading import read_corpus
+    from posmi_core.corpus.reading import join_corpora, read_corpus
     from posmi_core.corpus.text import Corpus, Text
     from posmi_core.errors import PosmiError
+    from posmi_core.exports import export
     from posmi_core.methods import METHODS
     from posmi_core.plots import plot_bias, plot_confusion, plot_map, plot_training
-    from posmi_core.workspace.queries import clusters, evaluate, neighbours
+    from posmi_core.workspace.archives import import_run
+    from posmi_core.workspace.editing import edit, undo
+    from posmi_core.workspace.queries import clusters, evaluate, lexicon, neighbours
+    from posmi_core.workspace.refitting import refit, review_queue
     from posmi_core.workspace.run import Run
     from posmi_core.workspace.store import Workspace
 
@@ -40,8 +44,13 @@ __all__ = [
     "clusters",
     "corpus_from_sentences",
     "demo_corpus",
+    "edit",
     "evaluate",
+    "export",
     "gradient_bias",
+    "import_run",
+    "join_corpora",
+    "lexicon",
     "load_run",
     "neighbours",
     "plot_bias",
@@ -49,22 +58,30 @@ __all__ = [
     "plot_map",
     "plot_training",
     "read_corpus",
+    "refit",
     "resume",
+    "review_queue",
+    "sweep_clusters",
     "tag",
     "train",
+    "undo",
 ]
 
 _MODULES = {
     "analysis.metrics": ["Scores"],
-    "api": ["gradient_bias", "load_run", "resume", "tag", "train"],
+    "api": ["gradient_bias", "load_run", "resume", "sweep_clusters", "tag", "train"],
     "corpus.builder": ["corpus_from_sentences"],
     "corpus.demo": ["demo_corpus"],
-    "corpus.reading": ["read_corpus"],
+    "corpus.reading": ["join_corpora", "read_corpus"],
     "corpus.text": ["Corpus", "Text"],
     "errors": ["PosmiError"],
     "methods": ["METHODS"],
     "plots": ["plot_bias", "plot_confusion", "plot_map", "plot_training"],
-    "workspace.queries": ["clusters", "evaluate", "neighbours"],
+    "workspace.queries": ["clusters", "evaluate", "lexicon", "neighbours"],
+    "exports": ["export"],
+    "workspace.archives": ["import_run"],
+    "workspace.editing": ["edit", "undo"],
+    "workspace.refitting": ["refit", "review_queue"],
     "workspace.run": ["Run"],
     "workspace.store": ["Workspace"],
 }

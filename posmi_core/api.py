@@ -12,6 +12,7 @@ from posmi_core.corpus.files import Upload
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError
+from posmi_core.experiments import cluster_counts
 from posmi_core.methods import DEFAULT_METHOD
 from posmi_core.methods.devices import resolve_device
 from posmi_core.workspace.bias import plan_sweep
@@ -62,7 +63,11 @@ def tag(
     text: a string, which is split into sentences and words; a corpus; or lists of words.
     """
     if isinstance(text, str):
-        corpus = read_corpus(Upload("the text", text.encode()), format="text")
+        corpus = read_corpus(
+            Upload("the text", text.encode()),
+            format="text",
+            word_characters=run.corpus.word_characters,
+        )
     elif isinstance(text, Corpus):
         corpus = text
     elif any(isinstance(sentence, str) for sentence in text):
@@ -100,3 +105,22 @@ def gradient_bias(
         sweep.stop()
     table = sweep.table()
     return table if control else table[table["objective"] != CONTROL].reset_index(drop=True)
+
+
+def sweep_clusters(
+    corpus: Corpus,
+    counts: Sequence[int] = cluster_counts.USUAL_COUNTS,
+    *,
+    seeds: int = cluster_counts.USUAL_SEEDS,
+    workspace: Workspace | None = None,
+) -> pd.DataFrame:
+    """A row per number of clusters: information (bits), stability (percent), and suggested."""
+    grid = cluster_counts.plan_sweep(workspace or Workspace(), corpus, counts, seeds)
+    grid.start()
+    try:
+        grid.wait()
+    finally:
+        grid.stop()
+    if len(errors := grid.table()["error"].dropna()):
+        raise PosmiError(errors.iloc[0])
+    return cluster_counts.summarise(grid)

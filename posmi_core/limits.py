@@ -7,6 +7,7 @@ MAX_TYPES = 2_000_000
 MAX_CLUSTERS = 1_000
 MAX_TRIGRAM_CLUSTERS = 200
 MAX_INPUT_BYTES = 2**30
+MAX_ARCHIVE_BYTES = 2**32
 MAX_HOURS = 12  # of training by estimate, at no more than the default number of steps
 
 

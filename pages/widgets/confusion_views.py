@@ -4,7 +4,6 @@ import streamlit as st
 
 from pages.widgets import display
 from pages.widgets.frame import friendly_errors
-from pages.widgets.markup import cluster_chip, isolated
 from pages.widgets.sentences import MOST_SENTENCES, show_concordance
 from posmi_core.analysis.concordance import concordance, spread
 from posmi_core.analysis.confusion import Confusion, Shares
@@ -12,6 +11,7 @@ from posmi_core.analysis.tables import with_names
 from posmi_core.analysis.words import count_words
 from posmi_core.figures.confusion import confusion_figure
 from posmi_core.figures.curves import CURVES
+from posmi_core.figures.markup import cluster_chip, isolated
 from posmi_core.workspace.run import Run
 
 Cell = tuple[int, int]

@@ -4,12 +4,13 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets import display
-from pages.widgets.markup import isolated, text_direction
 from posmi_core.analysis.metrics import accuracy_ceiling, accuracy_floor
 from posmi_core.analysis.words import tag_names, tag_table, word_table
+from posmi_core.corpus.advice import advice
 from posmi_core.corpus.formats import FORMATS
 from posmi_core.corpus.text import Corpus
 from posmi_core.figures.corpus import frequency_figure, tag_share_figure
+from posmi_core.figures.markup import isolated, text_direction
 
 MOST_WORDS = 5_000
 
@@ -40,6 +41,8 @@ def show_sizes(corpus: Corpus) -> None:
 
 def show_reading(corpus: Corpus) -> None:
     """How each file was read, and the first sentences as posmi now holds them."""
+    for warning in advice(corpus):
+        st.warning(warning, icon=":material/warning:")
     lines = []
     for source in corpus.sources[:20]:
         facts = []
@@ -49,8 +52,8 @@ def show_reading(corpus: Corpus) -> None:
             facts += [f"{source.tokens:,} tokens."]
         said = " ".join([", ".join(facts), *source.notes])
         lines.append(f"<div><b>{isolated(source.file)}</b> · {isolated(said, 600)}</div>")
-    text, gold = corpus.text, corpus.gold
-    for start, stop in zip(text.offsets[:3], text.offsets[1:4], strict=False):
+    text, gold, count = corpus.text, corpus.gold, 3 if corpus.gold else 6
+    for start, stop in zip(text.offsets[:count], text.offsets[1 : count + 1], strict=False):
         words = [isolated(word, 30) for word in text.spell(start, min(stop, start + 40))]
         if gold:
             tags = tag_names(gold, gold.tags[start : start + len(words)])
@@ -58,6 +61,8 @@ def show_reading(corpus: Corpus) -> None:
                 f'<span class="posmi-token">{word}<small>{isolated(tag or "–", 16)}</small></span>'
                 for word, tag in zip(words, tags, strict=True)
             ]
+        else:
+            words = [f'<span class="posmi-split">{word}</span>' for word in words]
         direction = text_direction("".join(text.spell(start, min(stop, start + 40))))
         lines.append(f'<div class="posmi-sentence" dir="{direction}">{" ".join(words)}</div>')
     st.html("".join(lines))

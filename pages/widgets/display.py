@@ -14,7 +14,10 @@ from pages.widgets.navigation import go_to
 from posmi_core.analysis.tables import to_csv
 from posmi_core.workspace.run import Run
 
-CONFIDENCE_HELP = "The share of the members that agree with the word's cluster."
+CONFIDENCE_HELP = (
+    "For a consensus, the share of its members that agree with the word's cluster. For other runs, "
+    "the probability of that cluster. A pinned word has 1."
+)
 COLUMNS: dict[str, Any] = {
     "word": columns.TextColumn("Word", help="Click a word to see its neighbours and sentences."),
     "count": columns.NumberColumn("Count", format="localized"),
@@ -23,6 +26,8 @@ COLUMNS: dict[str, Any] = {
     "name": columns.TextColumn("Name"),
     "types": columns.NumberColumn("Types", format="localized"),
     "confidence": columns.NumberColumn("Confidence", help=CONFIDENCE_HELP, format="%.2f"),
+    "runner_up": columns.TextColumn("Runner-up", help="The next likeliest cluster."),
+    "pinned": columns.CheckboxColumn("Pinned"),
     "gold_tag": columns.TextColumn("Gold tag", help="The word's commonest gold tag."),
     "tag": columns.TextColumn("Tag"),
     "examples": columns.TextColumn("Commonest words"),

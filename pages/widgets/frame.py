@@ -15,13 +15,19 @@ from pages.widgets.markup import plain
 from pages.widgets.navigation import PAGES, ensure_navigation, link_to
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError, explain, quote
+from posmi_core.figures import cards
 from posmi_core.workspace.jobs import JOBS
-from posmi_core.workspace.records import ACTIVE
+from posmi_core.workspace.records import ACTIVE, EDITED, WEAKLY_SUPERVISED
 from posmi_core.workspace.run import Run
 from posmi_core.workspace.store import Workspace
 
-STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
+CSS = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+STYLE = f"<style>{cards.STYLE}{CSS}</style>"
 SLOW_IMPORTS = ("posmi_core.methods.network.training", "scipy.optimize")
+MARKS = {
+    WEAKLY_SUPERVISED: "This run is weakly supervised, by a tag dictionary.",
+    EDITED: "This run is edited: its labels and scores include your corrections.",
+}
 
 JOBS.polite = True
 
@@ -68,8 +74,8 @@ class View:
             how = "is still training" if state in ACTIVE else f"did not finish ({state})"
             step = run.checkpoint()["step"]
             st.caption(f":material/schedule: This run {how}. This is its model at step {step:,}.")
-        if run.record.dictionary:
-            st.caption(":material/menu_book: This run is weakly supervised, by a tag dictionary.")
+        if marks := [MARKS[mark] for mark in run.marks if mark in MARKS]:
+            st.caption(f":material/menu_book: {' '.join(marks)}")
         return run
 
     def other_runs(self, run: Run) -> dict[str, Run]:

@@ -1,20 +1,25 @@
 """Runs as they train: their state, their curves and their clusters."""
 
 import html
+from collections.abc import Sequence
 from datetime import timedelta
+from functools import lru_cache
 
+import numpy as np
 import streamlit as st
 
 from pages.widgets import display, selection
 from pages.widgets.frame import View, friendly_errors
-from pages.widgets.markup import cluster_chip, dot, isolated, plain
+from pages.widgets.markup import plain
 from pages.widgets.navigation import go_to
+from posmi_core.analysis.words import commonest_words
 from posmi_core.figures.curves import AXES, CURVES, curve_figure
+from posmi_core.figures.markup import cluster_chip, dot, isolated
 from posmi_core.figures.style import colour_of
 from posmi_core.workspace.launch import continue_run
 from posmi_core.workspace.queries import distinct_names, history, references
-from posmi_core.workspace.records import ACTIVE, RunState
-from posmi_core.workspace.run import Run
+from posmi_core.workspace.records import ACTIVE, EDITED, RunState
+from posmi_core.workspace.run import Revision, Run
 
 MOST_SHOWN = 4
 MOST_CLUSTERS = 100
@@ -102,7 +107,7 @@ def _status(run: Run, colour: str) -> None:
             st.rerun()
     elif right.button("Explore", key=f"explore-{run.id}", width="stretch"):
         selection.choose("run", run.id)
-        go_to("confusion" if run.corpus.gold else "map")
+        go_to("confusion" if run.corpus.gold else "lexicon")
 
 
 def _news(run: Run, state: RunState) -> str:
@@ -116,7 +121,7 @@ def _news(run: Run, state: RunState) -> str:
         facts.append(f"{progress.tokens_per_second:,.0f} tokens/s")
     if state == "running" and progress.seconds_left is not None:
         facts.append(f"{timedelta(seconds=round(progress.seconds_left))} left")
-    if scores := progress.scores if state == "running" else record.scores:
+    if scores := progress.scores if state == "running" else run.scores:
         if "accuracy" in scores:
             facts.append(f"plain accuracy {scores['accuracy']:.1f}%")
         facts.append(
@@ -155,25 +160,40 @@ def _references(runs: list[Run]) -> dict[str, float]:
     return {name: level for name, level in levels.items() if alike or name != "random choice"}
 
 
+@lru_cache(maxsize=MOST_SHOWN)
+def _edited(revision: Revision) -> tuple[Sequence[int], Sequence[Sequence[str]]]:
+    run = revision.run
+    labels, size = run.labels(), len(run.cluster_names)
+    return np.bincount(labels, minlength=size).tolist(), commonest_words(
+        run.corpus.text, labels, size
+    )
+
+
 def _clusters(colours: dict[Run, str]) -> None:
     st.subheader("Each cluster's commonest words", anchor=False)
     cells = [cell for _ in range(0, len(colours), 2) for cell in st.columns(min(2, len(colours)))]
     for cell, (run, colour) in zip(cells, colours.items(), strict=False):
-        progress, names, rows = run.progress, run.cluster_names, []
-        total = sum(progress.cluster_tokens)
-        for cluster, words in enumerate(progress.top_words[:MOST_CLUSTERS]):
+        progress, corrections, rows = run.progress, run.corrections, []
+        sizes, top_words = (
+            _edited(run.revision)
+            if EDITED in run.marks
+            else (progress.cluster_tokens, progress.top_words)
+        )
+        for cluster, words in enumerate(top_words[:MOST_CLUSTERS]):
+            if cluster in corrections.merged:
+                continue
             links = " ".join(
                 f'<a href="{html.escape(selection.word_url(run, word))}">{isolated(word, 20)}</a>'
                 for word in words[:8]
             )
             notes = "".join(
                 f'<td class="tight"><span class="posmi-quiet">{heading}</span> '
-                f"<b>{isolated(column[cluster], 24)}</b></td>"
+                f"<b>{isolated(''.join(column[cluster : cluster + 1]), 24)}</b></td>"
                 for heading, column in progress.notes.items()
             )
             rows.append(
-                f'<tr><td class="tight">{cluster_chip(cluster, names)}</td>'
-                f'<td class="tight posmi-quiet">{progress.cluster_tokens[cluster] / total:.0%}</td>'
+                f'<tr><td class="tight">{cluster_chip(cluster, corrections.names)}</td>'
+                f'<td class="tight posmi-quiet">{sizes[cluster] / sum(sizes):.0%}</td>'
                 f"{notes}<td>{links or '–'}</td></tr>"
             )
         cell.html(

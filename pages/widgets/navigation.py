@@ -19,6 +19,8 @@ PAGES = {
     "compare": ("Compare", "compare", "Why do two runs differ? Transitions, sizes and ambiguity."),
     "map": ("Map", "scatter_plot", "What does the space of words look like?"),
     "word": ("Word", "match_case", "What is this word, what is it like, and where does it occur?"),
+    "lexicon": ("Lexicon", "book_2", "What is each cluster? Name it, correct it, take it away."),
+    "tagger": ("Tagger", "sell", "What does the model make of new text?"),
 }
 
 # A file of our own, because the browser would fetch one of Streamlit's icons from the internet.

@@ -8,14 +8,19 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets.display import download
-from pages.widgets.markup import cluster_chip, isolated, text_direction
-from posmi_core.analysis.concordance import concordance, spread
+from posmi_core.analysis.concordance import Side, concordance, sort_lines, spread
 from posmi_core.analysis.tables import with_names
 from posmi_core.corpus.text import Corpus
+from posmi_core.figures.markup import cluster_chip, isolated, text_direction
 from posmi_core.workspace import queries
 from posmi_core.workspace.run import Run
 
 MOST_SENTENCES = 100
+ORDERS: dict[str, Side | None] = {
+    "Corpus order": None,
+    "Left context": "left",
+    "Right context": "right",
+}
 HEADINGS = {
     "cluster": ("Cluster", "The label that the run gives this token."),
     "context_cluster": ("Context says", "The likeliest cluster under p(z|context) alone."),
@@ -34,6 +39,15 @@ def show_occurrences(corpus: Corpus, run: Run | None, words: list[int]) -> None:
 
 def show_concordance(lines: pd.DataFrame, total: int, key: str, names: Sequence[str]) -> None:
     """`lines` come from `concordance`, and are a sample of `total`."""
+    order = st.segmented_control(
+        "Sort by",
+        list(ORDERS),
+        default="Corpus order",
+        required=True,
+        key=f"order-{key}",
+        label_visibility="collapsed",
+    )
+    lines = sort_lines(lines, ORDERS[order])
     extra = [name for name in HEADINGS if name in lines]
     head = "<th></th><th></th><th></th>" + "".join(
         f'<th title="{HEADINGS[name][1]}">{HEADINGS[name][0]}</th>' for name in extra

@@ -40,6 +40,8 @@ def training_form(workspace: Workspace, corpus: Corpus) -> None:
         shared = Settings.model_fields
         with first:
             key = f"clusters-{corpus.digest}"
+            if suggested := st.session_state.pop("suggested-clusters", None):
+                st.session_state[key] = suggested
             values = {"clusters": _input(shared["clusters"], key, default_clusters(corpus))}
         with second:
             values["seed"] = _input(shared["seed"], "seed", shared["seed"].default)

@@ -33,10 +33,10 @@ def show_stored(view: View) -> None:
         return
     st.subheader("All runs on this corpus", anchor=False)
     rows = [
-        {"name": run.name, "method": (record := run.record).method + record.mark}
+        {"name": run.name, "method": (record := run.record).method + run.mark}
         | {"state": run.state}
         | {key: record.settings[key] for key in ("clusters", "seed")}
-        | record.scores
+        | run.scores
         | {"seconds": record.seconds, "run": run.id}
         for run in view.runs
     ]

@@ -5,11 +5,12 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets import display, selection
-from pages.widgets.markup import isolated, plain
+from pages.widgets.markup import plain
 from posmi_core.analysis.tables import with_names
 from posmi_core.analysis.words import search_words, tags_of_word
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.text import Corpus, Text
+from posmi_core.figures.markup import isolated
 from posmi_core.figures.posterior import posterior_figure
 from posmi_core.workspace import queries
 from posmi_core.workspace.derived import words_of
@@ -34,7 +35,7 @@ def word_input(text: Text) -> str:
     return word
 
 
-def show_headword(corpus: Corpus, word: str) -> None:
+def show_headword(corpus: Corpus, word: str, pinned: bool) -> None:
     text, similar = corpus.text, list[int]()
     if (own := text.index.get(word)) is None:
         facts = "is not in the corpus, so the model treats it as an unseen word"
@@ -45,7 +46,7 @@ def show_headword(corpus: Corpus, word: str) -> None:
         if corpus.gold and (tags := tags_of_word(text, corpus.gold, own)):
             listed = (f"{isolated(tag, 20)} {n:,}" for tag, n in list(tags.items())[:6])
             facts += f" · gold tags: {', '.join(listed)}"
-    st.html(f'<span class="posmi-headword">{isolated(word)}</span> {facts}')
+    st.html(f'<span class="posmi-headword">{isolated(word)}</span> {facts}{" · pinned" * pinned}')
     if similar:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("The corpus has", width="content")

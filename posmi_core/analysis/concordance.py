@@ -1,10 +1,14 @@
 """Tokens in their sentences."""
 
+from typing import Literal
+
 import numpy as np
 import pandas as pd
 
 from posmi_core.analysis.words import tag_names
 from posmi_core.corpus.text import Corpus, Ints
+
+Side = Literal["left", "right"]
 
 
 def spread(positions: Ints, count: int) -> Ints:
@@ -35,3 +39,11 @@ def concordance(
     if corpus.gold:
         table["gold_tag"] = tag_names(corpus.gold, corpus.gold.tags[positions])
     return table
+
+
+def sort_lines(lines: pd.DataFrame, side: Side | None) -> pd.DataFrame:
+    """By the words on one side, from the nearest outwards."""
+    if side is None:
+        return lines
+    keys = [words.casefold().split(" ")[:: -1 if side == "left" else 1] for words in lines[side]]
+    return lines.iloc[sorted(range(len(keys)), key=keys.__getitem__)]

@@ -1,10 +1,14 @@
 """Tables for people to read, and as files."""
 
-from collections.abc import Sequence
+import io
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
+from posmi_core.errors import PosmiError
+
+MOST_SHEET_ROWS = 2**20 - 1
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -23,6 +27,27 @@ def to_csv(table: pd.DataFrame) -> bytes:
     """CSV for a spreadsheet: marked as UTF-8, with an apostrophe before what would be a formula."""
     safe = table.map(_as_text).rename(columns=_as_text)
     return safe.to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
+
+
+def to_xlsx(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+    """Every string is written as a string, so none becomes a formula, a link or a number."""
+    from xlsxwriter import Workbook
+
+    if max(map(len, sheets.values())) > MOST_SHEET_ROWS:
+        raise PosmiError(f"A spreadsheet holds at most {MOST_SHEET_ROWS:,} rows. Export CSV.")
+    with Workbook(data := io.BytesIO(), {"constant_memory": True}) as book:
+        for name, table in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.write_row(0, 0, list(table), book.add_format({"bold": True}))
+            for row, cells in enumerate(table.itertuples(index=False), 1):
+                for column, cell in enumerate(cells):
+                    (sheet.write_string if isinstance(cell, str) else sheet.write)(
+                        row, column, cell
+                    )
+            sheet.set_column(0, table.shape[1] - 1, 16)
+            sheet.freeze_panes(1, 0)
+            sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
+    return data.getvalue()
 
 
 def _as_text(cell: object) -> object:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import typer
 
-from posmi_core.cli import app, bias, corpora, runs, using
+from posmi_core.cli import app, bias, corpora, correcting, runs, using
 from posmi_core.errors import explain
 
 cli = typer.Typer(
@@ -19,8 +19,18 @@ cli = typer.Typer(
 )
 COMMANDS: tuple[Callable[..., None], ...] = (
     *(app.app, corpora.inspect, corpora.convert),
-    *(runs.train, runs.methods, runs.runs, runs.continue_, runs.stop, runs.rename, runs.delete),
+    *(
+        runs.train,
+        runs.sweep,
+        runs.methods,
+        runs.runs,
+        runs.continue_,
+        runs.stop,
+        runs.rename,
+        runs.delete,
+    ),
     *(using.tag, using.evaluate, using.references, using.clusters, using.neighbours, bias.bias),
+    *(correcting.edit, correcting.review, correcting.refit, correcting.export, correcting.import_),
 )
 for command in COMMANDS:
     cli.command(command.__name__.rstrip("_"))(command)

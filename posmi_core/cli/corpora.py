@@ -1,21 +1,33 @@
 """Commands that only read a corpus."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 
 from posmi_core.cli import options as o
 from posmi_core.cli.output import print_fields, print_json, print_rows, print_sentences, working
+from posmi_core.corpus.advice import advice
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.text import Corpus
 from posmi_core.corpus.writers import write_corpus
 
 
 def read(
-    files: Sequence[str], format: str | None, encoding: str, column: str | None, tag_map: str | None
+    files: Sequence[str],
+    format: str | None,
+    encoding: str,
+    column: str | None,
+    tag_map: str | None,
+    word_characters: str,
 ) -> Corpus:
     with working("Reading"):
         return read_corpus(
-            *files, format=format, encoding=encoding, tag_column=column, tag_map=tag_map
+            *files,
+            format=format,
+            encoding=encoding,
+            tag_column=column,
+            tag_map=tag_map,
+            word_characters=word_characters,
         )
 
 
@@ -25,12 +37,13 @@ def inspect(
     encoding: o.Encoding = "utf-8",
     tag_column: o.TagColumn = None,
     tag_map: o.TagMap = None,
+    word_characters: o.WordCharacters = "",
     json: o.Json = False,
 ) -> None:
     """Say how files are read, and what is in them."""
     from posmi_core.analysis.metrics import accuracy_ceiling, accuracy_floor
 
-    corpus = read(files, format, encoding, tag_column, tag_map)
+    corpus = read(files, format, encoding, tag_column, tag_map, word_characters)
     text, gold = corpus.text, corpus.gold
     fields = {
         "format": ", ".join(dict.fromkeys(source.format for source in corpus.sources)),
@@ -44,11 +57,17 @@ def inspect(
     }
     sources = [asdict(source) for source in corpus.sources]
     if json:
-        print_json(fields | {"files": sources})
+        print_json(fields | {"files": sources, "warnings": advice(corpus)})
     else:
         print_fields(fields, as_json=False)
         print()
         print_rows([row | {"notes": " ".join(row["notes"])} for row in sources], as_json=False)
+        warn(corpus)
+
+
+def warn(corpus: Corpus) -> None:
+    for warning in advice(corpus):
+        print(warning, file=sys.stderr)
 
 
 def convert(
@@ -58,7 +77,8 @@ def convert(
     encoding: o.Encoding = "utf-8",
     tag_column: o.TagColumn = None,
     tag_map: o.TagMap = None,
+    word_characters: o.WordCharacters = "",
 ) -> None:
     """Print a corpus in another format."""
-    corpus = read(files, format, encoding, tag_column, tag_map)
+    corpus = read(files, format, encoding, tag_column, tag_map, word_characters)
     print_sentences(write_corpus(corpus, to), corpus.text.sentence_count)

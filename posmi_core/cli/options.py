@@ -21,6 +21,9 @@ TagColumn = Annotated[
 TagMap = Annotated[
     str | None, Option(metavar="FILE", help="Renames tags: an old and a new one on each line.")
 ]
+WordCharacters = Annotated[
+    str, Option(metavar="CHARACTERS", help="What else counts as a letter in raw text.")
+]
 
 Device = Annotated[str, Option(help=f"One of {', '.join(DEVICES)}.")]
 To = Annotated[Output, Option(help="The format to print.")]

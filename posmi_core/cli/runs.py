@@ -7,13 +7,12 @@ from typer import Argument, Option
 
 import posmi_core as posmi
 from posmi_core.cli import options as o
-from posmi_core.cli.corpora import read
-from posmi_core.cli.output import print_fields, print_json, print_rows, working
+from posmi_core.cli.corpora import read, warn
+from posmi_core.cli.output import print_fields, print_json, print_rows, records, working
 from posmi_core.errors import PosmiError, quote
-from posmi_core.methods import DEFAULT_METHOD, METHODS, find_method
+from posmi_core.methods import DEFAULT_METHOD, METHODS
 
 if TYPE_CHECKING:
-    from posmi_core.workspace.records import RunRecord
     from posmi_core.workspace.run import Run
 
 
@@ -33,6 +32,7 @@ def train(
     encoding: o.Encoding = "utf-8",
     tag_column: o.TagColumn = None,
     tag_map: o.TagMap = None,
+    word_characters: o.WordCharacters = "",
     json: o.Json = False,
     quiet: o.Quiet = False,
 ) -> None:
@@ -42,13 +42,15 @@ def train(
     from posmi_core.workspace.waiting import wait_for
 
     values = _parse_assignments(assignments or [], clusters=clusters, seed=seed)
-    corpus = read(files, format, encoding, tag_column, tag_map)
+    corpus = read(files, format, encoding, tag_column, tag_map, word_characters)
     with working("Preparing"):
         plan = plan_run(corpus, method, values, device, threads)
         run, job = start_run(posmi.Workspace(), plan, name)
+    if not quiet:
+        warn(corpus)
     for notice in plan.notices:
         print(notice, file=sys.stderr)
-    _print_outcome(wait_for(run, job, progress=not quiet), json)
+    print_outcome(wait_for(run, job, progress=not quiet), json)
 
 
 def _parse_assignments(assignments: list[str], **flags: int | None) -> dict[str, str]:
@@ -65,33 +67,58 @@ def _parse_assignments(assignments: list[str], **flags: int | None) -> dict[str,
     return values
 
 
-def _method_fields(record: "RunRecord", as_json: bool) -> dict[str, Any]:
-    if not as_json:
-        return {"method": record.method + record.mark}
+def marks(run: "Run") -> dict[str, bool]:
+    from posmi_core.workspace.records import EDITED, OUTSIDE_TEXT, WEAKLY_SUPERVISED
+
+    own = run.marks
     return {
-        "method": record.method,
-        "outside_text": find_method(record.method).outside_text,
-        "weakly_supervised": record.dictionary is not None,
+        mark.replace(" ", "_"): mark in own for mark in (OUTSIDE_TEXT, WEAKLY_SUPERVISED, EDITED)
     }
 
 
-def _print_outcome(run: "Run", as_json: bool) -> None:
+def _method_fields(run: "Run", as_json: bool) -> dict[str, Any]:
+    method = run.record.method
+    return {"method": method, **marks(run)} if as_json else {"method": method + run.mark}
+
+
+def print_outcome(run: "Run", as_json: bool) -> None:
     record = run.record
     fields = {
         "run": run.id,
         "name": run.name,
-        **_method_fields(record, as_json),
+        **_method_fields(run, as_json),
         "state": record.state,
         "clusters": run.settings.clusters,
         "device": record.device,
         "seconds": record.seconds,
     }
-    print_fields(fields | record.scores, as_json)
+    print_fields(fields | run.scores, as_json)
+
+
+def sweep(
+    files: o.Files,
+    clusters: Annotated[str, Option(help="The numbers to try, such as 8,12,17.")] = "",
+    seeds: Annotated[int, Option(help="How many runs for each number.")] = 3,
+    format: o.Format = None,
+    encoding: o.Encoding = "utf-8",
+    tag_column: o.TagColumn = None,
+    tag_map: o.TagMap = None,
+    word_characters: o.WordCharacters = "",
+    json: o.Json = False,
+) -> None:
+    """Suggest a number of clusters, by the information and the stability of several."""
+    from posmi_core.experiments.cluster_counts import USUAL_COUNTS, parse_counts
+
+    counts = parse_counts(clusters) or USUAL_COUNTS
+    corpus = read(files, format, encoding, tag_column, tag_map, word_characters)
+    with working("Training"):
+        table = posmi.sweep_clusters(corpus, counts, seeds=seeds)
+    print_rows(records(table), json)
 
 
 def continue_(run: o.RunReference, json: o.Json = False, quiet: o.Quiet = False) -> None:
     """Finish a run that was stopped or interrupted."""
-    _print_outcome(posmi.resume(posmi.load_run(run), progress=not quiet), json)
+    print_outcome(posmi.resume(posmi.load_run(run), progress=not quiet), json)
 
 
 def stop(run: o.RunReference) -> None:
@@ -116,12 +143,12 @@ def runs(json: o.Json = False) -> None:
     rows = [
         {
             "run": run.id,
-            **_method_fields(record := run.record, json),
+            **_method_fields(run, json),
             "state": run.state,
-            "corpus": names.get(record.corpus),
+            "corpus": names.get((record := run.record).corpus),
             "clusters": record.settings["clusters"],
-            "many_to_one": record.scores.get("many_to_one"),
-            "v_measure": record.scores.get("v_measure"),
+            "many_to_one": run.scores.get("many_to_one"),
+            "v_measure": run.scores.get("v_measure"),
             "seconds": record.seconds,
             "name": run.name,
         }

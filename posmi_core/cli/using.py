@@ -9,8 +9,9 @@ import posmi_core as posmi
 from posmi_core.cli import options as o
 from posmi_core.cli.corpora import read
 from posmi_core.cli.output import print_fields, print_rows, print_sentences, records, working
+from posmi_core.cli.runs import marks
 from posmi_core.corpus.builder import normalise
-from posmi_core.corpus.writers import write_labels
+from posmi_core.corpus.writers import write_tagged
 from posmi_core.errors import PosmiError, quote
 from posmi_core.methods.devices import resolve_device
 
@@ -24,15 +25,25 @@ def tag(
     encoding: o.Encoding = "utf-8",
     tag_column: o.TagColumn = None,
     tag_map: o.TagMap = None,
+    word_characters: o.WordCharacters = "",
 ) -> None:
     """Print each token of a file with its cluster."""
     from posmi_core.workspace.queries import label_text
 
     found = posmi.load_run(run)
-    text = read(files, format, encoding, tag_column, tag_map).text
+    corpus = read(
+        files,
+        format,
+        encoding,
+        tag_column,
+        tag_map,
+        word_characters or found.corpus.word_characters,
+    )
     with working("Tagging"):
-        labels = label_text(found, text, resolve_device(device))
-    print_sentences(write_labels(text, labels, found.cluster_names, to), text.sentence_count)
+        labels = label_text(found, corpus.text, resolve_device(device))
+    print_sentences(
+        write_tagged(corpus, labels, found.cluster_names, to), corpus.text.sentence_count
+    )
 
 
 def evaluate(
@@ -45,16 +56,28 @@ def evaluate(
     encoding: o.Encoding = "utf-8",
     tag_column: o.TagColumn = None,
     tag_map: o.TagMap = None,
+    word_characters: o.WordCharacters = "",
     json: o.Json = False,
 ) -> None:
     """Score a run against gold tags: percentages, and variation of information in bits."""
     if not files and (format or tag_column or tag_map):
         raise PosmiError("--format, --tag-column and --tag-map need a FILE to apply to.")
     found = posmi.load_run(run)
-    corpus = read(files, format, encoding, tag_column, tag_map) if files else None
+    corpus = (
+        read(
+            files,
+            format,
+            encoding,
+            tag_column,
+            tag_map,
+            word_characters or found.corpus.word_characters,
+        )
+        if files
+        else None
+    )
     with working("Scoring"):
         scores = posmi.evaluate(found, corpus, device=resolve_device(device))
-    print_fields(scores.known() | ({"weakly_supervised": True} if found.dictionary else {}), json)
+    print_fields(scores.known() | {mark: True for mark, on in marks(found).items() if on}, json)
 
 
 def references(run: o.RunReference, json: o.Json = False) -> None:

@@ -85,3 +85,24 @@ def _sentences(file: InputFile, column: int, width: int) -> Iterator[Sentence]:
             None, "every word is “_”. This treebank's text was withheld, usually for its licence."
         )
     yield words, tags
+
+
+def relabel(file: InputFile, labels: Iterator[str]) -> Iterator[str]:
+    """The file as CoNLL-U, with the labels as XPOS and all else as it was, a sentence at a time."""
+    split, lines, begun = _splitter(file), list[str](), False
+    for _, line in file.lines():
+        row = split(line)
+        is_row = len(row) in WIDTHS and not row[0].startswith("#")
+        if begun and (not line.strip() or (is_row and row[0] == "1")):
+            yield "".join(lines) + "\n"
+            lines, begun = [], False
+        if is_row and row[0].isdecimal():
+            row[FINE], begun = next(labels), True
+        if line.strip():
+            lines.append(
+                "\t".join([*row, *[NO_TAG] * (WIDTHS[-1] - len(row))]) + "\n"
+                if is_row
+                else line + "\n"
+            )
+    if begun:
+        yield "".join(lines) + "\n"

@@ -48,10 +48,15 @@ class InputFile:
         except OSError as error:
             raise self.error(None, f"{error.strerror}.") from None
 
+    @property
+    def again(self) -> FileLike:
+        """What to open in order to read the same bytes later."""
+        return Path(self.name).absolute() if self._data is None else Upload(self.name, self._data)
+
     def error(self, line: int | None, cause: str) -> ReadError:
         return ReadError(self.name, line, cause)
 
-    def _open(self) -> BinaryIO:
+    def open(self) -> BinaryIO:
         return open(self.name, "rb") if self._data is None else io.BytesIO(self._data)
 
     def lines(self) -> Iterator[Line]:
@@ -59,7 +64,7 @@ class InputFile:
         number = 0
         try:
             # Bytes that do not decode become lone surrogates, so the error can name their line.
-            with io.TextIOWrapper(self._open(), self._codec, "surrogateescape") as stream:
+            with io.TextIOWrapper(self.open(), self._codec, "surrogateescape") as stream:
                 for number, line in enumerate(stream, 1):
                     if "\0" in line:
                         raise UnicodeError

@@ -14,8 +14,9 @@ from posmi_core.corpus.table import survey
 @dataclass(frozen=True)
 class Format:
     title: str
-    read: Callable[[InputFile, str | None], Reading]  # takes the tag column asked for
-    has_columns: bool = False
+    read: Callable[[InputFile, str | None], Reading]
+    has_columns: bool = False  # then `read` takes the tag column asked for
+    splits: bool = False  # then it takes the extra word characters
 
 
 FORMATS = {
@@ -25,7 +26,8 @@ FORMATS = {
     "word/tag": Format("word/TAG", partial(inline.read, mark="/")),
     "word_tag": Format("word_TAG", partial(inline.read, mark="_")),
     "tokenised": Format("Tokenised text", plain.read_tokenised),
-    "text": Format("Raw text", plain.read_text),
+    "lines": Format("A sentence to a line", partial(plain.read_text, by_line=True), splits=True),
+    "text": Format("Raw text", partial(plain.read_text, by_line=False), splits=True),
 }
 
 # Annotated files that would otherwise pass for plain text.

@@ -1,17 +1,13 @@
 """Text without tags, either already split into words or as it was written."""
 
-from collections.abc import Iterator
-
 import regex
 
-from posmi_core.corpus.builder import Sentence
+from posmi_core.corpus import segmenting
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.reader import Reading, split_at_spaces
 
-# Apostrophes and hyphens stay inside words, and points and commas inside numbers.
-TOKEN = regex.compile(r"\w+(?:(?:['’\-‐]|(?<=\d)[.,:](?=\d))\w+)*|\.{2,}|(?!\s)\X")
+NO_SPACES = "The text seems to be written without spaces."
 TERMINAL = regex.compile(r"\p{Sentence_Terminal}+")
-CLOSING = regex.compile(r"[\p{Pe}\p{Pf}\"']")
 ATTACHED = regex.compile(r"\w\w\p{Terminal_Punctuation}")
 
 
@@ -22,32 +18,23 @@ def looks_tokenised(file: InputFile) -> bool:
     return attached <= sum(TERMINAL.fullmatch(token) is not None for token in tokens)
 
 
+def _spacing_notes(file: InputFile) -> tuple[str, ...]:
+    sample = "\n".join(line[:1_000].strip() for _, line in file.sample[:200])
+    return (NO_SPACES,) * segmenting.lacks_spaces(sample)
+
+
 def read_tokenised(file: InputFile, tag_column: str | None) -> Reading:
     lines = (split_at_spaces(line) for _, line in file.lines())
     note = "Read without tags: a sentence to a line, and words split at spaces."
-    return Reading(((words, [""] * len(words)) for words in lines), notes=(note,))
+    return Reading(
+        ((words, [""] * len(words)) for words in lines), notes=(note, *_spacing_notes(file))
+    )
 
 
-def read_text(file: InputFile, tag_column: str | None) -> Reading:
-    note = "Read without tags: posmi split the sentences and the words."
-    return Reading(_sentences(file), notes=(note,))
-
-
-def _sentences(file: InputFile) -> Iterator[Sentence]:
-    """A sentence ends at an empty line, or at a terminal that no lower-case word follows."""
-    words, ended = list[str](), False
-    for _, line in file.lines():
-        if not line.strip():
-            yield words, [""] * len(words)
-            words, ended = [], False
-        end = -1
-        for match in TOKEN.finditer(line):
-            token = match[0]
-            trailing = match.start() == end and CLOSING.fullmatch(token)
-            terminal = TERMINAL.fullmatch(token) is not None
-            if ended and not (trailing or terminal or token[0].islower()):
-                yield words, [""] * len(words)
-                words = []
-            words.append(token)
-            ended, end = terminal or bool(ended and trailing), match.end()
-    yield words, [""] * len(words)
+def read_text(file: InputFile, word_characters: str | None, by_line: bool) -> Reading:
+    lines, notes = (line for _, line in file.lines()), _spacing_notes(file)
+    split = segmenting.WordSplitter(word_characters or "", spaced=not notes)
+    sentences = map(split, lines if by_line else segmenting.sentences(lines))
+    what = "each line into words" if by_line else "the sentences and the words"
+    note = f"Read without tags: posmi split {what}."
+    return Reading(((words, [""] * len(words)) for words in sentences), notes=(note, *notes))

@@ -1,6 +1,9 @@
 """Files in, Corpus out."""
 
+from dataclasses import replace
 from pathlib import PurePath
+
+import numpy as np
 
 from posmi_core import limits
 from posmi_core.corpus.builder import CorpusBuilder
@@ -12,6 +15,7 @@ from posmi_core.corpus.text import Corpus, Source
 from posmi_core.errors import PosmiError, quote
 
 ALIASES = {"tsv": "columns", "csv": "columns", "conll": "conllx", "tokenized": "tokenised"}
+CONLL = ("conllu", "conllx")
 
 
 def read_corpus(
@@ -20,12 +24,14 @@ def read_corpus(
     encoding: str = "utf-8",
     tag_column: str | int | None = None,
     tag_map: FileLike | None = None,
+    word_characters: str = "",
 ) -> Corpus:
     """Read one or several files, in order, as one corpus.
 
     format: a key of `FORMATS`. By default each file's is recognised from its content.
     tag_column: a column's name, its number counting from 1, or "none" to ignore the tags.
     tag_map: a file with an old and a new tag on each line.
+    word_characters: what else counts as a letter, where posmi splits the words.
     """
     if not files:
         raise PosmiError("Give at least one file to read.")
@@ -41,9 +47,34 @@ def read_corpus(
     column = None if tag_column is None else str(tag_column).strip().lower()
     renaming = None if tag_map is None else TagMap(tag_map)
     builder = CorpusBuilder()
-    sources = [_read_file(builder, file, format, column, renaming) for file in inputs]
+    sources = [
+        _read_file(builder, file, format, column, renaming, word_characters) for file in inputs
+    ]
     name = PurePath(inputs[0].name).stem + (f" and {len(files) - 1} more" if files[1:] else "")
-    return builder.build(name, sources)
+    kept = zip(inputs, sources, strict=True)
+    originals = tuple(file.again if source.format in CONLL else None for file, source in kept)
+    return replace(builder.build(name, sources), originals=originals)
+
+
+def join_corpora(first: Corpus, second: Corpus) -> Corpus:
+    """One after the other. Tokens keep their gold tags, or their lack of them."""
+    builder = CorpusBuilder()
+    for corpus in (first, second):
+        text, gold = corpus.text, corpus.gold
+        tags = (
+            np.array([*gold.names, ""], object)[gold.tags]
+            if gold
+            else np.full(len(text), "", object)
+        )
+        builder.add(
+            (text.spell(start, stop), tags[start:stop].tolist()) for start, stop in text.spans()
+        )
+    both = first.sources and second.sources
+    joined = builder.build(
+        f"{first.name} + {second.name}", first.sources + second.sources if both else ()
+    )
+    originals = (o for corpus in (first, second) for _, o in corpus.parts())
+    return replace(joined, originals=tuple(originals) if both else ())
 
 
 def _read_file(
@@ -52,12 +83,14 @@ def _read_file(
     format: str | None,
     column: str | None,
     tag_map: TagMap | None,
+    word_characters: str,
 ) -> Source:
     format = format or detect(file)
     if column not in (None, NO_COLUMN) and not FORMATS[format].has_columns:
         raise file.error(None, f"{FORMATS[format].title} has no tag column to choose.")
     untagged = column == NO_COLUMN
-    reading = FORMATS[format].read(file, None if untagged and format != "columns" else column)
+    option = None if untagged and format != "columns" else column
+    reading = FORMATS[format].read(file, word_characters if FORMATS[format].splits else option)
     sentences, before = reading.sentences, len(builder)
     if untagged:
         sentences = ((words, [""] * len(words)) for words, _ in sentences)
@@ -71,4 +104,5 @@ def _read_file(
         tag_column=None if untagged else reading.tag_column,
         tokens=len(builder) - before,
         notes=reading.notes,
+        word_characters=word_characters * FORMATS[format].splits,
     )

@@ -10,6 +10,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from posmi_core.corpus.files import FileLike
+
 Ints = NDArray[np.integer]
 Floats = NDArray[np.floating]
 
@@ -109,6 +111,7 @@ class Source:
     tag_column: str | None
     tokens: int
     notes: tuple[str, ...] = ()
+    word_characters: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +120,17 @@ class Corpus:
     gold: Gold | None = None
     name: str = "corpus"
     sources: tuple[Source, ...] = ()
+    originals: tuple[
+        FileLike | None, ...
+    ] = ()  # for each source in CoNLL, to keep its other columns
+
+    def parts(self) -> Iterator[tuple[Source, FileLike | None]]:
+        return zip(self.sources, self.originals or [None] * len(self.sources), strict=True)
+
+    @property
+    def word_characters(self) -> str:
+        """The extra ones with which it was split, and with which new text should be."""
+        return "".join(dict.fromkeys("".join(source.word_characters for source in self.sources)))
 
     @cached_property
     def digest(self) -> str:

@@ -3,6 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+import numpy as np
+
+from posmi_core.corpus.conll import relabel
+from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.reader import NO_TAG
 from posmi_core.corpus.text import Corpus, Ints, Text
 
@@ -17,14 +21,31 @@ def write_corpus(corpus: Corpus, to: Output) -> Iterator[str]:
     return _write(text, gold.tags, [*gold.names, NO_TAG], to, "{}\t_")  # UNTAGGED picks the last
 
 
-def write_labels(text: Text, labels: Ints, names: Sequence[str], to: Output) -> Iterator[str]:
+def write_tagged(corpus: Corpus, labels: Ints, names: Sequence[str], to: Output) -> Iterator[str]:
     """With induced labels, which CoNLL-U gets as XPOS, since UPOS is a closed set."""
-    return _write(text, labels, names, to, "_\t{}")
+    text, start = corpus.text, 0
+    if to == "conllu":
+        names = [name.replace(" ", "_") for name in names]
+    if to == "tsv" or not any(corpus.originals):
+        yield from _write(text, labels, names, to, "_\t{}")
+        return
+    for source, original in corpus.parts():
+        stop = start + source.tokens
+        if original is None:
+            first, last = np.searchsorted(text.offsets, [start, stop]).tolist()
+            part = Text(text.words, text.tokens, text.offsets[first : last + 1])
+            yield from _write(part, labels, names, to, "_\t{}", first + 1)
+        else:
+            own = map(names.__getitem__, labels[start:stop].tolist())
+            yield from relabel(InputFile(original, source.encoding), own)
+        start = stop
 
 
-def _write(text: Text, tags: Ints, names: Sequence[str], to: Output, place: str) -> Iterator[str]:
+def _write(
+    text: Text, tags: Ints, names: Sequence[str], to: Output, place: str, first: int = 1
+) -> Iterator[str]:
     cells = names if to == "tsv" else [place.format(name) for name in names]
-    for number, (start, stop) in enumerate(text.spans(), 1):
+    for number, (start, stop) in enumerate(text.spans(), first):
         words = text.spell(start, stop)
         tokens = zip(words, (cells[tag] for tag in tags[start:stop].tolist()), strict=True)
         if to == "tsv":

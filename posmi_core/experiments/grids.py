@@ -142,7 +142,9 @@ def _runs_by_content(workspace: Workspace) -> dict[str, Run]:
         with suppress(PosmiError):  # it may be deleted at any moment
             record = run.record
             content = _content(record.corpus, record.method, record.settings)
-            current = record.method_version == run.method.version and not record.vectors
+            current = record.method_version == run.method.version and not (
+                record.vectors or record.parent or record.imported
+            )
             if current and (content not in found or record.state == "finished"):
                 found[content] = run
     return found

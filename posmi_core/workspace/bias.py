@@ -96,7 +96,7 @@ class Sweep:
         for settings in dict.fromkeys(settings for settings, _ in missing):
             job.end_if_stopping()
             with computing(run.record.threads):
-                classifiers = run.tagger(milestone=_milestone(settings)).classifiers()
+                classifiers = run.tagger(milestone=_milestone(settings), edited=False).classifiers()
                 measurement = Measurement(
                     classifiers, run.corpus.text, settings, job.end_if_stopping
                 )

@@ -1,16 +1,21 @@
 """Stored corpora, word vectors and tag dictionaries, each under a digest of its content."""
 
 import json
+import shutil
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 
 from posmi_core.corpus.dictionary import TagDictionary
+from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.text import Corpus, Gold, Source, Text
 from posmi_core.corpus.vectors import WordVectors
+from posmi_core.errors import ReadError
 from posmi_core.workspace import storage
 
 RECORD, WORDS, ARRAYS = "corpus.json", "words.json", "tokens.safetensors"
+ORIGINAL = "source-{}.conllu"
 
 
 class CorpusRecord(storage.Record):
@@ -39,6 +44,15 @@ def save_corpus(folder: Path, corpus: Corpus) -> None:
     )
     storage.save_arrays(folder / ARRAYS, arrays)
     storage.write_text(folder / WORDS, json.dumps(text.words, ensure_ascii=False))
+    for number, original in enumerate(corpus.originals):
+        if original is not None:
+            with (
+                suppress(ReadError),  # it may have been deleted since it was read
+                InputFile(original).open() as stream,
+                storage.replacing(folder / ORIGINAL.format(number)) as path,
+                path.open("wb") as copy,
+            ):
+                shutil.copyfileobj(stream, copy)
     record.save(folder / RECORD)
 
 
@@ -50,11 +64,13 @@ def load_corpus(folder: Path) -> Corpus:
 def _load_corpus(folder: Path, added: datetime) -> Corpus:
     record = CorpusRecord.load(folder / RECORD)
     arrays, _ = storage.load_arrays(folder / ARRAYS)
+    paths = (folder / ORIGINAL.format(number) for number in range(len(record.sources)))
+    originals = tuple(path if path.exists() else None for path in paths)
     with storage.reading(folder):
         words = tuple(json.loads((folder / WORDS).read_bytes()))
         gold = Gold(record.tags, arrays["tags"]) if record.tags else None
         text = Text(words, arrays["tokens"], arrays["offsets"])
-        corpus = Corpus(text, gold, record.name, record.sources)
+        corpus = Corpus(text, gold, record.name, record.sources, originals)
         if corpus.digest != record.digest:
             raise ValueError
     return corpus

@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from posmi_core.analysis.edits import Corrections, Move
+from posmi_core.analysis.lexicon import Lexicon
 from posmi_core.analysis.tables import with_names
 from posmi_core.analysis.words import word_table
 from posmi_core.corpus.text import Floats
@@ -15,7 +17,7 @@ from posmi_core.corpus.vectors import unit_rows
 from posmi_core.errors import PosmiError
 from posmi_core.methods.tagger import Tagger
 from posmi_core.workspace import storage
-from posmi_core.workspace.run import Run
+from posmi_core.workspace.run import Revision, Run
 
 
 def _keep(path: Path, arrays: dict[str, np.ndarray], step: int | None = None) -> None:
@@ -57,17 +59,55 @@ def _word_vectors(run: Run, step: int) -> Floats:
         arrays, stored_step = storage.load_arrays(_vectors_path(run))
         if stored_step == step:
             return unit_rows(arrays["vectors"])
-    return unit_rows(save_word_vectors(run, step, run.tagger()))
+    return unit_rows(save_word_vectors(run, step, run.tagger(edited=False)))
 
 
 def words_of(run: Run) -> pd.DataFrame:
     """The `word_table` of the stored model."""
-    return _words_of(run, run.checkpoint()["step"]).copy(deep=False)
+    return _words_of(run.revision).copy(deep=False)
 
 
 @lru_cache(maxsize=4)
-def _words_of(run: Run, step: int) -> pd.DataFrame:
-    return with_names(word_table(run.corpus, run.labels(), run.confidence()), run.cluster_names)
+def _words_of(revision: Revision) -> pd.DataFrame:
+    run, corrections = revision.run, revision.edits()[1]
+    text, sure = run.corpus.text, run.confidence()
+    if sure is not None and corrections.pins:
+        sure = np.where([word in corrections.pins for word in text.words], 1, sure)
+    labels = corrections.relabel(text, run.labels(edited=False))
+    return with_names(word_table(run.corpus, labels, sure), corrections.names)
+
+
+@lru_cache(maxsize=2)
+def _word_posteriors(run: Run, step: int) -> Floats:
+    return run.tagger(edited=False).word_posteriors(run.corpus.text)
+
+
+def lexicon_under(run: Run, corrections: Corrections) -> Lexicon:
+    text, posteriors = run.corpus.text, _word_posteriors(run, run.checkpoint()["step"])
+    return Lexicon(
+        run.corpus,
+        corrections.relabel(text, run.labels(edited=False)),
+        tuple(corrections.names),
+        corrections.reroute(posteriors, *corrections.routes(text.words)),
+        word_vectors(run),
+        run.confidence(),
+        corrections.pins,
+    )
+
+
+def lexicon_of(run: Run) -> Lexicon:
+    return _lexicon_of(run.revision, moves=True)
+
+
+def unmoved_lexicon(run: Run) -> tuple[Lexicon, Corrections]:
+    """The lexicon as it would be without the moves and pins, and all of the corrections."""
+    return _lexicon_of(revision := run.revision, moves=False), revision.edits()[1]
+
+
+@lru_cache(maxsize=3)
+def _lexicon_of(revision: Revision, moves: bool) -> Lexicon:
+    edits = (edit for edit in revision.edits()[0].edits() if moves or not isinstance(edit, Move))
+    return lexicon_under(revision.run, Corrections(revision.run.first_names, edits))
 
 
 def supervised_accuracies(run: Run, wait: bool = True) -> dict[int, float]:

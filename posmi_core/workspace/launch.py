@@ -14,8 +14,9 @@ from posmi_core.methods.devices import resolve_device
 from posmi_core.workspace import storage
 from posmi_core.workspace.corpora import save_dictionary, save_vectors
 from posmi_core.workspace.jobs import JOBS, Job
+from posmi_core.workspace.layout import Layout
 from posmi_core.workspace.planning import Plan, default_clusters
-from posmi_core.workspace.records import RunRecord
+from posmi_core.workspace.records import OUTSIDE_TEXT, WEAKLY_SUPERVISED, RunRecord
 from posmi_core.workspace.run import MAX_NAME_LENGTH, NAME, RECORD, STOP, Run, checked_name
 from posmi_core.workspace.store import Workspace
 from posmi_core.workspace.training import train_run
@@ -26,11 +27,16 @@ def start_run(workspace: Workspace, plan: Plan, name: str | None = None) -> tupl
     return run, _submit(run, lock)
 
 
+def new_run(layout: Layout) -> Run:
+    """A handle with a fresh id, and nothing stored yet."""
+    return Run(layout, "r" + secrets.token_hex(4)[:7])
+
+
 def create_run(
     workspace: Workspace, plan: Plan, name: str | None = None, grid: str | None = None
 ) -> tuple[Run, BaseFileLock]:
     """Store a run and take its lock, which `train_run` must be given."""
-    name = _default_name(workspace, plan) if name is None else checked_name(name)
+    name = free_name(workspace, plan.corpus.digest, _description(plan), name)
     workspace.add_corpus(plan.corpus)
     if vectors := plan.resources.vectors:
         save_vectors(workspace.layout.vectors(vectors.digest), vectors)
@@ -45,11 +51,12 @@ def create_run(
         dictionary=dictionary.digest if dictionary else None,
         device=plan.resources.device,
         threads=plan.resources.threads,
-        libraries=_libraries(),
+        libraries=libraries(),
         created=datetime.now(UTC),
         grid=grid,
+        marks=(WEAKLY_SUPERVISED,) * bool(dictionary) + (OUTSIDE_TEXT,) * plan.method.outside_text,
     )
-    run = Run(workspace.layout, "r" + secrets.token_hex(4)[:7])
+    run = new_run(workspace.layout)
     lock = _take_lock(run)
     try:
         with storage.new_folder(run.folder) as folder:
@@ -73,6 +80,15 @@ def reopen_run(run: Run) -> BaseFileLock:
         record = run.record
         if record.state == "finished":
             raise PosmiError(f"The run {quote(run.name)} has finished already.")
+        if record.imported:
+            raise PosmiError(
+                f"The run {quote(run.name)} was imported. Continue it where it was made."
+            )
+        if run.edits.entries:
+            raise PosmiError(
+                f"The run {quote(run.name)} has edits, and training would change the clusters that "
+                "they name. Undo them first, or refit it."
+            )
         if record.method_version != run.method.version:
             raise PosmiError(f"The run {quote(run.name)} needs another version of its method.")
         resolve_device(record.device)
@@ -99,15 +115,21 @@ def _submit(run: Run, lock: BaseFileLock) -> Job:
     return JOBS.submit(run.job_key("train"), partial(train_run, run, lock))
 
 
-def _default_name(workspace: Workspace, plan: Plan) -> str:
-    """The method and whatever was changed, numbered if the corpus has such a run already."""
+def _description(plan: Plan) -> str:
+    """The method, and whatever was changed."""
     changed = plan.settings.changed()
     changed.pop("clusters", None)
     if plan.settings.clusters != default_clusters(plan.corpus) and not plan.resources.dictionary:
         changed = {"clusters": plan.settings.clusters} | changed
-    stem = " ".join([plan.method.name, *(f"{key}={value}" for key, value in changed.items())])
+    return " ".join([plan.method.name, *(f"{key}={value}" for key, value in changed.items())])
+
+
+def free_name(workspace: Workspace, corpus: str, stem: str, chosen: str | None) -> str:
+    """The user's choice, or else the stem, numbered if the corpus has such a run already."""
+    if chosen is not None:
+        return checked_name(chosen)
     name = stem = stem[: MAX_NAME_LENGTH - 10]
-    taken, number = {run.name for run in workspace.runs(plan.corpus.digest)}, 1
+    taken, number = {run.name for run in workspace.runs(corpus)}, 1
     while name in taken:
         number += 1
         name = f"{stem} ({number})"
@@ -115,6 +137,6 @@ def _default_name(workspace: Workspace, plan: Plan) -> str:
 
 
 @cache
-def _libraries() -> dict[str, str]:
+def libraries() -> dict[str, str]:
     ours = {"posmi": __version__, "python": platform.python_version()}
     return ours | {name: version(name) for name in ("numpy", "numba", "torch")}

@@ -14,7 +14,7 @@ from posmi_core.analysis.structure import Structure
 from posmi_core.corpus.builder import corpus_from_sentences, normalise
 from posmi_core.corpus.text import Corpus, Floats, Ints, Text
 from posmi_core.errors import PosmiError, quote
-from posmi_core.workspace.derived import supervised_accuracies, word_vectors, words_of
+from posmi_core.workspace.derived import lexicon_of, supervised_accuracies, word_vectors, words_of
 from posmi_core.workspace.run import Run
 
 
@@ -41,6 +41,31 @@ def label_text(run: Run, text: Text, device: str = "cpu") -> Ints:
     return run.tagger(device).labels(text)
 
 
+def tag_tokens(run: Run, text: Text) -> pd.DataFrame:
+    """A row per token: sentence (from 1), word, cluster, label, confidence and unseen.
+
+    The confidence is the model's probability for the label. A word that was moved or pinned has 1.
+    """
+    labels, start, sure = label_text(run, text), 0, np.empty(len(text))
+    for block in run.tagger().posterior_blocks(text):
+        span = slice(start, start := start + len(block))
+        sure[span] = block[np.arange(len(block)), labels[span]].clip(max=1)
+    columns = {
+        "sentence": np.repeat(np.arange(text.sentence_count) + 1, np.diff(text.offsets)),
+        "word": np.array(text.words, object)[text.tokens],
+        "cluster": labels,
+        "label": np.array(run.cluster_names, object)[labels],
+        "confidence": sure.round(3),
+        "unseen": (run.corpus.text.ids_of(text.words) < 0)[text.tokens],
+    }
+    return pd.DataFrame(columns)
+
+
+def lexicon(run: Run) -> pd.DataFrame:
+    """A row per word: count, cluster, any name, confidence, runner_up, pinned and any gold_tag."""
+    return lexicon_of(run).table.copy(deep=False)
+
+
 def evaluate(run: Run, corpus: Corpus | None = None, *, device: str = "cpu") -> Scores:
     """Score a run against the gold tags of its own corpus, or of another."""
     corpus = corpus or run.corpus
@@ -55,6 +80,8 @@ def confusion(run: Run, other: Run | None = None) -> Confusion:
     if other is not None:
         reference = label_text(other, corpus.text)
         names = other.cluster_names
+        if len(set(names)) < len(names):
+            names = tuple(map(other.corrections.title, range(len(names))))
     elif corpus.gold:
         reference, names = corpus.gold.tags, corpus.gold.names
     else:
@@ -80,7 +107,7 @@ def clusters(run: Run) -> pd.DataFrame:
     table = structure(run).sizes()
     for heading, notes in run.tagger().notes().items():
         table.insert(len(table.columns) - 1, heading, notes)
-    return table
+    return table.iloc[run.corrections.clusters].reset_index(drop=True)
 
 
 def _checked_word(word: str) -> str:

@@ -5,11 +5,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
-from posmi_core.methods import find_method
+from pydantic import BaseModel
+
+from posmi_core.analysis.edits import Edit
 from posmi_core.workspace import storage
 
 RunState = Literal["queued", "running", "finished", "stopped", "failed", "interrupted"]
 ACTIVE: tuple[RunState, ...] = ("queued", "running")
+WEAKLY_SUPERVISED, OUTSIDE_TEXT, EDITED = "weakly supervised", "outside text", "edited"
 
 
 class RunRecord(storage.Record):
@@ -26,18 +29,15 @@ class RunRecord(storage.Record):
     libraries: dict[str, str]
     created: datetime
     grid: str | None = None  # the grid that made it, if the user did not
+    marks: tuple[str, ...] = ()  # what it has learned from, beyond its text
+    parent: str | None = None  # the run of which it is a refit
+    imported: bool = False
+    names: tuple[str, ...] | None = None  # of the clusters, before any edit
     state: RunState = "queued"
     error: str | None = None
     step: int | None = None
     seconds: float = 0
     scores: dict[str, float] = {}  # noqa: RUF012 (pydantic copies defaults)
-
-    @property
-    def mark(self) -> str:
-        """For after its name or method, where it must not pass for learning from text alone."""
-        if self.dictionary:
-            return " (weakly supervised)"
-        return " (outside text)" * find_method(self.method).outside_text
 
 
 class Progress(storage.Record):
@@ -60,6 +60,24 @@ class Progress(storage.Record):
     @property
     def fraction(self) -> float:
         return self.step / self.steps if self.steps else 0.0
+
+
+class Entry(BaseModel):
+    """One step of the user's, which is undone as a whole."""
+
+    id: str
+    made: datetime
+    summary: str
+    edits: list[Edit]
+
+
+class EditLog(storage.Record):
+    inherited: list[Edit] = []  # noqa: RUF012 (a refit's merges and pins, which cannot be undone)
+    entries: list[Entry] = []  # noqa: RUF012
+    scores: dict[str, float] = {}  # noqa: RUF012 (of the edited labels)
+
+    def edits(self) -> list[Edit]:
+        return [*self.inherited, *(edit for entry in self.entries for edit in entry.edits)]
 
 
 def read_metrics(path: Path) -> list[dict[str, float]]:

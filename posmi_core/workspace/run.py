@@ -5,10 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from posmi_core.analysis.edits import Corrections, EditedTagger
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import Corpus, Floats, Ints
 from posmi_core.errors import PosmiError, quote
@@ -20,10 +21,18 @@ from posmi_core.workspace import storage
 from posmi_core.workspace.corpora import load_corpus, load_dictionary
 from posmi_core.workspace.jobs import JOBS
 from posmi_core.workspace.layout import Layout
-from posmi_core.workspace.records import ACTIVE, Progress, RunRecord, RunState, read_metrics
+from posmi_core.workspace.records import (
+    ACTIVE,
+    EDITED,
+    EditLog,
+    Progress,
+    RunRecord,
+    RunState,
+    read_metrics,
+)
 
 RECORD, NAME, PROGRESS, METRICS = "run.json", "name.txt", "progress.json", "metrics.jsonl"
-MODEL, STOP = "model", "stop"
+MODEL, STOP, EDITS = "model", "stop", "edits.json"
 LABELS, CONFIDENCE, STATE = "labels", "confidence", "state/"
 MAX_NAME_LENGTH = 120
 STOP_PATIENCE = 60  # seconds
@@ -53,7 +62,15 @@ class Run:
     @property
     def title(self) -> str:
         """The name, marked if the run has learned from more than its text."""
-        return self.name + self.record.mark
+        return self.name + self.mark
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        return self.record.marks + (EDITED,) * (self.folder / EDITS).exists()
+
+    @property
+    def mark(self) -> str:
+        return f" ({', '.join(marks)})" if (marks := self.marks) else ""
 
     @property
     def method(self) -> Method:
@@ -73,11 +90,11 @@ class Run:
         return load_dictionary(self.layout.dictionary(digest)) if digest else None
 
     @property
-    def cluster_names(self) -> tuple[str, ...]:
-        """What each cluster is called: its tag in a dictionary, or else its number."""
+    def first_names(self) -> tuple[str, ...]:
+        """What each cluster is called before any edit: its tag in a dictionary, or its number."""
         if dictionary := self.dictionary:
             return dictionary.tags
-        return tuple(map(str, range(self.record.settings["clusters"])))
+        return (record := self.record).names or tuple(map(str, range(record.settings["clusters"])))
 
     @property
     def state(self) -> RunState:
@@ -108,6 +125,38 @@ class Run:
     def job_key(self, task: str = "") -> str:
         return f"{self.folder}:{task}"
 
+    # The edits
+
+    @property
+    def revision(self) -> "Revision":
+        """The model's step and the edits, as a key for whatever follows from them."""
+        return Revision(
+            self, self.checkpoint()["step"] if self.has_model else -1, self._edit_bytes()
+        )
+
+    def _edit_bytes(self) -> bytes:
+        try:
+            return (self.folder / EDITS).read_bytes()
+        except FileNotFoundError:
+            return b""
+
+    @property
+    def edits(self) -> EditLog:
+        return _edits(self, self._edit_bytes())[0]
+
+    @property
+    def corrections(self) -> Corrections:
+        return _edits(self, self._edit_bytes())[1]
+
+    @property
+    def cluster_names(self) -> tuple[str, ...]:
+        return tuple(self.corrections.names)
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """Of the labels as they stand, if the corpus has gold tags."""
+        return self.edits.scores if (self.folder / EDITS).exists() else self.record.scores
+
     # The model
 
     def model_path(self, milestone: str = MODEL) -> Path:
@@ -122,9 +171,11 @@ class Run:
         values: dict[str, Any] = self._load(milestone, lambda name: False)[1]
         return values
 
-    def labels(self) -> Ints:
-        """(N,) the stored model's cluster for each token of the run's corpus."""
+    def labels(self, *, edited: bool = True) -> Ints:
+        """(N,) the cluster of each token of the run's corpus."""
         labels: Ints = self._load(MODEL, LABELS.__eq__)[0][LABELS]
+        if edited and self.edits.edits():
+            return self.corrections.relabel(self.corpus.text, labels)
         return labels
 
     def confidence(self) -> Floats | None:
@@ -136,8 +187,9 @@ class Run:
         arrays = {name.removeprefix(STATE): array for name, array in arrays.items()}
         return State(values["step"], arrays, values["state"])
 
-    def tagger(self, device: str = "cpu", milestone: str = MODEL) -> Tagger:
-        return _tagger(self, milestone, self.checkpoint(milestone)["step"], device)
+    def tagger(self, device: str = "cpu", milestone: str = MODEL, *, edited: bool = True) -> Tagger:
+        tagger = _tagger(self, milestone, self.checkpoint(milestone)["step"], device)
+        return EditedTagger(tagger, self.corrections) if edited and self.edits.edits() else tagger
 
     def _load(self, milestone: str, wanted: Callable[[str], bool]) -> tuple[dict[str, Any], Any]:
         if not self.model_path(milestone).exists():
@@ -172,8 +224,24 @@ class Run:
                 storage.remove_folder(self.folder)
         except Timeout:
             raise PosmiError(f"The run {self.id} is still stopping. Try again soon.") from None
-        Path(lock.lock_file).unlink(missing_ok=True)
+        for suffix in ("", ".edits"):
+            Path(lock.lock_file + suffix).unlink(missing_ok=True)
         storage.remove_folder(self.layout.derived(self.id))
+
+
+class Revision(NamedTuple):
+    run: Run
+    step: int
+    log: bytes
+
+    def edits(self) -> tuple[EditLog, Corrections]:
+        return _edits(self.run, self.log)
+
+
+@lru_cache(maxsize=16)
+def _edits(run: Run, data: bytes) -> tuple[EditLog, Corrections]:
+    log = EditLog.decode(data, run.folder / EDITS) if data else EditLog()
+    return log, Corrections(run.first_names, log.edits())
 
 
 def checked_name(name: str) -> str:

@@ -91,7 +91,12 @@ class Record(BaseModel):
     @classmethod
     def load(cls, path: Path) -> Self:
         with reading(path):
-            fields = json.loads(path.read_bytes())
+            return cls.decode(path.read_bytes(), path)
+
+    @classmethod
+    def decode(cls, data: bytes, path: Path) -> Self:
+        with reading(path):
+            fields = json.loads(data)
             if fields["format"] > FORMAT:
                 raise PosmiError(f"{path} was written by a newer posmi. Upgrade to open it.")
             return cls.model_validate(fields)

@@ -18,13 +18,21 @@ from posmi_core.methods.tagger import Tagger
 from posmi_core.workspace import storage
 from posmi_core.workspace.corpora import load_vectors
 from posmi_core.workspace.derived import remember, save_word_vectors
+from posmi_core.workspace.editing import save_edits
 from posmi_core.workspace.jobs import Job
-from posmi_core.workspace.records import RunState, append_metrics, rewind_metrics
+from posmi_core.workspace.records import (
+    EditLog,
+    RunRecord,
+    RunState,
+    append_metrics,
+    rewind_metrics,
+)
 from posmi_core.workspace.run import (
     CONFIDENCE,
     LABELS,
     METRICS,
     MODEL,
+    NAME,
     PROGRESS,
     RECORD,
     STATE,
@@ -51,6 +59,19 @@ def train_run(run: Run, lock: BaseFileLock, job: Job) -> None:
         raise
     finally:
         lock.release()
+
+
+def store_finished(run: Run, record: RunRecord, name: str, end: Snapshot, log: EditLog) -> None:
+    """A run that was made in one go. It appears whole, or not at all."""
+    with storage.new_folder(run.folder) as folder:
+        draft = Run(run.layout, folder.name)
+        storage.write_text(folder / NAME, name)
+        record.model_copy(update={"state": "finished"}).save(folder / RECORD)
+        recorder = _Recorder(draft)
+        recorder.seconds = record.seconds
+        recorder.observe(end, ending=True)
+        save_edits(draft, log)
+    storage.remove_folder(run.layout.derived(draft.id))
 
 
 def _set(run: Run, **fields: Any) -> None:
@@ -117,7 +138,7 @@ class _Recorder:
                 f"The objective stopped being a finite number at step {snapshot.step:,}."
             )
         sizes = np.bincount(labels, minlength=tagger.clusters)
-        scores = score(labels, gold, self.run.cluster_names).known() if gold else {}
+        scores = score(labels, gold, self.run.first_names).known() if gold else {}
         self.progress.scores, self.progress.cluster_tokens = scores, tuple(sizes.tolist())
         self.progress.top_words = tuple(map(tuple, commonest_words(text, labels, tagger.clusters)))
         self.progress.notes = tagger.notes()

@@ -152,3 +152,35 @@ def test_clusters_lists_what_the_method_knows_of_them(posmi, corpus, file, metho
     rows = posmi("clusters", posmi("train", file, "--method", method, "--json")["run"], "--json")
     assert sum(row["tokens"] for row in rows) == len(corpus.text)
     assert len({row[note] for row in rows}) == 13
+
+
+def test_correcting_refitting_and_taking_a_run_away(posmi, file, tmp_path):
+    posmi("train", file, "--method=brown", "--name=a")
+    assert "no cluster “NOUN”" in posmi("edit", "a", "--name=0=X", "--pin=the=NOUN", fails=True)
+    assert "takes WORD=CLUSTER" in posmi("edit", "a", "--pin=the", fails=True)
+    assert "no edit to undo" in posmi("edit", "a", "--undo", fails=True)
+    posmi("edit", "a", "--name=0=NOUN", "--name=1=a=b", "--merge=NOUN,2", "--pin==1+1=NOUN")
+    assert len(posmi("edit", "a", "--split=NOUN", "--move=the=3", "--json")) == 2
+    assert [row["step"] for row in posmi("edit", "a", "--undo", "--json")] == [1]
+    assert posmi("evaluate", "a", "--json")["edited"] and "brown (edited)" in posmi("runs")
+    assert len(posmi("review", "a", "--count=3", "--json")) == 3
+    new = posmi("refit", "a", "--json")["run"]
+    assert posmi("export", new, "--to=lexicon").startswith("word,count,cluster,name,")
+    posmi("export", new, "--output", archive := tmp_path / "a.posmi")
+    imported = posmi("import", archive, "--json")["run"]
+    (text := tmp_path / "new.conllu").write_text(
+        "# note\n1\t=1+1\tlemma\tSYM\t_\t_\t0\troot\t_\t_\n\n"
+    )
+    assert posmi("tag", imported, text, "--to=conllu") == text.read_text().replace(
+        "SYM\t_", "SYM\tNOUN"
+    )
+    assert "no export “pdf”" in posmi("export", new, "--to=pdf", fails=True)
+    assert "not a run" in posmi("import", file, fails=True)
+
+
+def test_new_text_is_split_with_the_corpuss_word_characters(posmi, tmp_path):
+    (path := tmp_path / "a.txt").write_text("Ma' went. Pa' came, too.")
+    posmi("train", path, "--method=brown", "--clusters=2", "--name=a", "--word-characters='")
+    assert posmi("tag", "a", path).startswith("Ma'\t")
+    rows = posmi("sweep", path, "--clusters=2,3", "--seeds=2", "--json")
+    assert [row["clusters"] for row in rows] == [2, 3]

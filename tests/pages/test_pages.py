@@ -68,7 +68,8 @@ def test_every_page_draws_for_every_kind_of_corpus(corpus, page, kind):
     for query in queries:
         app = visit(page, **query)
         assert errors(app) == []
-        assert app.title[0].value == PAGES[page][0] and app.get("plotly_chart")
+        assert app.title[0].value == PAGES[page][0]
+        assert app.get("html" if page in ("lexicon", "tagger") else "plotly_chart")[-1]
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -173,9 +174,9 @@ def test_a_run_without_gradients_gets_a_button_that_trains_one(workspace, corpus
 @pytest.mark.parametrize("method", [name for name, method in posmi.METHODS.items() if method.rival])
 def test_every_page_works_for_a_rival(corpus, method):
     run = posmi.train(corpus, method, **small(method))
-    for page in ("train", "confusion", "compare", "map", "word"):
+    for page in ("train", "confusion", "compare", "map", "lexicon", "tagger", "word"):
         app = visit(page, run=run.id, word="unseen")
-        assert errors(app) == [] and app.get("plotly_chart")
+        assert errors(app) == [] and not app.info
     assert any("SVD of context counts" in caption.value for caption in app.caption)
 
 
@@ -197,3 +198,55 @@ def test_a_dictionary_run_is_started_from_the_form_and_marked_on_every_page(work
         assert labelled(app.selectbox, "Run").options[0].endswith("(weakly supervised)")
     assert "100 tagged sentences" in str(visit("train").get("plotly_chart")[1].proto)
     assert labelled(visit("confusion").metric, "Plain accuracy")
+
+
+def test_every_page_shows_an_edited_run_by_its_names(corpus):
+    run, other = (posmi.train(corpus, method) for method in ("brown", "anchor-hmm"))
+    for one in (run, other):
+        posmi.edit(
+            one,
+            name={0: "Mine", 1: "Mine"},
+            add=["Empty"],
+            split=[3],
+            merge=[[0, 2]],
+            pin={"the": 0},
+        )
+    for page in ("train", "confusion", "compare", "map", "word", "lexicon", "tagger"):
+        app = visit(page, run=run.id, other=other.id, word="the")
+        if page == "tagger":
+            app.text_area[0].set_value("the").run()
+        shown = [*app.get("html"), *app.get("plotly_chart"), *app.text_input]
+        assert errors(app) == [] and any("Mine" in str(element.proto) for element in shown), page
+
+
+def test_the_lexicon_page_merges_splits_sorts_and_undoes(run):
+    app = visit("lexicon")
+    app.selectbox(key="merge-2").select(1).run()
+    app.button(key="split-1").click().run()
+    assert (run.corrections.merged, len(run.cluster_names)) == ({2: 1}, 14)
+    labelled(app.text_input, "Name of cluster 1").set_value("5").run()
+    assert "pass for a number" in app.toast[0].value and len(run.edits.entries) == 2
+    labelled(app.button, "Undo").click().run()
+    app.segmented_control(key="lexicon-part").set_value("Words").run()
+    labelled(app.segmented_control, "Sort by").set_value("Ending").run()
+    endings = [word.lower()[::-1] for word in app.dataframe[-1].value["word"]]
+    assert endings == sorted(endings) and len(endings) == len(run.corpus.text.words)
+    assert errors(app) == [] and len(run.edits.entries) == 1
+
+
+def test_words_found_on_the_map_can_be_pinned_to_a_new_cluster(run):
+    app = visit("map")
+    labelled(app.text_input, "Search").set_value("-ly").run()
+    app.selectbox(key="target-map").select(-1).run()
+    labelled(app.button, "Pin").click().run()
+    assert run.corrections.moves == {w: 13 for w in run.corpus.text.words if w.endswith("ly")} != {}
+
+
+def test_pasted_text_can_be_added_to_a_corpus(workspace, corpus):
+    workspace.add_corpus(corpus)
+    app = visit("corpus")
+    app.text_area[0].set_value("Ma' went.").run()
+    labelled(app.text_input, "Extra word characters").set_value("'").run()
+    app.checkbox[0].check().run()
+    joined, first = workspace.corpora()
+    assert (first.digest, joined.tokens) == (corpus.digest, len(corpus.text) + 3)

@@ -49,6 +49,8 @@ class Chain:
         emissions: (R, K), with −∞ where a row cannot have a tag.
         """
         self._shape, (rows, self._size) = transitions.shape, emissions.shape
+        if self._shape not in ((self._size + 1,) * 2, (self._size + 1,) * 3):
+            raise ValueError("The transitions and the emissions differ in their tags.")
         tags, self._top = self._size + 1, float(transitions.max())
         factors = np.exp((transitions - self._top).clip(min=LEAST_TRANSITION))
         squares = factors.reshape(-1, tags, tags).swapaxes(0, 1).reshape(-1, tags, tags)

@@ -41,6 +41,8 @@ class ChainTagger(Tagger):
         self, text: Text, model: ChainModel, viterbi: bool, dictionary: TagDictionary | None
     ) -> None:
         self.clusters, self._lookalikes = model.emissions.shape[1], Lookalikes(text.words)
+        if len(model.emissions) != len(text.words):  # the kernels would read past them
+            raise ValueError("The model is not of this corpus.")
         self._text, self._model, self._viterbi, self._dictionary = text, model, viterbi, dictionary
 
     def posterior_blocks(self, text: Text) -> Iterator[Floats]:

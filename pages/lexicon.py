@@ -1,0 +1,29 @@
+import streamlit as st
+
+from pages.widgets import edit_controls, lexicon_views, review
+from pages.widgets.frame import page
+
+PARTS = {
+    "Clusters": lexicon_views.show_cards,
+    "Words": lexicon_views.show_words,
+    "Review": review.show_question,
+    "Take it away": lexicon_views.show_exports,
+}
+
+with page("lexicon") as view:
+    run = view.need_model()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        part = st.segmented_control(
+            "Show",
+            list(PARTS),
+            default="Clusters",
+            required=True,
+            key="lexicon-part",
+            persist_state="session",
+            label_visibility="collapsed",
+        )
+        st.space("stretch")
+        edit_controls.history(run)
+        edit_controls.refit_button(run)
+    edit_controls.outcome(run)
+    PARTS[part](run)

@@ -1,0 +1,169 @@
+"""What a run makes of each word type, and what each cluster is like."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from posmi_core.analysis.concordance import concordance, spread
+from posmi_core.analysis.metrics import commonest_label
+from posmi_core.analysis.tables import with_names
+from posmi_core.analysis.words import commonest_words, word_table
+from posmi_core.corpus.text import BOUNDARY, Corpus, Floats, Ints, Text
+from posmi_core.corpus.vectors import unit_rows
+from posmi_core.methods.sparse import Sparse, count_pairs, incidence
+from posmi_core.methods.spelling import affixes
+
+SOFTNESS = 0.1  # the cosine over which a cluster grows e times less likely
+SHOWN, EXAMPLES = 8, 2
+TYPICAL_COUNTS = 3, 300  # rarer words are noisy, and commoner ones are each a class of their own
+LEAST_EVIDENCE, LEAST_LIFT = 3, 1.5
+
+
+class Card(NamedTuple):
+    cluster: int
+    name: str
+    tokens: int
+    types: int
+    share: float  # of all tokens
+    commonest: list[str]
+    typical: list[str]
+    suffixes: list[str]
+    prefixes: list[str]
+    before: list[str]
+    after: list[str]
+    examples: list[tuple[str, str, str]]  # left, word, right
+
+
+@lru_cache(maxsize=2)
+def _affixes_of(text: Text) -> tuple[Sparse, list[str]]:
+    return incidence(affixes(word, 4, 3) for word in text.words)
+
+
+def _telling(counts: Sparse, cluster: int) -> list[int]:
+    """The columns that are both common in a row and commoner there than elsewhere, best first."""
+    own, everywhere = counts[[cluster]].toarray()[0], counts.sum(0)
+    lift = own / max(1, own.sum()) / (everywhere.clip(min=1) / max(1, everywhere.sum()))
+    found = np.flatnonzero((own >= LEAST_EVIDENCE) & (lift >= LEAST_LIFT))
+    best: list[int] = found[
+        np.argsort(-own[found] * np.log(lift[found]), kind="stable")[:50]
+    ].tolist()
+    return best
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    corpus: Corpus
+    labels: Ints  # (N,)
+    names: Sequence[str]
+    posteriors: Floats  # (V, K)
+    vectors: Floats  # (V, D) of length 1
+    confidence: Floats | None  # (V,) the method's own
+    pins: set[str]
+
+    @cached_property
+    def clusters(self) -> Ints:
+        """(V,) each word's commonest label."""
+        return commonest_label(self.corpus.text, self.labels)[0]
+
+    @cached_property
+    def pinned(self) -> np.ndarray:
+        return np.array([word in self.pins for word in self.corpus.text.words])
+
+    @cached_property
+    def _members(self) -> Sparse:
+        types = len(self.clusters)
+        return count_pairs(self.clusters, np.arange(types), (len(self.names), types))
+
+    @cached_property
+    def cosines(self) -> Floats:
+        """(V, K) to each cluster's mean vector. A cluster without words is farthest."""
+        cosines: Floats = self.vectors @ unit_rows(self._members @ self.vectors).T
+        cosines[:, self._members.sum(1) == 0] = -9
+        return cosines
+
+    def beliefs(self, nearness: float) -> Floats:
+        """(V, K) posteriors with a share from the vectors, which rank what a method rules out."""
+        near = softmax(self.cosines / SOFTNESS, axis=1)
+        beliefs: Floats = (1 - nearness) * self.posteriors + nearness * near
+        return beliefs
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The `word_table`, with any name, and each word's runner_up and whether it is pinned."""
+        own, others = (np.arange(len(self.clusters)), self.clusters), self.beliefs(0.01)
+        others[own] = -1
+        others[:, np.bincount(self.labels, minlength=len(self.names)) == 0] = -2
+        sure = self.posteriors[own] if self.confidence is None else self.confidence
+        table = word_table(self.corpus, self.labels, np.where(self.pinned, 1, sure))
+        table.insert(4, "runner_up", np.array(self.names, dtype=object)[others.argmax(1)])
+        table.insert(5, "pinned", self.pinned)
+        return with_names(table, self.names)
+
+    @cached_property
+    def _affixes(self) -> tuple[Sparse, list[str]]:
+        matrix, names = _affixes_of(self.corpus.text)
+        return self._members @ matrix, names
+
+    @cached_property
+    def _neighbours(self) -> list[Sparse]:
+        text, shape = self.corpus.text, (len(self.names), len(self.clusters))
+        sides = (text.shifted(offset) for offset in (-1, 1))
+        return [count_pairs(self.labels[s != BOUNDARY], s[s != BOUNDARY], shape) for s in sides]
+
+    @cached_property
+    def _commonest(self) -> list[list[str]]:
+        return commonest_words(self.corpus.text, self.labels, len(self.names), SHOWN)
+
+    def card(self, cluster: int) -> Card:
+        text, members = self.corpus.text, np.flatnonzero(self.clusters == cluster)
+        counts, positions = text.counts[members], np.flatnonzero(self.labels == cluster)
+        odd = (counts < TYPICAL_COUNTS[0]) | (counts > TYPICAL_COUNTS[1])
+        typical = members[np.lexsort((-self.cosines[members, cluster], odd))[:SHOWN]]
+        shown = (
+            positions[np.isin(text.tokens[positions], typical[:4])] if len(typical) else positions
+        )
+        lines = concordance(self.corpus, spread(shown, EXAMPLES), width=5)
+        found = [self._affixes[1][column] for column in _telling(self._affixes[0], cluster)]
+        before, after = (_telling(side, cluster)[:SHOWN] for side in self._neighbours)
+        return Card(
+            cluster,
+            self.names[cluster],
+            len(positions),
+            len(members),
+            len(positions) / len(text),
+            self._commonest[cluster],
+            [text.words[word] for word in typical.tolist()],
+            ["-" + piece for piece in _distinct([name[1:] for name in found if name[0] == "-"])],
+            [piece + "-" for piece in _distinct([name[1:] for name in found if name[0] == "+"])],
+            [text.words[word] for word in before],
+            [text.words[word] for word in after],
+            list(zip(lines["left"], lines["word"], lines["right"], strict=True)),
+        )
+
+    def halves(self, cluster: int) -> list[str]:
+        """The words that 2-means would take out of a cluster: the half with fewer tokens."""
+        from sklearn.cluster import KMeans
+
+        text, members = self.corpus.text, np.flatnonzero((self.clusters == cluster) & ~self.pinned)
+        vectors = self.vectors[members]
+        if not len(members) or (vectors == vectors[0]).all():
+            return []
+        sides = KMeans(2, n_init=3, random_state=0).fit_predict(
+            vectors, sample_weight=text.counts[members] ** 0.5
+        )
+        smaller = np.bincount(sides, text.counts[members]).argmin()
+        return [text.words[word] for word in members[sides == smaller].tolist()]
+
+
+def _distinct(pieces: list[str]) -> list[str]:
+    """The best few affixes, without any that overlaps a better one."""
+    kept: list[str] = []
+    for piece in pieces:
+        if len(kept) < 5 and not any(piece in other or other in piece for other in kept):
+            kept.append(piece)
+    return kept

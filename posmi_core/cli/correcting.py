@@ -1,0 +1,104 @@
+"""Commands that correct a run, and that take one away or in."""
+
+import codecs
+import sys
+from typing import Annotated
+
+from typer import Argument, Option
+
+import posmi_core as posmi
+from posmi_core.cli import options as o
+from posmi_core.cli.output import print_rows, records, working
+from posmi_core.cli.runs import print_outcome
+from posmi_core.errors import PosmiError, quote
+from posmi_core.exports import EXPORTS, export_chunks
+
+
+def _many(metavar: str, help: str) -> object:
+    return Option(metavar=metavar, help=help)
+
+
+def _pair(flag: str, text: str, word_first: bool) -> tuple[str, str]:
+    """A word may hold an equals sign, and so may a new name."""
+    left, equals, right = text.rpartition("=") if word_first else text.partition("=")
+    if not equals or not left or (word_first and not right):
+        shape = "WORD=CLUSTER" if word_first else "CLUSTER=NAME"
+        raise PosmiError(f"{flag} takes {shape}, not {quote(text)}.")
+    return left, right
+
+
+def edit(
+    run: o.RunReference,
+    name: Annotated[list[str] | None, _many("CLUSTER=NAME", "Name a cluster.")] = None,
+    add: Annotated[list[str] | None, _many("NAME", "Add an empty cluster.")] = None,
+    split: Annotated[list[str] | None, _many("CLUSTER", "Split a cluster in two.")] = None,
+    merge: Annotated[list[str] | None, _many("A,B", "Merge clusters into the first.")] = None,
+    move: Annotated[list[str] | None, _many("WORD=CLUSTER", "Move a word.")] = None,
+    pin: Annotated[
+        list[str] | None, _many("WORD=CLUSTER", "Move it, and keep it in a refit.")
+    ] = None,
+    undo: Annotated[bool, Option("--undo", help="Take back the last command's edits.")] = False,
+    json: o.Json = False,
+) -> None:
+    """Correct a run, and list its edits. CLUSTER is a number or a name."""
+    found, changes = posmi.load_run(run), any((name, add, split, merge, move, pin))
+    if undo and changes:
+        raise PosmiError("Give --undo alone.")
+    if undo:
+        print(f"Undone: {posmi.undo(found)}", file=sys.stderr)
+    elif changes:
+        posmi.edit(
+            found,
+            name=dict(_pair("--name", text, False) for text in name or ()),
+            add=add or (),
+            split=split or (),
+            merge=[text.split(",") for text in merge or ()],
+            move=dict(_pair("--move", text, True) for text in move or ()),
+            pin=dict(_pair("--pin", text, True) for text in pin or ()),
+        )
+    entries = enumerate(found.edits.entries, 1)
+    print_rows([{"step": step, "edit": entry.summary} for step, entry in entries], json)
+
+
+def review(
+    run: o.RunReference,
+    count: Annotated[int, Option(help="How many to list.")] = 20,
+    json: o.Json = False,
+) -> None:
+    """List the words whose correction should help most."""
+    print_rows(records(posmi.review_queue(posmi.load_run(run), count)), json)
+
+
+def refit(
+    run: o.RunReference,
+    name: Annotated[str | None, Option(help="What to call the new run.")] = None,
+    json: o.Json = False,
+) -> None:
+    """Make a new run that has learned from a run's corrections."""
+    with working("Refitting"):
+        new = posmi.refit(posmi.load_run(run), name=name)
+    print_outcome(new, json)
+
+
+def export(
+    run: o.RunReference,
+    to: Annotated[str, Option(help=f"One of {', '.join(EXPORTS)}.")] = "run",
+    output: Annotated[
+        str | None, Option(metavar="FILE", help="Write here, and print nothing.")
+    ] = None,
+) -> None:
+    """Print a run's lexicon, tagged text, tree, vectors or report, or the whole run."""
+    found = posmi.load_run(run)
+    if output:
+        posmi.export(found, to, output)
+        return
+    if to in EXPORTS and EXPORTS[to].binary and sys.stdout.isatty():
+        raise PosmiError(f"This export is not text. Give --output {EXPORTS[to].file}.")
+    for chunk in export_chunks(found, to):  # only a spreadsheet wants a byte-order mark
+        sys.stdout.buffer.write(chunk.removeprefix(codecs.BOM_UTF8) if to == "lexicon" else chunk)
+    sys.stdout.flush()
+
+
+def import_(file: Annotated[str, Argument(metavar="FILE")], json: o.Json = False) -> None:
+    """Take in a run that posmi exported."""
+    print_outcome(posmi.import_run(file), json)

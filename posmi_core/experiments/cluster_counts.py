@@ -1,0 +1,74 @@
+"""How many clusters? Quick consensus runs at several numbers and seeds. Gold tags play no part."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import combinations, product
+
+import numpy as np
+import pandas as pd
+
+from posmi_core.analysis.metrics import contingency, score_table
+from posmi_core.corpus.text import Corpus
+from posmi_core.errors import PosmiError
+from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_grid
+from posmi_core.workspace.planning import plan_run
+from posmi_core.workspace.run import Run
+from posmi_core.workspace.store import Workspace
+
+STUDY = "cluster-counts"
+USUAL_COUNTS, USUAL_SEEDS = (6, 9, 12, 17, 24, 34, 48), 3
+ENOUGH = 0.6  # of the most information that any number captures
+CLOSE = 1.0  # points of stability
+
+
+def parse_counts(typed: str) -> list[int]:
+    parts = typed.replace(",", " ").replace(";", " ").split()
+    if not all(part.isdecimal() and len(part) < 9 for part in parts):
+        raise PosmiError("Give whole numbers of clusters, such as 8, 12, 17.")
+    return list(map(int, parts))
+
+
+def plan_sweep(workspace: Workspace, corpus: Corpus, counts: Sequence[int], seeds: int) -> Grid:
+    counts = sorted(set(counts))
+    if len(counts) < 2 or seeds < 2:
+        raise PosmiError("A sweep needs at least two numbers of clusters, and two seeds.")
+    check_cell_count(len(counts) * seeds)
+    cells = [
+        Cell.of(plan_run(corpus, "consensus", values | {"effort": "quick"}), **values)
+        for values in ({"clusters": c, "seed": s} for c, s in product(counts, range(seeds)))
+    ]
+    workspace.add_corpus(corpus)
+    return store_grid(
+        workspace, STUDY, f"{', '.join(map(str, counts))} clusters, {seeds} seeds", cells
+    )
+
+
+@lru_cache(maxsize=1_024)
+def _agreement(one: Run, other: Run) -> float:
+    size = one.settings.clusters
+    table = contingency(one.labels(edited=False), other.labels(edited=False), (size, size))
+    return score_table(table).one_to_one
+
+
+def summarise(grid: Grid) -> pd.DataFrame:
+    """A row per number with two finished seeds: clusters, seeds, information, stability, suggested.
+
+    information: the objective in bits, a lower bound on what a word's context says about it.
+    stability: the percentage of tokens on which two seeds agree, once their clusters are matched.
+    """
+    cells, rows = grid.table(), []
+    for count, own in cells[cells["state"] == "finished"].groupby("clusters"):
+        if len(runs := [Run(grid.workspace.layout, id) for id in own["run"]]) > 1:
+            stability = np.mean([_agreement(*pair) for pair in combinations(runs, 2)])
+            rows.append((count, len(runs), own["objective"].mean() / np.log(2), stability))
+    table = pd.DataFrame(rows, columns=["clusters", "seeds", "information", "stability"])
+    return table.assign(suggested=table["clusters"] == suggestion(table))
+
+
+def suggestion(table: pd.DataFrame) -> int | None:
+    """Of the numbers that capture enough, the smallest that is about as stable as the best."""
+    if table.empty:
+        return None
+    most = table["information"].max()
+    enough = table[table["information"] >= min(most, ENOUGH * most)]
+    return int(enough["clusters"][enough["stability"] >= enough["stability"].max() - CLOSE].min())

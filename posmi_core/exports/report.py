@@ -1,0 +1,65 @@
+"""A run as one page of HTML, which needs no script and no other file."""
+
+from collections.abc import Iterable
+
+from posmi_core import __version__
+from posmi_core.figures.cards import STYLE, card_body, card_heading
+from posmi_core.figures.curves import CURVES
+from posmi_core.figures.markup import cluster_chip, isolated
+from posmi_core.workspace.derived import lexicon_of
+from posmi_core.workspace.run import Run
+
+MOST_WORDS = 200
+PAGE_STYLE = """
+:root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif; }
+body { max-width: 1100px; margin: 2rem auto; padding: 0 1rem; }
+main { display: grid; grid-template-columns: repeat(auto-fill, minmax(420px, 1fr)); gap: 1rem; }
+section { border: 1px solid #8884; border-radius: 8px; padding: 0.8rem 1rem; break-inside: avoid; }
+summary { cursor: pointer; opacity: 0.7; }
+"""
+
+
+def _rows(pairs: Iterable[tuple[str, str]]) -> str:
+    rows = "".join(f"<tr><th>{heading}</th><td>{cell}</td></tr>" for heading, cell in pairs)
+    return f'<table class="posmi-card">{rows}</table>'
+
+
+def report(run: Run) -> str:
+    lexicon, record, corpus = lexicon_of(run), run.record, run.corpus
+    text, settings = (
+        corpus.text,
+        ", ".join(f"{k}={v}" for k, v in record.settings.items() if v is not None),
+    )
+    facts = [
+        (
+            "Corpus",
+            f"{isolated(corpus.name)}: {len(text):,} tokens, {len(text.words):,} word types",
+        ),
+        ("Method", f"{'a refit by ' * bool(record.parent)}{record.method}{run.mark}, {run.state}"),
+        ("Settings", isolated(settings, 1_000)),
+        ("Trained", f"{record.created:%Y-%m-%d}, in {record.seconds:,.0f} s"),
+    ]
+    for name, value in run.scores.items():
+        if curve := CURVES.get(name):
+            facts.append(
+                (curve.title, f"{value:.1f}%" if curve.unit == "%" else f"{value:.2f} bits")
+            )
+    cards = []
+    for cluster in run.corrections.clusters:
+        card, words = lexicon.card(cluster), lexicon.table["word"][lexicon.clusters == cluster]
+        cards.append(
+            f"<section>{cluster_chip(cluster, lexicon.names)} {card_heading(card)}{card_body(card)}"
+            f"<details><summary>Its {min(len(words), MOST_WORDS)} commonest words</summary>"
+            f"{' · '.join(map(isolated, words[:MOST_WORDS]))}</details></section>"
+        )
+    edits = "".join(f"<li>{isolated(entry.summary, 1_000)}</li>" for entry in run.edits.entries)
+    parts = [
+        '<!doctype html><html lang="en"><head><meta charset="utf-8"><title>posmi report</title>',
+        '<meta name="viewport" content="width=device-width">',
+        f"<style>{PAGE_STYLE}{STYLE}</style></head>",
+        f"<body><h1>{isolated(run.title, 200)}</h1>{_rows(facts)}",
+        f"<h2>Clusters</h2><main>{''.join(cards)}</main>",
+        f"<h2>Edits</h2><ol>{edits}</ol>" * bool(edits),
+        f'<p class="posmi-quiet">Written by posmi {__version__}.</p></body></html>\n',
+    ]
+    return "\n".join(parts)

@@ -1,0 +1,54 @@
+"""A function for each export."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+
+from posmi_core.analysis.tables import to_csv, to_xlsx
+from posmi_core.corpus.writers import Output, write_tagged
+from posmi_core.exports.report import report
+from posmi_core.workspace import archives, queries
+from posmi_core.workspace.derived import lexicon_of, word_vectors, words_of
+from posmi_core.workspace.run import Run
+
+
+def _tagged(run: Run, to: Output) -> Iterator[bytes]:
+    return map(str.encode, write_tagged(run.corpus, run.labels(), run.cluster_names, to))
+
+
+def _paths(run: Run) -> Iterator[bytes]:
+    """As Liang's program writes them: by bit string, then from the commonest word."""
+    from posmi_core.methods.rivals.brown import bit_strings
+
+    words = words_of(run)
+    clusters = words["cluster"].to_numpy()
+    bits = [
+        path or "0"
+        for path in bit_strings(clusters[run.corpus.text.tokens], len(run.cluster_names))
+    ]
+    rows = words.assign(bits=np.array(bits)[clusters]).sort_values("bits", kind="stable")
+    for path, word, count in zip(rows["bits"], rows["word"], rows["count"], strict=True):
+        yield f"{path}\t{word}\t{count}\n".encode()
+
+
+def _vectors(run: Run) -> Iterator[bytes]:
+    """The format has no spaces in a word, so they become underscores."""
+    vectors = word_vectors(run)
+    yield "{} {}\n".format(*vectors.shape).encode()
+    numbers = " %.4f" * vectors.shape[1]
+    for word, vector in zip(run.corpus.text.words, vectors, strict=True):
+        yield f"{'_'.join(word.split()) or '_'}{numbers % tuple(vector.tolist())}\n".encode()
+
+
+WRITERS: dict[str, Callable[[Run], Iterable[bytes]]] = {
+    "lexicon": lambda run: [to_csv(lexicon_of(run).table)],
+    "xlsx": lambda run: [
+        to_xlsx({"Words": lexicon_of(run).table, "Clusters": queries.clusters(run)})
+    ],
+    "tsv": lambda run: _tagged(run, "tsv"),
+    "conllu": lambda run: _tagged(run, "conllu"),
+    "paths": _paths,
+    "vectors": _vectors,
+    "report": lambda run: [report(run).encode()],
+    "run": lambda run: [archives.pack(run)],
+}

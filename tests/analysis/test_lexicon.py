@@ -1,0 +1,79 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import softmax
+from sklearn.kernel_ridge import KernelRidge
+
+import posmi_core as posmi
+from posmi_core.analysis import following
+from posmi_core.analysis.concordance import sort_lines
+from posmi_core.analysis.edits import Corrections, Move
+from posmi_core.analysis.lexicon import Lexicon
+from posmi_core.corpus.vectors import unit_rows
+
+NOUNS, VERBS = "cat dog hen fox owl elk".split(), "rehoping resinging rerunning reeating".split()
+CORPUS = posmi.corpus_from_sentences(
+    [["the", noun, "is", verb] for noun in NOUNS for verb in VERBS]
+)
+TEXT = CORPUS.text
+
+
+def lexicon_of(clusters, vectors):
+    return Lexicon(
+        CORPUS, clusters[TEXT.tokens], "0123", np.eye(4)[clusters], unit_rows(vectors), None, set()
+    )
+
+
+def true_lexicon():
+    clusters = np.array(
+        [2 if w in NOUNS else 3 if w in VERBS else int(w == "is") for w in TEXT.words]
+    )
+    vectors = np.eye(4)[clusters] + 0.5 * np.eye(4)[clusters ^ 1]
+    vectors[TEXT.index["elk"], 0] += 0.4
+    return lexicon_of(clusters, vectors)
+
+
+def test_a_card_says_what_tells_a_cluster_apart():
+    lexicon = true_lexicon()
+    verbs, nouns = lexicon.card(3), lexicon.card(2)
+    assert (verbs.tokens, verbs.types, verbs.share) == (24, 4, 0.25)
+    assert len(verbs.suffixes) == len(verbs.prefixes) == 1
+    assert "ing".endswith(verbs.suffixes[0][1:]) and "re".startswith(verbs.prefixes[0][:-1])
+    assert (nouns.before, nouns.after, nouns.suffixes, nouns.typical[-1]) == (
+        ["the"],
+        ["is"],
+        [],
+        "elk",
+    )
+    assert all(left == "the" and word in NOUNS for left, word, _ in nouns.examples)
+
+
+def test_the_runner_up_of_a_certain_word_is_the_next_nearest_cluster():
+    table = true_lexicon().table
+    assert table["runner_up"].tolist() == [str(cluster ^ 1) for cluster in table["cluster"]]
+    assert true_lexicon().halves(2) == ["elk"] and true_lexicon().halves(3) == []
+
+
+def test_following_is_kernel_ridge_regression_on_what_the_beliefs_got_wrong():
+    rng = np.random.default_rng(0)
+    lexicon = lexicon_of(np.arange(12) % 4, rng.normal(size=(12, 3)))
+    moves = [
+        Move(cluster=c, words=[TEXT.words[w]], pinned=False) for w, c in ((2, 0), (5, 1), (7, 0))
+    ]
+    known, every = np.array([2, 5, 7]), np.arange(12)
+    kernel = following.similarities(lexicon, every, every, following._reach(lexicon.vectors))
+    assert np.linalg.eigvalsh(kernel).min() > 0
+    prior = 0.37 * lexicon.posteriors + 0.63 * softmax(lexicon.cosines / 0.1, axis=1)
+    ridge = KernelRidge(alpha=0.1, kernel="precomputed").fit(
+        kernel[known][:, known], np.eye(4)[[0, 1, 0]] - prior[known]
+    )
+    expected = prior + ridge.predict(kernel[:, known])
+    outcome = following.follow(lexicon, Corrections("0123", moves))
+    np.testing.assert_array_equal(outcome.labels, expected.argmax(1))
+    assert outcome.confidence == pytest.approx(expected.max(1).clip(max=1), abs=1e-5)
+
+
+def test_a_concordance_sorts_outwards_from_the_word():
+    lines = pd.DataFrame({"left": ["a Z", "c b", "b b", ""], "right": ["b a", "a z", "B", "c"]})
+    assert sort_lines(lines, "left").index.tolist() == [3, 2, 1, 0]
+    assert sort_lines(lines, "right").index.tolist() == [1, 2, 0, 3]

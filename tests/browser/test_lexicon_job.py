@@ -1,0 +1,91 @@
+"""A linguist's way from raw text to a tagger."""
+
+from playwright.sync_api import expect
+
+import posmi_core as posmi
+from benchmarks.browser import button, new_tab, open_page, serving, settle, type_into
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.keyboard.type(option)
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def download(page, label):
+    with page.expect_download() as started:
+        button(page, label).click()
+    return started.value.path().read_bytes()
+
+
+def tag(page, text):
+    page.get_by_label("Type or paste text").fill(text)
+    button(page, "Tag").click()
+    expect(page.locator(".posmi-tagged")).to_have_count(len(text.split()))
+    return page.locator(".posmi-tagged")
+
+
+def test_from_raw_text_to_a_tagger_that_outlives_the_server(browser, page, workspace, tmp_path):
+    text = posmi.demo_corpus(400).text
+    raw = " ".join(" ".join(text.spell(*span)).replace(" .", ".") for span in text.spans())
+    with serving(workspace.layout.root) as server:
+        page.goto(server.url)
+        page.get_by_role("tab", name="Paste").click()
+        page.get_by_label("Paste text in any script").fill(raw)
+        button(page, "Read it").click()
+        expect(page.get_by_text("too small to learn much from")).to_be_visible()
+        button(page, "Train on this corpus").click()
+        button(page, "Train").click()
+        button(page, "Explore").click()
+
+        expect(page.get_by_label("Name of cluster 16")).to_be_visible()
+        second = new_tab(browser)
+        second.goto(page.url)
+        expect(second.get_by_label("Name of cluster 16")).to_be_visible()
+        type_into(page, "Name of cluster 0", "<b>N$")
+        type_into(second, "Name of cluster 1", "V")
+        expect(second.get_by_label("Name of cluster 0")).to_have_value("<b>N$")
+        second.close()
+
+        page.get_by_text("Review", exact=True).click()
+        asked = page.locator(".posmi-headword").inner_text()
+        page.locator(".st-key-answer-0 button:visible").click()
+        expect(page.locator(".posmi-headword")).not_to_have_text(asked)
+        open_page(page, "Word")
+        type_into(page, "Word", "zorble")
+        choose(page, "Put this word in", "1 V")
+        button(page, "Pin").click()
+        expect(page.get_by_text("· pinned")).to_be_visible()
+
+        open_page(page, "Lexicon")
+        button(page, "Refit").click()
+        expect(page.get_by_text("This is the new run")).to_be_visible()
+        page.get_by_text("Take it away", exact=True).click()
+        assert ",0,<b>N$," in download(page, r"Lexicon \(CSV\)").decode()
+        (tmp_path / "run.posmi").write_bytes(download(page, "The whole run"))
+        open_page(page, "Tagger")
+        tokens = tag(page, "the zorble")
+        expect(tokens.nth(1)).to_have_text("zorbleV 100%")
+        expect(page.locator(".posmi-unseen")).to_have_count(1)
+        assert download(page, "TSV").decode().endswith("zorble\tV\n\n")
+        tokens = tag(page, "هذا كتاب جديد")
+        assert tokens.first.bounding_box()["x"] > tokens.last.bounding_box()["x"]
+        query = page.url.partition("?")[2]
+
+    with serving(workspace.layout.root) as server:
+        page.goto(f"{server.url}/lexicon?{query}")
+        expect(page.get_by_label("Name of cluster 0")).to_have_value("<b>N$")
+        expect(page.get_by_label("Name of cluster 1", exact=True)).to_have_value("V")
+        refitted, first = workspace.runs()
+        assert refitted.corrections.pins == first.corrections.pins == {asked, "zorble"}
+        page.goto(f"{server.url}/lexicon?run={first.id}")
+        expect(page.get_by_text("Edits (4)")).to_be_visible()
+        open_page(page, "Corpus")
+        page.get_by_text("Import a run").click()
+        page.get_by_test_id("stPopoverBody").locator("input").set_input_files(
+            tmp_path / "run.posmi"
+        )
+        expect(page.get_by_label("Name of cluster 0")).to_have_value("<b>N$")
+        assert workspace.run(page.url.partition("run=")[2][:8]).record.imported
+    assert "Traceback" not in server.log.read_text()

@@ -1,0 +1,80 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import posmi_core as posmi
+from posmi_core.corpus import segmenting
+from posmi_core.corpus.advice import advice
+from tests.support import as_tsv, read
+
+
+def split(text, format="text", **options):
+    text = read(text, format=format, **options).text
+    return " / ".join("|".join(text.spell(*span)) for span in text.spans())
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "He said “no.” It’s a well-known\n3-D film!",
+            "He|said|“|no|.|” / It’s|a|well-known|3-D|film|!",
+        ),
+        ("Pay 3,000.50, e.g. now... or - not", "Pay|3,000.50|,|e.g|.|now|...|or|-|not"),
+        ("A title\n\n* * *\n\n...! So", "A|title / *|*|* / ...|!|So"),
+        ("किताबें यहाँ हैं। वह गया।", "किताबें|यहाँ|हैं|। / वह|गया|।"),
+        ("أين الكِتَاب؟ هنا، نعم.", "أين|الكِتَاب|؟ / هنا|،|نعم|."),
+        ("می\u200cروم بیت\u00a0دو \u200b", "می\u200cروم|بیت|دو"),
+        ("ọ̀rọ̀ ŋa'a 👩‍💻 =1+1", "ọ̀rọ̀|ŋa'a|👩‍💻|=|1|+|1"),
+        ("我们 喜欢 学习。他们 不 喜欢。", "我们|喜欢|学习|。 / 他们|不|喜欢|。"),
+    ],
+)
+def test_sentences_and_words_follow_unicodes_rules(text, expected):
+    assert split(text) == expected
+
+
+def test_the_options():
+    text = "ma' !kung. Next,\nline"
+    assert split(text) == "ma|'|! / kung|. / Next|,|line"
+    assert split(text, "lines", word_characters="' !") == "ma'|!kung|.|Next|, / line"
+    assert split(text, "tokenised") == "ma'|!kung.|Next, / line"
+    assert split("'na a^b]", word_characters="^]'") == "'na|a^b]"
+
+
+@given(st.text("aB3 .!'-\n字ा“”", max_size=60))
+def test_no_character_is_lost(text):
+    whole = list(segmenting.sentences(text.split("\n")))
+    words = [word for sentence in whole for word in segmenting.WordSplitter()(sentence)]
+    assert "".join(words) == "".join(text.split()) and all(words)
+
+
+def test_a_text_without_empty_lines_is_split_as_it_is_read(monkeypatch):
+    lines = ["One sentence. Another that", "goes on. And"] * 20
+    whole = list(segmenting.sentences(lines))
+    monkeypatch.setattr(segmenting, "LONG_PARAGRAPH", 50)
+    assert list(segmenting.sentences(lines)) == whole and len(whole) == 41
+
+
+@pytest.mark.parametrize(
+    ("text", "unspaced"),
+    [
+        ("我们喜欢学习语言。他们不喜欢学习。", True),
+        ("ภาษาไทยเขียนติดกัน โดยไม่มีช่องว่าง\nระหว่างคำในประโยค และอื่นๆอีกมากมาย มาก", True),
+        ("我们 喜欢 学习 语言 。", False),
+        ("Plain words.", False),
+    ],
+)
+def test_a_text_gets_warnings(text, unspaced):
+    *others, small = advice(read(text))
+    assert (
+        "too small" in small
+        and ["without spaces" in other for other in others] == [True] * unspaced
+    )
+    assert advice(read("Some words here. " * 3_000)) == []
+
+
+def test_added_text_trains_and_only_tagged_tokens_score(corpus):
+    joined = posmi.join_corpora(corpus, read("Quite new words."))
+    assert as_tsv(joined) == as_tsv(corpus) + "Quite\t_\nnew\t_\nwords\t_\n.\t_\n\n"
+    run = posmi.train(joined, "brown")
+    assert "Quite" in run.corpus.text.index and posmi.evaluate(run) == posmi.evaluate(run, corpus)
