@@ -76,9 +76,7 @@ def main(
                 for order in ("queue", "frequency"):
                     rows += [row | {"corpus": corpus.name} for row in session(run, order)]
     results = pd.DataFrame(rows)
-    print(
-        "| Corpus | Named | Queue: pins | Queue: refit | Frequency: pins | Frequency: refit | Longest refit (s) |"
-    )
+    print("| Corpus | Named | Queue | and refit | By frequency | and refit | Longest refit (s) |")
     print("|---|---|---|---|---|---|---|")
     for name, own in [*results.groupby("corpus", sort=False), ("Mean", results)]:
         last = (

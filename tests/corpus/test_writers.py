@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import posmi_core as posmi
 from posmi_core.corpus.builder import corpus_from_sentences
-from posmi_core.corpus.writers import write_corpus, write_labels
+from posmi_core.corpus.writers import write_corpus, write_tagged
 from tests.support import as_tsv, read
 
 WORDS = ["a", "#", '"', "null", "1", "New York", "a/b", "字", "x\u2028y", "a\xa0b", "$", ","]
@@ -25,6 +26,6 @@ def test_what_is_written_reads_back_the_same(corpus, to):
 
 def test_labels_are_valid_conllu():
     text = corpus_from_sentences([["a", "b"], ["c"]]).text
-    parsed = conllu.parse("".join(write_labels(text, np.array([1, 0, 1]), "01", "conllu")))
+    parsed = conllu.parse("".join(write_tagged(posmi.Corpus(text), np.array([1, 0, 1]), "01", "conllu")))
     tagged = [[(token["form"], token["xpos"]) for token in sentence] for sentence in parsed]
     assert tagged == [[("a", "1"), ("b", "0")], [("c", "1")]]

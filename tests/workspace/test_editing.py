@@ -83,7 +83,8 @@ def test_a_name_that_clusters_share_sends_a_word_to_its_likeliest(run):
 
 
 def test_writers_in_threads_and_processes_lose_no_edit(run):
-    code = "import posmi_core as p, sys\nfor n in range(15): p.edit(p.load_run(sys.argv[1]), pin={f'p{n}': 1})"
+    code = "import posmi_core as p, sys\nrun = p.load_run(sys.argv[1])\n"
+    code += "for n in range(15): p.edit(run, pin={f'p{n}': 1})"
     child = subprocess.Popen([sys.executable, "-c", code, run.id])
     until(lambda: run.edits.entries or child.poll() is not None)
     with ThreadPoolExecutor(4) as pool:
