@@ -72,7 +72,7 @@ def show_tagged(run: Run, corpus: Corpus) -> None:
         cut = f" The first {MOST_TOKENS:,} are shown." * (len(tokens) > MOST_TOKENS)
         st.caption(
             f"{len(tokens):,} tokens.{cut} The percentage is the model's confidence. "
-            f"A dashed border marks the {tokens['unseen'].sum():,} that the corpus lacks."
+            f"A dashed border marks a word that the corpus lacks ({tokens['unseen'].mean():.0%})."
         )
     st.html(
         "".join(tagged_sentence(own) for _, own in tokens.head(MOST_TOKENS).groupby("sentence"))

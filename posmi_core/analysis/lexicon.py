@@ -21,7 +21,7 @@ from posmi_core.methods.spelling import affixes
 SOFTNESS = 0.1  # the cosine over which a cluster grows e times less likely
 SHOWN, EXAMPLES = 8, 2
 TYPICAL_COUNTS = 3, 300  # rarer words are noisy, and commoner ones are each a class of their own
-LEAST_EVIDENCE, LEAST_LIFT = 3, 1.5
+LEAST_EVIDENCE, LEAST_LIFT, LEAST_STEM = 4, 1.5, 3
 
 
 class Card(NamedTuple):
@@ -41,7 +41,10 @@ class Card(NamedTuple):
 
 @lru_cache(maxsize=2)
 def _affixes_of(text: Text) -> tuple[Sparse, list[str]]:
-    return incidence(affixes(word, 4, 3) for word in text.words)
+    """Each leaves a stem. A word counts once, whatever its letter case."""
+    firsts = {word.lower(): word for word in reversed(text.words)}
+    room = ((word, len(word) - LEAST_STEM if firsts[word.lower()] == word else 0) for word in text.words)
+    return incidence(affixes(word, min(4, size), min(3, size)) for word, size in room)
 
 
 def _telling(counts: Sparse, cluster: int) -> list[int]:

@@ -17,8 +17,7 @@ from posmi_core.workspace.store import Workspace
 
 STUDY = "cluster-counts"
 USUAL_COUNTS, USUAL_SEEDS = (6, 9, 12, 17, 24, 34, 48), 3
-ENOUGH = 0.6  # of the most information that any number captures
-CLOSE = 1.0  # points of stability
+ENOUGH = 0.9  # of the most information that any number captures
 
 
 def parse_counts(typed: str) -> list[int]:
@@ -66,9 +65,9 @@ def summarise(grid: Grid) -> pd.DataFrame:
 
 
 def suggestion(table: pd.DataFrame) -> int | None:
-    """Of the numbers that capture enough, the smallest that is about as stable as the best."""
+    """The more stable of the two smallest numbers that capture enough."""
     if table.empty:
         return None
     most = table["information"].max()
-    enough = table[table["information"] >= min(most, ENOUGH * most)]
-    return int(enough["clusters"][enough["stability"] >= enough["stability"].max() - CLOSE].min())
+    enough = table[table["information"] >= min(most, ENOUGH * most)].head(2)
+    return int(enough["clusters"].iloc[enough["stability"].argmax()])
