@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 import numpy as np
+import pandas as pd
 import typer
 
 import posmi_core as posmi
@@ -19,6 +20,7 @@ from benchmarks.process import measure
 from posmi_core.analysis.metrics import score
 from posmi_core.corpus.text import Ints
 from posmi_core.methods.base import Resources
+from posmi_core.workspace import queries
 
 app = typer.Typer(add_completion=False)
 REPEATS, ITERATIONS, SWEEPS = 3, 10, 200
@@ -109,6 +111,21 @@ def defaults(file: Path) -> None:
             process = measure("-m", "posmi_core", "train", file, *flags, POSMI_HOME=home)
         assert json.loads(process.output)["state"] == "finished"
         print(f"| `{name}` | {process.seconds:.0f} | {process.megabytes:,.0f} |", flush=True)
+
+
+@app.command()
+def structure(file: Path, seeds: int = 3) -> None:
+    """The Compare page's measures for EM and the Bayesian HMM, both with trigrams."""
+    corpus = posmi.read_corpus(file)
+    for method in ("hmm", "bayesian-hmm"):
+        with TemporaryDirectory() as home:
+            given: dict[str, Any] = {"workspace": posmi.Workspace(home), "progress": False}
+            runs = [
+                posmi.train(corpus, method, seed=seed, order="trigram", **given)
+                for seed in range(seeds)
+            ]
+            rows = pd.DataFrame(queries.structure(run).summary() | run.scores for run in runs)
+        print(method, rows.mean().round(2).to_dict(), flush=True)
 
 
 if __name__ == "__main__":

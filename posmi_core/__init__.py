@@ -17,7 +17,15 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from posmi_core.analysis.metrics import Scores
-    from posmi_core.api import gradient_bias, load_run, resume, sweep_clusters, tag, train
+    from posmi_core.api import (
+        experiment,
+        gradient_bias,
+        load_run,
+        resume,
+        sweep_clusters,
+        tag,
+        train,
+    )
     from posmi_core.corpus.builder import corpus_from_sentences
     from posmi_core.corpus.demo import demo_corpus
     from posmi_core.corpus.reading import join_corpora, read_corpus
@@ -26,8 +34,8 @@ if TYPE_CHECKING:
     from posmi_core.exports import export
     from posmi_core.methods import METHODS
     from posmi_core.plots import plot_bias, plot_confusion, plot_map, plot_training
-    from posmi_core.workspace.archives import import_run
     from posmi_core.workspace.editing import edit, undo
+    from posmi_core.workspace.importing import import_run
     from posmi_core.workspace.queries import clusters, evaluate, lexicon, neighbours
     from posmi_core.workspace.refitting import refit, review_queue
     from posmi_core.workspace.run import Run
@@ -46,6 +54,7 @@ __all__ = [
     "demo_corpus",
     "edit",
     "evaluate",
+    "experiment",
     "export",
     "gradient_bias",
     "import_run",
@@ -69,7 +78,7 @@ __all__ = [
 
 _MODULES = {
     "analysis.metrics": ["Scores"],
-    "api": ["gradient_bias", "load_run", "resume", "sweep_clusters", "tag", "train"],
+    "api": ["experiment", "gradient_bias", "load_run", "resume", "sweep_clusters", "tag", "train"],
     "corpus.builder": ["corpus_from_sentences"],
     "corpus.demo": ["demo_corpus"],
     "corpus.reading": ["join_corpora", "read_corpus"],
@@ -79,7 +88,7 @@ _MODULES = {
     "plots": ["plot_bias", "plot_confusion", "plot_map", "plot_training"],
     "workspace.queries": ["clusters", "evaluate", "lexicon", "neighbours"],
     "exports": ["export"],
-    "workspace.archives": ["import_run"],
+    "workspace.importing": ["import_run"],
     "workspace.editing": ["edit", "undo"],
     "workspace.refitting": ["refit", "review_queue"],
     "workspace.run": ["Run"],

@@ -12,7 +12,10 @@ from posmi_core.corpus.files import Upload
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError
-from posmi_core.experiments import cluster_counts
+from posmi_core.experiments import cluster_counts, tables
+from posmi_core.experiments.designs import Design, draft_experiment
+from posmi_core.experiments.executors import LocalProcesses, executor_for
+from posmi_core.experiments.grids import run_grid
 from posmi_core.methods import DEFAULT_METHOD
 from posmi_core.methods.devices import resolve_device
 from posmi_core.workspace.bias import plan_sweep
@@ -116,11 +119,34 @@ def sweep_clusters(
 ) -> pd.DataFrame:
     """A row per number of clusters: information (bits), stability (percent), and suggested."""
     grid = cluster_counts.plan_sweep(workspace or Workspace(), corpus, counts, seeds)
-    grid.start()
-    try:
-        grid.wait()
-    finally:
-        grid.stop()
-    if len(errors := grid.table()["error"].dropna()):
+    cells = run_grid(grid, LocalProcesses(), progress=False)
+    if len(errors := cells["error"].dropna()):
         raise PosmiError(errors.iloc[0])
     return cluster_counts.summarise(grid)
+
+
+def experiment(
+    corpora: Corpus | Sequence[Corpus],
+    methods: Sequence[str] = (),
+    *,
+    seeds: int = 3,
+    preset: str | None = None,
+    held_out: float = 0,
+    scheduler: str | None = None,
+    workers: int | None = None,
+    workspace: Workspace | None = None,
+    progress: bool = True,
+    **settings: Any,
+) -> pd.DataFrame:
+    """Train a grid. Returns a row per corpus and variant, with each measure's mean and `_sd`.
+
+    settings: each applies to the methods that have it. A list of values gives a variant for each.
+    """
+    values = {"methods": [methods] if isinstance(methods, str) else methods, "settings": settings}
+    design = Design.parse(values | {"seeds": seeds, "preset": preset, "held_out": held_out})
+    executor = executor_for(scheduler, workers)
+    draft = draft_experiment([corpora] if isinstance(corpora, Corpus) else corpora, design)
+    cells = run_grid(draft.store(workspace or Workspace()), executor, progress)
+    for error in cells["error"].dropna().unique():
+        warnings.warn(f"A run failed. {error}", stacklevel=2)
+    return tables.summarise(cells)

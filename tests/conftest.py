@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import posmi_core as posmi
+from posmi_core.workspace.jobs import JOBS
 from tests.support import SMALL
 
 settings.register_profile(
@@ -22,6 +23,8 @@ def workspace(tmp_path, monkeypatch):
     monkeypatch.delenv("POSMI_DEBUG", raising=False)
     workspace = posmi.Workspace()
     yield workspace
+    for job in JOBS.stop(str(workspace.layout.root)):
+        job.wait()
     for run in workspace.runs():
         run.stop(wait=True)
 

@@ -14,7 +14,7 @@ from posmi_core.workspace.store import Workspace
 MEASURES = {
     "information": (
         "Information captured",
-        "What a word's cluster shares with its context. It levels off where more clusters add little.",
+        "What a word's cluster shares with its context. It levels off as clusters are added.",
     ),
     "stability": (
         "Stability",
@@ -62,7 +62,7 @@ def _results(grid: Grid, was_active: bool) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(
                 f"**{'So far, try' if done < len(cells) else 'Try'} {best} clusters.** "
-                f"It is the more stable of the two smallest numbers that capture {study.ENOUGH:.0%} "
+                f"It is the more stable of the two smallest that capture {study.ENOUGH:.0%} "
                 "of the most information."
             )
             if st.button(f"Use {best}"):

@@ -114,7 +114,7 @@ def _warm_up() -> None:
 
 def _sidebar(workspace: Workspace) -> View:
     corpora = {record.digest: record.name for record in workspace.corpora()}
-    every_run = {run: run.record.corpus for run in workspace.runs()}
+    every_run = {run: record.corpus for run, record in workspace.records().items()}
     digest, runs, run = None, list[Run](), None
     if corpora:
         for candidate, corpus in every_run.items():  # a link may name only the run
@@ -139,8 +139,8 @@ def _sidebar(workspace: Workspace) -> View:
 def _activity(workspace: Workspace) -> None:
     """Work under way, whichever tab or command started it."""
     with friendly_errors():
-        for run in workspace.runs():
-            if (state := run.state) in ACTIVE:
+        for run, record in workspace.records().items():
+            if record.state in ACTIVE and (state := run.state) in ACTIVE:
                 st.progress(run.progress.fraction, f"{plain(run.name)} · {state}")
         for job in JOBS.titled():
             st.progress(min(job.fraction, 1), f"{plain(job.title)} · {job.state}")

@@ -46,11 +46,12 @@ def show_live(view: View) -> None:
     by_id = {run.id: run for run in reversed(view.runs)}
     names = dict(zip(by_id, distinct_names(list(by_id.values())), strict=True))
     own = [id for id, run in by_id.items() if not run.record.grid] or list(by_id)
+    linked = [id for id in st.query_params.get("overlay", "").split(",") if id in by_id]
     left, right = st.columns([3, 2], vertical_alignment="bottom")
     chosen = left.multiselect(
         "Runs to overlay",
         list(by_id),
-        [id for id in by_id if states[id] or id in own[-MOST_SHOWN:]],
+        linked or [id for id in by_id if states[id] or id in own[-MOST_SHOWN:]],
         format_func=names.__getitem__,
         key=f"overlay-{','.join(by_id)}",
     )
@@ -67,8 +68,8 @@ def show_live(view: View) -> None:
         run: colour_of(place) for place, run in enumerate(by_id.values()) if run.id in chosen
     }
     if colours:
-        refresh = REFRESH_SECONDS if any(states.values()) else None
-        st.fragment(_runs_now, run_every=refresh)(colours, axis)
+        live = any(states[run.id] for run in colours)
+        st.fragment(_runs_now, run_every=REFRESH_SECONDS if live else None)(colours, axis, live)
 
 
 @st.fragment(run_every=2)
@@ -78,9 +79,11 @@ def _watch(view: View, states: dict[str, bool]) -> None:
             st.rerun()
 
 
-def _runs_now(colours: dict[Run, str], axis: str) -> None:
+def _runs_now(colours: dict[Run, str], axis: str, was_live: bool) -> None:
     with friendly_errors():
         colours = {run: colour for run, colour in colours.items() if run.folder.exists()}
+        if was_live and not any(_states(list(colours)).values()):
+            st.rerun()  # now, and not under the user's click on a button that has just appeared
         for run, colour in colours.items():
             _status(run, colour)
         if colours:

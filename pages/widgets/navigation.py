@@ -21,6 +21,7 @@ PAGES = {
     "word": ("Word", "match_case", "What is this word, what is it like, and where does it occur?"),
     "lexicon": ("Lexicon", "book_2", "What is each cluster? Name it, correct it, take it away."),
     "tagger": ("Tagger", "sell", "What does the model make of new text?"),
+    "experiments": ("Experiments", "table_chart", "Which method wins, over seeds and languages?"),
 }
 
 # A file of our own, because the browser would fetch one of Streamlit's icons from the internet.

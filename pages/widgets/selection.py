@@ -1,6 +1,7 @@
 """The chosen corpus, run and word, which live in the URL and follow the user between pages."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Literal
 from urllib.parse import urlencode
 
@@ -8,7 +9,7 @@ import streamlit as st
 
 from posmi_core.workspace.run import Run
 
-Key = Literal["corpus", "run", "other", "word"]
+Key = Literal["corpus", "run", "other", "word", "experiment"]
 KEYS: tuple[Key, ...] = ("corpus", "run", "other", "word")
 
 
@@ -33,10 +34,8 @@ def choose_corpus(digest: str | None) -> None:
 
 def picker(label: str, key: Key, options: Mapping[str, str], help: str | None = None) -> str:
     """A selectbox tied to one of the choices. `options` maps stored values to names."""
-    names = list(options.values())
-    shown = {
-        value: n if names.count(n) == 1 else f"{n} ({value[:8]})" for value, n in options.items()
-    }
+    uses = Counter(options.values())
+    shown = {value: n if uses[n] == 1 else f"{n} ({value[:8]})" for value, n in options.items()}
     current, widget = get(key) or "", f"picker-{label}"
     if current not in options:
         current = next(iter(options))
@@ -55,6 +54,11 @@ def picker(label: str, key: Key, options: Mapping[str, str], help: str | None = 
         help=help,
     )
     return current
+
+
+def runs_url(ids: Sequence[str]) -> str:
+    """The Train page, with these runs overlaid and the first of them chosen."""
+    return "train?" + urlencode({"run": ids[0], "overlay": ",".join(ids)})
 
 
 def word_url(run: Run, word: str) -> str:

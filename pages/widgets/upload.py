@@ -17,7 +17,7 @@ from posmi_core.corpus.formats import FORMATS
 from posmi_core.corpus.reading import join_corpora, read_corpus
 from posmi_core.errors import PosmiError, explain
 from posmi_core.figures.style import shorten
-from posmi_core.workspace.archives import import_run
+from posmi_core.workspace.importing import import_run
 from posmi_core.workspace.store import Workspace
 
 AUTOMATIC = "Automatic"
@@ -160,8 +160,11 @@ def _replace_draft(workspace: Workspace, digest: str, added: bool) -> None:
 def _import_control(workspace: Workspace) -> None:
     with st.popover("Import a run", icon=":material/upload:", type="tertiary"), friendly_errors():
         key = f"import-{st.session_state.get('imports', 0)}"
-        if file := st.file_uploader("A run that posmi exported, with its corpus", key=key):
-            run = import_run(as_upload(file), workspace)
+        label = "A run that posmi exported; or, for the chosen corpus, another tool's output"
+        help = "Another tool's output is a Brown paths file, or a label for each token."
+        if file := st.file_uploader(label, key=key, help=help):
+            corpus = workspace.corpus(digest) if (digest := selection.get("corpus")) else None
+            run = import_run(as_upload(file), corpus, workspace=workspace)
             st.session_state["imports"] = st.session_state.get("imports", 0) + 1
             selection.choose_corpus(run.record.corpus)
             selection.choose("run", run.id)

@@ -43,7 +43,9 @@ class Card(NamedTuple):
 def _affixes_of(text: Text) -> tuple[Sparse, list[str]]:
     """Each leaves a stem. A word counts once, whatever its letter case."""
     firsts = {word.lower(): word for word in reversed(text.words)}
-    room = ((word, len(word) - LEAST_STEM if firsts[word.lower()] == word else 0) for word in text.words)
+    room = (
+        (word, len(word) - LEAST_STEM if firsts[word.lower()] == word else 0) for word in text.words
+    )
     return incidence(affixes(word, min(4, size), min(3, size)) for word, size in room)
 
 

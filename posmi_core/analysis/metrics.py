@@ -64,6 +64,24 @@ def score(labels: Ints, gold: Gold, names: Sequence[str] = ()) -> Scores:
     return score_table(counts)._replace(accuracy=plain_accuracy(counts, names, gold.names))
 
 
+def scores_apart(labels: Ints, gold: Gold, unseen: np.ndarray) -> dict[str, float]:
+    """Many-to-one on the seen and the unseen tokens, under the mapping of all of them."""
+    tagged = gold.tags != UNTAGGED
+    if not (unseen & tagged).any():
+        return {}
+    mapping = contingency(labels, gold.tags, (int(labels.max()) + 1, len(gold.names))).argmax(1)
+    right, parts = (
+        mapping[labels] == gold.tags,
+        {"seen": ~unseen & tagged, "unseen": unseen & tagged},
+    )
+    scores = {
+        f"{name}_many_to_one": float(100 * right[own].mean())
+        for name, own in parts.items()
+        if own.any()
+    }
+    return scores | {"unseen_share": float(100 * unseen[tagged].mean())}
+
+
 def commonest_label(text: Text, labels: Ints) -> tuple[Ints, Ints]:
     """(V,) each word's commonest label, or UNTAGGED, and (V,) how many of its tokens have it."""
     size = int(labels.max()) + 1

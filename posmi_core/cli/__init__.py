@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import typer
 
-from posmi_core.cli import app, bias, corpora, correcting, runs, using
+from posmi_core.cli import app, bias, corpora, correcting, experiments, runs, using
 from posmi_core.errors import explain
 
 cli = typer.Typer(
@@ -22,6 +22,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     *(
         runs.train,
         runs.sweep,
+        experiments.experiment,
         runs.methods,
         runs.runs,
         runs.continue_,

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 import posmi_core as posmi
 from posmi_core.cli import options as o
+from posmi_core.cli.corpora import read
 from posmi_core.cli.output import print_rows, records, working
 from posmi_core.cli.runs import print_outcome
 from posmi_core.errors import PosmiError, quote
@@ -99,6 +100,19 @@ def export(
     sys.stdout.flush()
 
 
-def import_(file: Annotated[str, Argument(metavar="FILE")], json: o.Json = False) -> None:
-    """Take in a run that posmi exported."""
-    print_outcome(posmi.import_run(file), json)
+def import_(
+    file: Annotated[str, Argument(metavar="FILE")],
+    corpus: Annotated[
+        list[str] | None,
+        Option(metavar="FILE", help="The corpus that another tool's labels are for."),
+    ] = None,
+    format: o.Format = None,
+    encoding: o.Encoding = "utf-8",
+    tag_column: o.TagColumn = None,
+    tag_map: o.TagMap = None,
+    word_characters: o.WordCharacters = "",
+    json: o.Json = False,
+) -> None:
+    """Take in a run that posmi exported, a Brown paths file, or a label for each token."""
+    own = read(corpus, format, encoding, tag_column, tag_map, word_characters) if corpus else None
+    print_outcome(posmi.import_run(file, own), json)

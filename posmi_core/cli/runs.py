@@ -9,8 +9,8 @@ import posmi_core as posmi
 from posmi_core.cli import options as o
 from posmi_core.cli.corpora import read, warn
 from posmi_core.cli.output import print_fields, print_json, print_rows, records, working
-from posmi_core.errors import PosmiError, quote
 from posmi_core.methods import DEFAULT_METHOD, METHODS
+from posmi_core.methods.settings import parse_assignments
 
 if TYPE_CHECKING:
     from posmi_core.workspace.run import Run
@@ -41,7 +41,8 @@ def train(
     from posmi_core.workspace.planning import plan_run
     from posmi_core.workspace.waiting import wait_for
 
-    values = _parse_assignments(assignments or [], clusters=clusters, seed=seed)
+    flags = [f"{key}={n}" for key, n in (("clusters", clusters), ("seed", seed)) if n is not None]
+    values = parse_assignments([*flags, *(assignments or [])])
     corpus = read(files, format, encoding, tag_column, tag_map, word_characters)
     with working("Preparing"):
         plan = plan_run(corpus, method, values, device, threads)
@@ -51,20 +52,6 @@ def train(
     for notice in plan.notices:
         print(notice, file=sys.stderr)
     print_outcome(wait_for(run, job, progress=not quiet), json)
-
-
-def _parse_assignments(assignments: list[str], **flags: int | None) -> dict[str, str]:
-    values = {key: str(value) for key, value in flags.items() if value is not None}
-    for assignment in assignments:
-        key, equals, value = (part.strip() for part in assignment.partition("="))
-        if not equals or not key:
-            raise PosmiError(
-                f"--set takes KEY=VALUE, such as effort=quick, not {quote(assignment)}."
-            )
-        key = key.lower().replace("-", "_")
-        if values.setdefault(key, value) != value:
-            raise PosmiError(f"The setting {quote(key)} is given twice, with different values.")
-    return values
 
 
 def marks(run: "Run") -> dict[str, bool]:

@@ -60,6 +60,8 @@ def evaluate(
     json: o.Json = False,
 ) -> None:
     """Score a run against gold tags: percentages, and variation of information in bits."""
+    from posmi_core.workspace.queries import all_scores
+
     if not files and (format or tag_column or tag_map):
         raise PosmiError("--format, --tag-column and --tag-map need a FILE to apply to.")
     found = posmi.load_run(run)
@@ -76,8 +78,8 @@ def evaluate(
         else None
     )
     with working("Scoring"):
-        scores = posmi.evaluate(found, corpus, device=resolve_device(device))
-    print_fields(scores.known() | {mark: True for mark, on in marks(found).items() if on}, json)
+        scores = all_scores(found, corpus, resolve_device(device))
+    print_fields(scores | {mark: True for mark, on in marks(found).items() if on}, json)
 
 
 def references(run: o.RunReference, json: o.Json = False) -> None:

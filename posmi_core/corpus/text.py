@@ -53,6 +53,10 @@ class Text:
         """Each word's id, or `unknown` for one that this text lacks."""
         return np.array([self.index.get(word, unknown) for word in words], dtype=np.int64)
 
+    def same_as(self, other: "Text") -> bool:
+        arrays = (self.tokens, other.tokens), (self.offsets, other.offsets)
+        return self.words == other.words and all(np.array_equal(*pair) for pair in arrays)
+
     def spans(self) -> Iterator[tuple[int, int]]:
         """Each sentence's first position, and the position after its last."""
         return pairwise(self.offsets.tolist())

@@ -3,11 +3,12 @@ so a grid that was stopped, repeated or extended never trains a finished cell tw
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+import time
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +16,19 @@ import pandas as pd
 from pydantic import BaseModel
 
 from posmi_core.errors import PosmiError
+from posmi_core.experiments.executors import Executor, LocalProcesses
+from posmi_core.experiments.held_out import held_out_scores, score_held_out
 from posmi_core.methods import find_method
 from posmi_core.workspace import storage
+from posmi_core.workspace.corpora import load_dictionary, load_vectors
 from posmi_core.workspace.jobs import JOBS, Job
 from posmi_core.workspace.launch import create_run, reopen_run
 from posmi_core.workspace.planning import Plan, plan_run
-from posmi_core.workspace.records import ACTIVE
+from posmi_core.workspace.records import ACTIVE, RunRecord
 from posmi_core.workspace.run import Run
 from posmi_core.workspace.store import Workspace
-from posmi_core.workspace.training import train_run
+from posmi_core.workspace.training import holding
+from posmi_core.workspace.waiting import watch
 
 MOST_CELLS = 2_000
 
@@ -32,9 +37,17 @@ def _digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _content(corpus: str, method: str, settings: Mapping[str, Any]) -> str:
-    """What decides a run's result. Settings that a stored run predates take their defaults."""
-    return _digest([corpus, method, find_method(method).settings.parse(settings).model_dump()])
+def _content(asked: "Cell | RunRecord") -> str:
+    """What decides a run's result. Files count by their digests, and not by their names."""
+    files = [asked.corpus, asked.vectors, asked.dictionary]
+    return _content_of(asked.method, json.dumps(asked.settings), json.dumps(files))
+
+
+@lru_cache(maxsize=8_192)
+def _content_of(method: str, settings: str, files: str) -> str:
+    """Settings that a stored run predates take their defaults."""
+    checked = find_method(method).settings.parse(json.loads(settings))
+    return _digest([method, checked.model_dump(exclude={"embeddings", "dictionary"}), files])
 
 
 class Cell(BaseModel):
@@ -43,20 +56,41 @@ class Cell(BaseModel):
     settings: dict[str, Any]
     device: str
     labels: dict[str, Any]  # its place in the grid, as columns of the table
+    vectors: str | None = None
+    dictionary: str | None = None
+    held_out: str | None = None  # a corpus to score it on as well
 
     @classmethod
     def of(cls, plan: Plan, **labels: Any) -> "Cell":
+        vectors, dictionary = plan.resources.vectors, plan.resources.dictionary
         return cls(
             corpus=plan.corpus.digest,
             method=plan.method.name,
             settings=plan.settings.model_dump(),
             device=plan.resources.device,
             labels=labels,
+            vectors=vectors.digest if vectors else None,
+            dictionary=dictionary.digest if dictionary else None,
         )
 
     @property
     def content(self) -> str:
-        return _content(self.corpus, self.method, self.settings)
+        return _content(self)
+
+    def plan(self, workspace: Workspace) -> Plan:
+        """On one thread, so that each core can take a cell."""
+        layout = workspace.layout
+        return plan_run(
+            workspace.corpus(self.corpus),
+            self.method,
+            self.settings,
+            self.device,
+            threads=1,
+            vectors=load_vectors(layout.vectors(self.vectors)) if self.vectors else None,
+            dictionary=load_dictionary(layout.dictionary(self.dictionary))
+            if self.dictionary
+            else None,
+        )
 
 
 class GridRecord(storage.Record):
@@ -64,6 +98,7 @@ class GridRecord(storage.Record):
     title: str
     created: datetime
     cells: list[Cell]
+    command: str = ""  # that makes the same grid
 
 
 @dataclass(frozen=True)
@@ -72,21 +107,28 @@ class Grid:
     id: str
     record: GridRecord
 
-    def start(self) -> None:
-        """Queue what is unfinished. Other jobs go ahead of cells that have not begun."""
-        runs = _runs_by_content(self.workspace)
+    def start(self, executor: Executor | None = None) -> None:
+        """Queue what is unfinished. It trains beside the user's own runs, and holds none up."""
+        runs, executor = runs_by_content(self.workspace), executor or LocalProcesses()
         for cell in self.record.cells:
-            if not (run := runs.get(cell.content)) or run.state != "finished":
-                JOBS.submit(self._key(cell), partial(self._train, cell), patient=True)
+            run = runs.get(cell.content)
+            if (
+                not run
+                or run.state != "finished"
+                or (cell.held_out and not held_out_scores(run, cell.held_out))
+            ):
+                JOBS.submit(
+                    self._key(cell), partial(self._train, cell, executor), pool=executor.pool
+                )
 
     def stop(self) -> None:
         """Cells that are training keep their models, and go on from there at the next start."""
         for cell in reversed(self.record.cells):  # the queue first, lest a freed worker take one
             JOBS.stop(self._key(cell))
 
-    def wait(self) -> None:
-        for job in self._jobs():
-            job.wait()
+    def wait(self, timeout: float | None = None) -> bool:
+        """Whether it has ended. The timeout is for each cell."""
+        return all(job.wait(timeout) for job in self._jobs())
 
     @property
     def active(self) -> bool:
@@ -94,59 +136,91 @@ class Grid:
 
     def table(self) -> pd.DataFrame:
         """A row per cell: labels, run, state and any error; when finished, its last measures."""
-        runs, rows = _runs_by_content(self.workspace), []
+        runs, rows = runs_by_content(self.workspace), []
         for cell in self.record.cells:
             run, job = runs.get(cell.content), JOBS.get(self._key(cell))
             row = {"run": None, "state": "not started", "error": None, "done": 0.0}
             if run:
                 row = {"run": run.id, "state": run.state, "error": run.record.error}
-                row["done"] = run.progress.fraction
-                row |= run.metrics()[-1] if row["state"] == "finished" else {}
-            if job and row["state"] != "finished" and (job.active or job.error):
+                row |= (
+                    _outcome(run) if row["state"] == "finished" else {"done": run.progress.fraction}
+                )
+                row |= held_out_scores(run, cell.held_out) if cell.held_out else {}
+            if job and (row["state"] != "finished" or cell.held_out) and (job.active or job.error):
                 row |= {"state": job.state, "error": job.error}
             rows.append({"method": cell.method} | cell.labels | row)
         return pd.DataFrame(rows)
 
     def delete(self) -> None:
-        """With the runs that grids made for it, but not the user's own or another grid's."""
+        """With its runs, but for the user's own, the edited ones and another grid's."""
         self.stop()
         self.wait()
         _path(self.workspace, self.id).unlink(missing_ok=True)
         kept = {cell.content for grid in stored_grids(self.workspace) for cell in grid.record.cells}
         ours = {cell.content for cell in self.record.cells} - kept
-        for content, run in _runs_by_content(self.workspace).items():
-            if content in ours and run.record.grid:
+        for content, run in runs_by_content(self.workspace).items():
+            if content in ours and run.record.grid and not run.edits.entries:
                 run.delete()
 
     def _key(self, cell: Cell) -> str:
-        return self.workspace.job_key(cell.corpus, cell.content)
+        return self.workspace.job_key(cell.corpus, cell.content + (cell.held_out or ""))
 
     def _jobs(self) -> list[Job]:
         return [job for cell in self.record.cells if (job := JOBS.get(self._key(cell)))]
 
-    def _train(self, cell: Cell, job: Job) -> None:
+    def _train(self, cell: Cell, executor: Executor, job: Job) -> None:
         job.end_if_stopping()
-        if run := _runs_by_content(self.workspace).get(cell.content):
-            if run.state not in (*ACTIVE, "finished"):
-                train_run(run, reopen_run(run), job)
-        else:
-            corpus = self.workspace.corpus(cell.corpus)
-            plan = plan_run(corpus, cell.method, cell.settings, cell.device)
-            train_run(*create_run(self.workspace, plan, grid=self.id), job)
+        run, lock = runs_by_content(self.workspace).get(cell.content), None
+        while run and run.state in ACTIVE:  # someone else is training it
+            job.end_if_stopping()
+            time.sleep(0.2)
+        if run is None:
+            run, lock = create_run(self.workspace, cell.plan(self.workspace), grid=self.id)
+        elif run.state != "finished":
+            lock = reopen_run(run)
+        if lock:
+            with holding(run, lock):
+                executor.train(run, job)
+        if (record := run.record).error:
+            raise PosmiError(record.error)
+        if cell.held_out and record.state == "finished":
+            score_held_out(run, self.workspace.corpus(cell.held_out))
 
 
-def _runs_by_content(workspace: Workspace) -> dict[str, Run]:
+@lru_cache(maxsize=4_096)
+def _outcome(run: Run) -> dict[str, Any]:
+    """Of a finished run, as it was trained."""
+    versions = ", ".join(f"{name} {version}" for name, version in run.record.libraries.items())
+    return {"done": 1.0, "versions": versions, **run.metrics()[-1]}
+
+
+def run_grid(grid: Grid, executor: Executor, progress: bool) -> pd.DataFrame:
+    """Train to the end, and return the grid's table. Ctrl-C saves and stops the cells."""
+
+    def news() -> tuple[float, str]:
+        cells = grid.table()
+        return cells["done"].mean(), f"{(cells['state'] == 'finished').sum()} of {len(cells)} runs"
+
+    grid.start(executor)
+    try:
+        watch(grid.wait, "experiment", news, progress)
+    finally:
+        grid.stop()
+        grid.wait()
+    return grid.table()
+
+
+def runs_by_content(workspace: Workspace) -> dict[str, Run]:
     """Of several runs with one content, the oldest that has finished."""
     found: dict[str, Run] = {}
-    for run in workspace.runs():
-        with suppress(PosmiError):  # it may be deleted at any moment
-            record = run.record
-            content = _content(record.corpus, record.method, record.settings)
-            current = record.method_version == run.method.version and not (
-                record.vectors or record.parent or record.imported
-            )
-            if current and (content not in found or record.state == "finished"):
-                found[content] = run
+    for run, record in workspace.records().items():
+        if (
+            not (record.parent or record.imported)
+            and record.method_version == find_method(record.method).version
+        ):
+            with suppress(PosmiError):  # its settings may be damaged
+                if (content := _content(record)) not in found or record.state == "finished":
+                    found[content] = run
     return found
 
 
@@ -154,8 +228,12 @@ def _path(workspace: Workspace, id: str) -> Path:
     return workspace.layout.grids / f"{id}.json"
 
 
-def store_grid(workspace: Workspace, study: str, title: str, cells: Iterable[Cell]) -> Grid:
-    record = GridRecord(study=study, title=title, created=datetime.now(UTC), cells=list(cells))
+def store_grid(
+    workspace: Workspace, study: str, title: str, cells: Iterable[Cell], command: str = ""
+) -> Grid:
+    record = GridRecord(
+        study=study, title=title, created=datetime.now(UTC), cells=list(cells), command=command
+    )
     id = _digest([study, [cell.model_dump() for cell in record.cells]])
     workspace.layout.grids.mkdir(parents=True, exist_ok=True)
     record.save(_path(workspace, id))

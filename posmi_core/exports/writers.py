@@ -40,6 +40,11 @@ def _vectors(run: Run) -> Iterator[bytes]:
         yield f"{'_'.join(word.split()) or '_'}{numbers % tuple(vector.tolist())}\n".encode()
 
 
+def _archive(run: Run) -> Iterator[bytes]:
+    run.checkpoint()  # which says so if there is no model yet
+    yield archives.pack(run)
+
+
 WRITERS: dict[str, Callable[[Run], Iterable[bytes]]] = {
     "lexicon": lambda run: [to_csv(lexicon_of(run).table)],
     "xlsx": lambda run: [
@@ -50,5 +55,5 @@ WRITERS: dict[str, Callable[[Run], Iterable[bytes]]] = {
     "paths": _paths,
     "vectors": _vectors,
     "report": lambda run: [report(run).encode()],
-    "run": lambda run: [archives.pack(run)],
+    "run": _archive,
 }

@@ -165,6 +165,11 @@ METHODS = {
     )
 }
 
+IMPORTED = Method(
+    "imported", "Imported", "Another tool's labels.", Settings, "imported", (), rival=True
+)
+"""What a stored run may have as its method, though nothing can be trained by it."""
+
 DEFAULT_METHOD = "consensus"
 
 COMMON_SETTINGS = ("epochs", "batch_size", "iterations", "effort")
@@ -175,3 +180,7 @@ def find_method(name: str) -> Method:
     if name not in METHODS:
         raise PosmiError(f"There is no method {quote(name)}. Choose from {', '.join(METHODS)}.")
     return METHODS[name]
+
+
+def stored_method(name: str) -> Method:
+    return IMPORTED if name == IMPORTED.name else find_method(name)

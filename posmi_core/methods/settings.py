@@ -1,6 +1,6 @@
 """Settings classes drive the form, `--set`, validation and the stored record."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any, Self
 
@@ -17,8 +17,25 @@ VECTORS_FILE: dict[str, Any] = {"file": "vectors"}
 DICTIONARY_FILE: dict[str, Any] = {"file": "dictionary"}
 """The same for `Resources.dictionary`."""
 
+OWN_VECTORS = "corpus"
+"""In place of a file of vectors, this asks for an SVD of the corpus's context counts."""
+
 GOLD = "gold"
 """In place of a dictionary's file, this asks for one built from the gold tags."""
+
+
+def parse_assignments(lines: Sequence[str]) -> dict[str, str]:
+    """KEY=VALUE pairs, as they are typed."""
+    values: dict[str, str] = {}
+    for line in lines:
+        key, equals, value = (part.strip() for part in line.partition("="))
+        if not equals or not key:
+            raise PosmiError(
+                f"A setting is given as KEY=VALUE, such as effort=quick, not {quote(line)}."
+            )
+        if values.setdefault(key := key.lower().replace("-", "_"), value) != value:
+            raise PosmiError(f"The setting {quote(key)} is given twice, with different values.")
+    return values
 
 
 class Checked(BaseModel):

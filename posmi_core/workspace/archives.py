@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 import numpy as np
 
 from posmi_core import limits
-from posmi_core.corpus.files import FileLike, InputFile
+from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.text import UNTAGGED, Corpus
 from posmi_core.errors import PosmiError
 from posmi_core.workspace import corpora, storage
@@ -30,13 +30,13 @@ MEMBER = (
 MOST_MEMBERS = 100_000
 
 
-def pack(run: Run) -> bytes:
-    run.checkpoint()  # which says so if there is no model yet
+def pack(run: Run, whole: bool = True) -> bytes:
+    """whole: with all that the run refers to, and not its own folder alone."""
     record, layout = run.record, run.layout
     paths = [*(layout.corpora / record.corpus).iterdir()]
     paths += [layout.dictionary(record.dictionary)] if record.dictionary else []
     paths += [layout.vectors(record.vectors)] if record.vectors else []
-    members = {path.relative_to(layout.root).as_posix(): path for path in paths}
+    members = {path.relative_to(layout.root).as_posix(): path for path in paths if whole}
     members |= {f"runs/{ID}/{path.name}": path for path in run.folder.iterdir()}
     with ZipFile(
         data := io.BytesIO(), "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
@@ -46,12 +46,11 @@ def pack(run: Run) -> bytes:
     return data.getvalue()
 
 
-def import_run(file: FileLike, workspace: Workspace | None = None) -> Run:
-    """Take in an exported run. The same file a second time gives the same run, as it now stands."""
-    workspace, source = workspace or Workspace(), InputFile(file)
+def import_archive(source: InputFile, workspace: Workspace) -> Run:
+    """The same file a second time gives the same run, as it now stands."""
     workspace.layout.root.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(".tmp", ".import", workspace.layout.root) as folder:
-        run = Run(workspace.layout, "r" + _unpack(source, Path(folder))[:7])
+        run = Run(workspace.layout, "r" + unpack(source, Path(folder))[:7])
         try:
             _check(draft := Run(Layout(Path(folder)), ID))
         except (PosmiError, ValueError, IndexError, KeyError, TypeError, AttributeError) as error:
@@ -66,7 +65,7 @@ def import_run(file: FileLike, workspace: Workspace | None = None) -> Run:
     return run
 
 
-def _unpack(source: InputFile, folder: Path) -> str:
+def unpack(source: InputFile, folder: Path) -> str:
     """Only the names that `pack` writes are taken out. Returns a digest of them."""
     try:
         with source.open() as stream, ZipFile(stream) as archive:
@@ -79,7 +78,9 @@ def _unpack(source: InputFile, folder: Path) -> str:
             archive.extractall(folder, members)
     except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
         raise source.error(
-            None, "this is not a run that posmi exported, or it is damaged."
+            None,
+            "this is not a run that posmi exported, or it is damaged. For another tool's labels, "
+            "give their corpus too (--corpus).",
         ) from None
     contents = sorted((member.filename, member.CRC, member.file_size) for member in members)
     return hashlib.sha256(repr(contents).encode()).hexdigest()

@@ -4,14 +4,21 @@ import logging
 import os
 import sys
 import threading
-from collections import deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from posmi_core.errors import PosmiError, explain
 
 JobState = Literal["queued", "running", "finished", "stopped", "failed"]
 NICENESS = 10
+
+
+class Pool(NamedTuple):
+    """A queue of its own, and how many threads serve it."""
+
+    name: str
+    workers: int
 
 
 class _Stopped(Exception):
@@ -70,31 +77,37 @@ class Jobs:
     empty, because a daemon thread inside torch can abort the interpreter at exit."""
 
     def __init__(self, workers: int) -> None:
-        self.workers, self._idle = workers, workers
+        self.workers, self._busy = workers, Counter[str]()
         self.polite = False  # whether jobs give way to other programs, such as a browser
         self._lock = threading.Lock()
-        self._queues = deque[Job](), deque[Job]()  # the second is for patient jobs
+        self._queues = defaultdict[str, deque[Job]](deque)
         self._latest: dict[str, Job] = {}
 
     def submit(
-        self, key: str, work: Callable[[Job], None], title: str = "", patient: bool = False
+        self, key: str, work: Callable[[Job], None], title: str = "", pool: Pool | None = None
     ) -> Job:
         """Queue the work, unless a job with this key is under way already.
 
-        patient: let every other job go first, as the many cells of a grid do.
+        pool: for the many cells of a grid, which would keep every other job waiting.
         """
         with self._lock:
             if (job := self._latest.get(key)) and job.active:
                 return job
             job = self._latest[key] = Job(key, work, title)
-            self._queues[patient].append(job)
-            if self._idle:
-                self._idle -= 1
-                threading.Thread(target=self._serve, name="posmi-job", daemon=False).start()
+            name, workers = pool or Pool("", self.workers)
+            self._queues[name].append(job)
+            if self._busy[name] < workers:
+                self._busy[name] += 1
+                threading.Thread(
+                    target=self._serve, args=[name], name="posmi-job", daemon=False
+                ).start()
         return job
 
     def get(self, key: str) -> Job | None:
         return self._latest.get(key)
+
+    def waiting(self, pool: Pool) -> int:
+        return len(self._queues[pool.name])
 
     def titled(self) -> list[Job]:
         """The jobs under way that have a title to show."""
@@ -105,7 +118,9 @@ class Jobs:
         """Ask the jobs whose keys start so to stop. Queued ones end at once."""
         with self._lock:
             jobs = [j for key, j in self._latest.items() if key.startswith(prefix) and j.active]
-            waiting = [(job, queue) for queue in self._queues for job in jobs if job in queue]
+            waiting = [
+                (job, queue) for queue in self._queues.values() for job in jobs if job in queue
+            ]
             for job in jobs:
                 job._stop.set()
             for job, queue in waiting:
@@ -114,13 +129,13 @@ class Jobs:
             job._run()
         return jobs
 
-    def _serve(self) -> None:
+    def _serve(self, pool: str) -> None:
         if self.polite and sys.platform == "linux":  # elsewhere it would affect every thread
             os.nice(NICENESS)
         while True:
             with self._lock:
-                if not (queue := self._queues[0] or self._queues[1]):
-                    self._idle += 1
+                if not (queue := self._queues[pool]):
+                    self._busy[pool] -= 1
                     return
                 job = queue.popleft()
             job._run()

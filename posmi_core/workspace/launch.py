@@ -16,7 +16,7 @@ from posmi_core.workspace.corpora import save_dictionary, save_vectors
 from posmi_core.workspace.jobs import JOBS, Job
 from posmi_core.workspace.layout import Layout
 from posmi_core.workspace.planning import Plan, default_clusters
-from posmi_core.workspace.records import OUTSIDE_TEXT, WEAKLY_SUPERVISED, RunRecord
+from posmi_core.workspace.records import RunRecord
 from posmi_core.workspace.run import MAX_NAME_LENGTH, NAME, RECORD, STOP, Run, checked_name
 from posmi_core.workspace.store import Workspace
 from posmi_core.workspace.training import train_run
@@ -32,16 +32,21 @@ def new_run(layout: Layout) -> Run:
     return Run(layout, "r" + secrets.token_hex(4)[:7])
 
 
-def create_run(
-    workspace: Workspace, plan: Plan, name: str | None = None, grid: str | None = None
-) -> tuple[Run, BaseFileLock]:
-    """Store a run and take its lock, which `train_run` must be given."""
-    name = free_name(workspace, plan.corpus.digest, _description(plan), name)
+def store_inputs(workspace: Workspace, plan: Plan) -> None:
     workspace.add_corpus(plan.corpus)
     if vectors := plan.resources.vectors:
         save_vectors(workspace.layout.vectors(vectors.digest), vectors)
     if dictionary := plan.resources.dictionary:
         save_dictionary(workspace.layout.dictionary(dictionary.digest), dictionary)
+
+
+def create_run(
+    workspace: Workspace, plan: Plan, name: str | None = None, grid: str | None = None
+) -> tuple[Run, BaseFileLock]:
+    """Store a run and take its lock, which `train_run` must be given."""
+    name = free_name(workspace, plan.corpus.digest, _description(plan), name)
+    store_inputs(workspace, plan)
+    vectors, dictionary = plan.resources.vectors, plan.resources.dictionary
     record = RunRecord(
         method=plan.method.name,
         method_version=plan.method.version,
@@ -54,7 +59,7 @@ def create_run(
         libraries=libraries(),
         created=datetime.now(UTC),
         grid=grid,
-        marks=(WEAKLY_SUPERVISED,) * bool(dictionary) + (OUTSIDE_TEXT,) * plan.method.outside_text,
+        marks=plan.marks,
     )
     run = new_run(workspace.layout)
     lock = _take_lock(run)

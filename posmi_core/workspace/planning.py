@@ -6,17 +6,20 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
+import numpy as np
+
 from posmi_core import limits
 from posmi_core.corpus.dictionary import TagDictionary, gold_dictionary, read_dictionary
 from posmi_core.corpus.files import FileLike, Upload
-from posmi_core.corpus.text import Corpus
-from posmi_core.corpus.vectors import read_vectors
+from posmi_core.corpus.text import Corpus, Text
+from posmi_core.corpus.vectors import WordVectors, read_vectors
 from posmi_core.errors import PosmiError
 from posmi_core.methods import COMMON_SETTINGS, DEFAULT_METHOD, METHODS, Method, find_method
 from posmi_core.methods.base import Resources
 from posmi_core.methods.devices import resolve_device
-from posmi_core.methods.settings import DEFAULT_CLUSTERS, GOLD, Settings
+from posmi_core.methods.settings import DEFAULT_CLUSTERS, GOLD, OWN_VECTORS, Settings
 from posmi_core.threads import cores
+from posmi_core.workspace.records import OUTSIDE_TEXT, WEAKLY_SUPERVISED
 
 MAX_THREADS = 256
 
@@ -30,6 +33,11 @@ class Plan:
     settings: Settings
     resources: Resources
     notices: tuple[str, ...] = ()
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        weak, outside = self.resources.dictionary is not None, self.method.outside_text
+        return (WEAKLY_SUPERVISED,) * weak + (OUTSIDE_TEXT,) * outside
 
 
 def default_clusters(corpus: Corpus) -> int:
@@ -45,15 +53,21 @@ def plan_run(
     values: Mapping[str, Any] | None = None,
     device: str = "auto",
     threads: int | None = None,
+    *,
+    vectors: WordVectors | None = None,
+    dictionary: TagDictionary | None = None,
 ) -> Plan:
-    """`values` are settings. One that takes a file may be a path or an Upload."""
+    """`values` are settings. One that takes a file may be a path or an Upload.
+
+    vectors, dictionary: what such a setting stands for, if that has been read already.
+    """
     chosen, text = find_method(method), corpus.text
     given = {key: value for key, value in (values or {}).items() if value is not None}
     notices = list(_drop_foreign(chosen, given))
     file = _take_file(given, chosen.settings.vectors_setting() or "")
     source = _take_file(given, "dictionary")
     settings = chosen.settings.parse({"clusters": default_clusters(corpus)} | given)
-    dictionary = _dictionary(corpus, source, getattr(settings, "cutoff", 1))
+    dictionary = _dictionary(corpus, dictionary or source, getattr(settings, "cutoff", 1))
     if dictionary:
         if "clusters" in given and settings.clusters != len(dictionary.tags):
             raise PosmiError(
@@ -72,7 +86,8 @@ def plan_run(
     if chosen.rival and device != "cpu":
         notices.append(f"The method {chosen.name} has no path for {asked}, and runs on the CPU.")
         device = "cpu"
-    vectors = None if file is None else read_vectors(file, text.words)
+    if file is not None and vectors is None:
+        vectors = _vectors(text, file, getattr(settings, "dimension", 50))
     threads = threads or (cores() if chosen.all_cores else 1)
     resources = Resources(device, threads, vectors, dictionary)
     cost = chosen.load().cost(text, settings, resources)
@@ -85,17 +100,29 @@ def _take_file(given: dict[str, Any], key: str) -> FileLike | None:
     if not isinstance(file := given.get(key), Upload | str | os.PathLike):
         return None
     name = file.name if isinstance(file, Upload) else PurePath(file).name
-    given[key] = f"./{name}" if name == GOLD and file != GOLD else name
+    given[key] = f"./{name}" if name in (GOLD, OWN_VECTORS) and file != name else name
     return file
 
 
-def _dictionary(corpus: Corpus, source: FileLike | None, cutoff: int) -> TagDictionary | None:
+def _dictionary(
+    corpus: Corpus, source: TagDictionary | FileLike | None, cutoff: int
+) -> TagDictionary | None:
     if source is None:
         if cutoff > 1:
             raise PosmiError("A cut-off needs a dictionary. Set dictionary to a file, or to gold.")
         return None
-    dictionary = gold_dictionary(corpus) if source == GOLD else read_dictionary(source, corpus.text)
-    return dictionary.without_rare(corpus.text, cutoff)
+    if not isinstance(source, TagDictionary):
+        source = gold_dictionary(corpus) if source == GOLD else read_dictionary(source, corpus.text)
+    return source.without_rare(corpus.text, cutoff)
+
+
+def _vectors(text: Text, source: FileLike, dimension: int) -> WordVectors:
+    if source != OWN_VECTORS:
+        return read_vectors(source, text.words)
+    from posmi_core.methods.context_vectors import context_vectors
+
+    values = context_vectors(text, dimension)
+    return WordVectors(text.words, np.pad(values, ((0, 0), (0, dimension - values.shape[1]))))
 
 
 def _drop_foreign(method: Method, given: dict[str, Any]) -> Iterator[str]:

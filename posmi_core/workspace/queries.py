@@ -8,11 +8,11 @@ import pandas as pd
 
 from posmi_core.analysis import concordance as lines
 from posmi_core.analysis.confusion import Confusion
-from posmi_core.analysis.metrics import Scores, accuracy_of_chance, score
+from posmi_core.analysis.metrics import Scores, accuracy_of_chance, score, scores_apart
 from posmi_core.analysis.neighbours import nearest
 from posmi_core.analysis.structure import Structure
 from posmi_core.corpus.builder import corpus_from_sentences, normalise
-from posmi_core.corpus.text import Corpus, Floats, Ints, Text
+from posmi_core.corpus.text import Corpus, Floats, Gold, Ints, Text
 from posmi_core.errors import PosmiError, quote
 from posmi_core.workspace.derived import lexicon_of, supervised_accuracies, word_vectors, words_of
 from posmi_core.workspace.run import Run
@@ -34,9 +34,7 @@ def history(runs: Sequence[Run]) -> pd.DataFrame:
 
 def label_text(run: Run, text: Text, device: str = "cpu") -> Ints:
     """(N,) clusters for any text. The run's own text gets the labels that were scored."""
-    own = run.corpus.text
-    same = text.words == own.words and np.array_equal(text.tokens, own.tokens)
-    if same and np.array_equal(text.offsets, own.offsets):
+    if text.same_as(run.corpus.text):
         return run.labels()
     return run.tagger(device).labels(text)
 
@@ -69,9 +67,28 @@ def lexicon(run: Run) -> pd.DataFrame:
 def evaluate(run: Run, corpus: Corpus | None = None, *, device: str = "cpu") -> Scores:
     """Score a run against the gold tags of its own corpus, or of another."""
     corpus = corpus or run.corpus
+    gold = _gold_of(corpus)
+    return score(label_text(run, corpus.text, device), gold, run.cluster_names)
+
+
+def _gold_of(corpus: Corpus) -> Gold:
     if corpus.gold is None:
         raise PosmiError(f"The corpus {quote(corpus.name)} has no gold tags to score against.")
-    return score(label_text(run, corpus.text, device), corpus.gold, run.cluster_names)
+    return corpus.gold
+
+
+def all_scores(
+    run: Run, corpus: Corpus | None, device: str = "cpu", edited: bool = True
+) -> dict[str, float]:
+    """As `evaluate`. Any words that the run never saw are also scored apart."""
+    corpus = corpus or run.corpus
+    gold, text = _gold_of(corpus), corpus.text
+    labels = (
+        label_text(run, text, device) if edited else run.tagger(device, edited=False).labels(text)
+    )
+    unseen = (run.corpus.text.ids_of(text.words) < 0)[text.tokens]
+    scores = score(labels, gold, run.cluster_names if edited else run.first_names)
+    return scores.known() | scores_apart(labels, gold, unseen)
 
 
 def confusion(run: Run, other: Run | None = None) -> Confusion:

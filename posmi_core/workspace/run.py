@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from posmi_core.analysis.edits import Corrections, EditedTagger
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import Corpus, Floats, Ints
 from posmi_core.errors import PosmiError, quote
-from posmi_core.methods import Method, find_method
+from posmi_core.methods import Method, stored_method
 from posmi_core.methods.base import Resources, State
 from posmi_core.methods.settings import Settings
 from posmi_core.methods.tagger import Tagger
@@ -46,13 +46,14 @@ class Run:
     def __repr__(self) -> str:
         return f"Run({self.id!r})"
 
-    @property
+    @cached_property
     def folder(self) -> Path:
         return self.layout.runs / self.id
 
     @property
     def record(self) -> RunRecord:
-        return RunRecord.load(self.folder / RECORD)
+        with storage.reading(path := self.folder / RECORD):
+            return _record(path.read_bytes(), path)
 
     @property
     def name(self) -> str:
@@ -74,7 +75,7 @@ class Run:
 
     @property
     def method(self) -> Method:
-        return find_method(self.record.method)
+        return stored_method(self.record.method)
 
     @property
     def settings(self) -> Settings:
@@ -236,6 +237,12 @@ class Revision(NamedTuple):
 
     def edits(self) -> tuple[EditLog, Corrections]:
         return _edits(self.run, self.log)
+
+
+@lru_cache(maxsize=4_096)
+def _record(data: bytes, path: Path) -> RunRecord:
+    """Lists read every record many times, and parsing it costs more than reading it."""
+    return RunRecord.decode(data, path)
 
 
 @lru_cache(maxsize=16)

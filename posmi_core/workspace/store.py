@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError, quote
-from posmi_core.methods import find_method
+from posmi_core.methods import stored_method
 from posmi_core.workspace import corpora, storage
 from posmi_core.workspace.corpora import CorpusRecord
 from posmi_core.workspace.jobs import JOBS
@@ -57,9 +57,12 @@ class Workspace:
 
     def runs(self, corpus: str | None = None) -> list[Run]:
         """The readable runs, of one corpus or of all, newest first."""
+        return [run for run, record in self.records().items() if corpus in (None, record.corpus)]
+
+    def records(self) -> dict[Run, RunRecord]:
+        """Of the readable runs, newest first."""
         pairs = _readable(storage.subfolders(self.layout.runs), self._dated_run)
-        pairs.sort(reverse=True, key=lambda pair: pair[1].created)
-        return [run for run, record in pairs if corpus in (None, record.corpus)]
+        return dict(sorted(pairs, reverse=True, key=lambda pair: pair[1].created))
 
     def run(self, reference: str) -> Run:
         """Find a run by its id, its name, or the start of its id."""
@@ -90,7 +93,7 @@ class Workspace:
     def _dated_run(self, folder: Path) -> tuple[Run, RunRecord]:
         run = Run(self.layout, folder.name)
         record = run.record
-        _ = run.name, find_method(record.method)
+        _ = run.name, stored_method(record.method)
         return run, record
 
 

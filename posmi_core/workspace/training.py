@@ -1,7 +1,8 @@
 """The training job: draws a method's snapshots, scores them, and stores what pages need."""
 
 import math
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from time import perf_counter
 from typing import Any
@@ -51,17 +52,33 @@ CHECKPOINT_EVERY = 10.0
 
 def train_run(run: Run, lock: BaseFileLock, job: Job) -> None:
     """Train from the run's last checkpoint, then release its lock."""
+    with holding(run, lock):
+        train_unlocked(run, lambda: job.stopping)
+
+
+def train_unlocked(run: Run, stopping: Callable[[], bool]) -> None:
+    """For whoever has the run to itself, or works for the holder of its lock."""
+    with holding(run, None):
+        set_fields(run, state=_train(run, stopping))
+
+
+@contextmanager
+def holding(run: Run, lock: BaseFileLock | None) -> Iterator[None]:
+    """Record any failure, and release the lock at the end."""
     try:
-        _set(run, state=_train(run, job))
+        yield
     except Exception as error:
         with suppress(OSError, PosmiError):  # if even this fails, the run reads as interrupted
-            _set(run, state="failed", error=explain(error))
+            set_fields(run, state="failed", error=explain(error))
         raise
     finally:
-        lock.release()
+        if lock:
+            lock.release()
 
 
-def store_finished(run: Run, record: RunRecord, name: str, end: Snapshot, log: EditLog) -> None:
+def store_finished(
+    run: Run, record: RunRecord, name: str, end: Snapshot, log: EditLog | None = None
+) -> None:
     """A run that was made in one go. It appears whole, or not at all."""
     with storage.new_folder(run.folder) as folder:
         draft = Run(run.layout, folder.name)
@@ -70,19 +87,20 @@ def store_finished(run: Run, record: RunRecord, name: str, end: Snapshot, log: E
         recorder = _Recorder(draft)
         recorder.seconds = record.seconds
         recorder.observe(end, ending=True)
-        save_edits(draft, log)
+        if log:
+            save_edits(draft, log)
     storage.remove_folder(run.layout.derived(draft.id))
 
 
-def _set(run: Run, **fields: Any) -> None:
+def set_fields(run: Run, **fields: Any) -> None:
     run.record.model_copy(update=fields).save(run.folder / RECORD)
 
 
-def _train(run: Run, job: Job) -> RunState:
+def _train(run: Run, stopping: Callable[[], bool]) -> RunState:
     stop_file = run.folder / STOP
-    if job.stopping or stop_file.exists():
+    if stopping() or stop_file.exists():
         return "stopped"
-    _set(run, state="running")
+    set_fields(run, state="running")
     record, resumed = run.record, run.has_model
     vectors = load_vectors(run.layout.vectors(record.vectors)) if record.vectors else None
     resources = Resources(
@@ -95,7 +113,7 @@ def _train(run: Run, job: Job) -> RunState:
     for snapshot in snapshots:
         recorder.seconds += perf_counter() - started
         finished = snapshot.step == snapshot.steps
-        ending = finished or job.stopping or stop_file.exists()
+        ending = finished or stopping() or stop_file.exists()
         recorder.observe(snapshot, ending)
         if ending:
             return "finished" if finished else "stopped"
@@ -154,7 +172,7 @@ class _Recorder:
         self._next_checkpoint = self.seconds + CHECKPOINT_EVERY
         sure = {} if (confidence := tagger.confidence()) is None else {CONFIDENCE: confidence}
         self._save(MODEL, snapshot, {LABELS: labels, **sure})
-        _set(self.run, step=snapshot.step, seconds=self.seconds, scores=self.progress.scores)
+        set_fields(self.run, step=snapshot.step, seconds=self.seconds, scores=self.progress.scores)
 
     def _save(self, milestone: str, snapshot: Snapshot, extra: Arrays) -> None:
         state = snapshot.state(milestone == MODEL)
@@ -174,7 +192,7 @@ class _Recorder:
             snapshot.steps,
             snapshot.phase,
         )
-        if done:
+        if done and self.seconds:
             progress.tokens_per_second = snapshot.tokens / self.seconds
             pace = (perf_counter() - self._start_clock) / done
             progress.seconds_left = pace * (snapshot.steps - snapshot.step)

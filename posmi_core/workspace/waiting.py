@@ -11,28 +11,36 @@ from posmi_core.workspace.jobs import Job
 from posmi_core.workspace.run import Run
 
 LOG_EVERY = 0.1  # of the whole, where standard error is not a terminal
+News = Callable[[], tuple[float, str]]
 
 
 def _console(progress: bool) -> Console:
     return Console(stderr=True, quiet=not progress, markup=False, emoji=False, highlight=False)
 
 
-def follow(job: Job, title: str, news: Callable[[], tuple[float, str]], progress: bool) -> None:
-    """Show the share done and a line about it until the job ends. Raise if it fails."""
+def follow(job: Job, title: str, news: News, progress: bool) -> None:
+    """Watch a job, and raise if it fails."""
+    watch(job.wait, title, news, progress)
+    if job.error:
+        raise PosmiError(job.error)
+
+
+def watch(ended: Callable[[float], bool], title: str, news: News, progress: bool) -> None:
+    """Show the share done and a line about it, until a wait of so many seconds sees the end."""
     console, logged = _console(progress), 0.0
     columns = (TextColumn(title), BarColumn(), TaskProgressColumn(), "{task.description}")
     with Progress(*columns, console=console, disable=not console.is_interactive) as bar:
         task = bar.add_task("", total=1)
-        while not job.wait(0.25):
+        while not ended(0.5):
+            if not progress:
+                continue
             fraction, line = news()
             bar.update(task, completed=fraction, description=line)
             if bar.disable and fraction >= logged + LOG_EVERY:
                 logged = fraction
                 console.print(f"{fraction:4.0%} {line}")
-        if job.state == "finished":
-            bar.update(task, completed=1, description="")
-    if job.error:
-        raise PosmiError(job.error)
+        if progress:
+            bar.update(task, completed=news()[0], description="")
 
 
 def wait_for(run: Run, job: Job, progress: bool) -> Run:

@@ -20,7 +20,13 @@ TEXT = CORPUS.text
 
 def lexicon_of(clusters, vectors):
     return Lexicon(
-        CORPUS, clusters[TEXT.tokens], tuple("0123"), np.eye(4)[clusters], unit_rows(vectors), None, set()
+        CORPUS,
+        clusters[TEXT.tokens],
+        tuple("0123"),
+        np.eye(4)[clusters],
+        unit_rows(vectors),
+        None,
+        set(),
     )
 
 

@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 import sys
 from itertools import product
@@ -184,3 +185,26 @@ def test_new_text_is_split_with_the_corpuss_word_characters(posmi, tmp_path):
     assert posmi("tag", "a", path).startswith("Ma'\t")
     rows = posmi("sweep", path, "--clusters=2,3", "--seeds=2", "--json")
     assert [row["clusters"] for row in rows] == [2, 3]
+
+
+def test_an_experiment_from_flags_or_toml_prints_the_command_that_repeats_it(posmi, file, tmp_path):
+    arguments = "experiment", file, "--methods=brown,hmm", "--seeds=2", "--set=iterations=3"
+    assert posmi(*arguments, "--estimate", "--json")["left"] == 4
+    rows = posmi(*arguments, "--json")
+    assert [(row["corpus"], row["method"], row["seeds"]) for row in rows] == [
+        ("corpus", "brown", 2),
+        ("corpus", "hmm", 2),
+    ]
+    toml = 'corpora = ["corpus.tsv"]\nmethods = ["brown", "hmm"]\n'
+    toml += "seeds = 2\n[settings]\niterations = 3\n"
+    (path := tmp_path / "grid.toml").write_text(toml)
+    table = posmi("experiment", path)
+    assert f"{rows[1]['many_to_one']:.1f} ± {rows[1]['many_to_one_sd']:.1f}" in table
+    assert (
+        posmi(*shlex.split(table.splitlines()[-1])[1:]) == table
+        and len(posmi("runs", "--json")) == 4
+    )
+    (gap,) = posmi(*arguments, "--compare=hmm,brown", "--json")
+    assert gap["difference"] == pytest.approx(rows[1]["many_to_one"] - rows[0]["many_to_one"])
+    path.write_text("seeds = = 2")
+    assert "line 1" in posmi("experiment", path, fails=True)

@@ -26,6 +26,8 @@ def test_what_is_written_reads_back_the_same(corpus, to):
 
 def test_labels_are_valid_conllu():
     text = corpus_from_sentences([["a", "b"], ["c"]]).text
-    parsed = conllu.parse("".join(write_tagged(posmi.Corpus(text), np.array([1, 0, 1]), "01", "conllu")))
+    parsed = conllu.parse(
+        "".join(write_tagged(posmi.Corpus(text), np.array([1, 0, 1]), "01", "conllu"))
+    )
     tagged = [[(token["form"], token["xpos"]) for token in sentence] for sentence in parsed]
     assert tagged == [[("a", "1"), ("b", "0")], [("c", "1")]]

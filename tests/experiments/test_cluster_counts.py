@@ -23,5 +23,9 @@ def test_a_sweep_reports_its_runs_and_ignores_gold_tags(workspace, corpus):
 
 @pytest.mark.parametrize(("stability", "expected"), [([99, 70, 80, 99], 16), ([99, 81, 80, 99], 8)])
 def test_the_suggestion_is_small_and_stable_and_captures_enough(stability, expected):
-    columns = {"clusters": [4, 8, 16, 32], "information": [0.8, 0.9, 1, 0.95], "stability": stability}
+    columns = {
+        "clusters": [4, 8, 16, 32],
+        "information": [0.8, 0.9, 1, 0.95],
+        "stability": stability,
+    }
     assert suggestion(pd.DataFrame(columns)) == expected

@@ -66,12 +66,11 @@ def test_a_failed_cell_shows_its_cause_and_the_rest_go_on(grid_of):
     assert table["state"].tolist() == ["failed", "finished"] and "word types" in table["error"][0]
 
 
-def test_a_users_run_goes_ahead_of_waiting_cells(workspace, corpus, grid_of):
+def test_a_users_run_does_not_wait_for_cells(workspace, corpus, grid_of):
     grid = grid_of(range(9), ENDLESS)
     grid.start()
     until(lambda: "running" in {run.state for run in workspace.runs()})
     _, job = start_run(workspace, plan_run(corpus, "variational", SMALL))
-    next(run for run in workspace.runs() if run.state == "running").stop()
     assert job.wait(120) and job.state == "finished"
     workspace.delete_corpus(corpus.digest)
     assert not grid.active and workspace.runs() == workspace.corpora() == []

@@ -73,7 +73,7 @@ def test_conllu_keeps_all_but_xpos_after_the_file_is_gone_and_beside_other_text(
     )
     path.unlink()
     moved = posmi.import_run(
-        Upload("run", posmi.export(run, "run")), posmi.Workspace(tmp_path / "other")
+        Upload("run", posmi.export(run, "run")), workspace=posmi.Workspace(tmp_path / "other")
     )
     *ours, added = conllu.parse(posmi.export(moved, "conllu").decode())
     labels = iter(run.labels().tolist())
@@ -123,8 +123,8 @@ def test_a_run_travels_whole_as_one_file(corpus, tmp_path, method):
     )
     posmi.edit(run, name={0: "A"}, pin={"zorble": "A"})
     posmi.export(run, "run", path := tmp_path / "run.posmi")
-    other = posmi.import_run(path, elsewhere := posmi.Workspace(tmp_path / "other"))
-    assert posmi.import_run(path, elsewhere) == other and elsewhere.runs() == [other]
+    other = posmi.import_run(path, workspace=(elsewhere := posmi.Workspace(tmp_path / "other")))
+    assert posmi.import_run(path, workspace=elsewhere) == other and elsewhere.runs() == [other]
     for ask in (
         posmi.evaluate,
         lambda r: posmi.tag(r, "The zorble blicked."),
@@ -161,7 +161,7 @@ def with_record(**fields):
 def test_a_bad_file_is_refused_and_leaves_nothing(run, tmp_path, change, message):
     elsewhere = posmi.Workspace(tmp_path / "other")
     with pytest.raises(PosmiError, match=message):
-        posmi.import_run(rewritten(posmi.export(run, "run"), change), elsewhere)
+        posmi.import_run(rewritten(posmi.export(run, "run"), change), workspace=elsewhere)
     assert list(elsewhere.layout.root.iterdir()) == []
 
 

@@ -1,12 +1,16 @@
 """Every page in every state of the workspace, without a browser."""
 
+import re
+
 import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
 import posmi_core as posmi
 from pages.widgets.navigation import PAGES
+from posmi_core.corpus.files import Upload
 from posmi_core.errors import PosmiError
+from posmi_core.experiments.grids import stored_grids
 from posmi_core.workspace import projections
 from posmi_core.workspace.jobs import JOBS
 from tests.support import QUICK, ROOT, SMALL, as_tsv, read, small, until
@@ -46,12 +50,11 @@ def test_an_empty_page_says_what_to_do_next(workspace, corpus, page):
     workspace.add_corpus(corpus)
     app = visit(page)
     assert errors(app) == [] and app.info
-    assert app.get("page_link") or app.button[0].label.startswith("Train")
+    assert app.get("page_link") or app.button[0].label.startswith(("Train", "Run"))
 
 
-@pytest.mark.parametrize("page", PAGES)
 @pytest.mark.parametrize("kind", ["tagged", "untagged", "partly tagged", "two words"])
-def test_every_page_draws_for_every_kind_of_corpus(corpus, page, kind):
+def test_every_page_draws_for_every_kind_of_corpus(corpus, kind):
     corpus = {
         "tagged": corpus,
         "untagged": posmi.Corpus(corpus.text),
@@ -60,16 +63,16 @@ def test_every_page_draws_for_every_kind_of_corpus(corpus, page, kind):
     }[kind]
     network = posmi.train(corpus, "variational", clusters=2, **SMALL)
     consensus = posmi.train(corpus, clusters=2, **QUICK)
-    queries = [{"run": network.id}, {"run": network.id, "other": consensus.id, "word": "unseen"}]
-    if page == "bias":
-        posmi.gradient_bias(network, progress=False)
-    else:
-        queries.append({"run": consensus.id})
-    for query in queries:
-        app = visit(page, **query)
-        assert errors(app) == []
-        assert app.title[0].value == PAGES[page][0]
-        assert app.get("html" if page in ("lexicon", "tagger") else "plotly_chart")[-1]
+    posmi.gradient_bias(network, progress=False)
+    posmi.experiment(corpus, "variational", seeds=1, clusters=2, progress=False, **SMALL)
+    queries = [{"run": network.id, "other": consensus.id, "word": "unseen"}, {"run": consensus.id}]
+    for page in PAGES:
+        for query in queries[: 1 if page in ("corpus", "bias", "experiments") else 2]:
+            app, drawn = visit(page, **query), page not in ("lexicon", "tagger", "experiments")
+            too_few = (kind, page) == ("two words", "experiments")  # for the form's first grid
+            assert ["only 2 word types" in error for error in errors(app)] == [True] * too_few
+            assert app.title[0].value == PAGES[page][0]
+            assert app.get("plotly_chart") if drawn else len(app.get("html")) > 0, page
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -250,3 +253,24 @@ def test_pasted_text_can_be_added_to_a_corpus(workspace, corpus):
     app.checkbox[0].check().run()
     joined, first = workspace.corpora()
     assert (first.digest, joined.tokens) == (corpus.digest, len(corpus.text) + 3)
+
+
+def test_an_experiment_is_run_from_the_form_and_leads_to_its_runs(workspace, corpus):
+    workspace.add_corpus(corpus)
+    app = visit("experiments")
+    app.pills[0].set_value(["brown", "hmm"])
+    labelled(app.text_input, "Settings").set_value("iterations = 2, 4").run()
+    assert any(text.value.startswith("9 runs have yet to train") for text in app.markdown)
+    labelled(app.button, "Run the experiment").click().run()
+    stored_grids(workspace)[0].wait()
+    assert errors(app.run()) == [] and len(app.get("plotly_chart")) == 2
+    link = re.search(r"train\?run=(\w+)&amp;overlay=([\w%]+)", str(app.get("html")[-1].proto))
+    overlaid = visit("train", run=link[1], overlay=link[2].replace("%2C", ",")).multiselect[0].value
+    assert [workspace.run(id).record.method for id in overlaid] == ["brown"] * 3
+
+
+def test_another_tools_labels_show_on_every_page(corpus):
+    run = posmi.import_run(Upload("labels", as_tsv(corpus).encode()), corpus)
+    for page in ("train", "confusion", "compare", "map", "word", "lexicon"):
+        assert errors(visit(page, run=run.id)) == []
+    assert "cannot tag new text" in errors(visit("tagger"))[0]

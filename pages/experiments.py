@@ -1,0 +1,7 @@
+from pages.widgets.experiment_form import experiment_form
+from pages.widgets.experiment_results import show_experiments
+from pages.widgets.frame import page
+
+with page("experiments") as view:
+    experiment_form(view.workspace, view.need_corpus())
+    show_experiments(view.workspace)

@@ -1,0 +1,180 @@
+"""`posmi experiment`."""
+
+import sys
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+import posmi_core as posmi
+from posmi_core.cli import options as o
+from posmi_core.cli.corpora import read
+from posmi_core.cli.output import print_fields, print_json, print_rows, records, working
+from posmi_core.corpus.files import InputFile
+from posmi_core.errors import PosmiError
+from posmi_core.methods.settings import GOLD, OWN_VECTORS, Checked, parse_assignments
+
+
+class _Reading(Checked):
+    """What a TOML file may say of its corpora."""
+
+    corpora: tuple[str, ...] = ()
+    format: str | None = None
+    encoding: str = "utf-8"
+    tag_column: str | int | None = None
+    tag_map: str | None = None
+    word_characters: str = ""
+
+
+def _read_toml(path: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The reading options and the design. Paths count from the file's folder."""
+    file = InputFile(path)
+    try:
+        values = tomllib.loads("\n".join(line for _, line in file.lines()))
+    except tomllib.TOMLDecodeError as error:
+        raise file.error(None, f"{error}.") from None
+    values = {key.lower().replace("-", "_"): value for key, value in values.items()}
+    for key in ("corpora", "methods"):
+        if isinstance(values.get(key), str):
+            values[key] = [values[key]]
+    reading = _Reading.parse(
+        {key: values.pop(key) for key in _Reading.model_fields if key in values}
+    )
+
+    def beside(name: Any) -> Any:
+        return (
+            str(Path(path).parent / name)
+            if isinstance(name, str) and name not in (GOLD, OWN_VECTORS)
+            else name
+        )
+
+    if isinstance(settings := values.get("settings"), dict):
+        settings |= {
+            key: beside(settings[key]) for key in ("dictionary", "embeddings") if key in settings
+        }
+    paths = {"corpora": list(map(beside, reading.corpora)), "tag_map": beside(reading.tag_map)}
+    return reading.model_dump() | paths, values
+
+
+def experiment(
+    files: Annotated[
+        list[str], Argument(metavar="FILE...", help="Each is a corpus, or a .toml file.")
+    ],
+    methods: Annotated[
+        str, Option(metavar="A,B", help="By default consensus, or a preset's.")
+    ] = "",
+    seeds: Annotated[int | None, Option(help="How many, by default 3.")] = None,
+    assignments: Annotated[
+        list[str] | None,
+        Option(
+            "--set", metavar="KEY=A,B", help="For the methods that have it. Each value is a row."
+        ),
+    ] = None,
+    preset: Annotated[
+        str | None, Option(help="table1 to table4, priors, sizes or cutoffs.")
+    ] = None,
+    held_out: Annotated[float | None, Option(help="A share of each corpus to score apart.")] = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Of a Dask cluster.")] = None,
+    workers: Annotated[int | None, Option(help="Cells at once. By default, one per core.")] = None,
+    device: o.Device = "auto",
+    to: Annotated[
+        Literal["markdown", "latex", "csv"], Option(help="The table's format.")
+    ] = "markdown",
+    measure: Annotated[str | None, Option(help="What the table shows, such as v_measure.")] = None,
+    compare: Annotated[
+        str | None, Option(metavar="A,B", help="Print two rows' difference.")
+    ] = None,
+    estimate: Annotated[
+        bool, Option("--estimate", help="Only say how long it would take.")
+    ] = False,
+    format: o.Format = None,
+    encoding: o.Encoding = "utf-8",
+    tag_column: o.TagColumn = None,
+    tag_map: o.TagMap = None,
+    word_characters: o.WordCharacters = "",
+    json: o.Json = False,
+    quiet: o.Quiet = False,
+) -> None:
+    """Train a grid of corpora, methods, settings and seeds, and print its table."""
+    from posmi_core.experiments import designs, estimates, tables, writers
+    from posmi_core.experiments.executors import executor_for
+    from posmi_core.experiments.grids import run_grid
+
+    reading, values, paths = _Reading().model_dump(), dict[str, Any](), list[str]()
+    for file in files:
+        if file.lower().endswith(".toml"):
+            reading, values = _read_toml(file)
+        paths += reading["corpora"] if file.lower().endswith(".toml") else [file]
+    flags = {
+        "format": format,
+        "tag_column": tag_column,
+        "tag_map": tag_map,
+        "word_characters": word_characters,
+    }
+    reading |= {
+        k: v for k, v in (flags | {"encoding": encoding != "utf-8" and encoding}).items() if v
+    }
+    given = {
+        "methods": methods.replace(",", " ").split() or None,
+        "seeds": seeds,
+        "preset": preset,
+        "held_out": held_out,
+    }
+    design = designs.Design.parse(
+        values | {key: value for key, value in given.items() if value is not None}
+    )
+    design = design.model_copy(
+        update={"settings": design.settings | parse_assignments(assignments or [])}
+    )
+    if measure not in (None, *tables.MEASURES):
+        raise PosmiError(f"The measure must be one of {', '.join(tables.MEASURES)}.")
+    if compare and compare.count(",") != 1:
+        raise PosmiError("--compare takes two of the table's rows, such as consensus,brown.")
+
+    executor, options = executor_for(scheduler, workers), _Reading.parse(reading)
+    column = None if options.tag_column is None else str(options.tag_column)
+    corpora = [
+        read(
+            [path],
+            options.format,
+            options.encoding,
+            column,
+            options.tag_map,
+            options.word_characters,
+        )
+        for path in paths
+    ]
+    changed = options.model_dump(exclude_defaults=True, exclude={"corpora"})
+    arguments = [*paths, *(f"--{key.replace('_', '-')}={value}" for key, value in changed.items())]
+    with working("Preparing"):
+        draft, workspace = (
+            designs.draft_experiment(corpora, design, device, arguments),
+            posmi.Workspace(),
+        )
+        left, seconds = estimates.estimate(workspace, draft.cells, draft.plans, executor.slots)
+    if estimate:
+        print_fields({"runs": len(draft.cells), "left": left, "seconds": seconds}, json)
+        return
+    if not quiet:
+        print(estimates.in_words(left, seconds), file=sys.stderr)
+    cells = run_grid(grid := draft.store(workspace), executor, progress=not quiet)
+    if compare:
+        first, second = map(str.strip, compare.split(","))
+        print_rows(
+            records(
+                tables.difference(cells, first, second, measure or tables.measures_of(cells)[0])
+            ),
+            json,
+        )
+    elif json:
+        print_json(records(tables.summarise(cells)))
+    else:
+        print(writers.write_table(grid, to, measure), end="")
+    if len(failed := cells[cells["state"] != "finished"]):
+        for row in failed.to_dict("records"):
+            cause = row["error"] if isinstance(row["error"], str) else row["state"]
+            print(
+                f"{row['variant']} on {row['corpus']}, seed {row['seed']}: {cause}", file=sys.stderr
+            )
+        raise PosmiError(f"{len(failed)} of {len(cells)} runs did not finish.")

@@ -1,0 +1,119 @@
+"""Another tool's labels for a corpus: a Brown `paths` file, or a label for each token."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from posmi_core import limits
+from posmi_core.corpus.builder import normalise
+from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.reader import split_at_spaces
+from posmi_core.corpus.table import TAG_HEADERS, WORD_HEADERS, Splitter, survey
+from posmi_core.corpus.text import Ints, Text
+from posmi_core.errors import quote
+
+UNLISTED = "unlisted"
+PATH = re.compile(r"([01]+)[\t ]+(.+?)[\t ]+\d+\s*")
+
+
+def read_labels(file: InputFile, text: Text) -> tuple[Ints, tuple[str, ...]]:
+    """(N,) labels, and their names. Labels that are small whole numbers keep them."""
+    limits.check_limit(file.size, limits.MAX_INPUT_BYTES, "bytes (1 GB)")
+    lines = [line for _, line in file.sample if line.strip()]
+    paths = [match[2] for line in lines if (match := PATH.fullmatch(line))]
+    is_paths = 2 * len(paths) > len(lines) and not all(
+        p.replace(" ", "").isdecimal() for p in paths
+    )
+    index: dict[str, int] = {}
+    labels = []
+    for label in _by_word(file, text) if is_paths else _by_token(file, text):
+        labels.append(index.setdefault(label, len(index)))
+        limits.check_limit(len(index), limits.MAX_CLUSTERS, "clusters")
+    ids = np.array(labels)[text.tokens] if is_paths else np.array(labels)
+    if not is_paths and all(re.fullmatch(r"0|[1-9]\d{0,2}", name) for name in index):
+        numbers = np.array(list(map(int, index)), np.int16)
+        return numbers[ids], tuple(map(str, range(max(2, numbers.max() + 1))))
+    if len(index) < 2:
+        raise file.error(None, "it gives every token the same label.")
+    names = sorted(index)
+    return np.array([names.index(name) for name in index], np.int16)[ids], tuple(names)
+
+
+def _by_word(file: InputFile, text: Text) -> list[str]:
+    """A word that the file lacks, as it does below the tool's least count, gets a cluster apart."""
+    found = {}
+    for number, line in file.lines():
+        if match := PATH.fullmatch(line):
+            found[normalise(match[2])] = match[1]
+        elif line.strip():
+            raise file.error(
+                number, f"expected a bit string, a word and a count, but found {quote(line)}."
+            )
+    if found.keys().isdisjoint(text.words):
+        raise file.error(file.sample[0][0], "none of the words from here on is in the corpus.")
+    return [found.get(word, UNLISTED) for word in text.words]
+
+
+def _rows(file: InputFile, text: Text) -> Iterator[tuple[int, str | None, str, bool]]:
+    """Line, word if given, label, and whether the file starts a sentence there."""
+    table = survey(file)
+    split: Splitter = table.split if table.width > 1 else split_at_spaces
+    word_at, label_at = table.column(WORD_HEADERS) or 0, table.column(TAG_HEADERS)
+    widths = {len(row) for row in table.rows}
+    opening = [normalise(row[word_at]) for row in table.rows[:20] if row[word_at:]]
+    worded = bool(table.header) or (
+        table.width == 2
+        and 2 * sum(w in text.index for w in opening) > len(opening)
+        and widths <= {1, 2}
+    )
+    fresh = False
+    for number, line in file.lines():
+        if number <= table.header_line:
+            continue
+        cells = split(line) if worded else split_at_spaces(line)
+        if not any(cells):
+            fresh = True
+        elif not worded:
+            yield from (
+                (number, None, cell, not at and (fresh or len(cells) > 1))
+                for at, cell in enumerate(cells)
+            )
+            fresh = len(cells) > 1
+        elif (
+            len(cells) <= max(word_at, label_at or 1)
+            or not cells[1 if label_at is None else label_at]
+        ):
+            raise file.error(number, f"expected a word and its label but found {quote(line)}.")
+        else:
+            yield (
+                number,
+                normalise(cells[word_at]),
+                cells[1 if label_at is None else label_at],
+                fresh,
+            )
+            fresh = False
+
+
+def _by_token(file: InputFile, text: Text) -> Iterator[str]:
+    starts, position, number = set(text.offsets.tolist()), 0, 1
+    for number, word, label, fresh in _rows(file, text):
+        if position == len(text):
+            raise file.error(
+                number, f"the corpus has only {len(text):,} tokens, and the labels go on."
+            )
+        own = text.words[text.tokens[position]]
+        if word not in (None, own):
+            raise file.error(
+                number, f"expected the word {quote(own)} but found {quote(word or '')}."
+            )
+        if fresh and word is None and position not in starts:
+            raise file.error(
+                number, f"a sentence starts here, but the corpus is within one, at {quote(own)}."
+            )
+        yield normalise(label)
+        position += 1
+    if position < len(text):
+        raise file.error(
+            number, f"the labels end after {position:,} of the corpus's {len(text):,} tokens."
+        )

@@ -1,0 +1,95 @@
+"""Cells on a Dask cluster. A run travels there and back as an archive, so no disk is shared."""
+
+import time
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from posmi_core import __version__
+from posmi_core.corpus.files import InputFile, Upload
+from posmi_core.errors import PosmiError, explain, quote
+from posmi_core.methods.devices import resolve_device
+from posmi_core.workspace import archives, storage
+from posmi_core.workspace.jobs import Job, Pool
+from posmi_core.workspace.layout import Layout
+from posmi_core.workspace.run import RECORD, STOP, Run
+from posmi_core.workspace.training import set_fields, train_unlocked
+
+CONNECTING, WITHOUT_WORKERS = 4, 60  # seconds of patience
+
+
+def train_archive(data: bytes, version: str) -> bytes:
+    """What a worker does. It trains on its GPU, if it has one and the method can."""
+    if version != __version__:
+        raise PosmiError(f"A worker has posmi {__version__}, and this is {version}.")
+    with TemporaryDirectory() as folder:
+        archives.unpack(InputFile(Upload("cell", data)), Path(folder))
+        run = Run(Layout(Path(folder)), archives.ID)
+        set_fields(run, device="cpu" if run.method.rival else resolve_device("auto"))
+        with suppress(Exception):  # the run's record has the cause
+            train_unlocked(run, lambda: False)
+        return archives.pack(run, whole=False)
+
+
+@cache
+def _client(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise PosmiError("A scheduler needs Dask: pip install 'posmi[cluster]'.") from None
+    try:
+        return Client(address, timeout=CONNECTING, set_as_default=False)
+    except (OSError, ValueError) as error:
+        cause = "nothing answers there" if isinstance(error, OSError) else "that is not an address"
+        raise PosmiError(
+            f"The Dask scheduler at {quote(address)} cannot be reached: {cause}. "
+            "`dask scheduler` prints its address, such as tcp://127.0.0.1:8786."
+        ) from None
+
+
+class DaskCluster:
+    """Dask itself hands a lost worker's cell to another."""
+
+    def __init__(self, address: str, workers: int | None = None) -> None:
+        if _client(address).status != "running":  # its scheduler has gone since
+            _client.cache_clear()
+        self._client = _client(address)
+        self.slots = workers or max(1, sum(self._client.nthreads().values()))
+        self.pool = Pool(address, workers or self.slots + 2)  # so that no worker waits for a cell
+
+    def train(self, run: Run, job: Job) -> None:
+        future = self._client.submit(train_archive, archives.pack(run), __version__, pure=False)
+        set_fields(run, state="running")
+        try:
+            result = self._await(future, run, job)
+        finally:
+            future.cancel()
+        if result is None:
+            set_fields(run, state="stopped")
+            return
+        with TemporaryDirectory() as folder:
+            archives.unpack(InputFile(Upload("The worker's result", result)), Path(folder))
+            paths = Run(Layout(Path(folder)), archives.ID).folder.iterdir()
+            for path in sorted(
+                paths, key=lambda path: path.name == RECORD
+            ):  # the record comes last
+                with storage.replacing(run.folder / path.name) as temporary:
+                    temporary.write_bytes(path.read_bytes())
+
+    def _await(self, future: Any, run: Run, job: Job) -> bytes | None:
+        asked = staffed = time.monotonic()
+        while not future.done():
+            if job.stopping or (run.folder / STOP).exists():
+                return None
+            if (now := time.monotonic()) > asked + 5:
+                asked, staffed = now, now if self._client.nthreads() else staffed
+                if now > staffed + WITHOUT_WORKERS:
+                    raise PosmiError("The scheduler has no workers. Start some with `dask worker`.")
+            time.sleep(0.05)
+        try:
+            result: bytes = future.result()
+        except BaseException as error:  # Dask's cancellation is no Exception
+            raise PosmiError(f"The cluster could not train it. {explain(error)}") from None
+        return result

@@ -1,0 +1,94 @@
+"""Where a grid's cells train. An executor takes a stored, queued run and leaves it trained."""
+
+import json
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from typing import Protocol
+
+from posmi_core.errors import PosmiError
+from posmi_core.threads import cores
+from posmi_core.workspace.jobs import JOBS, Job, Pool
+from posmi_core.workspace.layout import PACKAGE_PARENT
+from posmi_core.workspace.records import ACTIVE
+from posmi_core.workspace.run import STOP, Run
+
+
+class Executor(Protocol):
+    pool: Pool  # of the threads that wait for it, one for each cell that it can take at once
+    slots: int  # how many of those truly train at once
+
+    def train(self, run: Run, job: Job) -> None:
+        """The caller holds the run's lock. Returns early if the job is stopped."""
+
+
+class LocalProcesses:
+    """Workers share the workspace, so their runs show live. Each ends when no cell waits."""
+
+    def __init__(self, workers: int | None = None) -> None:
+        if workers is not None and not 1 <= workers <= 256:
+            raise PosmiError("The number of workers must be from 1 to 256.")
+        self.slots = workers or cores()
+        self.pool = Pool("local cells", self.slots)
+
+    def train(self, run: Run, job: Job) -> None:
+        with _lock:
+            worker = _idle.pop() if _idle else _Worker()
+        try:
+            worker.train(run, job)
+        finally:
+            with _lock:
+                _idle.append(worker)
+                needless = [w for w in _idle if not JOBS.waiting(self.pool) or not w.alive]
+                _idle[:] = [w for w in _idle if w not in needless]
+            for worker in needless:
+                worker.close()
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-m", "posmi_core.experiments.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=PACKAGE_PARENT,
+            start_new_session=True,  # Ctrl-C is for the parent, which stops it in good order
+        )
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def train(self, run: Run, job: Job) -> None:
+        orders, answers = self._process.stdin, self._process.stdout
+        assert orders and answers
+        reader = threading.Thread(target=answers.readline)
+        with suppress(BrokenPipeError):
+            orders.write(json.dumps([str(run.layout.root), run.id]).encode() + b"\n")
+            orders.flush()
+        reader.start()
+        while reader.is_alive():
+            reader.join(0.1)
+            if job.stopping:
+                with suppress(OSError):
+                    (run.folder / STOP).touch()
+        if run.record.state in ACTIVE:
+            self.close()
+            raise PosmiError("Its process ended without a result. It may have run out of memory.")
+
+    def close(self) -> None:
+        self._process.kill()
+        with suppress(OSError), self._process:
+            pass
+
+
+_lock, _idle = threading.Lock(), list[_Worker]()
+
+
+def executor_for(scheduler: str | None, workers: int | None = None) -> Executor:
+    if scheduler is None:
+        return LocalProcesses(workers)
+    from posmi_core.experiments.cluster import DaskCluster
+
+    return DaskCluster(scheduler, workers)

@@ -1,0 +1,61 @@
+"""Each seed of an experiment, and its measures against time."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from posmi_core.figures.style import colour_of, figure, literal, titled
+
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "star", "x", "triangle-down")
+
+
+def strip_figure(cells: pd.DataFrame, measure: str, title: str) -> go.Figure:
+    """A point per run: a line for each variant, within which each corpus has a track."""
+    variants, corpora = (cells[name].unique().tolist() for name in ("variant", "corpus"))
+    traces = []
+    for track, corpus in enumerate(corpora):
+        own = cells[cells["corpus"] == corpus].dropna(subset=measure)
+        offset = 0.6 * ((track + 0.5) / len(corpora) - 0.5)
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "name": literal(corpus),
+                "x": own[measure].tolist(),
+                "y": [variants.index(variant) + offset for variant in own["variant"]],
+                "marker": {"color": colour_of(track), "size": 8, "opacity": 0.75},
+                "customdata": own["seed"].tolist(),
+                "hovertemplate": "%{x:.2f} with seed %{customdata}",
+            }
+        )
+    ticks = {"tickvals": list(range(len(variants))), "ticktext": [literal(v, 50) for v in variants]}
+    return figure(
+        traces,
+        110 + len(variants) * (22 + 6 * min(len(corpora), 6)),
+        legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
+        xaxis=titled(title),
+        yaxis={"range": [len(variants) - 0.5, -0.5], **ticks},
+    )
+
+
+def time_figure(summary: pd.DataFrame, measure: str, title: str) -> go.Figure:
+    """A point per corpus and variant, coloured by its variant and shaped by its corpus."""
+    corpora = summary["corpus"].unique().tolist()
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "name": literal(variant, 36),
+            "x": own["seconds"].clip(lower=0.01).tolist(),
+            "y": own[measure].tolist(),
+            "marker": {
+                "color": colour_of(place),
+                "size": 10,
+                "symbol": [SYMBOLS[corpora.index(name) % len(SYMBOLS)] for name in own["corpus"]],
+            },
+            "hovertext": [literal(name) for name in own["corpus"]],
+            "hovertemplate": "%{hovertext}: %{y:.2f} in %{x:.3~g} s",
+        }
+        for place, (variant, own) in enumerate(summary.groupby("variant", sort=False))
+    ]
+    xaxis = titled("Seconds of training", type="log", dtick="D2", tickformat="~g")
+    return figure(traces, 380, xaxis=xaxis, yaxis=titled(title))

@@ -1,0 +1,54 @@
+import pytest
+
+import posmi_core as posmi
+from posmi_core.corpus.files import Upload
+from posmi_core.errors import PosmiError
+from tests.support import read
+
+CORPUS = read("the\tD\ncat\tN\nsat\tV\n\nthe\tD\n1\tN\n\n")
+
+
+def labels_of(content):
+    run = posmi.import_run(Upload("out.txt", content.encode()), CORPUS)
+    return " ".join(label for sentence in posmi.tag(run, CORPUS) for _, label in sentence)
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("0\n3\n1\n\n0\n3\n", "0 3 1 0 3"),
+        ("0\r\n3\r\n1\r\n0\r\n3", "0 3 1 0 3"),
+        ("0 3 1\n0 3\n", "0 3 1 0 3"),
+        ("the\tx\ncat\t$\nsat\tz\n\nthe\tx\n1\t$\n", "x $ z x $"),
+        ("Output\nTag,Word\nx,the\ny,cat\nz,sat\n,\nx,the\ny,1\n", "x y z x y"),
+        ("0\tthe\t2\n10\tcat\t1\n10\t1\t1\n11\tother\t5\n", "0 10 unlisted 0 10"),
+    ],
+)
+def test_another_tools_labels_are_read_in_their_usual_shapes(content, expected):
+    assert labels_of(content) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("the\tx\ncat\ty\nthe\tx\n1\ty\n", "line 3: expected the word “sat” but found “the”"),
+        ("0\n1\n\n0\n1\n2\n", "line 4: a sentence starts here"),
+        ("0\n1\n2\n0\n", "line 4: the labels end after 4 of the corpus's 5"),
+        ("0\n1\n2\n0\n1\n1\n", "line 6: the corpus has only 5 tokens"),
+        ("0\tthe\t2\n10\tcat\t1\ncat\n", "line 3: expected a bit string"),
+        ("0\tder\t2\n", "none of the words"),
+    ],
+)
+def test_a_misaligned_file_names_the_first_line_that_differs(workspace, content, message):
+    with pytest.raises(PosmiError, match=message):
+        labels_of(content)
+    assert workspace.runs() == []
+
+
+def test_imported_paths_score_as_their_run_and_refuse_new_text_until_refitted(corpus):
+    own = posmi.train(corpus, "brown")
+    run = posmi.import_run(Upload("paths", posmi.export(own, "paths")), corpus)
+    assert run.scores == pytest.approx(own.scores) and run.record.method == "imported"
+    with pytest.raises(PosmiError, match="cannot tag new text"):
+        posmi.tag(run, "the zorble")
+    assert posmi.tag(posmi.refit(run), "the zorble")[0][0][1] in run.cluster_names
