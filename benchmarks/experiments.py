@@ -56,9 +56,13 @@ def page(runs: int = 500, repeats: int = 5) -> None:
                 started = time.perf_counter()
                 open_page(tab, "Experiments")
                 tab.locator(".posmi-results").wait_for()
+                table = time.perf_counter() - started
                 tab.locator(".st-key-against-time .js-plotly-plot").wait_for()
-                times.append(time.perf_counter() - started)
-    print(f"First {times[0]:.2f} s; then median {median(times[1:]):.2f}, most {max(times[1:]):.2f}")
+                times.append((table, time.perf_counter() - started))
+    for part, (first, *later) in zip(("Table", "Charts"), zip(*times, strict=True), strict=True):
+        print(
+            f"{part}: first {first:.2f} s, then median {median(later):.2f}, most {max(later):.2f}"
+        )
 
 
 if __name__ == "__main__":

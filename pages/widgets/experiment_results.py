@@ -5,6 +5,7 @@ from functools import partial
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets import display, selection
 from pages.widgets.frame import friendly_errors
@@ -64,10 +65,20 @@ def _results(grid: Grid, was_active: bool) -> None:
         _table(tables.paper_table(summary, measure), cells)
         if measure in cells:
             _charts(cells, summary, measure)
-            _difference(cells, measure)
+            if cells["variant"].nunique() > 1 and (box := _section("Is a difference real?")):
+                with box:
+                    _difference(cells, measure)
         elif (cells["state"] == "finished").any():
             st.caption("With gold tags, this would show accuracies.")
-        _runs(grid, cells, measure)
+        if box := _section("Every run, and the command that repeats them"):
+            with box:
+                _runs(grid, cells, measure)
+
+
+def _section(title: str) -> DeltaGenerator | None:
+    """An expander, if it is open. Tables are slow to draw, so closed ones stay empty."""
+    box = st.expander(title, key=title, on_change="rerun")
+    return box if box.open else None
 
 
 def _progress(grid: Grid, cells: pd.DataFrame) -> None:
@@ -122,10 +133,10 @@ def _charts(cells: pd.DataFrame, summary: pd.DataFrame, measure: str) -> None:
 
 
 def _difference(cells: pd.DataFrame, measure: str) -> None:
-    if len(variants := cells["variant"].unique().tolist()) < 2:
-        return
-    help = "Runs are paired by seed. If the interval holds 0, the seeds may explain the difference."
-    st.subheader("Is the difference real?", anchor=False, help=help)
+    variants = cells["variant"].unique().tolist()
+    st.caption(
+        "Runs are paired by seed. If the interval holds 0, the seeds may explain the difference."
+    )
     left, right = st.columns([1, 2], gap="large")
     first, second = (
         left.selectbox("This method", variants),
@@ -138,7 +149,7 @@ def _difference(cells: pd.DataFrame, measure: str) -> None:
 
 
 def _runs(grid: Grid, cells: pd.DataFrame, measure: str) -> None:
-    st.subheader("Every run", anchor=False, help="Click one to explore it.")
+    st.caption("Click a run to explore it.")
     shown = cells.reindex(
         columns=["corpus", "variant", "seed", "state", measure, "seconds", "run", "error"]
     )

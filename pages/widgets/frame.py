@@ -117,9 +117,8 @@ def _sidebar(workspace: Workspace) -> View:
     every_run = {run: record.corpus for run, record in workspace.records().items()}
     digest, runs, run = None, list[Run](), None
     if corpora:
-        for candidate, corpus in every_run.items():  # a link may name only the run
-            if candidate.id == selection.get("run"):
-                selection.choose("corpus", corpus)
+        if corpus := every_run.get(Run(workspace.layout, selection.get("run") or "")):
+            selection.choose("corpus", corpus)  # a link may name only the run
         digest = selection.picker("Corpus", "corpus", corpora)
         runs = [run for run, corpus in every_run.items() if corpus == digest]
     if runs:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from pydantic import BaseModel
 from posmi_core.errors import PosmiError
 from posmi_core.experiments.executors import Executor, LocalProcesses
 from posmi_core.experiments.held_out import held_out_scores, score_held_out
+from posmi_core.experiments.paces import usual_seconds
 from posmi_core.methods import find_method
 from posmi_core.workspace import storage
 from posmi_core.workspace.corpora import load_dictionary, load_vectors
@@ -73,7 +74,7 @@ class Cell(BaseModel):
             dictionary=dictionary.digest if dictionary else None,
         )
 
-    @property
+    @cached_property
     def content(self) -> str:
         return _content(self)
 
@@ -110,7 +111,15 @@ class Grid:
     def start(self, executor: Executor | None = None) -> None:
         """Queue what is unfinished. It trains beside the user's own runs, and holds none up."""
         runs, executor = runs_by_content(self.workspace), executor or LocalProcesses()
-        for cell in self.record.cells:
+        sizes = {record.digest: record.tokens for record in self.workspace.corpora()}
+
+        def turn(cell: Cell) -> tuple[int, float]:
+            """A seed at a time fills the table early, and its longest first leaves no core idle."""
+            return cell.settings["seed"], -usual_seconds(
+                cell.method, cell.settings, sizes.get(cell.corpus, 0)
+            )
+
+        for cell in sorted(self.record.cells, key=turn):
             run = runs.get(cell.content)
             if (
                 not run
@@ -123,8 +132,7 @@ class Grid:
 
     def stop(self) -> None:
         """Cells that are training keep their models, and go on from there at the next start."""
-        for cell in reversed(self.record.cells):  # the queue first, lest a freed worker take one
-            JOBS.stop(self._key(cell))
+        JOBS.stop(tuple(map(self._key, self.record.cells)))
 
     def wait(self, timeout: float | None = None) -> bool:
         """Whether it has ended. The timeout is for each cell."""
@@ -136,12 +144,14 @@ class Grid:
 
     def table(self) -> pd.DataFrame:
         """A row per cell: labels, run, state and any error; when finished, its last measures."""
-        runs, rows = runs_by_content(self.workspace), []
+        records, runs, rows = self.workspace.records(), runs_by_content(self.workspace), []
         for cell in self.record.cells:
             run, job = runs.get(cell.content), JOBS.get(self._key(cell))
             row = {"run": None, "state": "not started", "error": None, "done": 0.0}
             if run:
-                row = {"run": run.id, "state": run.state, "error": run.record.error}
+                record = records.get(run) or run.record
+                state = record.state if record.state == "finished" else run.state
+                row = {"run": run.id, "state": state, "error": record.error}
                 row |= (
                     _outcome(run) if row["state"] == "finished" else {"done": run.progress.fraction}
                 )

@@ -114,7 +114,7 @@ class Jobs:
         with self._lock:
             return [job for job in self._latest.values() if job.title and job.active]
 
-    def stop(self, prefix: str) -> list[Job]:
+    def stop(self, prefix: str | tuple[str, ...]) -> list[Job]:
         """Ask the jobs whose keys start so to stop. Queued ones end at once."""
         with self._lock:
             jobs = [j for key, j in self._latest.items() if key.startswith(prefix) and j.active]

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -26,15 +27,15 @@ def default_root() -> Path:
 class Layout:
     root: Path
 
-    @property
+    @cached_property
     def corpora(self) -> Path:
         return self.root / "corpora"
 
-    @property
+    @cached_property
     def runs(self) -> Path:
         return self.root / "runs"
 
-    @property
+    @cached_property
     def grids(self) -> Path:
         return self.root / "grids"
 

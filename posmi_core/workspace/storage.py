@@ -62,8 +62,15 @@ def remove_temporaries(folder: Path) -> None:
         path.unlink(missing_ok=True)
 
 
+def subfolder_names(path: Path) -> list[str]:
+    try:
+        return sorted(e.name for e in os.scandir(path) if e.name[0] != "." and e.is_dir())
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
 def subfolders(path: Path) -> list[Path]:
-    return sorted(entry for entry in path.glob("[!.]*") if entry.is_dir())
+    return [path / name for name in subfolder_names(path)]
 
 
 def write_text(path: Path, text: str, durable: bool = True) -> None:

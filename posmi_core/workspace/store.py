@@ -14,8 +14,9 @@ from posmi_core.workspace.corpora import CorpusRecord
 from posmi_core.workspace.jobs import JOBS
 from posmi_core.workspace.layout import Layout, default_root
 from posmi_core.workspace.records import RunRecord
-from posmi_core.workspace.run import Run
+from posmi_core.workspace.run import NAME, RECORD, Run
 
+P = TypeVar("P")
 T = TypeVar("T")
 
 
@@ -53,7 +54,7 @@ class Workspace:
 
     def job_key(self, corpus: str, task: str = "") -> str:
         """For work on a corpus that belongs to no run."""
-        return f"{self.layout.corpora / corpus}:{task}"
+        return f"{self.layout.corpora}/{corpus}:{task}"
 
     def runs(self, corpus: str | None = None) -> list[Run]:
         """The readable runs, of one corpus or of all, newest first."""
@@ -61,12 +62,12 @@ class Workspace:
 
     def records(self) -> dict[Run, RunRecord]:
         """Of the readable runs, newest first."""
-        pairs = _readable(storage.subfolders(self.layout.runs), self._dated_run)
+        pairs = _readable(storage.subfolder_names(self.layout.runs), self._dated_run)
         return dict(sorted(pairs, reverse=True, key=lambda pair: pair[1].created))
 
     def run(self, reference: str) -> Run:
         """Find a run by its id, its name, or the start of its id."""
-        ids = [folder.name for folder in storage.subfolders(self.layout.runs)]
+        ids = storage.subfolder_names(self.layout.runs)
         if reference in ids:
             return Run(self.layout, reference)
         found = [run.id for run in self.runs() if run.name == reference]
@@ -79,9 +80,14 @@ class Workspace:
 
     def problems(self) -> list[str]:
         """Why any stored corpus or run is left out of the lists."""
+        found = self._problems()
+        again = set(self._problems() if found else ())  # what was being deleted is gone by now
+        return [message for message in found if message in again]
+
+    def _problems(self) -> list[str]:
         messages: list[str] = []
         _readable(self._corpus_folders(), self._corpus_record, messages)
-        _readable(storage.subfolders(self.layout.runs), self._dated_run, messages)
+        _readable(storage.subfolder_names(self.layout.runs), self._dated_run, messages)
         return messages
 
     def _corpus_folders(self) -> list[Path]:
@@ -90,21 +96,33 @@ class Workspace:
     def _corpus_record(self, folder: Path) -> CorpusRecord:
         return CorpusRecord.load(folder / corpora.RECORD)
 
-    def _dated_run(self, folder: Path) -> tuple[Run, RunRecord]:
-        run = Run(self.layout, folder.name)
+    def _dated_run(self, id: str) -> tuple[Run, RunRecord]:
+        """A finished run's record never changes, so it is read only if its files differ."""
+        folder, stamp = f"{self.layout.runs}/{id}", None
+        with suppress(OSError):
+            stats = [os.stat(f"{folder}/{name}") for name in (RECORD, NAME)]
+            stamp = [(stat.st_ino, stat.st_mtime_ns, stat.st_size) for stat in stats]
+        if (known := _finished.get(folder)) and known[0] == stamp:
+            return known[1]
+        run = Run(self.layout, id)
         record = run.record
         _ = run.name, stored_method(record.method)
+        if record.state == "finished":
+            _finished[folder] = stamp, (run, record)
         return run, record
 
 
+_finished: dict[str, tuple[object, tuple[Run, RunRecord]]] = {}
+
+
 def _readable(
-    folders: Iterable[Path], read: Callable[[Path], T], problems: list[str] | None = None
+    places: Iterable[P], read: Callable[[P], T], problems: list[str] | None = None
 ) -> list[T]:
     items = []
-    for folder in folders:
+    for place in places:
         try:
-            items.append(read(folder))
+            items.append(read(place))
         except PosmiError as error:
-            if problems is not None and folder.exists():
+            if problems is not None:
                 problems.append(str(error))
     return items

@@ -18,6 +18,7 @@ from posmi_core.experiments import estimates, tables, writers
 from posmi_core.experiments.designs import Design, draft_experiment
 from posmi_core.experiments.executors import LocalProcesses
 from posmi_core.experiments.grids import run_grid
+from posmi_core.experiments.paces import usual_seconds
 from posmi_core.experiments.presets import PRESETS
 from tests.support import ENDLESS, as_tsv, read, shared, until
 
@@ -184,8 +185,4 @@ def test_latex_compiles(awkward, tmp_path):
 @pytest.mark.parametrize("method", posmi.METHODS)
 def test_the_estimate_grows_with_the_corpus_for_every_method(method):
     settings = posmi.METHODS[method].settings().model_dump()
-    assert (
-        0
-        < estimates._seconds(method, settings, 10_000)
-        < estimates._seconds(method, settings, 20_000)
-    )
+    assert 0 < usual_seconds(method, settings, 10_000) < usual_seconds(method, settings, 20_000)
