@@ -11,6 +11,7 @@ from pages.widgets import selection
 from pages.widgets.frame import friendly_errors
 from pages.widgets.markup import plain
 from pages.widgets.navigation import go_to
+from pages.widgets.treebanks import download_control
 from posmi_core.corpus.demo import demo_corpus
 from posmi_core.corpus.files import InputFile, Upload
 from posmi_core.corpus.formats import FORMATS
@@ -47,12 +48,15 @@ def add_corpus(workspace: Workspace, first_visit: bool) -> bool:
     """Returns whether text has been given that could not be read."""
     with st.container(border=True):
         left, right = st.columns([3, 1], gap="large", vertical_alignment="center")
-        round, (upload, paste) = st.session_state.get("uploads", 0), left.tabs(["Upload", "Paste"])
+        round = st.session_state.get("uploads", 0)
+        upload, paste, download = left.tabs(["Upload", "Paste", "Download"])
+        with download:
+            download_control(workspace)
         files = upload.file_uploader(
             "Upload one or several files, to be read as one corpus",
             accept_multiple_files=True,
             key=f"upload-{round}",
-            help="CoNLL-U, CoNLL-X, word and tag columns, word/TAG, or text without tags.",
+            help="CoNLL, tables, word/TAG, trees, JSON Lines or plain text; also as .gz or .zip.",
         )
         pasted = paste.text_area("Paste text in any script", key=f"paste-{round}", height=140)
         paste.button("Read it")  # leaving the box sends its text

@@ -18,7 +18,7 @@ cli = typer.Typer(
     rich_markup_mode=None,
 )
 COMMANDS: tuple[Callable[..., None], ...] = (
-    *(app.app, corpora.inspect, corpora.convert),
+    *(app.app, corpora.inspect, corpora.convert, corpora.download),
     *(
         runs.train,
         runs.sweep,

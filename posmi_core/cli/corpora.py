@@ -3,6 +3,9 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Annotated
+
+from typer import Argument
 
 from posmi_core.cli import options as o
 from posmi_core.cli.output import print_fields, print_json, print_rows, print_sentences, working
@@ -82,3 +85,21 @@ def convert(
     """Print a corpus in another format."""
     corpus = read(files, format, encoding, tag_column, tag_map, word_characters)
     print_sentences(write_corpus(corpus, to), corpus.text.sentence_count)
+
+
+def download(name: Annotated[str, Argument(metavar="NAME", help="Such as Welsh-CCG.")]) -> None:
+    """Print a Universal Dependencies treebank as CoNLL-U, and its licence on standard error."""
+    from rich.console import Console
+    from rich.progress import BarColumn, DownloadColumn, Progress
+
+    from posmi_core.corpus.treebanks import download_treebank
+
+    with Progress(
+        BarColumn(), DownloadColumn(), console=Console(stderr=True), transient=True
+    ) as bar:
+        task = bar.add_task("", total=None)
+        treebank = download_treebank(
+            name, lambda done, total: bar.update(task, completed=done, total=total)
+        )
+    print(treebank.licence, file=sys.stderr)
+    sys.stdout.buffer.write(treebank.file.data)

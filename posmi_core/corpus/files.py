@@ -3,17 +3,22 @@
 import codecs
 import io
 import os
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from lzma import LZMAError
 from pathlib import Path
 from typing import BinaryIO
+from zipfile import BadZipFile
 
 from posmi_core import limits
 from posmi_core.errors import PosmiError, ReadError, quote
 
 SAMPLE_LINES = 1_000
+DAMAGE = BadZipFile, EOFError, zlib.error, LZMAError, RuntimeError
+"""What unpacking raises. The last is for a password, or an unknown compression."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,16 @@ class Upload:
     data: bytes
 
 
-FileLike = str | os.PathLike[str] | Upload
+@dataclass(frozen=True)
+class Member:
+    """A file inside another, which is unpacked as it is read."""
+
+    name: str
+    size: int
+    open: Callable[[], BinaryIO]
+
+
+FileLike = str | os.PathLike[str] | Upload | Member
 Line = tuple[int, str]
 
 
@@ -38,26 +52,30 @@ class InputFile:
                 f"There is no encoding {quote(encoding)}. Try utf-8, latin-1, cp1252 or utf-16."
             ) from None
         self.encoding, self._codec = encoding, "utf-8-sig" if codec == "utf-8" else codec
-        self.name = file.name if isinstance(file, Upload) else os.fspath(file)
-        self._data = file.data if isinstance(file, Upload) else None
+        self.name = file.name if isinstance(file, Upload | Member) else os.fspath(file)
+        self.tags: InputFile | None = None  # the other half of a pair of .words and .tags
         try:
-            if self._data is None and not Path(self.name).is_file():
-                with open(self.name, "rb") as pipe:  # which can be read only once
-                    self._data = pipe.read(limits.MAX_INPUT_BYTES + 1)
-            self.size = os.path.getsize(self.name) if self._data is None else len(self._data)
+            if not isinstance(file, Upload | Member) and not Path(file).is_file():
+                with open(file, "rb") as pipe:  # which can be read only once
+                    file = Upload(self.name, pipe.read(limits.MAX_INPUT_BYTES + 1))
+            # What to open in order to read the same bytes later.
+            self.again = file if isinstance(file, Upload | Member) else Path(file).absolute()
+            if isinstance(self.again, Path):
+                self.size = self.again.stat().st_size
+            else:
+                self.size = (
+                    len(self.again.data) if isinstance(self.again, Upload) else self.again.size
+                )
         except OSError as error:
             raise self.error(None, f"{error.strerror}.") from None
-
-    @property
-    def again(self) -> FileLike:
-        """What to open in order to read the same bytes later."""
-        return Path(self.name).absolute() if self._data is None else Upload(self.name, self._data)
 
     def error(self, line: int | None, cause: str) -> ReadError:
         return ReadError(self.name, line, cause)
 
     def open(self) -> BinaryIO:
-        return open(self.name, "rb") if self._data is None else io.BytesIO(self._data)
+        if isinstance(self.again, Path):
+            return self.again.open("rb")
+        return io.BytesIO(self.again.data) if isinstance(self.again, Upload) else self.again.open()
 
     def lines(self) -> Iterator[Line]:
         """Each line's number and its text, without the line end."""
@@ -78,8 +96,10 @@ class InputFile:
                 f"this is not {self.encoding} text. Either the file is binary, or it has another "
                 "encoding: set the encoding option (--encoding), for example to latin-1 or utf-16.",
             ) from None
+        except DAMAGE:
+            raise self.error(None, "it cannot be unpacked, and may be damaged.") from None
         except OSError as error:
-            raise self.error(None, f"{error.strerror}.") from None
+            raise self.error(None, f"{error.strerror or 'It is damaged'}.") from None
 
     @cached_property
     def sample(self) -> list[Line]:

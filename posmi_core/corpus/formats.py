@@ -1,11 +1,10 @@
 """The table of formats, and how a file's format is recognised."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from posmi_core.corpus import columns, conll, inline, plain
+from posmi_core.corpus import columns, conll, inline, json_lines, paired, penn, plain, vertical
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.reader import Reading
 from posmi_core.corpus.table import survey
@@ -25,30 +24,27 @@ FORMATS = {
     "columns": Format("Word and tag columns", columns.read, True),
     "word/tag": Format("word/TAG", partial(inline.read, mark="/")),
     "word_tag": Format("word_TAG", partial(inline.read, mark="_")),
+    "pos": Format("Penn .pos", penn.read_pos),
+    "trees": Format("Bracketed trees", penn.read_trees),
+    "vertical": Format("Vertical, with markup", vertical.read, True),
+    "jsonl": Format("JSON Lines", json_lines.read, True),
+    "paired": Format(".words and .tags", paired.read),
     "tokenised": Format("Tokenised text", plain.read_tokenised),
     "lines": Format("A sentence to a line", partial(plain.read_text, by_line=True), splits=True),
     "text": Format("Raw text", partial(plain.read_text, by_line=False), splits=True),
 }
 
-# Annotated files that would otherwise pass for plain text.
-UNSUPPORTED = {
-    "JSON": re.compile(r'\s*(\{\s*("|$)|\[\s*([{\["]|$))'),
-    "XML": re.compile(r"\s*<[?!]?[A-Za-z][^<>\t]*>\s*($|<)"),
-    "bracketed trees": re.compile(r"\s*\(\s*(\(\s*)?[A-Z][A-Z0-9=-]*\s*($|\()"),
-}
-
 
 def detect(file: InputFile) -> str:
-    if found := conll.detect(file):
+    if file.tags:
+        return "paired"
+    if found := conll.detect(file) or penn.detect(file):
         return found
-    number, first = file.sample[0]
-    for kind, pattern in UNSUPPORTED.items():
-        if pattern.match(first):
-            raise file.error(
-                number,
-                f"this looks like {kind}, which posmi does not read. Convert it to CoNLL-U or to "
-                "word and tag columns, or set the format (--format) to text if it is plain text.",
-            )
+    if json_lines.detect(file):
+        return "jsonl"
+    if vertical.detect(file):
+        return "vertical"
+    number = file.sample[0][0]
     table = survey(file)
     if table.header:
         return "columns"

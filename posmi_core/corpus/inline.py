@@ -16,7 +16,11 @@ def share_tagged(file: InputFile, mark: str) -> float:
 
 
 def read(file: InputFile, tag_column: str | None, mark: str) -> Reading:
-    lines = _lines(file, mark)
+    return as_sentences(file, _lines(file, mark))
+
+
+def as_sentences(file: InputFile, lines: Iterator[Sentence]) -> Reading:
+    """Each line is a sentence, unless each is a single word."""
     lengths = [len(split_at_spaces(line)) for _, line in file.sample]
     if max(lengths) > 1:
         return Reading(lines)

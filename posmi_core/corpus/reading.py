@@ -1,20 +1,29 @@
 """Files in, Corpus out."""
 
+import os
 from dataclasses import replace
 from pathlib import PurePath
 
 import numpy as np
 
-from posmi_core import limits
 from posmi_core.corpus.builder import CorpusBuilder
-from posmi_core.corpus.files import FileLike, InputFile
+from posmi_core.corpus.containers import Unpacker, pair_up
+from posmi_core.corpus.files import FileLike, InputFile, Member, Upload
 from posmi_core.corpus.formats import FORMATS, detect
 from posmi_core.corpus.reader import NO_COLUMN
 from posmi_core.corpus.tag_map import TagMap
 from posmi_core.corpus.text import Corpus, Source
 from posmi_core.errors import PosmiError, quote
 
-ALIASES = {"tsv": "columns", "csv": "columns", "conll": "conllx", "tokenized": "tokenised"}
+ALIASES = {
+    "tsv": "columns",
+    "csv": "columns",
+    "conll": "conllx",
+    "tokenized": "tokenised",
+    "xlsx": "columns",
+    "json": "jsonl",
+    "mrg": "trees",
+}
 CONLL = ("conllu", "conllx")
 
 
@@ -26,7 +35,7 @@ def read_corpus(
     tag_map: FileLike | None = None,
     word_characters: str = "",
 ) -> Corpus:
-    """Read one or several files, in order, as one corpus.
+    """Read one or several files, in order, as one corpus. Each may be a folder, gzip, zip or xlsx.
 
     format: a key of `FORMATS`. By default each file's is recognised from its content.
     tag_column: a column's name, its number counting from 1, or "none" to ignore the tags.
@@ -42,15 +51,17 @@ def read_corpus(
                 f"There is no format {quote(format)}. Choose from {', '.join(FORMATS)}."
             )
         format = ALIASES.get(key, key)
-    inputs = [InputFile(file, encoding) for file in files]
-    limits.check_limit(sum(file.size for file in inputs), limits.MAX_INPUT_BYTES, "bytes (1 GB)")
+    unpacker = Unpacker(encoding)
+    inputs = pair_up([file for source in files for file in unpacker.files(source)], unpacker)
     column = None if tag_column is None else str(tag_column).strip().lower()
     renaming = None if tag_map is None else TagMap(tag_map)
     builder = CorpusBuilder()
     sources = [
         _read_file(builder, file, format, column, renaming, word_characters) for file in inputs
     ]
-    name = PurePath(inputs[0].name).stem + (f" and {len(files) - 1} more" if files[1:] else "")
+    first = files[0].name if isinstance(files[0], Upload | Member) else os.path.abspath(files[0])
+    more = min(len(files), len(inputs)) - 1
+    name = PurePath(first.removesuffix(".gz")).stem + f" and {more} more" * bool(more)
     kept = zip(inputs, sources, strict=True)
     originals = tuple(file.again if source.format in CONLL else None for file, source in kept)
     return replace(builder.build(name, sources), originals=originals)
@@ -89,7 +100,7 @@ def _read_file(
     if column not in (None, NO_COLUMN) and not FORMATS[format].has_columns:
         raise file.error(None, f"{FORMATS[format].title} has no tag column to choose.")
     untagged = column == NO_COLUMN
-    option = None if untagged and format != "columns" else column
+    option = None if untagged and format not in ("columns", "vertical", "jsonl") else column
     reading = FORMATS[format].read(file, word_characters if FORMATS[format].splits else option)
     sentences, before = reading.sentences, len(builder)
     if untagged:

@@ -1,4 +1,5 @@
 import csv
+import json
 import re
 from pathlib import Path
 
@@ -23,6 +24,7 @@ CONLL = "".join(
     + "\n"
     for sentence in CLEAN.strip().split("\n\n")
 )
+PAIRS = [[row.split("\t") for row in rows.split("\n")] for rows in CLEAN.strip().split("\n\n")]
 SHAPES = {
     "tsv": CLEAN,
     "spaces": CLEAN.replace("\t", " "),
@@ -33,6 +35,20 @@ SHAPES = {
     "no gaps": CLEAN.replace("\n\n", "\n"),
     "slashes": "The/DET dog/NOUN ran/VERB ./PUNCT\nIt/PRON sat/VERB ./PUNCT\n",
     "underscores": "The_DET dog_NOUN ran_VERB ._PUNCT\nIt_PRON sat_VERB ._PUNCT\n",
+    "pos": "======\n\n[ The/DET dog/NOUN ]\n\nran/VERB ./PUNCT\n======\nIt/PRON sat/VERB ./PUNCT\n",
+    "trees": "( (S (NP (DET The) (NOUN\ndog)) (VP (VERB ran) (NP (-NONE- *T*-1))) (PUNCT .)) )\n"
+    "(TOP (S (PRON It) (VERB sat) (PUNCT .)))\n",
+    "vertical": '<text id="a">\n<s>\n<hi>\n' + CLEAN.replace("\n\n", "\n</s>\n<s>\n") + "</text>\n",
+    "marked": "<c>\n<Sentence id=1>\nThe_DET dog_NOUN ran_VERB ._PUNCT\n</Sentence>\n"
+    "It_PRON sat_VERB ._PUNCT\n",
+    "jsonl": "".join(
+        json.dumps(dict(zip(("Tokens", "pos_tags"), zip(*s, strict=True), strict=True))) + "\n"
+        for s in PAIRS
+    ),
+    "json pairs": "\n".join(map(json.dumps, PAIRS)),
+    "json list": json.dumps(
+        [{"tokens": [{"form": w, "upos": t} for w, t in s]} for s in PAIRS], indent=1
+    ),
     "conllx": CONLL,
     "conllu": "# text = The dog ran.\n1-2\tThedog" + "\t_" * 8 + "\n" + CONLL,
 }
@@ -60,9 +76,22 @@ def test_awkward_files(expected):
 
 @pytest.mark.parametrize(
     "name",
-    """brown_ca01 conll2000.txt de_conllx.conll en_ewt_ranges_empty.conllu
-    mac_morpho_latin1.txt masc_wwf12.txt twitter_ark.conll vi_vtb_spaces.conllu
-    wsj_0003_word_tag_head.dp""".split(),
+    [
+        "brown_ca01",
+        "conll2000.txt",
+        "cy_tokens_tags.jsonl",
+        "de_conllx.conll",
+        "en_ewt_ranges_empty.conllu",
+        "gum_treetagger_vertical.xml",
+        "indian_hindi.pos",
+        "mac_morpho_latin1.txt",
+        "masc_wwf12.txt",
+        "penn_wsj_0003.mrg",
+        "penn_wsj_0100.pos",
+        "twitter_ark.conll",
+        "vi_vtb_spaces.conllu",
+        "wsj_0003_word_tag_head.dp",
+    ],
 )
 def test_real_files_give_their_known_counts(name):
     with shared("formats/expected.tsv").open(encoding="utf-8") as file:
@@ -120,7 +149,13 @@ def test_conllu_with_no_tags_is_an_untagged_corpus():
         (CONLL + "1\tshort\t_\n", 10, "expected 10 columns but found 3"),
         (CONLL + "one" + "\t_" * 9, 10, "word's number"),
         (SHAPES["slashes"] + "a/DET bare\n", 3, "expected word/TAG but found “bare”"),
-        ('{"tokens": ["a"]}', 1, "JSON"),
+        ('{"tokens": ["a"]}\n{"tokens": ["a"}', 2, "not valid JSON"),
+        ('{"tokens": ["a"], "tags": []}', 1, "1 words but 0 tags"),
+        ('{"tokens": ["a"], "kinds": ["X"]}', 1, "one of kinds, none"),
+        ('{"text": "a b"}', 1, "expected a list of words"),
+        ('{"tokens": ["a", null]}', 1, "as text"),
+        (SHAPES["trees"] + "(S (NP (NN a)\n", 4, "never closed"),
+        ('<text>\n<w pos="N">a</w>\n</text>', 2, "XML with text inside"),
         ("1\t_\t_\tNOUN" + "\t_" * 6, None, "withheld"),
     ],
 )
@@ -158,6 +193,20 @@ def test_a_limit_is_met_exactly(monkeypatch, limit, size):
 
 
 PIECES = [*'\t\n\r ,;|"/_#.1', "word", "tag", "NN", "1-2", "\t_" * 4, "²", "\u2028", "\xa0"]
+PIECES += [
+    "(",
+    ")",
+    "(S (NN a)",
+    "<s>",
+    "[",
+    "]",
+    "{",
+    "}",
+    '{"tokens":',
+    '["a"]',
+    "[ a/N ]",
+    "\x1f\x8b",
+]
 
 
 @given(st.binary() | st.lists(st.sampled_from(PIECES), max_size=30).map("".join))

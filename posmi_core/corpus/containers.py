@@ -1,0 +1,148 @@
+"""Folders, gzip and zip files and workbooks, as the text files that they hold."""
+
+import gzip
+import io
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path, PurePath
+from typing import BinaryIO, cast
+from zipfile import ZipFile
+
+import regex
+
+from posmi_core import limits
+from posmi_core.corpus.files import DAMAGE, FileLike, InputFile, Member, Upload
+from posmi_core.corpus.table import survey
+from posmi_core.errors import ReadError
+
+GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
+NOTES = r"readme|licen[cs]e|copying|contents|contributing|changelog|stats\.xml|eval\.log|cats\.txt"
+NOT_TEXT = regex.compile(rf"(?i)(^|/)(\.[^./]|__MACOSX/|({NOTES})(\.\w+)?$)")
+DEEPEST, MOST_FILES = 3, 100_000
+
+
+class Unpacker:
+    """Nothing is written to disk, and all that it gives counts towards the limit on input."""
+
+    def __init__(self, encoding: str) -> None:
+        self._encoding, self._bytes, self._files = encoding, 0, 0
+
+    def files(self, source: FileLike, depth: int = 0) -> Iterator[InputFile]:
+        if not isinstance(source, Upload | Member) and (folder := Path(source)).is_dir():
+            names = (p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.is_file())
+            for name in _chosen(names, str(folder)):
+                yield from self.files(folder / name, depth)
+            return
+        file = InputFile(source, self._encoding)
+        try:
+            with file.open() as stream:
+                magic = stream.read(len(ZIP))
+            if not magic.startswith((GZIP, ZIP)):
+                self._count(file.size)
+                yield file
+            elif depth == DEEPEST:
+                raise file.error(None, "these archives lie too deep within each other.")
+            elif magic == ZIP:
+                yield from self._zipped(file, depth + 1)
+            else:
+                yield from self.files(self._gzipped(file), depth + 1)
+        except DAMAGE:
+            raise file.error(
+                None, "it cannot be unpacked. It is damaged, or has a password."
+            ) from None
+        except OSError as error:
+            raise file.error(None, f"{error.strerror or 'It is damaged'}.") from None
+
+    def _check(self, size: int) -> None:
+        limits.check_limit(
+            self._bytes + size, limits.MAX_INPUT_BYTES, "bytes (1 GB, after unpacking)"
+        )
+
+    def _count(self, size: int) -> None:
+        self._check(size)
+        self._bytes, self._files = self._bytes + size, self._files + 1
+        limits.check_limit(self._files, MOST_FILES, "files")
+
+    def _gzipped(self, file: InputFile) -> Member:
+        """Its size can only be found by unpacking it."""
+
+        def open() -> BinaryIO:
+            stream = gzip.GzipFile(mode="rb", fileobj=(packed := file.open()))
+            stream.myfileobj = cast(io.FileIO, packed)  # so that it is closed with the stream
+            return cast(BinaryIO, stream)
+
+        size = 0
+        with open() as stream:
+            while block := stream.read(2**22):
+                self._check(size := size + len(block))
+        return Member(file.name.removesuffix(".gz"), size, open)
+
+    def _zipped(self, file: InputFile, depth: int) -> Iterator[InputFile]:
+        archive = ZipFile(file.again if isinstance(file.again, Path) else file.open())
+        sizes = {
+            entry.filename: entry.file_size for entry in archive.infolist() if not entry.is_dir()
+        }
+        self._check(sum(sizes.values()))
+        if "xl/workbook.xml" in sizes:
+            yield from self._sheets(file)
+        elif "[Content_Types].xml" in sizes or "mimetype" in sizes:
+            raise file.error(
+                None, "this is an office document. Save it as plain text, CSV or xlsx."
+            )
+        else:
+            for name in _chosen(sizes, file.name):
+                open = partial(lambda name: cast(BinaryIO, archive.open(name)), name)
+                yield from self.files(Member(f"{file.name}/{name}", sizes[name], open), depth)
+
+    def _sheets(self, file: InputFile) -> list[InputFile]:
+        """Those with a header for the words, or else the first that has anything in it."""
+        from openpyxl import load_workbook
+
+        sheets = []
+        with file.open() as stream:
+            try:
+                for sheet in load_workbook(stream, read_only=True, data_only=True).worksheets:
+                    sheet.reset_dimensions()  # some programs state them wrongly
+                    data = bytearray()
+                    for row in sheet.iter_rows(values_only=True):
+                        data += ("\t".join(map(_cell, row)) + "\n").encode()
+                        self._check(len(data))
+                    if data.strip():
+                        self._count(len(data))
+                        sheets.append(InputFile(Upload(f"{file.name}, {sheet.title}", bytes(data))))
+            except (KeyError, ValueError, SyntaxError, TypeError):
+                raise file.error(None, "this workbook is damaged.") from None
+        if not sheets:
+            raise file.error(None, "the workbook is empty.")
+        return [sheet for sheet in sheets if survey(sheet).header] or sheets[:1]
+
+
+def _cell(value: object) -> str:
+    text = "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
+    return regex.sub(r"[\t\r\n]", " ", text)
+
+
+def _chosen(names: Iterable[str], container: str) -> list[str]:
+    """In order, without hidden files and notes. A treebank's text files repeat its CoNLL-U."""
+    kept = {name for name in names if not NOT_TEXT.search(name)}
+    kept -= {name.removesuffix(".conllu") + ".txt" for name in kept if name.endswith(".conllu")}
+    if not kept:
+        raise ReadError(container, None, "there is no file to read in it.")
+    return sorted(kept)
+
+
+def pair_up(files: list[InputFile], unpacker: Unpacker) -> list[InputFile]:
+    """Give each `.words` file its `.tags` file, from the list or from beside it on the disk."""
+    by_name, used = {file.name: file for file in files}, set()
+    for file in files:
+        if PurePath(file.name).suffix == ".words":
+            used.add(name := file.name.removesuffix(".words") + ".tags")
+            beside = (
+                [] if name in by_name or isinstance(file.again, Upload) else [name, name + ".gz"]
+            )
+            found = (next(unpacker.files(path)) for path in beside if Path(path).is_file())
+            file.tags = by_name.get(name) or next(found, None)
+    for file in files:
+        if file.name.endswith(".tags") and file.name not in used:
+            raise file.error(None, "give the file of the same name that ends in .words too.")
+    return [file for file in files if file.name not in used]
