@@ -114,7 +114,8 @@ def _warm_up() -> None:
 
 def _sidebar(workspace: Workspace) -> View:
     corpora = {record.digest: record.name for record in workspace.corpora()}
-    every_run = {run: record.corpus for run, record in workspace.records().items()}
+    records = workspace.records()
+    every_run = {run: record.corpus for run, record in records.items()}
     digest, runs, run = None, list[Run](), None
     if corpora:
         if corpus := every_run.get(Run(workspace.layout, selection.get("run") or "")):
@@ -128,13 +129,19 @@ def _sidebar(workspace: Workspace) -> View:
     selection.choose("run", run.id if run else None)
     selection.choose("other", selection.get("other"))
     selection.choose("word", selection.get("word"))
-    _activity(workspace)
+    busy = JOBS.titled() or any(record.state in ACTIVE for record in records.values())
+    st.fragment(_activity, run_every=polling(bool(busy)))(workspace)
     for problem in workspace.problems()[:3]:
         st.warning(plain(problem))
     return View(workspace, digest, runs, run)
 
 
-@st.fragment(run_every=2)
+def polling(busy: bool) -> int:
+    """Seconds between looks at the workspace. They are few while nothing trains, because one that
+    arrives just as a page ends can blank the page in a slow browser, until it is reloaded."""
+    return 2 if busy else 10
+
+
 def _activity(workspace: Workspace) -> None:
     """Work under way, whichever tab or command started it."""
     with friendly_errors():

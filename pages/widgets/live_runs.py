@@ -9,7 +9,7 @@ import numpy as np
 import streamlit as st
 
 from pages.widgets import display, selection
-from pages.widgets.frame import View, friendly_errors
+from pages.widgets.frame import View, friendly_errors, polling
 from pages.widgets.markup import plain
 from pages.widgets.navigation import go_to
 from posmi_core.analysis.words import commonest_words
@@ -39,7 +39,7 @@ def _states(runs: list[Run]) -> dict[str, bool]:
 def show_live(view: View) -> None:
     """Refreshes by itself while anything trains, and reloads the page when that changes."""
     states = _states(view.runs)
-    _watch(view, states)
+    st.fragment(_watch, run_every=polling(any(states.values())))(view, states)
     if not view.runs:
         st.info("Press Train, and the curves will appear here.", icon=":material/info:")
         return
@@ -72,7 +72,6 @@ def show_live(view: View) -> None:
         st.fragment(_runs_now, run_every=REFRESH_SECONDS if live else None)(colours, axis, live)
 
 
-@st.fragment(run_every=2)
 def _watch(view: View, states: dict[str, bool]) -> None:
     with friendly_errors():
         if _states(view.workspace.runs(view.digest)) != states:

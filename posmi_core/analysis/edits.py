@@ -91,10 +91,12 @@ class Corrections:
 
     def find(self, reference: str | int) -> list[int]:
         """The cluster with a number, or all those with a name."""
-        key = " ".join(normalise(str(reference)).split())
+        if not isinstance(reference, str):  # a tag or a bit string can look like a number
+            return [self._existing(int(reference))]
+        key = " ".join(normalise(reference).split())
         if found := [cluster for cluster in self.clusters if self.names[cluster] == key]:
             return found
-        if isinstance(reference, int) or (key.isdecimal() and len(key) < 9):
+        if key.isdecimal() and len(key) < 9:
             return [self._existing(int(key))]
         raise self._unknown(key)
 

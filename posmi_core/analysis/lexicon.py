@@ -49,10 +49,10 @@ def _affixes_of(text: Text) -> tuple[Sparse, list[str]]:
     return incidence(affixes(word, min(4, size), min(3, size)) for word, size in room)
 
 
-def _telling(counts: Sparse, cluster: int) -> list[int]:
+def _telling(counts: Sparse, sizes: Ints, cluster: int) -> list[int]:
     """The columns that are both common in a row and commoner there than elsewhere, best first."""
-    own, everywhere = counts[[cluster]].toarray()[0], counts.sum(0)
-    lift = own / max(1, own.sum()) / (everywhere.clip(min=1) / max(1, everywhere.sum()))
+    own = counts[[cluster]].toarray()[0]
+    lift = own / max(1, sizes[cluster]) / (counts.sum(0).clip(min=1) / max(1, sizes.sum()))
     found = np.flatnonzero((own >= LEAST_EVIDENCE) & (lift >= LEAST_LIFT))
     best: list[int] = found[
         np.argsort(-own[found] * np.log(lift[found]), kind="stable")[:50]
@@ -133,8 +133,11 @@ class Lexicon:
             positions[np.isin(text.tokens[positions], typical[:4])] if len(typical) else positions
         )
         lines = concordance(self.corpus, spread(shown, EXAMPLES), width=5)
-        found = [self._affixes[1][column] for column in _telling(self._affixes[0], cluster)]
-        before, after = (_telling(side, cluster)[:SHOWN] for side in self._neighbours)
+        found = [
+            self._affixes[1][column]
+            for column in _telling(self._affixes[0], self._members.sum(1), cluster)
+        ]
+        before, after = (_telling(side, side.sum(1), cluster)[:SHOWN] for side in self._neighbours)
         return Card(
             cluster,
             self.names[cluster],

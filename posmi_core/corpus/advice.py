@@ -15,7 +15,7 @@ def advice(corpus: Corpus) -> list[str]:
         )
     if len(corpus.text) < FEW_TOKENS:
         warnings.append(
-            f"With {len(corpus.text):,} tokens, the text is too small to learn much from. Word "
-            f"classes begin to show at about {FEW_TOKENS:,}, and improve with more."
+            f"With {len(corpus.text):,} tokens, the text is too small to learn much from. "
+            f"Try for at least {FEW_TOKENS:,}."
         )
     return warnings

@@ -39,3 +39,13 @@ def test_a_log_has_the_effect_of_its_edits_made_one_by_one_on_the_tokens(steps, 
     for word in corrections.moves.keys() & set(TEXT.words):
         assert set(labels[TEXT.tokens == TEXT.index[word]]) == {corrections.moves[word]}
     assert set(corrections.merged.values()) <= set(corrections.clusters)
+
+
+def test_a_number_is_never_taken_for_a_name_that_looks_like_it():
+    corrections = Corrections(["1", "00", "01"])
+    assert [corrections.find(reference) for reference in (1, "1", "01", "2")] == [
+        [1],
+        [0],
+        [2],
+        [2],
+    ]

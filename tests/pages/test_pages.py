@@ -264,7 +264,9 @@ def test_an_experiment_is_run_from_the_form_and_leads_to_its_runs(workspace, cor
     labelled(app.button, "Run the experiment").click().run()
     stored_grids(workspace)[0].wait()
     assert errors(app.run()) == [] and len(app.get("plotly_chart")) == 2
-    link = re.search(r"train\?run=(\w+)&amp;overlay=([\w%]+)", str(app.get("html")[-1].proto))
+    link = re.search(
+        r"train\?run=(\w+)&amp;overlay=([\w%]+)", " ".join(h.proto.body for h in app.get("html"))
+    )
     overlaid = visit("train", run=link[1], overlay=link[2].replace("%2C", ",")).multiselect[0].value
     assert [workspace.run(id).record.method for id in overlaid] == ["brown"] * 3
 

@@ -114,12 +114,12 @@ def test_kmeans_refills_an_empty_cluster(corpus):
 @given(st.integers(0, 999))
 def test_anchors_and_mixtures_that_were_planted_are_found(seed):
     rng = np.random.default_rng(seed)
-    weights = rng.permutation(np.vstack([np.eye(4), rng.dirichlet(np.full(4, 3), 30)]))
+    weights = rng.permutation(np.vstack([np.eye(4), 0.05 + 0.8 * rng.dirichlet(np.ones(4), 30)]))
     rows = weights @ (np.eye(4, 6) + rng.normal(0, 0.15, (4, 6)))
     anchors = find_anchors(rows, 4)
     assert sorted(anchors) == np.flatnonzero(weights.max(1) == 1).tolist()
     np.testing.assert_allclose(
-        convex_weights(rows, rows[anchors]), weights @ weights[anchors].T, atol=1e-2
+        convex_weights(rows, rows[anchors]), weights @ weights[anchors].T, atol=1e-3
     )
 
 
