@@ -50,6 +50,8 @@ class Table:
     @property
     def has_tag_like_column(self) -> bool:
         """Whether the cells after the word are mostly short and in capitals, as tags are."""
+        if self.separator != "\t" and len(self.rows) < self.width - 1:
+            return False  # a line of prose, which may have an “I” or “A” anywhere
         full = [row[1 + self.numbered :] for row in self.rows if len(row) == self.width]
         for cells in zip(*full, strict=True):
             capitals = [c for c in cells if c.isascii() and c == c.upper() and " " not in c]

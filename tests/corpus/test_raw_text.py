@@ -78,3 +78,10 @@ def test_added_text_trains_and_only_tagged_tokens_score(corpus):
     assert as_tsv(joined) == as_tsv(corpus) + "Quite\t_\nnew\t_\nwords\t_\n.\t_\n\n"
     run = posmi.train(joined, "brown")
     assert "Quite" in run.corpus.text.index and posmi.evaluate(run) == posmi.evaluate(run, corpus)
+
+
+@pytest.mark.parametrize(
+    "text", ["Then I went.", "Yes, I, too, went.", "So I sat down.\nAnd I got up."]
+)
+def test_a_little_prose_with_a_capital_word_is_not_taken_for_a_table(text):
+    assert read(text).gold is None and as_tsv(read(text)) == as_tsv(read(text, format="text"))
