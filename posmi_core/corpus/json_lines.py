@@ -16,7 +16,10 @@ TAG_KEYS = tuple(key + ending for key in TAG_HEADERS for ending in ("", "s", "ta
 
 
 def detect(file: InputFile) -> bool:
-    return OPENING.match(" ".join(line[:200] for _, line in file.sample[:4])) is not None
+    """Also below a stray line, which the reader then names, lest the tags pass for text."""
+    lines = [line[:200] for _, line in file.sample if line.strip()]
+    mostly = 2 * sum(OPENING.match(line) is not None for line in lines) >= len(lines)
+    return mostly or OPENING.match(" ".join(lines[:4])) is not None
 
 
 def _parse(file: InputFile, number: int, text: str) -> Any:
