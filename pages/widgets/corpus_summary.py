@@ -5,7 +5,7 @@ import streamlit as st
 
 from pages.widgets import display
 from posmi_core.analysis.metrics import accuracy_ceiling, accuracy_floor
-from posmi_core.analysis.words import tag_names, tag_table, word_table
+from posmi_core.analysis.words import tag_table, word_table
 from posmi_core.corpus.advice import advice
 from posmi_core.corpus.formats import FORMATS
 from posmi_core.corpus.text import Corpus
@@ -56,7 +56,7 @@ def show_reading(corpus: Corpus) -> None:
     for start, stop in zip(text.offsets[:count], text.offsets[1 : count + 1], strict=False):
         words = [isolated(word, 30) for word in text.spell(start, min(stop, start + 40))]
         if gold:
-            tags = tag_names(gold, gold.tags[start : start + len(words)])
+            tags = gold.spell(gold.tags[start : start + len(words)])
             words = [
                 f'<span class="posmi-token">{word}<small>{isolated(tag or "–", 16)}</small></span>'
                 for word, tag in zip(words, tags, strict=True)

@@ -5,7 +5,6 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from posmi_core.analysis.words import tag_names
 from posmi_core.corpus.text import Corpus, Ints
 
 Side = Literal["left", "right"]
@@ -37,7 +36,7 @@ def concordance(
     if labels is not None:
         table["cluster"] = labels[positions]
     if corpus.gold:
-        table["gold_tag"] = tag_names(corpus.gold, corpus.gold.tags[positions])
+        table["gold_tag"] = corpus.gold.spell(corpus.gold.tags[positions])
     return table
 
 

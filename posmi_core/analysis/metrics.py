@@ -1,6 +1,7 @@
 """How well labels agree with gold tags, or with other labels."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -104,6 +105,7 @@ def accuracy_ceiling(text: Text, gold: Gold) -> float:
     return float(100 * commonest_label(text, gold.tags)[1].sum() / gold.counts.sum())
 
 
+@lru_cache(maxsize=2)  # the Train page asks at each refresh
 def accuracy_of_chance(text: Text, gold: Gold, dictionary: TagDictionary) -> float:
     """The percentage that is right, on average, when each token gets any tag that it may take."""
     allowed, tagged = (

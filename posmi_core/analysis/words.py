@@ -11,11 +11,6 @@ from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.text import UNTAGGED, Corpus, Floats, Gold, Ints, Text
 
 
-def tag_names(gold: Gold, tags: Ints) -> np.ndarray:
-    """Names for tag ids, and the empty string for UNTAGGED."""
-    return np.array([*gold.names, ""], dtype=object)[tags]
-
-
 def word_table(
     corpus: Corpus, labels: Ints | None = None, confidence: Floats | None = None
 ) -> pd.DataFrame:
@@ -26,9 +21,7 @@ def word_table(
     if confidence is not None:
         table["confidence"] = confidence.astype(np.float64).round(3)
     if corpus.gold:
-        table["gold_tag"] = tag_names(
-            corpus.gold, commonest_label(corpus.text, corpus.gold.tags)[0]
-        )
+        table["gold_tag"] = corpus.gold.spell(commonest_label(corpus.text, corpus.gold.tags)[0])
     return table
 
 

@@ -13,7 +13,7 @@ from posmi_core.cli.corpora import read
 from posmi_core.cli.output import print_fields, print_json, print_rows, records, working
 from posmi_core.corpus.files import InputFile
 from posmi_core.errors import PosmiError
-from posmi_core.methods.settings import GOLD, OWN_VECTORS, Checked, parse_assignments
+from posmi_core.methods.settings import FILE_SETTINGS, GOLD, OWN_VECTORS, Checked, parse_assignments
 
 
 class _Reading(Checked):
@@ -50,9 +50,7 @@ def _read_toml(path: str) -> tuple[dict[str, Any], dict[str, Any]]:
         )
 
     if isinstance(settings := values.get("settings"), dict):
-        settings |= {
-            key: beside(settings[key]) for key in ("dictionary", "embeddings") if key in settings
-        }
+        settings |= {key: beside(settings[key]) for key in FILE_SETTINGS if key in settings}
     paths = {"corpora": list(map(beside, reading.corpora)), "tag_map": beside(reading.tag_map)}
     return reading.model_dump() | paths, values
 

@@ -4,8 +4,6 @@ import os
 from dataclasses import replace
 from pathlib import PurePath
 
-import numpy as np
-
 from posmi_core.corpus.builder import CorpusBuilder
 from posmi_core.corpus.containers import Unpacker, pair_up
 from posmi_core.corpus.files import FileLike, InputFile, Member, Upload
@@ -71,15 +69,7 @@ def join_corpora(first: Corpus, second: Corpus) -> Corpus:
     """One after the other. Tokens keep their gold tags, or their lack of them."""
     builder = CorpusBuilder()
     for corpus in (first, second):
-        text, gold = corpus.text, corpus.gold
-        tags = (
-            np.array([*gold.names, ""], object)[gold.tags]
-            if gold
-            else np.full(len(text), "", object)
-        )
-        builder.add(
-            (text.spell(start, stop), tags[start:stop].tolist()) for start, stop in text.spans()
-        )
+        builder.add(corpus.sentences())
     both = first.sources and second.sources
     joined = builder.build(
         f"{first.name} + {second.name}", first.sources + second.sources if both else ()

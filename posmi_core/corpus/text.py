@@ -104,6 +104,10 @@ class Gold:
         """(G,) how often each tag occurs."""
         return np.bincount(self.tags[self.tags != UNTAGGED], minlength=len(self.names))
 
+    def spell(self, tags: Ints) -> np.ndarray:
+        """Names for tag ids, and the empty string for UNTAGGED."""
+        return np.array([*self.names, ""], dtype=object)[tags]
+
 
 @dataclass(frozen=True)
 class Source:
@@ -127,6 +131,12 @@ class Corpus:
     originals: tuple[
         FileLike | None, ...
     ] = ()  # for each source in CoNLL, to keep its other columns
+
+    def sentences(self) -> Iterator[tuple[list[str], list[str]]]:
+        """Words and gold tags, as a CorpusBuilder takes them."""
+        text, gold = self.text, self.gold
+        tags = gold.spell(gold.tags) if gold else np.full(len(text), "", object)
+        return ((text.spell(a, b), tags[a:b].tolist()) for a, b in text.spans())
 
     def parts(self) -> Iterator[tuple[Source, FileLike | None]]:
         return zip(self.sources, self.originals or [None] * len(self.sources), strict=True)

@@ -3,13 +3,13 @@
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import islice, product
 from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from posmi_core.corpus.builder import corpus_from_sentences
+from posmi_core.corpus.builder import CorpusBuilder
 from posmi_core.corpus.dictionary import gold_dictionary
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.text import Corpus
@@ -17,13 +17,13 @@ from posmi_core.errors import PosmiError, quote
 from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_grid
 from posmi_core.experiments.presets import Variant, counterpart, find_preset
 from posmi_core.methods import COMMON_SETTINGS, DEFAULT_METHOD, METHODS, find_method
-from posmi_core.methods.settings import GOLD, Checked
+from posmi_core.methods.settings import FILE_SETTINGS, GOLD, Checked
 from posmi_core.workspace.launch import store_inputs
-from posmi_core.workspace.planning import Plan, plan_run
+from posmi_core.workspace.planning import Plan, default_clusters, plan_run
+from posmi_core.workspace.records import as_mark
 from posmi_core.workspace.store import Workspace
 
 STUDY = "experiment"
-FILE_SETTINGS = ("dictionary", "embeddings")
 
 
 class Design(Checked):
@@ -84,15 +84,11 @@ def _variants(design: Design) -> Iterator[tuple[Variant, str]]:
 
 
 def part_of(corpus: Corpus, sentences: slice, name: str) -> Corpus:
-    text, gold = corpus.text, corpus.gold
-    spans = list(text.spans())[sentences]
-    if not spans:
+    builder = CorpusBuilder()
+    builder.add(islice(corpus.sentences(), sentences.start, sentences.stop))
+    if not len(builder):
         raise PosmiError(f"The corpus {quote(corpus.name)} has too few sentences to hold some out.")
-    names = np.array([*gold.names, ""], object) if gold else None
-    tags = (
-        (names[gold.tags[a:b]].tolist() for a, b in spans) if gold and names is not None else None
-    )
-    return corpus_from_sentences((text.spell(*span) for span in spans), tags, name)
+    return builder.build(name)
 
 
 class _Parts(NamedTuple):
@@ -118,8 +114,8 @@ def _plan(parts: _Parts, variant: Variant, device: str) -> Plan:
     if variant.tokens and variant.tokens < len(corpus.text):
         cut = int(np.searchsorted(corpus.text.offsets, variant.tokens))
         corpus = part_of(corpus, slice(cut), f"{corpus.name}, first {variant.tokens:,} tokens")
-    if (gold := parts.whole.gold) and gold.names[1:] and not values.get("dictionary"):
-        values.setdefault("clusters", len(gold.names))
+    if not values.get("dictionary"):
+        values.setdefault("clusters", default_clusters(parts.whole))
     return plan_run(corpus, variant.method, values, device, threads=1, dictionary=dictionary)
 
 
@@ -166,7 +162,7 @@ def draft_experiment(
         like, same = counterpart(design.preset, parts.whole)
         same &= not design.held_out and not design.settings
         published = {"preset": design.preset or "", "counterpart": like or "", "comparable": same}
-        mark = f" ({', '.join(plan.marks)})" * bool(plan.marks)
+        mark = as_mark(plan.marks)
         cell = Cell.of(plan, corpus=name, variant=label, seed=seed, mark=mark, **published)
         cells.append(cell.model_copy(update={"held_out": parts.held_out and parts.held_out.digest}))
     if arguments is None:

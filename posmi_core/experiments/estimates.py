@@ -16,12 +16,12 @@ def estimate(
     workspace: Workspace, cells: Sequence[Cell], plans: Sequence[Plan], workers: int
 ) -> tuple[int, float]:
     """How many of the cells have yet to train, and the seconds until they are done."""
-    records, runs = workspace.records(), runs_by_content(workspace)
+    runs = runs_by_content(records := workspace.records())
     sizes = {c.digest: c.tokens for c in workspace.corpora()}
     finished = {
         content: record
         for content, run in runs.items()
-        if (record := records.get(run)) and record.state == "finished"
+        if (record := records[run]).state == "finished"
     }
     ratios: dict[str, list[float]] = {}
     for record in list(finished.values())[:MOST_CONSULTED]:

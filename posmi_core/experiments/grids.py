@@ -20,6 +20,7 @@ from posmi_core.experiments.executors import Executor, LocalProcesses
 from posmi_core.experiments.held_out import held_out_scores, score_held_out
 from posmi_core.experiments.paces import usual_seconds
 from posmi_core.methods import find_method
+from posmi_core.methods.settings import FILE_SETTINGS
 from posmi_core.workspace import storage
 from posmi_core.workspace.corpora import load_dictionary, load_vectors
 from posmi_core.workspace.jobs import JOBS, Job
@@ -48,7 +49,7 @@ def _content(asked: "Cell | RunRecord") -> str:
 def _content_of(method: str, settings: str, files: str) -> str:
     """Settings that a stored run predates take their defaults."""
     checked = find_method(method).settings.parse(json.loads(settings))
-    return _digest([method, checked.model_dump(exclude={"embeddings", "dictionary"}), files])
+    return _digest([method, checked.model_dump(exclude=set(FILE_SETTINGS)), files])
 
 
 class Cell(BaseModel):
@@ -110,7 +111,7 @@ class Grid:
 
     def start(self, executor: Executor | None = None) -> None:
         """Queue what is unfinished. It trains beside the user's own runs, and holds none up."""
-        runs, executor = runs_by_content(self.workspace), executor or LocalProcesses()
+        runs, executor = runs_by_content(self.workspace.records()), executor or LocalProcesses()
         sizes = {record.digest: record.tokens for record in self.workspace.corpora()}
 
         def turn(cell: Cell) -> tuple[int, float]:
@@ -144,12 +145,13 @@ class Grid:
 
     def table(self) -> pd.DataFrame:
         """A row per cell: labels, run, state and any error; when finished, its last measures."""
-        records, runs, rows = self.workspace.records(), runs_by_content(self.workspace), []
+        records, rows = self.workspace.records(), []
+        runs = runs_by_content(records)
         for cell in self.record.cells:
             run, job = runs.get(cell.content), JOBS.get(self._key(cell))
             row = {"run": None, "state": "not started", "error": None, "done": 0.0}
             if run:
-                record = records.get(run) or run.record
+                record = records[run]
                 state = record.state if record.state == "finished" else run.state
                 row = {"run": run.id, "state": state, "error": record.error}
                 row |= (
@@ -168,7 +170,7 @@ class Grid:
         _path(self.workspace, self.id).unlink(missing_ok=True)
         kept = {cell.content for grid in stored_grids(self.workspace) for cell in grid.record.cells}
         ours = {cell.content for cell in self.record.cells} - kept
-        for content, run in runs_by_content(self.workspace).items():
+        for content, run in runs_by_content(self.workspace.records()).items():
             if content in ours and run.record.grid and not run.edits.entries:
                 run.delete()
 
@@ -180,7 +182,7 @@ class Grid:
 
     def _train(self, cell: Cell, executor: Executor, job: Job) -> None:
         job.end_if_stopping()
-        run, lock = runs_by_content(self.workspace).get(cell.content), None
+        run, lock = runs_by_content(self.workspace.records()).get(cell.content), None
         while run and run.state in ACTIVE:  # someone else is training it
             job.end_if_stopping()
             time.sleep(0.2)
@@ -220,10 +222,10 @@ def run_grid(grid: Grid, executor: Executor, progress: bool) -> pd.DataFrame:
     return grid.table()
 
 
-def runs_by_content(workspace: Workspace) -> dict[str, Run]:
+def runs_by_content(records: dict[Run, RunRecord]) -> dict[str, Run]:
     """Of several runs with one content, the oldest that has finished."""
     found: dict[str, Run] = {}
-    for run, record in workspace.records().items():
+    for run, record in records.items():
         if (
             not (record.parent or record.imported)
             and record.method_version == find_method(record.method).version

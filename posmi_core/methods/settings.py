@@ -17,6 +17,8 @@ VECTORS_FILE: dict[str, Any] = {"file": "vectors"}
 DICTIONARY_FILE: dict[str, Any] = {"file": "dictionary"}
 """The same for `Resources.dictionary`."""
 
+FILE_SETTINGS = ("dictionary", "embeddings")
+
 OWN_VECTORS = "corpus"
 """In place of a file of vectors, this asks for an SVD of the corpus's context counts."""
 

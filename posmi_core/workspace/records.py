@@ -15,6 +15,11 @@ ACTIVE: tuple[RunState, ...] = ("queued", "running")
 WEAKLY_SUPERVISED, OUTSIDE_TEXT, EDITED = "weakly supervised", "outside text", "edited"
 
 
+def as_mark(marks: tuple[str, ...]) -> str:
+    """For after a name."""
+    return f" ({', '.join(marks)})" if marks else ""
+
+
 class RunRecord(storage.Record):
     """What was asked for, and how it stands. `step` and below describe the stored model."""
 

@@ -28,6 +28,7 @@ from posmi_core.workspace.records import (
     Progress,
     RunRecord,
     RunState,
+    as_mark,
     read_metrics,
 )
 
@@ -71,7 +72,7 @@ class Run:
 
     @property
     def mark(self) -> str:
-        return f" ({', '.join(marks)})" if (marks := self.marks) else ""
+        return as_mark(self.marks)
 
     @property
     def method(self) -> Method:
