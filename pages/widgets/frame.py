@@ -137,8 +137,7 @@ def _sidebar(workspace: Workspace) -> View:
 
 
 def polling(busy: bool) -> int:
-    """Seconds between looks at the workspace. They are few while nothing trains, because one that
-    arrives just as a page ends can blank the page in a slow browser, until it is reloaded."""
+    """Seconds between looks at the workspace."""
     return 2 if busy else 10
 
 

@@ -7,6 +7,8 @@ from typing import NoReturn
 import streamlit as st
 from streamlit.navigation.page import Page
 
+from pages.widgets.late_timers import ignore_late_timers
+
 PAGES = {
     "corpus": ("Corpus", "description", "Was my file read correctly, and what is in it?"),
     "train": ("Train", "monitoring", "Is it learning? Which objective is ahead?"),
@@ -41,6 +43,7 @@ def _home() -> None:
 
 
 def navigate() -> Page:
+    ignore_late_timers()
     st.set_page_config(layout="wide", page_icon=ICON)
     home = st.Page(_home, title="posmi", default=True, visibility="hidden")
     current = st.navigation([home, *map(_page, PAGES)])
