@@ -1,5 +1,7 @@
 """The sizes past which posmi refuses a job at once."""
 
+import sys
+
 from posmi_core.errors import PosmiError
 
 MAX_TOKENS = 50_000_000
@@ -28,11 +30,21 @@ def check_cost(memory: int, seconds: float, advice: str) -> None:
 
 def check_memory(needed: int, advice: str) -> None:
     """Refuse work whose estimated bytes exceed what is free."""
-    import psutil
-
-    free = psutil.virtual_memory().available
-    if needed > free:
+    if needed > (free := _free_memory()):
         raise PosmiError(
             f"This needs about {needed / 2**30:,.1f} GB of memory, "
             f"and {free / 2**30:,.1f} GB is free. {advice}"
         )
+
+
+def _free_memory() -> int:
+    """What the machine has left, or less under a cap from `ulimit -v` or `ulimit -d`."""
+    import psutil
+
+    free, process = [psutil.virtual_memory().available], psutil.Process()
+    if sys.platform == "linux":
+        used = process.memory_info()
+        for kind, size in ((psutil.RLIMIT_AS, used.vms), (psutil.RLIMIT_DATA, used.data)):
+            if (cap := process.rlimit(kind)[0]) != psutil.RLIM_INFINITY:
+                free.append(max(0, cap - size))
+    return min(free)

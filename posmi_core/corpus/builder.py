@@ -52,13 +52,15 @@ class CorpusBuilder:
         return self._offsets[-1]
 
     def add(self, sentences: Iterable[Sentence]) -> None:
+        ids, index = self._words.ids, self._words.index
         for words, tags in sentences:
             if words:
                 self._words.extend(words)
                 self._tags.extend(tags)
-                self._offsets.append(len(self._words.ids))
-                limits.check_limit(len(self), limits.MAX_TOKENS, "tokens")
-                limits.check_limit(len(self._words.index), limits.MAX_TYPES, "word types")
+                self._offsets.append(len(ids))
+                if len(ids) > limits.MAX_TOKENS or len(index) > limits.MAX_TYPES:
+                    limits.check_limit(len(ids), limits.MAX_TOKENS, "tokens")
+                    limits.check_limit(len(index), limits.MAX_TYPES, "word types")
 
     def build(self, name: str = "corpus", sources: Sequence[Source] = ()) -> Corpus:
         if not len(self):

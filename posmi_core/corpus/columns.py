@@ -121,16 +121,17 @@ def _sentences(
 ) -> Iterator[Sentence]:
     words, tags, current = list[str](), list[str](), ""
     needed = 1 + max(word, tag or 0, sentence or 0)
+    split, width, header = table.split, table.width, list(table.header)
     for number, line in file.lines():
-        row = table.split(line)
-        if number <= table.header_line or is_comment(line, table.separator):
+        if number <= table.header_line or ("#" in line and is_comment(line, table.separator)):
             continue
+        row = split(line)
         if not any(row) or row[0] == DOCUMENT_MARKER:
             if sentence is None:
                 yield words, tags
                 words, tags = [], []
             continue
-        if len(row) < needed or any(row[table.width :]):
+        if len(row) != width and (len(row) < needed or any(row[width:])):
             raise file.error(
                 number,
                 f"expected {table.width} columns separated by {SEPARATORS[table.separator]} "
@@ -138,7 +139,7 @@ def _sentences(
             )
         if not row[word]:
             raise file.error(number, f"the word is missing from column {word + 1}.")
-        if table.header and tuple(row) == table.header:  # repeated where files were joined
+        if row == header:  # repeated where files were joined
             continue
         if sentence is not None and row[sentence] not in ("", current):
             yield words, tags

@@ -3,11 +3,12 @@
 import codecs
 import io
 import os
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, dropwhile
 from lzma import LZMAError
 from pathlib import Path
 from typing import BinaryIO
@@ -16,7 +17,8 @@ from zipfile import BadZipFile
 from posmi_core import limits
 from posmi_core.errors import PosmiError, ReadError, quote
 
-SAMPLE_LINES = 1_000
+SAMPLE_LINES, BLOCK = 1_000, 2**16
+NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 DAMAGE = BadZipFile, EOFError, zlib.error, LZMAError, RuntimeError
 """What unpacking raises. The last is for a password, or an unknown compression."""
 
@@ -77,22 +79,22 @@ class InputFile:
             return self.again.open("rb")
         return io.BytesIO(self.again.data) if isinstance(self.again, Upload) else self.again.open()
 
-    def lines(self) -> Iterator[Line]:
-        """Each line's number and its text, without the line end."""
-        number = 0
+    def blocks(self) -> Iterator[str]:
+        """The text in large pieces, with every line end as a line feed."""
+        number = 1
         try:
             # Bytes that do not decode become lone surrogates, so the error can name their line.
             with io.TextIOWrapper(self.open(), self._codec, "surrogateescape") as stream:
-                for number, line in enumerate(stream, 1):
-                    if "\0" in line:
+                while block := stream.read(BLOCK):
+                    if ("\0" in block or not block.isascii()) and (bad := NOT_TEXT.search(block)):
+                        yield block[: block.rfind("\n", 0, bad.start()) + 1]
+                        number += block.count("\n", 0, bad.start())
                         raise UnicodeError
-                    if not line.isascii():
-                        line.encode()
-                    yield number, line.removesuffix("\n")
-                    number += 1  # where a failure of the decoder itself would lie
+                    yield block
+                    number += block.count("\n")
         except UnicodeError:
             raise self.error(
-                max(number, 1),
+                number,
                 f"this is not {self.encoding} text. Either the file is binary, or it has another "
                 "encoding: set the encoding option (--encoding), for example to latin-1 or utf-16.",
             ) from None
@@ -101,11 +103,34 @@ class InputFile:
         except OSError as error:
             raise self.error(None, f"{error.strerror or 'It is damaged'}.") from None
 
+    def lines(self, whole: bool = True) -> Iterator[Line]:
+        """Each line's number and its text. Unless `whole`, a huge line is cut, and is the last."""
+        return enumerate(chain.from_iterable(self._lines_by_block(whole)), 1)
+
+    def _lines_by_block(self, whole: bool) -> Iterator[list[str]]:
+        parts = list[str]()  # of the line that the last block ended in
+        for block in self.blocks():
+            *lines, rest = block.split("\n")
+            if lines:
+                lines[0], parts = "".join([*parts, lines[0]]), []
+                yield lines
+            parts.append(rest)
+            if len(parts) > 2 and not whole:
+                break
+        if last := "".join(parts):
+            yield [last]
+
     @cached_property
     def sample(self) -> list[Line]:
         """The opening lines, from the first that is not blank."""
-        lines = self.lines()
-        for number, line in lines:
-            if line.strip():
-                return [(number, line), *islice(lines, SAMPLE_LINES - 1)]
+        lines, sample, size = self.lines(whole=False), list[Line](), 0
+        for number, line in dropwhile(lambda pair: not pair[1].strip(), lines):
+            sample.append((number, line))
+            if len(sample) == SAMPLE_LINES or (size := size + len(line)) > 16 * BLOCK:
+                break
+        if sample:
+            return sample
         raise self.error(1, "the file is empty.")
+
+    def forget_sample(self) -> None:
+        self.__dict__.pop("sample", None)

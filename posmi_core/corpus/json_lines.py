@@ -34,7 +34,7 @@ def _parse(file: InputFile, number: int, text: str) -> Any:
 
 
 def _values(file: InputFile) -> Iterator[tuple[int, Any]]:
-    number, first = file.sample[0]
+    number, first = next((pair for pair in file.lines() if pair[1].strip()), file.sample[0])
     if first.rstrip()[-1] in "]}":
         values = ((n, _parse(file, n, line)) for n, line in file.lines() if line.strip())
     else:

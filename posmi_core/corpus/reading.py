@@ -9,6 +9,7 @@ from posmi_core.corpus.containers import Unpacker, pair_up
 from posmi_core.corpus.files import FileLike, InputFile, Member, Upload
 from posmi_core.corpus.formats import FORMATS, detect
 from posmi_core.corpus.reader import NO_COLUMN
+from posmi_core.corpus.sizing import refuse_too_many
 from posmi_core.corpus.tag_map import TagMap
 from posmi_core.corpus.text import Corpus, Source
 from posmi_core.errors import PosmiError, quote
@@ -53,9 +54,11 @@ def read_corpus(
     inputs = pair_up([file for source in files for file in unpacker.files(source)], unpacker)
     column = None if tag_column is None else str(tag_column).strip().lower()
     renaming = None if tag_map is None else TagMap(tag_map)
-    builder = CorpusBuilder()
+    builder, formats = CorpusBuilder(), {file: format or _detected(file) for file in inputs}
+    refuse_too_many((file, count) for file in inputs if (count := FORMATS[formats[file]].count))
     sources = [
-        _read_file(builder, file, format, column, renaming, word_characters) for file in inputs
+        _read_file(builder, file, formats[file], column, renaming, word_characters)
+        for file in inputs
     ]
     first = files[0].name if isinstance(files[0], Upload | Member) else os.path.abspath(files[0])
     more = min(len(files), len(inputs)) - 1
@@ -78,15 +81,20 @@ def join_corpora(first: Corpus, second: Corpus) -> Corpus:
     return replace(joined, originals=tuple(originals) if both else ())
 
 
+def _detected(file: InputFile) -> str:
+    format = detect(file)
+    file.forget_sample()  # or a folder's samples would all be in memory at once
+    return format
+
+
 def _read_file(
     builder: CorpusBuilder,
     file: InputFile,
-    format: str | None,
+    format: str,
     column: str | None,
     tag_map: TagMap | None,
     word_characters: str,
 ) -> Source:
-    format = format or detect(file)
     if column not in (None, NO_COLUMN) and not FORMATS[format].has_columns:
         raise file.error(None, f"{FORMATS[format].title} has no tag column to choose.")
     untagged = column == NO_COLUMN
@@ -98,6 +106,7 @@ def _read_file(
     builder.add(tag_map.apply(sentences) if tag_map else sentences)
     if len(builder) == before:
         raise file.error(file.sample[-1][0], "the file ends without a single word.")
+    file.forget_sample()
     return Source(
         file=PurePath(file.name).name,
         format=format,

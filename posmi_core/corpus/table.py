@@ -60,6 +60,13 @@ class Table:
                 return True
         return False
 
+    @property
+    def has_repeating_column(self) -> bool:
+        """Whether nearly every row is a word and one of a few values, in any case or script."""
+        full = [row for row in self.rows if len(row) == self.width > 1]
+        words, tags = ({row[column] for row in full} for column in (0, 1))
+        return 10 * len(full) >= 9 * len(self.rows) and len(tags) < 0.8 * len(words)
+
 
 def header_key(cell: str) -> str:
     return "".join(filter(str.isalpha, cell.lower()))
@@ -71,15 +78,18 @@ def is_comment(line: str, separator: str) -> bool:
 
 
 def _splitter(separator: str, quoted: bool) -> Splitter:
+    dialect = csv.reader([], delimiter=separator, skipinitialspace=separator != " ").dialect
+
     def split(line: str) -> list[str]:
         if quoted and '"' in line:
             try:
-                cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+                cells = next(csv.reader([line], dialect))
             except csv.Error:
                 cells = [line]
         else:
             cells = line.split(separator)
-        return [cell.strip(" \t") for cell in cells] if " " in line or quoted else cells
+        padded = " " in line or (quoted and "\t" in line)
+        return [cell.strip(" \t") for cell in cells] if padded else cells
 
     return split_at_spaces if separator == " " else split
 
@@ -89,8 +99,10 @@ def _tabs_are_quoted(file: InputFile) -> bool:
 
     Then every quotation mark belongs to a quoted cell, and something needed the quotes.
     """
+    if not any('"' in block for block in file.blocks()):
+        return False
     needed = False
-    for _, line in file.lines():
+    for _, line in file.lines(whole=False):
         if '"' in line:
             for position, cell in enumerate(line.split("\t")):
                 if '"' in cell:

@@ -18,8 +18,8 @@ QUOTES = {"&quot;": '"', "&apos;": "'"}
 class _Unmarked(InputFile):
     """The same file with an empty line at each sentence's edge, and no other markup."""
 
-    def lines(self) -> Iterator[Line]:
-        for number, line in super().lines():
+    def lines(self, whole: bool = True) -> Iterator[Line]:
+        for number, line in super().lines(whole):
             if "<" in line and MARKUP.fullmatch(line):
                 if SENTENCE.search(line):
                     yield number, ""

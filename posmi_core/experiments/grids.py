@@ -202,8 +202,10 @@ class Grid:
 @lru_cache(maxsize=4_096)
 def _outcome(run: Run) -> dict[str, Any]:
     """Of a finished run, as it was trained."""
-    versions = ", ".join(f"{name} {version}" for name, version in run.record.libraries.items())
-    return {"done": 1.0, "versions": versions, **run.metrics()[-1]}
+    record, rows = run.record, run.metrics()
+    versions = ", ".join(f"{name} {version}" for name, version in record.libraries.items())
+    last = rows[-1] if rows else {"seconds": record.seconds}
+    return {"done": 1.0, "versions": versions, **last, **record.scores}
 
 
 def run_grid(grid: Grid, executor: Executor, progress: bool) -> pd.DataFrame:

@@ -1,6 +1,5 @@
 """Taking in a run: one that posmi exported, or another tool's labels."""
 
-from datetime import UTC, datetime
 from pathlib import PurePath
 from zipfile import is_zipfile
 
@@ -11,8 +10,7 @@ from posmi_core.methods import IMPORTED
 from posmi_core.methods.base import Resources, Snapshot, State
 from posmi_core.methods.imported import ImportedTagger
 from posmi_core.workspace.archives import import_archive
-from posmi_core.workspace.launch import free_name, libraries, new_run
-from posmi_core.workspace.records import RunRecord
+from posmi_core.workspace.launch import free_name, new_record, new_run
 from posmi_core.workspace.run import Run
 from posmi_core.workspace.store import Workspace
 from posmi_core.workspace.training import store_finished
@@ -31,18 +29,7 @@ def import_run(
         IMPORTED.settings.parse({"clusters": len(names)}),
         State(1, {"labels": labels}),
     )
-    record = RunRecord(
-        method=IMPORTED.name,
-        method_version=IMPORTED.version,
-        settings=settings.model_dump(),
-        corpus=corpus.digest,
-        device="cpu",
-        threads=1,
-        libraries=libraries(),
-        created=datetime.now(UTC),
-        imported=True,
-        names=names,
-    )
+    record = new_record(IMPORTED, settings, corpus.digest, imported=True, names=names)
     tagger, run = ImportedTagger(text, settings, Resources(), state), new_run(workspace.layout)
     name = free_name(
         workspace, corpus.digest, f"imported {' '.join(PurePath(source.name).name.split())}", None

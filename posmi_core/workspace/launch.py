@@ -5,12 +5,15 @@ import secrets
 from datetime import UTC, datetime
 from functools import cache, partial
 from importlib.metadata import version
+from typing import Any
 
 from filelock import BaseFileLock, Timeout
 
 from posmi_core import __version__
 from posmi_core.errors import PosmiError, quote
+from posmi_core.methods import Method
 from posmi_core.methods.devices import resolve_device
+from posmi_core.methods.settings import Settings
 from posmi_core.workspace import storage
 from posmi_core.workspace.corpora import save_dictionary, save_vectors
 from posmi_core.workspace.jobs import JOBS, Job
@@ -32,6 +35,27 @@ def new_run(layout: Layout) -> Run:
     return Run(layout, "r" + secrets.token_hex(4)[:7])
 
 
+def new_record(
+    method: Method,
+    settings: Settings,
+    corpus: str,
+    device: str = "cpu",
+    threads: int = 1,
+    **fields: Any,
+) -> RunRecord:
+    return RunRecord(
+        method=method.name,
+        method_version=method.version,
+        settings=settings.model_dump(),
+        corpus=corpus,
+        libraries=_libraries(),
+        created=datetime.now(UTC),
+        device=device,
+        threads=threads,
+        **fields,
+    )
+
+
 def store_inputs(workspace: Workspace, plan: Plan) -> None:
     workspace.add_corpus(plan.corpus)
     if vectors := plan.resources.vectors:
@@ -47,17 +71,14 @@ def create_run(
     name = free_name(workspace, plan.corpus.digest, _description(plan), name)
     store_inputs(workspace, plan)
     vectors, dictionary = plan.resources.vectors, plan.resources.dictionary
-    record = RunRecord(
-        method=plan.method.name,
-        method_version=plan.method.version,
-        settings=plan.settings.model_dump(),
-        corpus=plan.corpus.digest,
+    record = new_record(
+        plan.method,
+        plan.settings,
+        plan.corpus.digest,
         vectors=vectors.digest if vectors else None,
         dictionary=dictionary.digest if dictionary else None,
         device=plan.resources.device,
         threads=plan.resources.threads,
-        libraries=libraries(),
-        created=datetime.now(UTC),
         grid=grid,
         marks=plan.marks,
     )
@@ -142,6 +163,6 @@ def free_name(workspace: Workspace, corpus: str, stem: str, chosen: str | None) 
 
 
 @cache
-def libraries() -> dict[str, str]:
+def _libraries() -> dict[str, str]:
     ours = {"posmi": __version__, "python": platform.python_version()}
     return ours | {name: version(name) for name in ("numpy", "numba", "torch")}

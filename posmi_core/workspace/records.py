@@ -1,11 +1,12 @@
 """The JSON files of a run."""
 
 import json
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from posmi_core.analysis.edits import Edit
 from posmi_core.workspace import storage
@@ -13,6 +14,7 @@ from posmi_core.workspace import storage
 RunState = Literal["queued", "running", "finished", "stopped", "failed", "interrupted"]
 ACTIVE: tuple[RunState, ...] = ("queued", "running")
 WEAKLY_SUPERVISED, OUTSIDE_TEXT, EDITED = "weakly supervised", "outside text", "edited"
+_ROW = TypeAdapter(dict[str, int | float])
 
 
 def as_mark(marks: tuple[str, ...]) -> str:
@@ -86,13 +88,13 @@ class EditLog(storage.Record):
 
 
 def read_metrics(path: Path) -> list[dict[str, float]]:
-    """The rows of a JSON Lines file, less a last line that is still being written."""
-    if not path.exists():
-        return []
-    with storage.reading(path):
-        rows: list[dict[str, float]] = json.loads(
-            b"[%b]" % b",".join(path.read_bytes().split(b"\n")[:-1])
-        )
+    """The sound rows. The last may be half written, and damaged curves must not cost a run."""
+    rows = []
+    with suppress(OSError):
+        for line in path.read_bytes().split(b"\n")[:-1]:
+            with suppress(ValueError):
+                if "step" in (row := _ROW.validate_json(line)):
+                    rows.append(row)
     return rows
 
 

@@ -1,7 +1,6 @@
 """A new run that has learned from the corrections to another."""
 
 import re
-from datetime import UTC, datetime
 from time import perf_counter
 
 import numpy as np
@@ -22,8 +21,8 @@ from posmi_core.methods.consensus.tagger import ConsensusTagger
 from posmi_core.methods.sparse import count_pairs
 from posmi_core.threads import single_blas
 from posmi_core.workspace.derived import unmoved_lexicon
-from posmi_core.workspace.launch import free_name, libraries, new_run
-from posmi_core.workspace.records import ACTIVE, EditLog, RunRecord
+from posmi_core.workspace.launch import free_name, new_record, new_run
+from posmi_core.workspace.records import ACTIVE, EditLog
 from posmi_core.workspace.run import Run
 from posmi_core.workspace.store import Workspace
 from posmi_core.workspace.training import store_finished
@@ -83,15 +82,10 @@ def refit(run: Run, *, name: str | None = None, into: Run | None = None) -> Run:
     )
     with single_blas():
         model = _model(unmoved, corrections, settings)
-    record = RunRecord(
-        method="consensus",
-        method_version=METHODS["consensus"].version,
-        settings=settings.model_dump(),
-        corpus=parent.corpus,
-        device="cpu",
-        threads=1,
-        libraries=libraries(),
-        created=datetime.now(UTC),
+    record = new_record(
+        METHODS["consensus"],
+        settings,
+        parent.corpus,
         marks=parent.marks,
         parent=run.id,
         names=tuple(corrections.names),

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -108,12 +109,16 @@ class Run:
                 state = self.record.state
         except Timeout:
             return state
+        except OSError:  # nothing can be training on a disk that takes no lock
+            pass
         return "interrupted" if state in ACTIVE else state
 
     @property
     def progress(self) -> Progress:
-        path = self.folder / PROGRESS
-        return Progress.load(path) if path.exists() else Progress()
+        """It is not flushed to the disk, so a power cut may have emptied it."""
+        with suppress(PosmiError):
+            return Progress.load(self.folder / PROGRESS)
+        return Progress()
 
     def metrics(self) -> list[dict[str, float]]:
         """What was measured during training, a row per point in time."""
@@ -136,11 +141,10 @@ class Run:
             self, self.checkpoint()["step"] if self.has_model else -1, self._edit_bytes()
         )
 
-    def _edit_bytes(self) -> bytes:
-        try:
+    def _edit_bytes(self) -> bytes | None:
+        with storage.reading(self.folder / EDITS), suppress(FileNotFoundError):
             return (self.folder / EDITS).read_bytes()
-        except FileNotFoundError:
-            return b""
+        return None
 
     @property
     def edits(self) -> EditLog:
@@ -234,7 +238,7 @@ class Run:
 class Revision(NamedTuple):
     run: Run
     step: int
-    log: bytes
+    log: bytes | None
 
     def edits(self) -> tuple[EditLog, Corrections]:
         return _edits(self.run, self.log)
@@ -247,8 +251,8 @@ def _record(data: bytes, path: Path) -> RunRecord:
 
 
 @lru_cache(maxsize=16)
-def _edits(run: Run, data: bytes) -> tuple[EditLog, Corrections]:
-    log = EditLog.decode(data, run.folder / EDITS) if data else EditLog()
+def _edits(run: Run, data: bytes | None) -> tuple[EditLog, Corrections]:
+    log = EditLog() if data is None else EditLog.decode(data, run.folder / EDITS)
     return log, Corrections(run.first_names, log.edits())
 
 
@@ -261,6 +265,8 @@ def checked_name(name: str) -> str:
 
 @lru_cache(maxsize=3)
 def _tagger(run: Run, milestone: str, step: int, device: str) -> Tagger:
+    if run.record.method_version > run.method.version:
+        raise PosmiError(f"The run {quote(run.name)} is from a newer posmi. Upgrade to use it.")
     resources = Resources(device, run.record.threads, dictionary=run.dictionary)
     state = run.stored_state(milestone)
     return run.method.load().restore(run.corpus.text, run.settings, resources, state)

@@ -85,7 +85,9 @@ def reading(path: Path) -> Iterator[None]:
         yield
     except FileNotFoundError:
         raise PosmiError(f"{path} is missing. It may have been deleted.") from None
-    except (ValueError, KeyError, TypeError, SafetensorError):
+    except OSError as error:
+        raise PosmiError(f"{path} cannot be read. {error.strerror or error}.") from None
+    except (ValueError, KeyError, TypeError, RecursionError, SafetensorError):
         raise PosmiError(f"{path} is damaged and cannot be read.") from None
 
 

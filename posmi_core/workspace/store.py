@@ -8,13 +8,12 @@ from typing import TypeVar
 
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError, quote
-from posmi_core.methods import stored_method
 from posmi_core.workspace import corpora, storage
 from posmi_core.workspace.corpora import CorpusRecord
 from posmi_core.workspace.jobs import JOBS
 from posmi_core.workspace.layout import Layout, default_root
 from posmi_core.workspace.records import RunRecord
-from posmi_core.workspace.run import NAME, RECORD, Run
+from posmi_core.workspace.run import EDITS, MODEL, NAME, RECORD, Run
 
 P = TypeVar("P")
 T = TypeVar("T")
@@ -51,6 +50,7 @@ class Workspace:
         for folder in self._corpus_folders():
             if folder.name == digest:
                 storage.remove_folder(folder)
+                storage.remove_folder(self.layout.derived(digest))
 
     def job_key(self, corpus: str, task: str = "") -> str:
         """For work on a corpus that belongs to no run."""
@@ -97,16 +97,22 @@ class Workspace:
         return CorpusRecord.load(folder / corpora.RECORD)
 
     def _dated_run(self, id: str) -> tuple[Run, RunRecord]:
-        """A finished run's record never changes, so it is read only if its files differ."""
-        folder, stamp = f"{self.layout.runs}/{id}", None
-        with suppress(OSError):
-            stats = [os.stat(f"{folder}/{name}") for name in (RECORD, NAME)]
-            stamp = [(stat.st_ino, stat.st_mtime_ns, stat.st_size) for stat in stats]
+        """A finished run is checked again only if its files differ."""
+        folder, stamp = f"{self.layout.runs}/{id}", []
+        with suppress(OSError):  # most runs have no edits
+            for name in (RECORD, NAME, f"{MODEL}.safetensors", EDITS):
+                stat = os.stat(f"{folder}/{name}")
+                stamp.append((stat.st_ino, stat.st_mtime_ns, stat.st_size))
         if (known := _finished.get(folder)) and known[0] == stamp:
             return known[1]
         run = Run(self.layout, id)
         record = run.record
-        _ = run.name, stored_method(record.method)
+        try:
+            _ = run.name, run.settings, run.scores
+            if record.state == "finished":
+                run.checkpoint()
+        except PosmiError as error:
+            raise PosmiError(f"The run {id} cannot be opened. {error}") from None
         if record.state == "finished":
             _finished[folder] = stamp, (run, record)
         return run, record

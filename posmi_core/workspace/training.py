@@ -1,7 +1,7 @@
 """The training job: draws a method's snapshots, scores them, and stores what pages need."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
 from time import perf_counter
@@ -52,8 +52,10 @@ CHECKPOINT_EVERY = 10.0
 
 def train_run(run: Run, lock: BaseFileLock, job: Job) -> None:
     """Train from the run's last checkpoint, then release its lock."""
-    with holding(run, lock):
+    try:
         train_unlocked(run, lambda: job.stopping)
+    finally:
+        lock.release()
 
 
 def train_unlocked(run: Run, stopping: Callable[[], bool]) -> None:
@@ -121,6 +123,14 @@ def _train(run: Run, stopping: Callable[[], bool]) -> RunState:
     raise RuntimeError("The method ended before its last step.")
 
 
+def _check_finite(values: Mapping[str, float], step: int) -> None:
+    if not all(map(math.isfinite, values.values())):
+        raise PosmiError(
+            f"The objective stopped being a finite number at step {step:,}. Any earlier checkpoint "
+            "is kept. Train again with other settings, such as a lower learning rate."
+        )
+
+
 class _Recorder:
     def __init__(self, run: Run) -> None:
         self.run, self.corpus = run, run.corpus
@@ -134,6 +144,7 @@ class _Recorder:
         rewind_metrics(run.folder / METRICS, self._start_step)
 
     def observe(self, snapshot: Snapshot, ending: bool) -> None:
+        _check_finite(snapshot.values, snapshot.step)
         if snapshot.milestone:
             self._save(snapshot.milestone, snapshot, {})
         if snapshot.step == self._start_step and not ending:
@@ -149,12 +160,8 @@ class _Recorder:
     def _score(self, snapshot: Snapshot, ending: bool) -> None:
         started, text, gold = perf_counter(), self.corpus.text, self.corpus.gold
         tagger = snapshot.tagger()
-        labels, values = tagger.labels(text), tagger.measure()
-        cost = perf_counter() - started
-        if not all(map(math.isfinite, values.values())):
-            raise PosmiError(
-                f"The objective stopped being a finite number at step {snapshot.step:,}."
-            )
+        _check_finite(values := tagger.measure(), snapshot.step)
+        labels, cost = tagger.labels(text), perf_counter() - started
         sizes = np.bincount(labels, minlength=tagger.clusters)
         scores = score(labels, gold, self.run.first_names).known() if gold else {}
         self.progress.scores, self.progress.cluster_tokens = scores, tuple(sizes.tolist())

@@ -9,6 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from posmi_core import limits
+from posmi_core.corpus import files
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.errors import PosmiError, ReadError
@@ -230,3 +231,37 @@ def test_without_a_header_a_title_or_tags_before_words_are_not_guessed_at():
         read(swapped)
     assert read(swapped, tag_column=1).digest == read(usual).digest
     assert read(swapped, tag_column=2).text.words == ("A", "B")
+
+
+@pytest.mark.parametrize("row", ["{},{}", '"{}","{}"', "{};{}", "{}|{}", "{}\t{}"])
+@pytest.mark.parametrize("rename", [str.lower, lambda tag: "я" + tag.lower()])
+def test_tags_in_small_letters_or_another_script_are_not_read_as_text(row, rename):
+    pairs = [(f"word{i}", rename("NV"[i % 2] * 2)) for i in range(30)]
+    content, clean = (
+        "".join(shape.format(*pair) + "\n" + "\n" * (i % 5 == 4) for i, pair in enumerate(pairs))
+        for shape in (row, "{}\t{}")
+    )
+    assert as_tsv(read(content)) == clean
+    with pytest.raises(PosmiError, match=r"unclear.*--format"):
+        read(clean.replace("\t", " ").replace("\n", " x\n").replace("\n x\n", "\n\n"))
+
+
+@given(st.lists(st.sampled_from(["a", "é", "bcdefgh", "\n", "\r\n", "\r"]), max_size=30))
+def test_lines_do_not_depend_on_the_size_of_a_block(monkeypatch, pieces):
+    monkeypatch.setattr(files, "BLOCK", 3)
+    text = "".join(pieces)
+    lines = files.InputFile(Upload("a", text.encode())).lines()
+    assert list(lines) == list(enumerate(text.splitlines(), 1))
+    with pytest.raises(ReadError) as caught:
+        list(files.InputFile(Upload("a", text.encode() + b"\xff")).lines())
+    assert caught.value.line == len((text + "x").splitlines())
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_rough_count_never_refuses_what_is_within_the_limit(monkeypatch, shape):
+    content = SHAPES[shape] if shape == "json list" else (SHAPES[shape] + "\n") * 50
+    if shape in ("csv", "semicolons", "title", "swapped"):
+        header, rest = re.split(r"(?i)(?<=tag\n|pos\n|ord\n)", SHAPES[shape], maxsplit=1)
+        content = header + rest * 50
+    monkeypatch.setattr(limits, "MAX_TOKENS", size := len(read(content).text))
+    assert len(read(content).text) == size

@@ -60,3 +60,11 @@ def test_the_smallest_corpora_train(method, sentences):
     run = posmi.train(posmi.corpus_from_sentences(sentences), method, clusters=2, **small(method))
     assert run.state == "finished"
     assert len(run.labels()) == sum(map(len, sentences))
+
+
+def test_one_sentence_of_100000_tokens_trains(corpus, method):
+    words = np.resize(corpus.text.spell(0, 500), 3_000 if METHODS[method].outside_text else 10**5)
+    long = posmi.corpus_from_sentences([words.tolist()])
+    run = posmi.train(long, method, clusters=3, **small(method))
+    assert len(run.labels()) == len(words)
+    np.testing.assert_array_equal(run.tagger().labels(long.text), run.labels())

@@ -2,9 +2,7 @@
 
 import re
 
-import numpy as np
 import pytest
-from streamlit.testing.v1 import AppTest
 
 import posmi_core as posmi
 from pages.widgets.navigation import PAGES
@@ -13,34 +11,8 @@ from posmi_core.errors import PosmiError
 from posmi_core.experiments.grids import stored_grids
 from posmi_core.workspace import projections
 from posmi_core.workspace.jobs import JOBS
-from tests.support import QUICK, ROOT, SMALL, as_tsv, read, small, until
-
-
-@pytest.fixture(autouse=True)
-def quick_umap(monkeypatch):
-    """UMAP compiles for a long time. The browser test runs the real one."""
-
-    def compute(vectors, path, job):
-        projections.storage.save_arrays(path, {"points": np.ascontiguousarray(vectors[:, :2])})
-
-    monkeypatch.setattr(projections, "_compute", compute)
-
-
-def visit(page, **query):
-    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60).run()
-    app.switch_page(f"pages/{page}.py")
-    app.query_params.clear()
-    app.query_params.update(query)
-    return app.run()
-
-
-def errors(app):
-    assert not app.exception
-    return [error.value.replace("\\", "").replace("\N{WORD JOINER}", "") for error in app.error]
-
-
-def labelled(widgets, label):
-    return next(widget for widget in widgets if widget.label == label)
+from tests.pages.visits import errors, labelled, visit
+from tests.support import QUICK, SMALL, as_tsv, read, small, until
 
 
 @pytest.mark.parametrize("page", [name for name in PAGES if name != "corpus"])

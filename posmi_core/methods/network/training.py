@@ -9,7 +9,6 @@ from torch import Tensor
 
 from posmi_core import objectives
 from posmi_core.corpus.text import Text
-from posmi_core.errors import PosmiError
 from posmi_core.methods.base import Implementation, Resources, Snapshot, State
 from posmi_core.methods.devices import computing
 from posmi_core.methods.network import model
@@ -154,13 +153,7 @@ def train(
     del state
     yield learner.snapshot({})
     while learner.step < learner.steps:
-        value = learner.advance().item()
-        if not math.isfinite(value):
-            raise PosmiError(
-                f"The objective stopped being a finite number by step {learner.step:,}. "
-                "Try a lower learning rate."
-            )
-        yield learner.snapshot({"batch_objective": value})
+        yield learner.snapshot({"batch_objective": learner.advance().item()})
 
 
 def restore(

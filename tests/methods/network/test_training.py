@@ -7,8 +7,7 @@ from posmi_core import objectives
 from posmi_core.analysis.metrics import accuracy_floor, score
 from posmi_core.corpus.builder import corpus_from_sentences
 from posmi_core.corpus.vectors import WordVectors
-from posmi_core.errors import PosmiError
-from posmi_core.methods.base import Resources, State
+from posmi_core.methods.base import Resources
 from posmi_core.methods.network.batches import Batches
 from posmi_core.methods.network.model import initial_weights
 from posmi_core.methods.network.settings import NetworkSettings
@@ -109,13 +108,6 @@ def test_epochs_give_way_to_iterations(corpus):
     assert last(snapshots("variational", corpus.text, iterations=7)).step == 7
     end = last(snapshots("variational", corpus.text, iterations=None, epochs=2))
     assert end.tokens == 2 * len(corpus.text)
-
-
-def test_an_objective_that_turns_nan_ends_training_with_a_message(corpus):
-    arrays = next(snapshots("variational", corpus.text)).state(True).arrays
-    arrays["weights/p_output"][0, 0] = np.nan
-    with pytest.raises(PosmiError, match="finite number"):
-        last(snapshots("variational", corpus.text, State(0, arrays)))
 
 
 def test_a_warm_start_is_variational_training_and_then_the_runs_own(corpus):

@@ -1,0 +1,98 @@
+"""Seconds to read a million tokens in each format, and to refuse input past a limit."""
+
+import argparse
+import gzip
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+
+import xlsxwriter
+
+import posmi_core as posmi
+from posmi_core.corpus.writers import write_corpus
+
+Pairs = list[tuple[str, str]]
+CAP = 2**30  # bytes of address space, for the refusals
+
+
+def _each(token: str, between: str, sentence: str = "{}\n") -> Callable[[Pairs], str]:
+    return lambda pairs: sentence.format(between.join(token.format(*pair) for pair in pairs))
+
+
+def _tree(pairs: Pairs) -> str:
+    plain = str.maketrans("() ", "[]_")
+    leaves = (f"({tag.translate(plain)} {word.translate(plain)})" for word, tag in pairs)
+    return f"(S (NP {' '.join(leaves)}))\n"
+
+
+SHAPES: dict[str, Callable[[Pairs], str]] = {
+    "a.tsv": _each("{}\t{}", "\n", "{}\n\n"),
+    "a.csv": _each('"{}","{}"', "\n", "{}\n\n"),
+    "a.vrt": _each("{}\t{}", "\n", "<s>\n{}\n</s>\n"),
+    "slashes.txt": _each("{}/{}", " "),
+    "a.pos": _each("{}/{}", " ", "======\n[ {} ]\n"),
+    "a.mrg": _tree,
+    "a.jsonl": lambda pairs: json.dumps([{"form": w, "pos": t} for w, t in pairs]) + "\n",
+    "a.words": _each("{}", " "),
+    "a.tags": _each("{1}", " "),
+    "raw.txt": lambda pairs: " ".join(w for w, _ in pairs).replace(" ,", ",")[:-2] + ".\n",
+}
+
+
+def time_formats(corpus: posmi.Corpus, folder: Path) -> None:
+    sentences = [list(zip(*sentence, strict=True)) for sentence in corpus.sentences()]
+    for name, shape in SHAPES.items():
+        (folder / name).write_text("".join(map(shape, sentences)))
+    (folder / "a.conllu").write_text("".join(write_corpus(corpus, "conllu")))
+    (folder / "a.tsv.gz").write_bytes(gzip.compress((folder / "a.tsv").read_bytes(), 1))
+    with xlsxwriter.Workbook(folder / "a.xlsx", {"strings_to_formulas": False}) as book:
+        sheet = book.add_worksheet()
+        rows = (row for pairs in sentences[:10_000] for row in [*pairs, ()])
+        for number, row in enumerate([("word", "tag"), *rows]):
+            sheet.write_row(number, 0, row)
+    for path in sorted(path for path in folder.iterdir() if path.suffix != ".tags"):
+        started, read = time.perf_counter(), posmi.read_corpus(path)
+        pace = (time.perf_counter() - started) * 1e6 / len(read.text)
+        print(f"{path.name:12} {read.sources[0].format:10} {pace:5.2f} s per million tokens")
+
+
+def time_refusals(folder: Path) -> None:
+    inputs: dict[str, Iterable[bytes]] = {
+        "2 GB after unpacking": [b"a b c d\n" * 2**20] * 256,
+        "60M tokens in lines": [b"a b c d e f g h i j\n" * 10**5] * 60,
+        "60M tokens in rows": [b"a\tDT\nb\tNN\n\n" * 10**5] * 300,
+        "400M tokens on one line": [b"a b " * 10**6] * 200,
+        "3M word types": [b"".join(b"w%d a\n" % n + b"b c d\n" for n in range(3 * 10**6))],
+    }
+    for title, blocks in inputs.items():
+        with gzip.open(path := folder / "input.gz", "wb", compresslevel=1) as file:
+            file.writelines(blocks)
+        started = time.perf_counter()
+        done = subprocess.run(
+            [sys.executable, "-m", "posmi_core", "inspect", path],
+            capture_output=True,
+            text=True,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+            preexec_fn=partial(resource.setrlimit, resource.RLIMIT_AS, (CAP, CAP)),
+        )
+        print(f"{title:24} {time.perf_counter() - started:4.1f} s  {done.stderr.strip()}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", help="a tagged corpus with no space or double quote in a word")
+    corpus = posmi.read_corpus(parser.parse_args().file)
+    with tempfile.TemporaryDirectory() as folder:
+        time_formats(corpus, Path(folder))
+        time_refusals(Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,14 @@
+import numpy as np
+import pytest
+
+from posmi_core.workspace import projections
+
+
+@pytest.fixture(autouse=True)
+def quick_umap(monkeypatch):
+    """UMAP compiles for a long time. The browser test runs the real one."""
+
+    def compute(vectors, path, job):
+        projections.storage.save_arrays(path, {"points": np.ascontiguousarray(vectors[:, :2])})
+
+    monkeypatch.setattr(projections, "_compute", compute)

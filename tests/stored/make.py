@@ -1,0 +1,85 @@
+"""Makes a workspace of today's format, with what it holds: `python -m tests.stored.make`.
+
+It never replaces one. What a release stored stays as it is, for every later release to open.
+"""
+
+import json
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import posmi_core as posmi
+from posmi_core.corpus.files import Upload
+from posmi_core.corpus.writers import write_corpus
+from posmi_core.experiments.grids import stored_grids
+from posmi_core.workspace.launch import start_run
+from posmi_core.workspace.planning import plan_run
+from posmi_core.workspace.storage import FORMAT
+from tests.support import SMALL, read, small, until
+
+NEW_TEXT = posmi.corpus_from_sentences([["the", "dog", "zorbles", "字", "."]]).text
+
+
+def facts(run):
+    """All that a user can ask of a run, but for what needs a download or rounding."""
+    return {
+        "about": [run.title, run.state, run.record.method, list(run.cluster_names)],
+        "settings": run.settings.model_dump(mode="json"),
+        "scores": run.scores,
+        "curve": run.metrics()[-1],
+        "edits": [entry.summary for entry in run.edits.entries],
+        "labels": " ".join(map(str, run.labels())),
+    }
+
+
+def posteriors(run):
+    if run.record.method in ("imported", "pretrained"):
+        return None
+    return run.tagger().posteriors(NEW_TEXT).astype(float).round(4).tolist()
+
+
+def experiments(workspace):
+    columns = ["method", "run", "state", "many_to_one"]
+    return {grid.id: grid.table()[columns].to_numpy().tolist() for grid in stored_grids(workspace)}
+
+
+def fill(workspace):
+    text = "# A synthetic corpus.\n" + "".join(write_corpus(posmi.demo_corpus(12), "conllu"))
+    corpus, shared = read(text, "demo.conllu"), {"workspace": workspace, "progress": False}
+    runs = {
+        method: posmi.train(corpus, method, clusters=3, device="cpu", **small(method), **shared)
+        for method in posmi.METHODS
+        if method not in ("generalized-brown", "joint-brown")  # stored as variational is
+    }
+    posmi.train(corpus, "hmm", dictionary="gold", iterations=3, **shared)
+    posmi.train(read("Un été. Deux étés, sans étiquettes."), "kmeans", clusters=2, **shared)
+    values = SMALL | {"clusters": 3, "iterations": 400, "embeddings": "corpus"}
+    stopped, job = start_run(workspace, plan_run(corpus, "variational", values, "cpu"))
+    until(lambda: stopped.has_model)
+    stopped.stop(wait=True)
+    job.wait()
+    posmi.edit(run := runs["consensus"], name={0: "Nom"}, add=["new"], split=[1])
+    posmi.edit(run, merge=[(1, 2)], move={"the": "Nom"}, pin={"dog": "new"})
+    posmi.refit(run)
+    posmi.import_run(Upload("paths", posmi.export(run, "paths")), corpus, workspace=workspace)
+    posmi.experiment(corpus, ["brown", "kmeans"], seeds=1, clusters=3, **shared)
+    posmi.export(run, "run", workspace.layout.root / "exported.posmi")
+    return {
+        "runs": {run.id: [facts(run), posteriors(run)] for run in workspace.runs()},
+        "corpora": {
+            record.digest: "".join(write_corpus(workspace.corpus(record.digest), "tsv"))
+            for record in workspace.corpora()
+        },
+        "experiments": experiments(workspace),
+        "exported": [run.id, posmi.export(run, "conllu").decode()],
+    }
+
+
+if __name__ == "__main__":
+    target = Path(__file__).with_name(f"format-{FORMAT}")
+    assert not target.with_suffix(".zip").exists()
+    with TemporaryDirectory() as folder:
+        Path(folder, "expected.json").write_text(json.dumps(fill(posmi.Workspace(folder))))
+        for name in ("derived", "locks"):
+            shutil.rmtree(Path(folder, name))
+        shutil.make_archive(target, "zip", folder)
