@@ -1,5 +1,6 @@
 """A row per word, with its tag in another column: TSV, CSV, CoNLL-2000 and the like."""
 
+import unicodedata
 from collections.abc import Iterator
 
 from posmi_core.corpus.builder import Sentence
@@ -116,6 +117,11 @@ def split_at_stops(sentences: Iterator[Sentence]) -> Iterator[Sentence]:
                 start = stop
 
 
+def _id(typed: str) -> str:
+    """A sentence's id, whatever its letter case, the width of its digits or a final `.0`."""
+    return unicodedata.normalize("NFKC", typed).casefold().removesuffix(".0")
+
+
 def _sentences(
     file: InputFile, table: Table, word: int, tag: int | None, sentence: int | None
 ) -> Iterator[Sentence]:
@@ -142,8 +148,10 @@ def _sentences(
         if row == header:  # repeated where files were joined
             continue
         if sentence is not None and row[sentence] not in ("", current):
-            yield words, tags
-            words, tags, current = [], [], row[sentence]
+            if _id(row[sentence]) != _id(current):
+                yield words, tags
+                words, tags = [], []
+            current = row[sentence]
         words.append(row[word].replace("\t", " "))
         tags.append("" if tag is None or row[tag] == NO_TAG else row[tag].replace("\t", " "))
     yield words, tags

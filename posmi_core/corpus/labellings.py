@@ -9,7 +9,7 @@ from posmi_core import limits
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.reader import split_at_spaces
-from posmi_core.corpus.table import TAG_HEADERS, WORD_HEADERS, Splitter, survey
+from posmi_core.corpus.table import TAG_HEADERS, WORD_HEADERS, Splitter, Table, survey
 from posmi_core.corpus.text import Ints, Text
 from posmi_core.errors import quote
 
@@ -20,14 +20,15 @@ PATH = re.compile(r"([01]+)[\t ]+(.+?)[\t ]+\d+\s*")
 def read_labels(file: InputFile, text: Text) -> tuple[Ints, tuple[str, ...]]:
     """(N,) labels, and their names. Labels that are small whole numbers keep them."""
     limits.check_limit(file.size, limits.MAX_INPUT_BYTES, "bytes (1 GB)")
-    lines = [line for _, line in file.sample if line.strip()]
+    table = survey(file)
+    lines = [_tabbed(table, line) for _, line in file.sample if line.strip()]
     paths = [match[2] for line in lines if (match := PATH.fullmatch(line))]
     is_paths = 2 * len(paths) > len(lines) and not all(
         p.replace(" ", "").isdecimal() for p in paths
     )
     index: dict[str, int] = {}
     labels = []
-    for label in _by_word(file, text) if is_paths else _by_token(file, text):
+    for label in (_by_word if is_paths else _by_token)(file, table, text):
         labels.append(index.setdefault(label, len(index)))
         limits.check_limit(len(index), limits.MAX_CLUSTERS, "clusters")
     ids = np.array(labels)[text.tokens] if is_paths else np.array(labels)
@@ -40,11 +41,16 @@ def read_labels(file: InputFile, text: Text) -> tuple[Ints, tuple[str, ...]]:
     return np.array([names.index(name) for name in index], np.int16)[ids], tuple(names)
 
 
-def _by_word(file: InputFile, text: Text) -> list[str]:
+def _tabbed(table: Table, line: str) -> str:
+    """A line of paths that a spreadsheet has saved, as the tool wrote it."""
+    return "\t".join(table.split(line)) if table.separator in ",;" and table.width == 3 else line
+
+
+def _by_word(file: InputFile, table: Table, text: Text) -> list[str]:
     """A word that the file lacks, as it does below the tool's least count, gets a cluster apart."""
     found = {}
     for number, line in file.lines():
-        if match := PATH.fullmatch(line):
+        if match := PATH.fullmatch(line := _tabbed(table, line)):
             found[normalise(match[2])] = match[1]
         elif line.strip():
             raise file.error(
@@ -55,9 +61,8 @@ def _by_word(file: InputFile, text: Text) -> list[str]:
     return [found.get(word, UNLISTED) for word in text.words]
 
 
-def _rows(file: InputFile, text: Text) -> Iterator[tuple[int, str | None, str, bool]]:
+def _rows(file: InputFile, table: Table, text: Text) -> Iterator[tuple[int, str | None, str, bool]]:
     """Line, word if given, label, and whether the file starts a sentence there."""
-    table = survey(file)
     split: Splitter = table.split if table.width > 1 else split_at_spaces
     word_at, label_at = table.column(WORD_HEADERS) or 0, table.column(TAG_HEADERS)
     widths = {len(row) for row in table.rows}
@@ -95,9 +100,9 @@ def _rows(file: InputFile, text: Text) -> Iterator[tuple[int, str | None, str, b
             fresh = False
 
 
-def _by_token(file: InputFile, text: Text) -> Iterator[str]:
+def _by_token(file: InputFile, table: Table, text: Text) -> Iterator[str]:
     starts, position, number = set(text.offsets.tolist()), 0, 1
-    for number, word, label, fresh in _rows(file, text):
+    for number, word, label, fresh in _rows(file, table, text):
         if position == len(text):
             raise file.error(
                 number, f"the corpus has only {len(text):,} tokens, and the labels go on."

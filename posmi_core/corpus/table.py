@@ -11,6 +11,7 @@ from posmi_core.corpus.reader import split_at_spaces
 
 SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars", " ": "spaces"}
 HEADER_DEPTH = 12  # how many lines of title may stand above a header
+WIDEST_SPACED = 12  # columns under a header that only spaces separate
 
 # Headers, in lower case with all but letters removed; the likeliest first.
 WORD_HEADERS = ("word", "form", "token", "wordform", "words", "tokens", "text")
@@ -125,7 +126,13 @@ def _parse(file: InputFile, separator: str) -> Table:
             len([cell for cell in above if cell]) != len(row) for _, above in lines[:depth]
         )
         named = keys & set(WORD_HEADERS) and keys & {*TAG_HEADERS, *SENTENCE_HEADERS}
-        if named and len(row) > 1 and (titled or depth < 4) and (separator != " " or table.regular):
+        # A line of prose may have “text” and “sentence” in it too.
+        prose = (
+            len(row) > WIDEST_SPACED
+            or row[-1].endswith((".", "!", "?"))
+            or not (below and table.regular)
+        )
+        if named and len(row) > 1 and (titled or depth < 4) and not (separator == " " and prose):
             return table
     rows = [row for _, row in lines]
     widths = Counter(map(len, rows))

@@ -85,3 +85,15 @@ def test_added_text_trains_and_only_tagged_tokens_score(corpus):
 )
 def test_a_little_prose_with_a_capital_word_is_not_taken_for_a_table(text):
     assert read(text).gold is None and as_tsv(read(text)) == as_tsv(read(text, format="text"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "This text has one sentence",
+        "Each word has a tag.\nSo it does for me.",
+        "A word, " + "and so on, " * 9 + "has a tag now\n" + "It goes on, " * 11,
+    ],
+)
+def test_prose_that_speaks_of_words_and_tags_is_not_a_header(text):
+    assert read(text).gold is None and read(text).text.spell(0, 1) == text.split()[:1]

@@ -265,3 +265,9 @@ def test_a_rough_count_never_refuses_what_is_within_the_limit(monkeypatch, shape
         content = header + rest * 50
     monkeypatch.setattr(limits, "MAX_TOKENS", size := len(read(content).text))
     assert len(read(content).text) == size
+
+
+@pytest.mark.parametrize("ids", [("1", "１"), ("s1", "S1"), ("1", "1.0")])
+def test_a_sentences_id_may_be_typed_in_two_ways(ids):
+    table = "sentence,word,tag\n{},a,X\n{},b,Y\n2,c,X\n".format(*ids)
+    assert as_tsv(read(table)) == "a\tX\nb\tY\n\nc\tX\n\n"

@@ -1,7 +1,8 @@
 import pytest
 
 import posmi_core as posmi
-from posmi_core.corpus.files import Upload
+from posmi_core.corpus.files import InputFile, Upload
+from posmi_core.corpus.labellings import read_labels
 from posmi_core.errors import PosmiError
 from tests.support import read
 
@@ -52,3 +53,11 @@ def test_imported_paths_score_as_their_run_and_refuse_new_text_until_refitted(co
     with pytest.raises(PosmiError, match="cannot tag new text"):
         posmi.tag(run, "the zorble")
     assert posmi.tag(posmi.refit(run), "the zorble")[0][0][1] in run.cluster_names
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_paths_from_a_spreadsheet_read_as_the_tools_own(separator):
+    text = posmi.corpus_from_sentences([["a", separator, "b", "a"]]).text
+    saved = f'0|a|2\r\n10|"{separator}"|1\r\n||\r\n11|b|1\r\n'.replace("|", separator)
+    labels, names = read_labels(InputFile(Upload("paths.csv", saved.encode())), text)
+    assert [names[label] for label in labels] == ["0", "10", "11", "0"]
