@@ -34,7 +34,7 @@ class Server:
 
 
 @contextmanager
-def serving(home: Path, command: Sequence[str] = STREAMLIT) -> Iterator[Server]:
+def serving(home: Path, command: Sequence[str] = STREAMLIT, **variables: str) -> Iterator[Server]:
     """The app, with `home` as its workspace."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -42,7 +42,7 @@ def serving(home: Path, command: Sequence[str] = STREAMLIT) -> Iterator[Server]:
     home.mkdir(parents=True, exist_ok=True)
     settings = {"STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
     with (log := home / "server.log").open("ab") as output:
-        environment = os.environ | settings | {"POSMI_HOME": str(home)}
+        environment = os.environ | settings | variables | {"POSMI_HOME": str(home)}
         process = subprocess.Popen(command, cwd=home, env=environment, stdout=output, stderr=output)
     try:
         deadline = time.monotonic() + PATIENCE

@@ -30,7 +30,7 @@ with page("corpus") as view:
         )
     elif not unreadable:
         with st.container(horizontal=True, vertical_alignment="center"):
-            names = {record.digest: record.name for record in view.workspace.corpora()}
+            names = selection.corpus_titles(view.workspace)
             st.subheader(plain(shorten(names[view.digest], 60)), anchor=False)
             if st.button("Delete", icon=":material/delete:", type="tertiary"):
                 confirm_deletion(view, view.digest)

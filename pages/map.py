@@ -18,7 +18,7 @@ with page("map") as view:
     run = view.need_model()
     every_word, gold = words_of(run), run.corpus.gold
 
-    controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+    controls = st.container(horizontal=True, vertical_alignment="bottom", gap="small")
     colour = controls.segmented_control(
         "Colour by",
         [name for name in COLOURINGS if name in every_word],
@@ -31,7 +31,7 @@ with page("map") as view:
         "Search",
         placeholder="A word, or -ing, or un-",
         icon=":material/search:",
-        width=230,
+        width=210,
         help="Rings the word. A hyphen searches for an ending or a beginning.",
     )
     size = controls.selectbox(
@@ -39,13 +39,13 @@ with page("map") as view:
         SIZES,
         1,
         format_func="{:,}".format,
-        width=110,
+        width=100,
         key="map-size",
         persist_state="session",
         help="How many of the commonest words to lay out.",
     )
     labels = controls.slider(
-        "Labels", 0, 200, 70, 10, help="Frequent words to spell out.", width=140
+        "Labels", 0, 200, 70, 10, help="Frequent words to spell out.", width=120
     )
     projection = controls.segmented_control(
         "Projection",
@@ -61,7 +61,7 @@ with page("map") as view:
         found = map_views.search(every_word, len(words), query)
     words = words.assign(x=points[:, 0], y=points[:, 1])
     figure = map_figure(words, colour, labels, found, gold.names if gold else ())
-    left, right = st.columns([5, 2])
+    left, right = st.columns([2, 1])
     with left:
         key = f"map-{run.id}-{drawn}-{size}-{colour}-{labels}-{query}"
         event = display.chart(figure, "map", key, toolbar=True, on_select="rerun")

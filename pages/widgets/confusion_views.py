@@ -16,7 +16,7 @@ from posmi_core.workspace.run import Run
 
 Cell = tuple[int, int]
 
-MOST_ROWS, MOST_COLUMNS = 150, 80
+MOST_ROWS, MOST_COLUMNS = 150, 64
 
 
 def show_scores(table: Confusion, against_gold: bool) -> None:

@@ -12,7 +12,7 @@ from posmi_core.corpus.text import Corpus
 from posmi_core.figures.corpus import frequency_figure, tag_share_figure
 from posmi_core.figures.markup import isolated, text_direction
 
-MOST_WORDS = 5_000
+MOST_WORDS, MOST_BARS = 5_000, 36
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
@@ -85,6 +85,7 @@ def show_distributions(corpus: Corpus) -> None:
                 "show each tag's share, and runs would be scored for accuracy."
             )
         else:
-            display.chart(tag_share_figure(tags.head(60)), "tag-shares")
-            st.caption("Every tag, with its commonest words:")
+            display.chart(tag_share_figure(tags.head(MOST_BARS)), "tag-shares")
+            cut = f"The chart has the commonest {MOST_BARS}. " * (len(tags) > MOST_BARS)
+            st.caption(cut + "Every tag, with its commonest words:")
             display.table(tags, "tags", config={"share": display.decimal("Share (%)")})

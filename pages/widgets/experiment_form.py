@@ -29,7 +29,7 @@ def _draft(root: str, digests: list[str], design: str) -> Draft:
 
 @st.fragment
 def experiment_form(workspace: Workspace, corpus: Corpus) -> None:
-    names = {record.digest: record.name for record in workspace.corpora()}
+    names = selection.corpus_titles(workspace)
     with st.container(border=True), friendly_errors():
         first, second, third, fourth = st.columns([3, 4, 1.4, 1.6])
         titles = {OWN: OWN} | {name: preset.title for name, preset in PRESETS.items()}
@@ -67,9 +67,9 @@ def experiment_form(workspace: Workspace, corpus: Corpus) -> None:
             placeholder="effort=quick  order=bigram,trigram  dictionary=gold",
             help="Each applies to the methods that have it. Several values make several rows.",
         )
-        help = "The address of a Dask scheduler. Without one, the runs train on this machine."
+        help = "Its address, for training on other machines. Without one, runs train here."
         scheduler = right.text_input(
-            "Cluster", placeholder="This machine", key="scheduler", help=help
+            "Dask scheduler", placeholder="This machine", key="scheduler", help=help
         )
         if not methods or not digests:
             raise PosmiError("Choose at least one corpus and one method.")

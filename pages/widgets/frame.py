@@ -113,7 +113,7 @@ def _warm_up() -> None:
 
 
 def _sidebar(workspace: Workspace) -> View:
-    corpora = {record.digest: record.name for record in workspace.corpora()}
+    corpora = selection.corpus_titles(workspace)
     records = workspace.records()
     every_run = {run: record.corpus for run, record in records.items()}
     digest, runs, run = None, list[Run](), None

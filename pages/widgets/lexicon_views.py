@@ -70,7 +70,7 @@ def _card(run: Run, card: Card, choices: dict[int, str]) -> None:
             on_change=rename,
             placeholder="Name it",
             label_visibility="collapsed",
-            width=140,
+            width=120,
         )
         st.html(card_heading(card))
         with st.popover("Change", type="tertiary"):

@@ -26,8 +26,10 @@ PAGES = {
     "experiments": ("Experiments", "table_chart", "Which method wins, over seeds and languages?"),
 }
 
-# A file of our own, because the browser would fetch one of Streamlit's icons from the internet.
-ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
+# Files of our own, because the browser would fetch one of Streamlit's icons from the internet.
+ICON, LOGO = (
+    Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("icon.svg", "logo.svg")
+)
 
 _declared = threading.Event()
 
@@ -44,7 +46,8 @@ def _home() -> None:
 
 def navigate() -> Page:
     ignore_late_timers()
-    st.set_page_config(layout="wide", page_icon=ICON)
+    st.set_page_config(layout="wide", page_icon=ICON, initial_sidebar_state=250)
+    st.logo(LOGO, size="large", icon_image=ICON)
     home = st.Page(_home, title="posmi", default=True, visibility="hidden")
     current = st.navigation([home, *map(_page, PAGES)])
     _declared.set()

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from posmi_core.workspace.run import Run
+from posmi_core.workspace.store import Workspace
 
 Key = Literal["corpus", "run", "other", "word", "experiment"]
 KEYS: tuple[Key, ...] = ("corpus", "run", "other", "word")
@@ -30,6 +31,16 @@ def choose_corpus(digest: str | None) -> None:
     if digest != get("corpus"):
         for key in KEYS:
             choose(key, digest if key == "corpus" else None)
+
+
+def corpus_titles(workspace: Workspace) -> dict[str, str]:
+    """By digest. Two readings of one file are told apart by their tags."""
+    records = workspace.corpora()
+    uses = Counter(record.name for record in records)
+    return {
+        record.digest: record.name + f", {len(record.tags) or 'no'} tags" * (uses[record.name] > 1)
+        for record in records
+    }
 
 
 def picker(label: str, key: Key, options: Mapping[str, str], help: str | None = None) -> str:

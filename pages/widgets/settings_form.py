@@ -8,6 +8,7 @@ from pydantic.fields import FieldInfo
 from pages.widgets import selection
 from pages.widgets.frame import friendly_errors
 from pages.widgets.upload import as_upload
+from posmi_core.corpus.advice import many_tags
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError
@@ -36,13 +37,15 @@ def training_form(workspace: Workspace, corpus: Corpus) -> None:
             help="Choose several to train them side by side.\n\n"
             + "\n\n".join(f"**{method.title}.** {method.summary}" for method in METHODS.values()),
         )
-        first, second, _, last = st.columns([1.5, 1.5, 4.2, 1.3], vertical_alignment="bottom")
+        first, second, middle, last = st.columns([1.5, 1.5, 4.2, 1.3], vertical_alignment="bottom")
         shared = Settings.model_fields
         with first:
             key = f"clusters-{corpus.digest}"
             if suggested := st.session_state.pop("suggested-clusters", None):
                 st.session_state[key] = suggested
             values = {"clusters": _input(shared["clusters"], key, default_clusters(corpus))}
+        if values["clusters"] == default_clusters(corpus) and (warning := many_tags(corpus)):
+            middle.caption(f":material/warning: {warning}")
         with second:
             values["seed"] = _input(shared["seed"], "seed", shared["seed"].default)
         pressed = last.button(

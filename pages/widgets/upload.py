@@ -114,7 +114,7 @@ def _read(workspace: Workspace, given: Given, pasted_only: bool) -> bool:
         "Extra word characters",
         help="What else counts as a letter in raw text, such as an apostrophe at a word's edge.",
     )
-    names = {record.digest: record.name for record in workspace.corpora()}
+    names = selection.corpus_titles(workspace)
     base = st.session_state.setdefault("base", selection.get("corpus") or "")
     joining = base in names and st.checkbox(
         plain(f"Add this text to {shorten(names[base])}"),

@@ -8,7 +8,7 @@ from posmi_core.methods.rivals.chain_tagger import ChainModel, ChainTagger
 from posmi_core.methods.rivals.tables import count_transitions, logarithm, normalised
 
 SIZES = (10, 100, 1_000)
-MOST_SCORED = 60_000  # sentences
+MOST_SCORED = 3_000  # sentences, since a page waits for this
 SMOOTHING = 0.1  # added to each transition, since a few sentences leave most of them unseen
 
 
@@ -29,9 +29,15 @@ def supervised_accuracies(corpus: Corpus) -> dict[int, float]:
     whole = np.logical_and.reduceat(gold.tags != UNTAGGED, text.offsets[:-1])
     order = np.random.default_rng(0).permutation(np.flatnonzero(whole))
     for size in (size for size in SIZES if size < len(order)):
-        counted, positions = text.select(order[:size])
-        spelled = corpus_from_sentences(counted.spell(*span) for span in counted.spans()).text
-        tagger = supervised_tagger(spelled, gold.tags[positions], len(gold.names))
-        rest, positions = text.select(order[size : size + MOST_SCORED])
-        accuracies[size] = float(100 * np.mean(tagger.labels(rest) == gold.tags[positions]))
+        counted, tags = _sample(text, gold.tags, order[:size])
+        seen, tags = np.unique(tags, return_inverse=True)
+        rest, truth = _sample(text, gold.tags, order[size : size + MOST_SCORED])
+        labels = supervised_tagger(counted, tags, len(seen)).labels(rest)
+        accuracies[size] = float(100 * np.mean(seen[labels] == truth))
     return accuracies
+
+
+def _sample(text: Text, tags: Ints, sentences: Ints) -> tuple[Text, Ints]:
+    """Some sentences, with only their own words, and their tags."""
+    part, positions = text.select(sentences)
+    return corpus_from_sentences(part.spell(*span) for span in part.spans()).text, tags[positions]

@@ -59,4 +59,4 @@ def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figur
 
 
 def titled(text: str, **axis: Any) -> dict[str, Any]:
-    return {"title": {"text": text, "standoff": 8}, **axis}
+    return {"title": {"text": text, "standoff": 16 if axis.get("side") == "top" else 8}, **axis}

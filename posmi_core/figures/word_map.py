@@ -6,13 +6,14 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from rich.cells import cell_len
 
 from posmi_core.figures.style import ALERT, MUTED, colour_of, figure, literal
 
 Colouring = Literal["cluster", "gold_tag", "count", "confidence"]
 
 DOUBT = [[0, "#a50f15"], [0.4, "#e6550d"], [0.7, "#e9b949"], [1, "#3b6fd4"]]
-LABEL_ROOM = (0.0085, 0.03)  # what a character takes up, as a share of the map's width and height
+LABEL_ROOM = (0.012, 0.03)  # what a character takes up, as a share of the map's width and height
 
 
 def map_figure(
@@ -124,7 +125,7 @@ def _room_for_labels(words: pd.DataFrame, found: list[int], count: int) -> Itera
     candidates = words.loc[found[:200]] if found else words.head(10 * count)
     taken = np.empty((0, 3))  # x, y and half the width
     for row, word, x, y in candidates[["word", "x", "y"]].itertuples():
-        half = room[0] * (min(len(word), 20) + 1) / 2
+        half = room[0] * (cell_len(word[:20]) + 1) / 2
         across, up = np.abs(taken[:, 0] - x), np.abs(taken[:, 1] - y)
         if len(taken) < wanted and not ((across < taken[:, 2] + half) & (up < room[1])).any():
             taken = np.vstack([taken, (x, y, half)])

@@ -27,13 +27,16 @@ def _keep(path: Path, arrays: dict[str, np.ndarray], step: int | None = None) ->
         storage.save_arrays(path, arrays, step, durable=False)
 
 
+def _shared_path(run: Run, name: str) -> Path:
+    return run.layout.derived(run.record.corpus) / f"{name}.safetensors"
+
+
 def remember(run: Run, name: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
     """An array that all runs on a corpus share. It is kept if the disk allows."""
-    path = run.layout.derived(run.record.corpus) / f"{name}.safetensors"
     with suppress(PosmiError, KeyError):
-        return storage.load_arrays(path)[0]["array"]
+        return storage.load_arrays(_shared_path(run, name))[0]["array"]
     array = compute()
-    _keep(path, {"array": array})
+    _keep(_shared_path(run, name), {"array": array})
     return array
 
 
@@ -112,14 +115,12 @@ def _lexicon_of(revision: Revision, moves: bool) -> Lexicon:
 
 def supervised_accuracies(run: Run, wait: bool = True) -> dict[int, float]:
     """Of the run's corpus, by the number of tagged sentences. Without `wait`, only if stored."""
+    if not wait and not _shared_path(run, "supervised").exists():
+        return {}
 
     def compute() -> np.ndarray:
-        if not wait:
-            raise LookupError
         from posmi_core.analysis.references import supervised_accuracies
 
         return np.array(list(supervised_accuracies(run.corpus).items())).reshape(-1, 2)
 
-    with suppress(LookupError):
-        return {int(size): float(value) for size, value in remember(run, "supervised", compute)}
-    return {}
+    return {int(size): float(value) for size, value in remember(run, "supervised", compute)}

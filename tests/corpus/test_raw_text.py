@@ -97,3 +97,9 @@ def test_a_little_prose_with_a_capital_word_is_not_taken_for_a_table(text):
 )
 def test_prose_that_speaks_of_words_and_tags_is_not_a_header(text):
     assert read(text).gold is None and read(text).text.spell(0, 1) == text.split()[:1]
+
+
+@pytest.mark.parametrize(("tags", "warned"), [(100, False), (101, True)])
+def test_very_many_tags_get_a_warning(tags, warned):
+    corpus = read("".join(f"w{n}\tT{n}\n" for n in range(tags)))
+    assert any("as many clusters" in warning for warning in advice(corpus)) == warned

@@ -248,3 +248,10 @@ def test_another_tools_labels_show_on_every_page(corpus):
     for page in ("train", "confusion", "compare", "map", "word", "lexicon"):
         assert errors(visit(page, run=run.id)) == []
     assert "cannot tag new text" in errors(visit("tagger"))[0]
+
+
+def test_two_readings_of_one_file_are_told_apart(workspace, corpus):
+    for column in (None, "none"):
+        workspace.add_corpus(read(as_tsv(corpus), "mine.tsv", tag_column=column))
+    shown = visit("corpus").sidebar.selectbox[0].options
+    assert shown == ["mine, no tags", f"mine, {len(corpus.gold.names)} tags"]

@@ -1,0 +1,38 @@
+"""The wheel, away from the checkout."""
+
+import json
+import os
+import subprocess
+import sys
+
+import psutil
+from playwright.sync_api import expect
+
+from benchmarks.browser import open_page, serving, settle
+from pages.widgets.navigation import PAGES
+from tests.support import ROOT, as_tsv
+
+
+def test_the_wheel_trains_and_serves_every_page_on_loopback_alone(page, corpus, tmp_path):
+    site, home = tmp_path / "site", tmp_path / "home"
+    install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-build-isolation"]
+    subprocess.run([*install, "--target", site, ROOT], check=True)
+    (file := tmp_path / "corpus.tsv").write_text(as_tsv(corpus))
+    posmi, environment = site / "bin" / "posmi", os.environ | {"PYTHONPATH": str(site)}
+    train = [posmi, "train", file, "--method=kmeans", "--json"]
+    run = json.loads(subprocess.check_output(train, cwd=tmp_path, env=environment))["run"]
+
+    with serving(home, (str(posmi), "app"), PYTHONPATH=str(site)) as server:
+        process = psutil.Process(server.process.pid)
+        assert str(site / "posmi_core" / "app" / "app.py") in process.cmdline()
+        listening = [one for one in process.net_connections() if one.status == "LISTEN"]
+        assert {one.laddr.ip for one in listening} == {"127.0.0.1"}
+        page.goto(f"{server.url}?run={run}")
+        expect(page.get_by_text("Word frequencies")).to_be_visible()
+        for title, _, question in PAGES.values():
+            open_page(page, title)
+            expect(page.get_by_text(question)).to_be_visible()
+            settle(page)
+            expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+    log = server.log.read_text()
+    assert "Traceback" not in log and "usage statistics" not in log

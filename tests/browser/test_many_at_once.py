@@ -1,0 +1,77 @@
+"""Several browsers, a slow one and the command line, on one workspace."""
+
+import json
+import subprocess
+
+import numpy as np
+from playwright.sync_api import expect
+
+import posmi_core as posmi
+from benchmarks.browser import button, new_tab, open_page, settle, type_into
+from tests.support import POSMI, ROOT, as_tsv
+
+
+def test_five_sessions_and_a_command_train_and_project_at_once(
+    server, browser, workspace, corpus, tmp_path
+):
+    workspace.add_corpus(corpus)
+    (file := tmp_path / "same.tsv").write_text(as_tsv(corpus))
+    tabs = [new_tab(browser) for _ in range(5)]
+    for seed, tab in enumerate(tabs, 1):
+        tab.goto(f"{server.url}/train")
+        type_into(tab, "Seed", str(seed))
+    train = [*POSMI, "train", file, "--seed=1", "--name=typed", "--json"]
+    with subprocess.Popen(train, cwd=ROOT, stdout=subprocess.PIPE) as command:
+        for tab in tabs:
+            button(tab, "Train").click()
+        for tab in tabs:
+            tab.wait_for_url("**run=*")
+            open_page(tab, "Map")
+        typed = workspace.run(json.loads(command.communicate()[0])["run"])
+    for tab in tabs:
+        expect(tab.get_by_text("UMAP of the vectors")).to_be_visible()
+    runs = [workspace.run(tab.url.partition("run=")[2][:8]) for tab in tabs]
+    assert [run.settings.seed for run in runs] == [1, 2, 3, 4, 5] and len(workspace.runs()) == 6
+    np.testing.assert_array_equal(runs[0].labels(), typed.labels())
+
+    subprocess.run([*POSMI, "delete", runs[0].id], cwd=ROOT, check=True)
+    subprocess.run([*POSMI, "edit", runs[1].id, "--name=0=Typed"], cwd=ROOT, check=True)
+    for tab in tabs[:2]:
+        open_page(tab, "Lexicon")
+        expect(tab.get_by_label("Name of cluster 0")).to_be_visible()
+    expect(tabs[1].get_by_label("Name of cluster 0")).to_have_value("Typed")
+    for tab in tabs:
+        expect(tab.get_by_test_id("stAlertContentError")).to_have_count(0)
+        tab.close()
+
+
+def test_a_browser_that_lags_behind_a_change_of_page_does_not_go_blank(
+    server, page, workspace, corpus
+):
+    posmi.train(corpus, "kmeans")
+    held, sent, sockets = None, [], []
+
+    def relay(socket):
+        far = socket.connect_to_server()
+        far.on_message(lambda data: socket.send(data) if held is None else held.append(data))
+        socket.on_message(lambda data: (sent.append(data), far.send(data)))
+        sockets.append(socket)
+
+    page.clock.install()
+    page.route_web_socket("**/stream", relay)
+    page.goto(f"{server.url}/corpus")
+    button(page, "Train on this corpus").wait_for()
+    settle(page)
+    held = []
+    button(page, "Train on this corpus").click()
+    while not any(b"All runs on this corpus" in data for data in held):
+        page.wait_for_timeout(100)
+    sent.clear()
+    page.clock.fast_forward(10_000)  # the old page's timer fires
+    page.wait_for_timeout(1_000)
+    assert sent
+    late, held = held, None
+    for data in late:
+        sockets[0].send(data)
+    expect(page.get_by_text("All runs on this corpus")).to_be_visible()
+    open_page(page, "Word")
