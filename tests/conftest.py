@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -14,6 +16,12 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    """The app's jobs give way to other programs. Tests beside them must not count as such."""
+    if hasattr(os, "nice"):
+        os.nice(19)
 
 
 @pytest.fixture(autouse=True)

@@ -74,7 +74,7 @@ def confusion_figure(
         xaxis=titled(
             literal(column_title, 60),
             side="top",
-            tickangle="auto" if roomy else -90,
+            tickangle=None if roomy else -90,
             tickvals=list(range(len(names))),
             ticktext=names,
             range=[-0.5, len(names) - 0.5],

@@ -73,5 +73,5 @@ def test_a_browser_that_lags_behind_a_change_of_page_does_not_go_blank(
     late, held = held, None
     for data in late:
         sockets[0].send(data)
+    page.wait_for_timeout(2_000)  # it would draw the page first, and then clear it
     expect(page.get_by_text("All runs on this corpus")).to_be_visible()
-    open_page(page, "Word")

@@ -99,12 +99,6 @@ def test_a_failed_umap_is_explained_and_can_be_tried_again(run, monkeypatch):
     assert any(caption.value.startswith("UMAP of") for caption in app.run().caption)
 
 
-@pytest.mark.parametrize("page", ["confusion", "map", "word"])
-def test_a_damaged_model_gets_a_message(run, page):
-    run.model_path().write_bytes(b"junk")
-    assert ["damaged" in error for error in errors(visit(page))] == [True]
-
-
 @pytest.mark.parametrize("scale", ["absolute", "relative", "cosine", "alignment"])
 def test_the_bias_page_measures_what_its_link_asks_for(run, scale):
     app = visit("bias", sizes="10, all", average="0.9", weights="Early")

@@ -6,7 +6,7 @@ from tests.support import ROOT
 
 
 def visit(page, **query):
-    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60).run()
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
     app.switch_page(f"pages/{page}.py")
     app.query_params.clear()
     app.query_params.update(query)

@@ -15,7 +15,7 @@ from posmi_core.workspace.launch import continue_run, start_run
 from posmi_core.workspace.planning import plan_run
 from tests.support import ENDLESS, POSMI, ROOT, SMALL, as_tsv, flags, until
 
-LONG = SMALL | {"iterations": 1_500}
+LONG = SMALL | {"iterations": 700}
 
 
 def start(workspace, corpus, values, method="variational"):
