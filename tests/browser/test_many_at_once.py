@@ -66,12 +66,14 @@ def test_a_browser_that_lags_behind_a_change_of_page_does_not_go_blank(
     button(page, "Train on this corpus").click()
     while not any(b"All runs on this corpus" in data for data in held):
         page.wait_for_timeout(100)
+    page.wait_for_timeout(500)
     sent.clear()
+    new_page, held = held, []
     page.clock.fast_forward(10_000)  # the old page's timer fires
     page.wait_for_timeout(1_000)
     assert sent
-    late, held = held, None
-    for data in late:
-        sockets[0].send(data)
-    page.wait_for_timeout(2_000)  # it would draw the page first, and then clear it
-    expect(page.get_by_text("All runs on this corpus")).to_be_visible()
+    for messages in (new_page, held):
+        while messages:
+            sockets[0].send(messages.pop(0))
+        page.wait_for_timeout(1_000)
+        expect(page.get_by_text("All runs on this corpus")).to_be_visible()
