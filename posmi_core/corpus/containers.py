@@ -19,6 +19,8 @@ GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
 NOTES = r"readme|licen[cs]e|copying|contents|contributing|changelog|stats\.xml|eval\.log|cats\.txt"
 NOT_TEXT = regex.compile(rf"(?i)(^|/)(\.[^./]|__MACOSX/|({NOTES})(\.\w+)?$)")
 DEEPEST, MOST_FILES = 3, 100_000
+MOST_ROWS = 2**20  # as in Excel. The empty rows before a damaged row number would take hours.
+BREAKS = str.maketrans("\t\r\n", "   ")
 
 
 class Unpacker:
@@ -104,7 +106,8 @@ class Unpacker:
                 for sheet in load_workbook(stream, read_only=True, data_only=True).worksheets:
                     sheet.reset_dimensions()  # some programs state them wrongly
                     data = bytearray()
-                    for row in sheet.iter_rows(values_only=True):
+                    for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+                        limits.check_limit(number, MOST_ROWS, "rows in a sheet")
                         data += ("\t".join(map(_cell, row)) + "\n").encode()
                         self._check(len(data))
                     if data.strip():
@@ -119,7 +122,7 @@ class Unpacker:
 
 def _cell(value: object) -> str:
     text = "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
-    return regex.sub(r"[\t\r\n]", " ", text)
+    return text if text.isprintable() else text.translate(BREAKS)
 
 
 def _chosen(names: Iterable[str], container: str) -> list[str]:

@@ -104,6 +104,7 @@ CURVES = {
     ),
 }
 
+LABEL_GAP = 6.0  # a level that is closer above another has its name only under the mouse
 LOGARITHMIC = ("alpha", "beta", "variance")
 AXES = {"step": "Step", "tokens": "Tokens seen", "seconds": "Seconds of training"}
 
@@ -156,11 +157,11 @@ def curve_figure(
             }
         )
     label = {"xref": "paper", "yanchor": "bottom", "showarrow": False, "font": {"size": 10}}
-    levels = sorted((level, name) for name, level in (references or {}).items())
-    labels = [  # on either side by turns, lest two close ones collide
-        label | {"x": place % 2, "xanchor": ("left", "right")[place % 2], "y": level, "text": name}
-        for place, (level, name) in enumerate(levels)
-    ]
+    labels, below = [], -LABEL_GAP
+    for name, level in sorted((references or {}).items(), key=lambda pair: pair[1]):
+        if level >= below + LABEL_GAP:
+            labels.append(label | {"x": 1, "xanchor": "right", "y": level, "text": name})
+            below = level
     return figure(
         traces,
         height,

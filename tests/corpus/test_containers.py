@@ -75,3 +75,14 @@ def test_a_bad_or_oversized_archive_is_explained(monkeypatch, content, message):
     monkeypatch.setattr(limits, "MAX_INPUT_BYTES", 5_000)
     with pytest.raises(PosmiError, match=message):
         read(content)
+
+
+def test_a_workbook_with_a_wild_row_number_is_refused():
+    (book := openpyxl.Workbook()).active["A7"] = "word"
+    book.save(data := io.BytesIO())
+    with ZipFile(data) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    sheet = "xl/worksheets/sheet1.xml"
+    files[sheet] = files[sheet].replace(b'r="7"', b'r="4000000000"')
+    with pytest.raises(PosmiError, match="rows in a sheet"):
+        read(zipped(files), "a.xlsx")

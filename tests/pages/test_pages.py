@@ -249,3 +249,15 @@ def test_two_readings_of_one_file_are_told_apart(workspace, corpus):
         workspace.add_corpus(read(as_tsv(corpus), "mine.tsv", tag_column=column))
     shown = visit("corpus").sidebar.selectbox[0].options
     assert shown == ["mine, no tags", f"mine, {len(corpus.gold.names)} tags"]
+
+
+def test_one_huge_sentence_with_a_huge_word_makes_small_pages_and_whole_exports(corpus):
+    words = [huge := "x" * 10_000] * 50 + corpus.text.spell(0, 500) * 200
+    corpus = posmi.corpus_from_sentences([words], [[word[0] for word in words]])
+    run = posmi.train(corpus, "kmeans", clusters=4)
+    for page in PAGES:
+        app = visit(page, run=run.id, word=huge)
+        parts = [*app.get("html"), *app.get("plotly_chart")]
+        assert errors(app) == [] and sum(part.proto.ByteSize() for part in parts) < 300_000, page
+    for kind in ("lexicon", "tsv", "conllu", "paths", "vectors"):
+        assert huge.encode() in posmi.export(run, kind)
