@@ -64,12 +64,24 @@ def _refuse_doubtful(file: InputFile, table: Table, word: int, guessing: bool) -
         )
 
 
+def _holds_lemmas(table: Table, word: int, column: int) -> bool:
+    """Whether its cells often start as their words do. Short words can be their own tags."""
+    pairs = [
+        (row[word].lower(), row[column].lower())
+        for row in table.rows
+        if len(row) > column and row[word].isalpha() and len(row[word]) > 2
+    ]
+    return 2 * sum(form[:3] == cell[:3] for form, cell in pairs) > len(pairs)
+
+
 def _tag_column(file: InputFile, table: Table, word: int, asked: str | None) -> int | None:
     if asked == NO_COLUMN:
         return None
     if asked is None:
         if not table.header:
-            return word + 1 if word + 1 < table.width else None
+            columns = range(word + 1, table.width)
+            first = columns[0] if columns else None
+            return next((c for c in columns if not _holds_lemmas(table, word, c)), first)
         column = table.column(TAG_HEADERS)
         if column is None and sum(map(bool, table.header)) > 2:
             names = ", ".join(map(quote, table.header))

@@ -51,6 +51,8 @@ class Workspace:
             if folder.name == digest:
                 storage.remove_folder(folder)
                 storage.remove_folder(self.layout.derived(digest))
+        for run in self.runs(digest):  # which another process's grid has begun meanwhile
+            run.delete()
 
     def job_key(self, corpus: str, task: str = "") -> str:
         """For work on a corpus that belongs to no run."""

@@ -33,6 +33,7 @@ SHAPES = {
     "semicolons": "WORD;Tag\n" + CLEAN.replace("\t", ";").replace("\n\n", "\n;\n"),
     "title": "My corpus\n\nWord\tPOS\n" + CLEAN,
     "swapped": "tag\tword\n" + re.sub(r"(.+)\t(.+)", r"\2\t\1", CLEAN),
+    "lemmas first": re.sub(r"(.+)\t", lambda word: word[0] + word[0].lower(), CLEAN),
     "no gaps": CLEAN.replace("\n\n", "\n"),
     "slashes": "The/DET dog/NOUN ran/VERB ./PUNCT\nIt/PRON sat/VERB ./PUNCT\n",
     "underscores": "The_DET dog_NOUN ran_VERB ._PUNCT\nIt_PRON sat_VERB ._PUNCT\n",
