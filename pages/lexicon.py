@@ -1,6 +1,6 @@
 import streamlit as st
 
-from pages.widgets import edit_controls, lexicon_views, review
+from pages.widgets import edit_controls, lexicon_views, name_fields, review
 from pages.widgets.frame import page
 
 PARTS = {
@@ -12,6 +12,7 @@ PARTS = {
 
 with page("lexicon") as view:
     run = view.need_model()
+    name_fields.save_names(run)
     with st.container(horizontal=True, vertical_alignment="center"):
         part = st.segmented_control(
             "Show",

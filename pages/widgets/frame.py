@@ -70,12 +70,15 @@ class View:
             st.info(plain(cause), icon=":material/info:")
             link_to("train", "Go to Train")
             st.stop()
+        notes = st.container()  # always there, or a new note would remake the field being typed in
         if (state := run.state) != "finished":
             how = "is still training" if state in ACTIVE else f"did not finish ({state})"
             step = run.checkpoint()["step"]
-            st.caption(f":material/schedule: This run {how}. This is its model at step {step:,}.")
+            notes.caption(
+                f":material/schedule: This run {how}. This is its model at step {step:,}."
+            )
         if marks := [MARKS[mark] for mark in run.marks if mark in MARKS]:
-            st.caption(f":material/menu_book: {' '.join(marks)}")
+            notes.caption(f":material/menu_book: {' '.join(marks)}")
         return run
 
     def other_runs(self, run: Run) -> dict[str, Run]:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.widgets import display, selection
 from pages.widgets.edit_controls import change, cluster_choices, move_words
+from pages.widgets.name_fields import name_field
 from pages.widgets.sentences import show_occurrences
 from posmi_core.analysis.lexicon import Card
 from posmi_core.analysis.words import search_words
@@ -47,14 +48,7 @@ def show_cards(run: Run) -> None:
 
 
 def _card(run: Run, card: Card, choices: dict[int, str]) -> None:
-    cluster, name, other = card.cluster, f"name-{run.id}-{card.cluster}", f"merge-{card.cluster}"
-    stored = "" if card.name == str(cluster) else card.name
-    if st.session_state.get(f"shown-{name}") != stored or name not in st.session_state:
-        st.session_state[name] = st.session_state[f"shown-{name}"] = stored  # but not over typing
-
-    def rename() -> None:
-        change(run, lambda editor: editor.name(cluster, st.session_state[name]))
-        del st.session_state[f"shown-{name}"]
+    cluster, other = card.cluster, f"merge-{card.cluster}"
 
     def merge() -> None:
         change(run, lambda editor: editor.merge([st.session_state[other], cluster]))
@@ -64,14 +58,7 @@ def _card(run: Run, card: Card, choices: dict[int, str]) -> None:
         st.html(
             f'<span class="posmi-chip">{dot(colour_of(cluster))}{cluster}</span>', width="content"
         )
-        st.text_input(
-            f"Name of cluster {cluster}",
-            key=name,
-            on_change=rename,
-            placeholder="Name it",
-            label_visibility="collapsed",
-            width=120,
-        )
+        name_field(run, cluster, "" if card.name == str(cluster) else card.name)
         st.html(card_heading(card))
         with st.popover("Change", type="tertiary"):
             others = [one for one in choices if one != cluster]

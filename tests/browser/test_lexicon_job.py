@@ -89,3 +89,24 @@ def test_from_raw_text_to_a_tagger_that_outlives_the_server(browser, page, works
         expect(page.get_by_label("Name of cluster 0")).to_have_value("<b>N$")
         assert workspace.run(page.url.partition("run=")[2][:8]).record.imported
     assert "Traceback" not in server.log.read_text()
+
+
+def test_names_that_are_typed_without_waiting_are_all_kept(page, server, workspace):
+    run = posmi.train(posmi.demo_corpus(200), "brown", clusters=12, workspace=workspace)
+    page.goto(f"{server.url}/lexicon?run={run.id}")
+    fields = [page.get_by_label(f"Name of cluster {c}", exact=True) for c in range(12)]
+    fields[-1].wait_for()
+    settle(page)
+    fields[0].fill("N0")
+    fields[1].focus()
+    page.keyboard.type("N")
+    expect(page.get_by_text("This run is edited")).to_be_visible()  # which moves every field down
+    settle(page)
+    page.keyboard.type("1")
+    for cluster, field in list(enumerate(fields))[2:]:
+        field.focus()
+        page.keyboard.type(f"N{cluster}")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Edits (12)")).to_be_visible()
+    names = tuple(f"N{cluster}" for cluster in range(12))
+    assert tuple(run.corrections.names) == tuple(field.input_value() for field in fields) == names
