@@ -60,7 +60,7 @@ def steps(page: Page, home: Path) -> Iterator[tuple[str, Locator | None]]:
     button(page, "Measure").click()
     text("the first two are equal").wait_for()
     button(page, "Stop").wait_for(state="detached")
-    yield "bias", page.locator("h1")
+    yield "bias", text("Weights").first
 
 
 def main(folder: Path = ROOT / "docs" / "pictures") -> None:
