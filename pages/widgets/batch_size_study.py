@@ -100,10 +100,11 @@ def _results(grid: Grid, live: bool) -> None:
     with friendly_errors():
         if live and not grid.active:
             st.rerun()
-        cells = grid.table()
+        cells, status = grid.table(), st.container()
         if (finished := int((cells["state"] == "finished").sum())) < len(cells):
             news = f"{finished} of {len(cells)} runs have finished"
-            st.progress(cells["done"].mean(), news + ("." if live else ". The grid is stopped."))
+            news += "." if live else ". The grid is stopped."
+            status.progress(cells["done"].mean(), news)
         for error in cells["error"].dropna().unique()[:3]:
             st.error(plain(error), icon=":material/error:")
         if finished:

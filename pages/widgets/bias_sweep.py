@@ -163,10 +163,12 @@ def _await_training(run: Run) -> None:
 
 def _results(sweep: Sweep, live: bool) -> None:
     with friendly_errors():
+        status = st.container()
         if live and (job := sweep.job):
             if not job.active:
                 st.rerun()
-            st.progress(min(job.fraction, 1), "Queued" if job.state == "queued" else "Measuring")
+            doing = "Queued" if job.state == "queued" else "Measuring"
+            status.progress(min(job.fraction, 1), doing)
         table, own = sweep.table(), sweep.run.record.settings["batch_size"]
         if not table.empty:
             st.info(findings.bias_finding(table, own), icon=":material/insights:")

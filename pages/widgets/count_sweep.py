@@ -45,8 +45,8 @@ def _results(grid: Grid, was_active: bool) -> None:
             st.rerun()
         cells, table = grid.table(), study.summarise(grid)
         done = int((cells["state"] == "finished").sum())
-        if done < len(cells):
-            with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if done < len(cells):
                 st.progress(done / len(cells), f"{done} of {len(cells)} runs have finished")
                 if st.button("Stop the sweep" if grid.active else "Finish the sweep"):
                     (grid.stop if grid.active else grid.start)()

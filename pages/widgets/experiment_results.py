@@ -82,8 +82,8 @@ def _section(title: str) -> DeltaGenerator | None:
 
 
 def _progress(grid: Grid, cells: pd.DataFrame) -> None:
-    if (done := int((cells["state"] == "finished").sum())) < len(cells):
-        with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if (done := int((cells["state"] == "finished").sum())) < len(cells):
             st.progress(float(cells["done"].mean()), f"{done} of {len(cells)} runs have finished")
             if st.button("Stop" if grid.active else "Continue", key="stop-or-continue"):
                 if grid.active:
