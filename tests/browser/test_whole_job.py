@@ -55,7 +55,8 @@ def test_from_the_demo_to_a_words_neighbours(server, page, workspace):
 
     toggle_methods(page, "Consensus", "Variational", "Generalized Brown")
     page.get_by_text("More settings").click()
-    type_into(page, "Epochs", "8")
+    type_into(page, "Epochs", "9999")
+    type_into(page, "Dimension", "32")
     button(page, "Train").click()
     until(lambda: len(curve_points(page)) == 2)
     before = curve_points(page)
@@ -64,11 +65,13 @@ def test_from_the_demo_to_a_words_neighbours(server, page, workspace):
     until(lambda: min(curve_points(page), default=0) > max(before))
     button(page, "Stop").first.click()
     button(page, "Continue").click()
-    expect(page.locator(".posmi-run", has_text="finished")).to_have_count(2)
+    expect(page.locator(".posmi-run", has_text="running")).to_have_count(2)
+    rival, ours = sorted(workspace.runs(), key=lambda run: run.record.method)
+    until(lambda: ours.progress.step > 600)
+    for run in (ours, rival):
+        run.stop(wait=True)
+    expect(page.locator(".posmi-run", has_text="stopped")).to_have_count(2)
     expect(page.locator(".posmi-clusters tr")).to_have_count(2 * 13)
-    ours, rival = (
-        workspace.run(name + " epochs=8") for name in ("variational", "generalized-brown")
-    )
 
     open_page(page, "Confusion")
     accuracy = posmi.evaluate(ours).many_to_one
@@ -112,7 +115,7 @@ def test_from_the_demo_to_a_words_neighbours(server, page, workspace):
     button(page, "Delete").click()
     button(page, "Delete for good").click()
     expect(page.locator(".posmi-run")).to_have_count(1)
-    assert workspace.runs() == [rival]
+    until(lambda: workspace.runs() == [rival])
 
 
 def test_ending_the_server_keeps_the_run_and_a_cold_deep_link_finds_it(page, workspace, corpus):

@@ -12,3 +12,10 @@ def quick_umap(monkeypatch):
         projections.storage.save_arrays(path, {"points": np.ascontiguousarray(vectors[:, :2])})
 
     monkeypatch.setattr(projections, "_compute", compute)
+
+
+@pytest.fixture(autouse=True)
+def no_components(monkeypatch):
+    """posmi has none, and each visit would search every installed package for them."""
+    scan = "streamlit.components.v2.manifest_scanner.scan_component_manifests"
+    monkeypatch.setattr(scan, list)
