@@ -100,14 +100,11 @@ def _results(grid: Grid, live: bool) -> None:
     with friendly_errors():
         if live and not grid.active:
             st.rerun()
-        cells, status = grid.table(), st.container()
-        if (finished := int((cells["state"] == "finished").sum())) < len(cells):
-            news = f"{finished} of {len(cells)} runs have finished"
-            news += "." if live else ". The grid is stopped."
-            status.progress(cells["done"].mean(), news)
+        cells, ending = grid.table(), "." if live else ". The grid is stopped."
+        display.grid_progress(cells, cells["done"].mean(), ending)
         for error in cells["error"].dropna().unique()[:3]:
             st.error(plain(error), icon=":material/error:")
-        if finished:
+        if (cells["state"] == "finished").any():
             _charts(batch_sizes.summarise(cells))
         with st.container(horizontal=True, vertical_alignment="center"):
             display.download(cells.drop(columns="done"), "batch-sizes", label="Every run as CSV")

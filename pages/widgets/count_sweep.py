@@ -44,13 +44,10 @@ def _results(grid: Grid, was_active: bool) -> None:
         if was_active and not grid.active:
             st.rerun()
         cells, table = grid.table(), study.summarise(grid)
-        done = int((cells["state"] == "finished").sum())
-        with st.container(horizontal=True, vertical_alignment="center"):
-            if done < len(cells):
-                st.progress(done / len(cells), f"{done} of {len(cells)} runs have finished")
-                if st.button("Stop the sweep" if grid.active else "Finish the sweep"):
-                    (grid.stop if grid.active else grid.start)()
-                    st.rerun()
+        row = display.grid_progress(cells, (cells["state"] == "finished").mean())
+        if row and row.button("Stop the sweep" if grid.active else "Finish the sweep"):
+            (grid.stop if grid.active else grid.start)()
+            st.rerun()
         for error in cells["error"].dropna().unique()[:2]:
             st.error(plain(error), icon=":material/error:")
         if (best := study.suggestion(table)) is None:
@@ -61,7 +58,7 @@ def _results(grid: Grid, was_active: bool) -> None:
                 display.chart(count_figure(table, measure), measure)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(
-                f"**{'So far, try' if done < len(cells) else 'Try'} {best} clusters.** "
+                f"**{'So far, try' if row else 'Try'} {best} clusters.** "
                 f"It is the more stable of the two smallest that capture {study.ENOUGH:.0%} "
                 "of the most information."
             )

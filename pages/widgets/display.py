@@ -8,6 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 from streamlit import column_config as columns
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets import selection
 from pages.widgets.navigation import go_to
@@ -132,3 +133,12 @@ def vectors_note(run: Run) -> None:
         st.caption(
             "This method has no word vectors of its own. These are an SVD of context counts."
         )
+
+
+def grid_progress(cells: pd.DataFrame, fraction: float, ending: str = "") -> DeltaGenerator | None:
+    """A bar until every cell has finished. Returns its row, for a button, while it shows."""
+    row = st.container(horizontal=True, vertical_alignment="center")  # which keeps its place
+    if (done := int((cells["state"] == "finished").sum())) == len(cells):
+        return None
+    row.progress(float(fraction), f"{done} of {len(cells)} runs have finished{ending}")
+    return row

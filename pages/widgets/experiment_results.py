@@ -82,16 +82,14 @@ def _section(title: str) -> DeltaGenerator | None:
 
 
 def _progress(grid: Grid, cells: pd.DataFrame) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if (done := int((cells["state"] == "finished").sum())) < len(cells):
-            st.progress(float(cells["done"].mean()), f"{done} of {len(cells)} runs have finished")
-            if st.button("Stop" if grid.active else "Continue", key="stop-or-continue"):
-                if grid.active:
-                    grid.stop()
-                    grid.wait()
-                else:
-                    grid.start(executor_for(st.session_state.get("scheduler", "").strip() or None))
-                st.rerun()
+    bar = display.grid_progress(cells, cells["done"].mean())
+    if bar and bar.button("Stop" if grid.active else "Continue", key="stop-or-continue"):
+        if grid.active:
+            grid.stop()
+            grid.wait()
+        else:
+            grid.start(executor_for(st.session_state.get("scheduler", "").strip() or None))
+        st.rerun()
     for row in cells.dropna(subset="error").drop_duplicates("error").head(3).to_dict("records"):
         st.error(
             plain(f"{row['variant']} on {row['corpus']} failed. {row['error']}"),
