@@ -15,7 +15,7 @@ WORDS, NEIGHBOURS = 2_000, 10
 
 def neighbour_purity(run: posmi.Run) -> float:
     """How often, in percent, the ten nearest of all words share a common word's commonest tag."""
-    from posmi_core.workspace.derived import word_vectors, words_of
+    from posmi_core.store.derived import word_vectors, words_of
 
     vectors, tags = word_vectors(run), words_of(run)["gold_tag"].factorize()[0]
     cosines = vectors[:WORDS] @ vectors.T

@@ -11,10 +11,10 @@ import typer
 
 import posmi_core as posmi
 from benchmarks.browser import chromium, new_tab
+from posmi_core import queries
 from posmi_core.figures.style import colour_of, figure, titled
 from posmi_core.methods import DEFAULT_METHOD
-from posmi_core.workspace import queries
-from posmi_core.workspace.derived import words_of
+from posmi_core.store.derived import words_of
 
 QUESTIONS = (0, 10, 25, 50, 100, 150, 200)
 

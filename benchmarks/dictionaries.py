@@ -8,9 +8,9 @@ import numpy as np
 import typer
 
 import posmi_core as posmi
+from posmi_core import queries
 from posmi_core.corpus.files import Upload
-from posmi_core.corpus.writers import write_corpus
-from posmi_core.workspace import queries
+from posmi_core.corpus.formats.writers import write_corpus
 
 FIXED = {"priors": "fixed", "alpha": 0.003, "beta": 1}
 RIVALS: list[tuple[str, dict[str, Any]]] = [

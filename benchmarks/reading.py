@@ -16,7 +16,7 @@ from pathlib import Path
 import xlsxwriter
 
 import posmi_core as posmi
-from posmi_core.corpus.writers import write_corpus
+from posmi_core.corpus.formats.writers import write_corpus
 
 Pairs = list[tuple[str, str]]
 CAP = 2**30  # bytes of address space, for the refusals

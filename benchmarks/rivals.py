@@ -17,10 +17,10 @@ import typer
 
 import posmi_core as posmi
 from benchmarks.process import measure
+from posmi_core import queries
 from posmi_core.analysis.metrics import score
 from posmi_core.corpus.text import Ints
 from posmi_core.methods.base import Resources
-from posmi_core.workspace import queries
 
 app = typer.Typer(add_completion=False)
 REPEATS, ITERATIONS, SWEEPS = 3, 10, 200

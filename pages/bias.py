@@ -1,6 +1,6 @@
 import streamlit as st
 
-from pages.widgets import batch_size_study, bias_sweep
+from pages.views.bias import batch_size_study, sweep
 from pages.widgets.frame import friendly_errors, page
 
 with page("bias") as view:
@@ -13,8 +13,8 @@ with page("bias") as view:
     )
     with friendly_errors():
         if view.run and view.run.method.has_gradients:
-            bias_sweep.show(view.run)
+            sweep.show(view.run)
         else:
-            bias_sweep.offer_run(view)
+            sweep.offer_run(view)
     st.subheader("Does it matter?", anchor=False)
     batch_size_study.show(view)

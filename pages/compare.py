@@ -1,6 +1,7 @@
 import streamlit as st
 
-from pages.widgets import selection, structure_views
+from pages.views.compare import parts
+from pages.widgets import selection
 from pages.widgets.frame import page
 from pages.widgets.navigation import link_to
 
@@ -13,4 +14,4 @@ with page("compare") as view:
             runs.append(others[selection.picker("Side by side with", "other", options)])
     else:
         link_to("train", "Train a second run, to see the two side by side")
-    structure_views.show_runs(runs)
+    parts.show_runs(runs)

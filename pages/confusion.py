@@ -1,10 +1,11 @@
 import streamlit as st
 
-from pages.widgets import confusion_views, selection
+from pages.views.confusion import parts
+from pages.widgets import selection
 from pages.widgets.frame import page
 from pages.widgets.navigation import link_to
+from posmi_core import queries
 from posmi_core.analysis.confusion import Shares
-from posmi_core.workspace import queries
 
 SHARES: dict[Shares, str] = {"counts": "Counts", "rows": "Row shares", "columns": "Column shares"}
 
@@ -36,8 +37,8 @@ with page("confusion") as view:
         help="Row shares say what a cluster is made of. Column shares say where a tag went.",
     )
     table = queries.confusion(run, other)
-    confusion_views.show_scores(table, against_gold=other is None)
-    cell = confusion_views.show_matrix(table, shares, other)
-    cell = confusion_views.show_errors(table, against_gold=other is None) or cell
+    parts.show_scores(table, against_gold=other is None)
+    cell = parts.show_matrix(table, shares, other)
+    cell = parts.show_errors(table, against_gold=other is None) or cell
     if cell:
-        confusion_views.show_cell(run, table, *cell, against_gold=other is None)
+        parts.show_cell(run, table, *cell, against_gold=other is None)

@@ -1,10 +1,11 @@
 import streamlit as st
 
-from pages.widgets import corpus_summary, selection
+from pages.views.corpus import summary
+from pages.views.corpus.upload import add_corpus, clear_upload
+from pages.widgets import selection
 from pages.widgets.frame import View, friendly_errors, page
 from pages.widgets.markup import plain
 from pages.widgets.navigation import go_to
-from pages.widgets.upload import add_corpus, clear_upload
 from posmi_core.figures.style import shorten
 
 
@@ -37,6 +38,6 @@ with page("corpus") as view:
             if st.button("Train on this corpus", icon=":material/arrow_forward:", type="primary"):
                 go_to("train")
         corpus = view.need_corpus()
-        corpus_summary.show_sizes(corpus)
-        corpus_summary.show_reading(corpus)
-        corpus_summary.show_distributions(corpus)
+        summary.show_sizes(corpus)
+        summary.show_reading(corpus)
+        summary.show_distributions(corpus)

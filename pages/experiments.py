@@ -1,5 +1,5 @@
-from pages.widgets.experiment_form import experiment_form
-from pages.widgets.experiment_results import show_experiments
+from pages.views.experiments.form import experiment_form
+from pages.views.experiments.results import show_experiments
 from pages.widgets.frame import page
 
 with page("experiments") as view:

@@ -1,13 +1,14 @@
 import streamlit as st
 
-from pages.widgets import edit_controls, lexicon_views, name_fields, review
+from pages.views.lexicon import name_fields, parts, review
+from pages.widgets import edit_controls
 from pages.widgets.frame import page
 
 PARTS = {
-    "Clusters": lexicon_views.show_cards,
-    "Words": lexicon_views.show_words,
+    "Clusters": parts.show_cards,
+    "Words": parts.show_words,
     "Review": review.show_question,
-    "Take it away": lexicon_views.show_exports,
+    "Take it away": parts.show_exports,
 }
 
 with page("lexicon") as view:

@@ -1,10 +1,11 @@
 import streamlit as st
 
-from pages.widgets import display, edit_controls, map_views
+from pages.views.map import parts
+from pages.widgets import display, edit_controls
 from pages.widgets.frame import page
 from pages.widgets.sentences import show_occurrences
 from posmi_core.figures.word_map import Colouring, map_figure
-from posmi_core.workspace.derived import words_of
+from posmi_core.store.derived import words_of
 
 COLOURINGS: dict[Colouring, str] = {
     "cluster": "Cluster",
@@ -57,8 +58,8 @@ with page("map") as view:
 
     words = every_word.head(size)
     with st.container():
-        points, drawn = map_views.layout(run, len(words), projection)
-        found = map_views.search(every_word, len(words), query)
+        points, drawn = parts.layout(run, len(words), projection)
+        found = parts.search(every_word, len(words), query)
     words = words.assign(x=points[:, 0], y=points[:, 1])
     figure = map_figure(words, colour, labels, found, gold.names if gold else ())
     left, right = st.columns([2, 1])
@@ -68,7 +69,7 @@ with page("map") as view:
         display.vectors_note(run)
     lassoed = sorted({point["customdata"][0] for point in event["selection"]["points"]})
     with right:
-        map_views.show_selected(words, lassoed, found)
+        parts.show_selected(words, lassoed, found)
     edit_controls.outcome(run)
     if lassoed or found:
         edit_controls.move_words(run, words["word"].iloc[lassoed or found].tolist(), "map")

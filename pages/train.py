@@ -1,8 +1,8 @@
-from pages.widgets.count_sweep import show_sweep
+from pages.views.train.count_sweep import show_sweep
+from pages.views.train.live_runs import show_live
+from pages.views.train.settings_form import training_form
+from pages.views.train.stored_runs import show_stored
 from pages.widgets.frame import page
-from pages.widgets.live_runs import show_live
-from pages.widgets.settings_form import training_form
-from pages.widgets.stored_runs import show_stored
 
 with page("train") as view:
     training_form(view.workspace, view.need_corpus())

@@ -1,6 +1,7 @@
 import streamlit as st
 
-from pages.widgets import edit_controls, selection, word_views
+from pages.views.word import parts
+from pages.widgets import edit_controls, selection
 from pages.widgets.frame import page
 from pages.widgets.navigation import link_to
 from pages.widgets.sentences import show_occurrences
@@ -13,8 +14,8 @@ with page("word") as view:
 
     left, middle, right = st.columns([2, 2, 1])
     with left:
-        word = word_views.word_input(corpus.text)
-    word_views.show_headword(corpus, word, bool(run and word in run.corrections.pins))
+        word = parts.word_input(corpus.text)
+    parts.show_headword(corpus, word, bool(run and word in run.corrections.pins))
 
     if run:
         with middle:
@@ -28,7 +29,7 @@ with page("word") as view:
             persist_state="session",
             help="Leave rarer words out of the neighbours.",
         )
-        word_views.show_runs([run, other] if other else [run], word, min_count)
+        parts.show_runs([run, other] if other else [run], word, min_count)
         edit_controls.move_words(run, [word], "word")
         edit_controls.outcome(run)
     else:

@@ -34,12 +34,12 @@ if TYPE_CHECKING:
     from posmi_core.exports import export
     from posmi_core.methods import METHODS
     from posmi_core.plots import plot_bias, plot_confusion, plot_map, plot_training
-    from posmi_core.workspace.editing import edit, undo
-    from posmi_core.workspace.importing import import_run
-    from posmi_core.workspace.queries import clusters, evaluate, lexicon, neighbours
-    from posmi_core.workspace.refitting import refit, review_queue
-    from posmi_core.workspace.run import Run
-    from posmi_core.workspace.store import Workspace
+    from posmi_core.queries import clusters, evaluate, lexicon, neighbours
+    from posmi_core.store.editing import edit, undo
+    from posmi_core.store.importing import import_run
+    from posmi_core.store.refitting import refit, review_queue
+    from posmi_core.store.run import Run
+    from posmi_core.store.workspace import Workspace
 
 __all__ = [
     "METHODS",
@@ -86,13 +86,13 @@ _MODULES = {
     "errors": ["PosmiError"],
     "methods": ["METHODS"],
     "plots": ["plot_bias", "plot_confusion", "plot_map", "plot_training"],
-    "workspace.queries": ["clusters", "evaluate", "lexicon", "neighbours"],
+    "queries": ["clusters", "evaluate", "lexicon", "neighbours"],
     "exports": ["export"],
-    "workspace.importing": ["import_run"],
-    "workspace.editing": ["edit", "undo"],
-    "workspace.refitting": ["refit", "review_queue"],
-    "workspace.run": ["Run"],
-    "workspace.store": ["Workspace"],
+    "store.importing": ["import_run"],
+    "store.editing": ["edit", "undo"],
+    "store.refitting": ["refit", "review_queue"],
+    "store.run": ["Run"],
+    "store.workspace": ["Workspace"],
 }
 
 

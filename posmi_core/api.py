@@ -16,15 +16,15 @@ from posmi_core.experiments import cluster_counts, tables
 from posmi_core.experiments.designs import Design, draft_experiment
 from posmi_core.experiments.executors import LocalProcesses, executor_for
 from posmi_core.experiments.grids import run_grid
+from posmi_core.jobs.bias import plan_sweep
+from posmi_core.jobs.progress_bar import follow, wait_for
+from posmi_core.jobs.training import continue_run, start_run
 from posmi_core.methods import DEFAULT_METHOD
-from posmi_core.methods.devices import resolve_device
-from posmi_core.workspace.bias import plan_sweep
-from posmi_core.workspace.launch import continue_run, start_run
-from posmi_core.workspace.planning import plan_run
-from posmi_core.workspace.queries import label_text
-from posmi_core.workspace.run import Run
-from posmi_core.workspace.store import Workspace
-from posmi_core.workspace.waiting import follow, wait_for
+from posmi_core.model.planning import plan_run
+from posmi_core.numerics.devices import resolve_device
+from posmi_core.queries import label_text
+from posmi_core.store.run import Run
+from posmi_core.store.workspace import Workspace
 
 
 def train(

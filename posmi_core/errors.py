@@ -13,6 +13,17 @@ class ReadError(PosmiError):
         self.file, self.line, self.cause = file, line, cause
 
 
+class DamageError(PosmiError):
+    """A file of posmi's own that is no longer as it was written."""
+
+
+class WriteError(PosmiError, OSError):
+    """A disk that is full or read-only, or a file past the system's limit on size."""
+
+    def __str__(self) -> str:
+        return f"{self.filename} could not be saved: {self.strerror}."
+
+
 def quote(text: str, width: int = 60) -> str:
     """Show a piece of the user's input inside a message, cut short and on one line."""
     shown = text if len(text) <= width else text[:width] + "…"

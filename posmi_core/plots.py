@@ -5,6 +5,7 @@ from typing import Literal, get_args
 import pandas as pd
 import plotly.graph_objects as go
 
+from posmi_core import queries
 from posmi_core.analysis.confusion import Shares
 from posmi_core.analysis.projection import pca
 from posmi_core.errors import PosmiError, quote
@@ -12,8 +13,9 @@ from posmi_core.figures.bias import Scale, bias_figure
 from posmi_core.figures.confusion import confusion_figure
 from posmi_core.figures.curves import CURVES, curve_figure
 from posmi_core.figures.word_map import Colouring, map_figure
-from posmi_core.workspace import derived, projections, queries
-from posmi_core.workspace.run import Run
+from posmi_core.jobs import projections
+from posmi_core.store import derived
+from posmi_core.store.run import Run
 
 
 def plot_training(*runs: Run, measure: str | None = None) -> go.Figure:

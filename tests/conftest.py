@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import posmi_core as posmi
-from posmi_core.workspace.jobs import JOBS
+from posmi_core.job_pool import JOBS
 from tests.support import SMALL
 
 settings.register_profile(

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from posmi_core.corpus.files import Upload
+from posmi_core.corpus.formats.writers import write_corpus
 from posmi_core.corpus.reading import read_corpus
-from posmi_core.corpus.writers import write_corpus
 from posmi_core.errors import PosmiError
 from posmi_core.methods import METHODS
 from posmi_core.methods.base import Resources

@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
 import posmi_core as posmi
-from posmi_core.corpus.writers import write_corpus
+from posmi_core.corpus.formats.writers import write_corpus
 from tests.support import ROOT, python
 
 

@@ -1,1 +1,1 @@
-"""What the pages are built from."""
+"""What several pages share."""

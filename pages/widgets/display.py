@@ -13,7 +13,7 @@ from streamlit.delta_generator import DeltaGenerator
 from pages.widgets import selection
 from pages.widgets.navigation import go_to
 from posmi_core.analysis.tables import to_csv
-from posmi_core.workspace.run import Run
+from posmi_core.store.run import Run
 
 CONFIDENCE_HELP = (
     "For a consensus, the share of its members that agree with the word's cluster. For other runs, "

@@ -10,12 +10,13 @@ from pages.widgets import display, selection
 from pages.widgets.frame import friendly_errors
 from pages.widgets.markup import plain
 from posmi_core.errors import PosmiError, explain
-from posmi_core.workspace.derived import words_of
-from posmi_core.workspace.editing import Editor, editing, undo
-from posmi_core.workspace.jobs import JOBS, Job
-from posmi_core.workspace.launch import new_run
-from posmi_core.workspace.refitting import refit
-from posmi_core.workspace.run import Run
+from posmi_core.job_pool import JOBS, Job
+from posmi_core.store.creation import new_run
+from posmi_core.store.derived import words_of
+from posmi_core.store.editing import editing, undo
+from posmi_core.store.refitting import refit
+from posmi_core.store.run import Run
+from posmi_core.teaching.editor import Editor
 
 NEW = -1
 

@@ -16,10 +16,11 @@ from pages.widgets.navigation import PAGES, ensure_navigation, link_to
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError, explain, quote
 from posmi_core.figures import cards
-from posmi_core.workspace.jobs import JOBS
-from posmi_core.workspace.records import ACTIVE, EDITED, WEAKLY_SUPERVISED
-from posmi_core.workspace.run import Run
-from posmi_core.workspace.store import Workspace
+from posmi_core.job_pool import JOBS
+from posmi_core.model.marks import EDITED, WEAKLY_SUPERVISED
+from posmi_core.store.records import ACTIVE
+from posmi_core.store.run import Run
+from posmi_core.store.workspace import Workspace
 
 CSS = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 STYLE = f"<style>{cards.STYLE}{CSS}</style>"

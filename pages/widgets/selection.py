@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from posmi_core.workspace.run import Run
-from posmi_core.workspace.store import Workspace
+from posmi_core.store.run import Run
+from posmi_core.store.workspace import Workspace
 
 Key = Literal["corpus", "run", "other", "word", "experiment"]
 KEYS: tuple[Key, ...] = ("corpus", "run", "other", "word")

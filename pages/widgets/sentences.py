@@ -8,12 +8,12 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets.display import download
+from posmi_core import queries
 from posmi_core.analysis.concordance import Side, concordance, sort_lines, spread
 from posmi_core.analysis.tables import with_names
 from posmi_core.corpus.text import Corpus
 from posmi_core.figures.markup import cluster_chip, isolated, text_direction
-from posmi_core.workspace import queries
-from posmi_core.workspace.run import Run
+from posmi_core.store.run import Run
 
 MOST_SENTENCES = 100
 ORDERS: dict[str, Side | None] = {

@@ -15,8 +15,8 @@ from posmi_core.analysis.tables import with_names
 from posmi_core.analysis.words import commonest_words, word_table
 from posmi_core.corpus.text import BOUNDARY, Corpus, Floats, Ints, Text
 from posmi_core.corpus.vectors import unit_rows
-from posmi_core.methods.sparse import Sparse, count_pairs, incidence
-from posmi_core.methods.spelling import affixes
+from posmi_core.numerics.sparse import Sparse, count_pairs, incidence
+from posmi_core.spelling.features import affixes
 
 SOFTNESS = 0.1  # the cosine over which a cluster grows e times less likely
 SHOWN, EXAMPLES = 8, 2

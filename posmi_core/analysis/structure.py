@@ -10,7 +10,7 @@ import pandas as pd
 from posmi_core.analysis.tables import with_names
 from posmi_core.analysis.words import commonest_words
 from posmi_core.corpus.text import Ints, Text
-from posmi_core.methods.sparse import Sparse, count_pairs
+from posmi_core.numerics.sparse import Sparse, count_pairs
 
 EDGE = "sentence edge"
 RARE = 0.01  # a transition that is less likely than this counts as absent

@@ -13,7 +13,7 @@ def app(
     browser: Annotated[bool, Option(help="Open the app in a browser.")] = True,
 ) -> None:
     """Start the app."""
-    from posmi_core.workspace.layout import PACKAGE_PARENT, in_checkout
+    from posmi_core.store.layout import PACKAGE_PARENT, in_checkout
 
     script = PACKAGE_PARENT / ("app.py" if in_checkout() else "posmi_core/app/app.py")
     flags = [f"--server.port={port}"] if port else []

@@ -10,9 +10,9 @@ from typer import Argument
 from posmi_core.cli import options as o
 from posmi_core.cli.output import print_fields, print_json, print_rows, print_sentences, working
 from posmi_core.corpus.advice import advice
+from posmi_core.corpus.formats.writers import write_corpus
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.text import Corpus
-from posmi_core.corpus.writers import write_corpus
 
 
 def read(

@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from posmi_core.corpus.formats import FORMATS
-from posmi_core.corpus.writers import Output
-from posmi_core.methods.devices import DEVICES
+from posmi_core.corpus.formats.writers import Output
+from posmi_core.numerics.devices import DEVICES
 
 Files = Annotated[list[str], Argument(metavar="FILE...", help="Read in order, as one corpus.")]
 RunReference = Annotated[str, Argument(metavar="RUN", help="A run's id, or its name.")]

@@ -13,7 +13,7 @@ from posmi_core.methods import DEFAULT_METHOD, METHODS
 from posmi_core.methods.settings import parse_assignments
 
 if TYPE_CHECKING:
-    from posmi_core.workspace.run import Run
+    from posmi_core.store.run import Run
 
 
 def train(
@@ -37,9 +37,9 @@ def train(
     quiet: o.Quiet = False,
 ) -> None:
     """Train and store a run. Ctrl-C stops it and keeps its model."""
-    from posmi_core.workspace.launch import start_run
-    from posmi_core.workspace.planning import plan_run
-    from posmi_core.workspace.waiting import wait_for
+    from posmi_core.jobs.progress_bar import wait_for
+    from posmi_core.jobs.training import start_run
+    from posmi_core.model.planning import plan_run
 
     flags = [f"{key}={n}" for key, n in (("clusters", clusters), ("seed", seed)) if n is not None]
     values = parse_assignments([*flags, *(assignments or [])])
@@ -55,7 +55,7 @@ def train(
 
 
 def marks(run: "Run") -> dict[str, bool]:
-    from posmi_core.workspace.records import EDITED, OUTSIDE_TEXT, WEAKLY_SUPERVISED
+    from posmi_core.model.marks import EDITED, OUTSIDE_TEXT, WEAKLY_SUPERVISED
 
     own = run.marks
     return {

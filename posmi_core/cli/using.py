@@ -11,9 +11,9 @@ from posmi_core.cli.corpora import read
 from posmi_core.cli.output import print_fields, print_rows, print_sentences, records, working
 from posmi_core.cli.runs import marks
 from posmi_core.corpus.builder import normalise
-from posmi_core.corpus.writers import write_tagged
+from posmi_core.corpus.formats.writers import write_tagged
 from posmi_core.errors import PosmiError, quote
-from posmi_core.methods.devices import resolve_device
+from posmi_core.numerics.devices import resolve_device
 
 
 def tag(
@@ -28,7 +28,7 @@ def tag(
     word_characters: o.WordCharacters = "",
 ) -> None:
     """Print each token of a file with its cluster."""
-    from posmi_core.workspace.queries import label_text
+    from posmi_core.queries import label_text
 
     found = posmi.load_run(run)
     corpus = read(
@@ -60,7 +60,7 @@ def evaluate(
     json: o.Json = False,
 ) -> None:
     """Score a run against gold tags: percentages, and variation of information in bits."""
-    from posmi_core.workspace.queries import all_scores
+    from posmi_core.queries import all_scores
 
     if not files and (format or tag_column or tag_map):
         raise PosmiError("--format, --tag-column and --tag-map need a FILE to apply to.")
@@ -84,7 +84,7 @@ def evaluate(
 
 def references(run: o.RunReference, json: o.Json = False) -> None:
     """List plain accuracies to judge a run by: of tagging some sentences by hand, and of chance."""
-    from posmi_core.workspace.queries import references
+    from posmi_core.queries import references
 
     found = posmi.load_run(run)
     if found.corpus.gold is None:

@@ -1,6 +1,6 @@
 """Warnings about a corpus that can be read, but may teach little or be slow to train on."""
 
-from posmi_core.corpus.plain import NO_SPACES
+from posmi_core.corpus.formats.plain import NO_SPACES
 from posmi_core.corpus.text import Corpus
 
 FEW_TOKENS, MANY_TAGS = 10_000, 100

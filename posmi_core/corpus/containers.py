@@ -12,7 +12,7 @@ import regex
 
 from posmi_core import limits
 from posmi_core.corpus.files import DAMAGE, FileLike, InputFile, Member, Upload
-from posmi_core.corpus.table import survey
+from posmi_core.corpus.formats.table import survey
 from posmi_core.errors import ReadError
 
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"

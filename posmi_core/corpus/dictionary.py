@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from posmi_core import limits
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.files import FileLike, InputFile
-from posmi_core.corpus.reader import split_at_spaces
-from posmi_core.corpus.table import TAG_HEADERS, WORD_HEADERS, is_comment, survey
+from posmi_core.corpus.formats.reader import split_at_spaces
+from posmi_core.corpus.formats.table import TAG_HEADERS, WORD_HEADERS, is_comment, survey
 from posmi_core.corpus.text import UNTAGGED, Corpus, Text
 from posmi_core.errors import PosmiError, quote
 

@@ -8,8 +8,8 @@ import numpy as np
 from posmi_core import limits
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.files import InputFile
-from posmi_core.corpus.reader import split_at_spaces
-from posmi_core.corpus.table import TAG_HEADERS, WORD_HEADERS, Splitter, Table, survey
+from posmi_core.corpus.formats.reader import split_at_spaces
+from posmi_core.corpus.formats.table import TAG_HEADERS, WORD_HEADERS, Splitter, Table, survey
 from posmi_core.corpus.text import Ints, Text
 from posmi_core.errors import quote
 

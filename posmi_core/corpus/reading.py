@@ -8,8 +8,8 @@ from posmi_core.corpus.builder import CorpusBuilder
 from posmi_core.corpus.containers import Unpacker, pair_up
 from posmi_core.corpus.files import FileLike, InputFile, Member, Upload
 from posmi_core.corpus.formats import FORMATS, detect
-from posmi_core.corpus.reader import NO_COLUMN
-from posmi_core.corpus.sizing import refuse_too_many
+from posmi_core.corpus.formats.reader import NO_COLUMN
+from posmi_core.corpus.formats.sizing import refuse_too_many
 from posmi_core.corpus.tag_map import TagMap
 from posmi_core.corpus.text import Corpus, Source
 from posmi_core.errors import PosmiError, quote

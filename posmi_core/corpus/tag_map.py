@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from posmi_core.corpus.builder import Sentence, normalise
 from posmi_core.corpus.files import FileLike, InputFile
-from posmi_core.corpus.table import survey
+from posmi_core.corpus.formats.table import survey
 from posmi_core.errors import quote
 
 

@@ -8,13 +8,14 @@ from typing import Any, Literal
 import pandas as pd
 from pydantic import Field
 
-from posmi_core.analysis.bias.findings import TITLES, listed
+from posmi_core.analysis.bias.findings import listed, title_of
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError
 from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_grid
+from posmi_core.methods import METHODS
 from posmi_core.methods.settings import Checked
-from posmi_core.workspace.planning import plan_run
-from posmi_core.workspace.store import Workspace
+from posmi_core.model.planning import plan_run
+from posmi_core.store.workspace import Workspace
 
 STUDY = "batch-sizes"
 MEASURES = ["objective", "many_to_one", "v_measure"]
@@ -86,9 +87,9 @@ def study_finding(summary: pd.DataFrame) -> str:
     best = summary.loc[summary.groupby(["method", "remedy"], sort=False)[measure].idxmax()]
     first = best.sort_values("remedy", key=lambda x: x != "none", kind="stable")
     first = first.drop_duplicates("method")
-    first = first.sort_values("method", key=lambda x: x.map(list(TITLES).index))
+    first = first.sort_values("method", key=lambda x: x.map(list(METHODS).index))
     parts = [
-        f"{form.format(row[measure])} for {TITLES[row['method']]} (at {row['batch_size']:,})"
+        f"{form.format(row[measure])} for {title_of(row['method'])} (at {row['batch_size']:,})"
         for row in first.to_dict("records")
     ]
     what = "accuracy" if scored else "whole-corpus objective, each on its own scale,"
@@ -101,5 +102,5 @@ def study_finding(summary: pd.DataFrame) -> str:
     row = others.loc[[gains.idxmax()]].iloc[0]
     return (
         f"{said} The remedy that gains most is “{row['remedy']}”, "
-        f"which takes {TITLES[row['method']]} to {form.format(row[measure])}."
+        f"which takes {title_of(row['method'])} to {form.format(row[measure])}."
     )

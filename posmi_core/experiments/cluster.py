@@ -7,15 +7,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from posmi_core import __version__
+from posmi_core import __version__, disk
 from posmi_core.corpus.files import InputFile, Upload
 from posmi_core.errors import PosmiError, explain, quote
-from posmi_core.methods.devices import resolve_device
-from posmi_core.workspace import archives, storage
-from posmi_core.workspace.jobs import Job, Pool
-from posmi_core.workspace.layout import Layout
-from posmi_core.workspace.run import RECORD, STOP, Run
-from posmi_core.workspace.training import set_fields, train_unlocked
+from posmi_core.job_pool import Job, Pool
+from posmi_core.jobs.training import train_unlocked
+from posmi_core.numerics.devices import resolve_device
+from posmi_core.store import archives
+from posmi_core.store.layout import Layout
+from posmi_core.store.recorder import set_fields
+from posmi_core.store.records import RECORD, STOP
+from posmi_core.store.run import Run
 
 CONNECTING, WITHOUT_WORKERS = 4, 60  # seconds of patience
 
@@ -75,7 +77,7 @@ class DaskCluster:
             for path in sorted(
                 paths, key=lambda path: path.name == RECORD
             ):  # the record comes last
-                with storage.replacing(run.folder / path.name) as temporary:
+                with disk.replacing(run.folder / path.name) as temporary:
                     temporary.write_bytes(path.read_bytes())
 
     def _await(self, future: Any, run: Run, job: Job) -> bytes | None:

@@ -11,9 +11,9 @@ from posmi_core.analysis.metrics import contingency, score_table
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError
 from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_grid
-from posmi_core.workspace.planning import plan_run
-from posmi_core.workspace.run import Run
-from posmi_core.workspace.store import Workspace
+from posmi_core.model.planning import plan_run
+from posmi_core.store.run import Run
+from posmi_core.store.workspace import Workspace
 
 STUDY = "cluster-counts"
 USUAL_COUNTS, USUAL_SEEDS = (6, 9, 12, 17, 24, 34, 48), 3

@@ -18,10 +18,10 @@ from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_gri
 from posmi_core.experiments.presets import Variant, counterpart, find_preset
 from posmi_core.methods import COMMON_SETTINGS, DEFAULT_METHOD, METHODS, find_method
 from posmi_core.methods.settings import FILE_SETTINGS, GOLD, Checked
-from posmi_core.workspace.launch import store_inputs
-from posmi_core.workspace.planning import Plan, default_clusters, plan_run
-from posmi_core.workspace.records import as_mark
-from posmi_core.workspace.store import Workspace
+from posmi_core.model.marks import as_mark
+from posmi_core.model.planning import Plan, default_clusters, plan_run
+from posmi_core.store.creation import store_inputs
+from posmi_core.store.workspace import Workspace
 
 STUDY = "experiment"
 

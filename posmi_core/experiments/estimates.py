@@ -5,8 +5,8 @@ from statistics import median
 
 from posmi_core.experiments.grids import Cell, runs_by_content
 from posmi_core.experiments.paces import usual_seconds
-from posmi_core.workspace.planning import Plan
-from posmi_core.workspace.store import Workspace
+from posmi_core.model.planning import Plan
+from posmi_core.store.workspace import Workspace
 
 SCORING, PER_RUN = 1.25, 1.5  # a factor for the live scoring, and seconds for the saving
 MOST_CONSULTED = 200

@@ -8,11 +8,11 @@ from contextlib import suppress
 from typing import Protocol
 
 from posmi_core.errors import PosmiError
-from posmi_core.threads import cores
-from posmi_core.workspace.jobs import JOBS, Job, Pool
-from posmi_core.workspace.layout import PACKAGE_PARENT
-from posmi_core.workspace.records import ACTIVE
-from posmi_core.workspace.run import STOP, Run
+from posmi_core.job_pool import JOBS, Job, Pool
+from posmi_core.numerics.threads import cores
+from posmi_core.store.layout import PACKAGE_PARENT
+from posmi_core.store.records import ACTIVE, STOP
+from posmi_core.store.run import Run
 
 
 class Executor(Protocol):
@@ -40,7 +40,7 @@ class LocalProcesses:
         finally:
             with _lock:
                 _idle.append(worker)
-                needless = [w for w in _idle if not JOBS.waiting(self.pool) or not w.alive]
+                needless = [w for w in _idle if not JOBS.queued(self.pool) or not w.alive]
                 _idle[:] = [w for w in _idle if w not in needless]
             for worker in needless:
                 worker.close()

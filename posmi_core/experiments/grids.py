@@ -19,18 +19,18 @@ from posmi_core.errors import PosmiError
 from posmi_core.experiments.executors import Executor, LocalProcesses
 from posmi_core.experiments.held_out import held_out_scores, score_held_out
 from posmi_core.experiments.paces import usual_seconds
+from posmi_core.job_pool import JOBS, Job
+from posmi_core.jobs.progress_bar import watch
+from posmi_core.jobs.training import recording_failure
 from posmi_core.methods import find_method
 from posmi_core.methods.settings import FILE_SETTINGS
-from posmi_core.workspace import storage
-from posmi_core.workspace.corpora import load_dictionary, load_vectors
-from posmi_core.workspace.jobs import JOBS, Job
-from posmi_core.workspace.launch import create_run, reopen_run
-from posmi_core.workspace.planning import Plan, plan_run
-from posmi_core.workspace.records import ACTIVE, RunRecord
-from posmi_core.workspace.run import Run
-from posmi_core.workspace.store import Workspace
-from posmi_core.workspace.training import holding
-from posmi_core.workspace.waiting import watch
+from posmi_core.model.planning import Plan, plan_run
+from posmi_core.store.corpora import load_dictionary, load_vectors
+from posmi_core.store.creation import create_run, reopen_run
+from posmi_core.store.records import ACTIVE, RunRecord
+from posmi_core.store.run import Run
+from posmi_core.store.versions import Record
+from posmi_core.store.workspace import Workspace
 
 MOST_CELLS = 2_000
 
@@ -95,7 +95,7 @@ class Cell(BaseModel):
         )
 
 
-class GridRecord(storage.Record):
+class GridRecord(Record):
     study: str  # which kind of table it makes
     title: str
     created: datetime
@@ -191,7 +191,7 @@ class Grid:
         elif run.state != "finished":
             lock = reopen_run(run)
         if lock:
-            with holding(run, lock):
+            with recording_failure(run, lock):
                 executor.train(run, job)
         if (record := run.record).error:
             raise PosmiError(record.error)

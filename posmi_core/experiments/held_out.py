@@ -5,12 +5,12 @@ from pathlib import Path
 
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError
-from posmi_core.workspace import storage
-from posmi_core.workspace.queries import all_scores
-from posmi_core.workspace.run import Run
+from posmi_core.queries import all_scores
+from posmi_core.store.run import Run
+from posmi_core.store.versions import Record
 
 
-class _Scores(storage.Record):
+class _Scores(Record):
     scores: dict[str, float]
 
 

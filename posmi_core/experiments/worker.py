@@ -8,10 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 
-from posmi_core.workspace.jobs import NICENESS
-from posmi_core.workspace.layout import Layout
-from posmi_core.workspace.run import Run
-from posmi_core.workspace.training import train_unlocked
+from posmi_core.job_pool import NICENESS
+from posmi_core.jobs.training import train_unlocked
+from posmi_core.store.layout import Layout
+from posmi_core.store.run import Run
 
 
 def _listen(orders: "SimpleQueue[str]") -> None:

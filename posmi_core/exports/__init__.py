@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from posmi_core.errors import PosmiError, quote
 
 if TYPE_CHECKING:
-    from posmi_core.workspace.run import Run
+    from posmi_core.store.run import Run
 
 
 @dataclass(frozen=True)

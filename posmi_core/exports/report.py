@@ -6,8 +6,8 @@ from posmi_core import __version__
 from posmi_core.figures.cards import STYLE, card_body, card_heading
 from posmi_core.figures.curves import CURVES
 from posmi_core.figures.markup import cluster_chip, isolated
-from posmi_core.workspace.derived import lexicon_of
-from posmi_core.workspace.run import Run
+from posmi_core.store.derived import lexicon_of
+from posmi_core.store.run import Run
 
 MOST_WORDS = 200
 PAGE_STYLE = """

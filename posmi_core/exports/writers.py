@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
+from posmi_core import queries
 from posmi_core.analysis.tables import to_csv, to_xlsx
-from posmi_core.corpus.writers import Output, write_tagged
+from posmi_core.corpus.formats.writers import Output, write_tagged
 from posmi_core.exports.report import report
-from posmi_core.workspace import archives, queries
-from posmi_core.workspace.derived import lexicon_of, word_vectors, words_of
-from posmi_core.workspace.run import Run
+from posmi_core.store import archives
+from posmi_core.store.derived import lexicon_of, word_vectors, words_of
+from posmi_core.store.run import Run
 
 
 def _tagged(run: Run, to: Output) -> Iterator[bytes]:

@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from posmi_core.analysis.bias.findings import TITLES
+from posmi_core.analysis.bias.findings import title_of
 from posmi_core.figures.bias import LEGEND, objective_style, size_axis
 from posmi_core.figures.curves import CURVES
 from posmi_core.figures.style import figure, titled
@@ -24,7 +24,7 @@ def batch_size_figure(summary: pd.DataFrame, measure: str) -> go.Figure:
         traces.append(
             look
             | {"x": rows["batch_size"].tolist(), "y": mean.tolist()}
-            | {"name": TITLES[method] + ("" if remedy == "none" else f", {remedy}")}
+            | {"name": title_of(method) + ("" if remedy == "none" else f", {remedy}")}
             | {"error_y": bars | {"color": look["line"]["color"], "thickness": 1, "width": 3}}
             | {"hovertemplate": "%{y:.3~g} at batch size %{x:,}"}
         )

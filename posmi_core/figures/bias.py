@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from posmi_core.analysis.bias.findings import TITLES, slope
+from posmi_core.analysis.bias.findings import slope, title_of
 from posmi_core.analysis.bias.settings import CONTROL, ROUNDING
 from posmi_core.figures.style import ALERT, MUTED, colour_of, figure, titled, translucent
 
@@ -42,7 +42,7 @@ def _series(table: pd.DataFrame) -> list[tuple[pd.DataFrame, dict[str, Any]]]:
     for _, rows in table.groupby(["moving_average", "objective"], sort=False):
         objective, decay = rows["objective"].iloc[0], rows["moving_average"].iloc[0]
         if not (mixed and decay and objective == CONTROL):
-            name = TITLES[objective] + (f", average {decay:g}" if decay else "")
+            name = title_of(objective) + (f", average {decay:g}" if decay else "")
             look = objective_style(objective, "dot" if decay else "solid")
             lines.append((rows, look | {"name": name, "legendgroup": name}))
     return lines
@@ -106,7 +106,7 @@ def bias_figure(
         if len(rows := table[(table["objective"] == objective) & clear & y["theorem"].notna()]):
             marker = {"symbol": symbol, "size": 11, "color": ALERT, "line": {"width": 1.2}}
             look = {"type": "scatter", "mode": "markers", "marker": marker}
-            look["name"] = f"Theorem 4.1, {TITLES[objective]}"
+            look["name"] = f"Theorem 4.1, {title_of(objective)}"
             traces.append(_line(rows, y["theorem"], look))
     title = {"bias": "Bias ‖E ε‖", "noise": "Noise of one minibatch"}[measure]
     y_axis = titled(

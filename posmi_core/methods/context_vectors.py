@@ -7,9 +7,9 @@ from scipy.sparse import diags_array, hstack
 
 from posmi_core.corpus.text import Floats, Text
 from posmi_core.corpus.vectors import unit_rows
-from posmi_core.methods.sparse import Sparse, canonical, count_pairs, incidence
-from posmi_core.methods.spelling import classic_features
-from posmi_core.threads import single_blas
+from posmi_core.numerics.sparse import Sparse, canonical, count_pairs, incidence
+from posmi_core.numerics.threads import single_blas
+from posmi_core.spelling.features import classic_features
 
 DIMENSION = 50
 SMOOTHING, SPELLING_WEIGHT = 10, 0.1

@@ -10,10 +10,10 @@ from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.errors import PosmiError
 from posmi_core.methods.base import Implementation, Resources, State
 from posmi_core.methods.context_vectors import context_vectors
-from posmi_core.methods.lookalikes import Lookalikes
 from posmi_core.methods.settings import Settings
-from posmi_core.methods.sparse import count_pairs
 from posmi_core.methods.tagger import Tagger
+from posmi_core.numerics.sparse import count_pairs
+from posmi_core.spelling.backoff import Backoff
 
 TOKENS_AT_ONCE = 8_192
 
@@ -28,7 +28,7 @@ def _refuse(*arguments: Any) -> NoReturn:
 class ImportedTagger(Tagger):
     def __init__(self, text: Text, settings: Settings, resources: Resources, state: State) -> None:
         self.clusters, self._text, self._labels = settings.clusters, text, state.arrays["labels"]
-        self._lookalikes = Lookalikes(text.words)
+        self._backoff = Backoff(text.words)
 
     def labels(self, text: Text) -> Ints:
         if not text.same_as(self._text):
@@ -50,10 +50,10 @@ class ImportedTagger(Tagger):
         return shares
 
     def word_posteriors(self, text: Text) -> Floats:
-        return self._lookalikes.rows(self._by_word, text.words)
+        return self._backoff.rows(self._by_word, text.words)
 
     def word_vectors(self, words: Sequence[str]) -> Floats:
-        return self._lookalikes.rows(context_vectors(self._text), words)
+        return self._backoff.rows(context_vectors(self._text), words)
 
 
 def implementation(name: str) -> Implementation:

@@ -32,6 +32,10 @@ class Tagger(ABC):
         """(N, K) P(cluster | token)."""
         return np.concatenate(list(self.posterior_blocks(text)))
 
+    def labelled_blocks(self, text: Text) -> Iterator[tuple[Ints, Floats]]:
+        """The labels and the posteriors of each block, in one pass."""
+        return ((block.argmax(1), block) for block in self.posterior_blocks(text))
+
     def labels(self, text: Text) -> Ints:
         """(N,) each token's likeliest cluster."""
         blocks = self.posterior_blocks(text)

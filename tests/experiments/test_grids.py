@@ -3,8 +3,8 @@ import pytest
 
 import posmi_core as posmi
 from posmi_core.experiments.grids import Cell, store_grid, stored_grids
-from posmi_core.workspace.launch import start_run
-from posmi_core.workspace.planning import plan_run
+from posmi_core.jobs.training import start_run
+from posmi_core.model.planning import plan_run
 from tests.support import ENDLESS, SMALL, until
 
 

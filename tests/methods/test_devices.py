@@ -6,8 +6,8 @@ from posmi_core.corpus.builder import corpus_from_sentences
 from posmi_core.errors import PosmiError
 from posmi_core.methods import METHODS
 from posmi_core.methods.base import Resources
-from posmi_core.methods.devices import resolve_device
-from posmi_core.workspace.planning import plan_run
+from posmi_core.model.planning import plan_run
+from posmi_core.numerics.devices import resolve_device
 from tests.methods.pretend_gpu import DEVICE, PretendGpu
 from tests.support import last, small, snapshots
 

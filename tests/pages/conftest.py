@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from posmi_core.workspace import projections
+from posmi_core import disk
+from posmi_core.jobs import projections
 
 
 @pytest.fixture(autouse=True)
@@ -9,7 +10,7 @@ def quick_umap(monkeypatch):
     """UMAP compiles for a long time. The browser test runs the real one."""
 
     def compute(vectors, path, job):
-        projections.storage.save_arrays(path, {"points": np.ascontiguousarray(vectors[:, :2])})
+        disk.save_arrays(path, {"points": np.ascontiguousarray(vectors[:, :2])})
 
     monkeypatch.setattr(projections, "_compute", compute)
 

@@ -37,7 +37,9 @@ def test_damage_to_any_file_gets_a_message_and_spares_the_other_run(workspace, r
             root = shutil.copytree(workspace.layout.root, tmp_path / f"{name} {kind}")
             damage(root / "runs" / bad.id / name)
             listed = (copy := posmi.Workspace(root)).runs()
-            assert len(listed) + len(copy.problems()) == 2 and listed[-1].id == good.id
+            assert listed[-1].id == good.id and (len(listed) == 2 or len(copy.problems()) == 1)
+            if name == "edits.json" and kind != "gone":
+                assert name in copy.problems()[0]
             for run in listed:
                 assert run.title and run.scores and run.state == "finished"
                 assert run.progress.fraction in (0, 1) and isinstance(run.metrics(), list)
@@ -45,7 +47,8 @@ def test_damage_to_any_file_gets_a_message_and_spares_the_other_run(workspace, r
             try:
                 assert posmi.tag(copy.run(bad.id), "a dog")
             except PosmiError as error:
-                assert name not in ("progress.json", "metrics.jsonl"), error
+                unread = name == "edits.json" and kind in ("a folder", "newer")
+                assert name in ("run.json", "model.safetensors") or unread, error
             copy.run(bad.id).delete()
             assert copy.problems() == [] and len(copy.runs()) == 1
 

@@ -9,8 +9,8 @@ from pages.widgets.navigation import PAGES
 from posmi_core.corpus.files import Upload
 from posmi_core.errors import PosmiError
 from posmi_core.experiments.grids import stored_grids
-from posmi_core.workspace import projections
-from posmi_core.workspace.jobs import JOBS
+from posmi_core.job_pool import JOBS
+from posmi_core.jobs import projections
 from tests.pages.visits import errors, labelled, visit
 from tests.support import QUICK, SMALL, as_tsv, read, small, until
 

@@ -10,11 +10,11 @@ from tempfile import TemporaryDirectory
 
 import posmi_core as posmi
 from posmi_core.corpus.files import Upload
-from posmi_core.corpus.writers import write_corpus
+from posmi_core.corpus.formats.writers import write_corpus
 from posmi_core.experiments.grids import stored_grids
-from posmi_core.workspace.launch import start_run
-from posmi_core.workspace.planning import plan_run
-from posmi_core.workspace.storage import FORMAT
+from posmi_core.jobs.training import start_run
+from posmi_core.model.planning import plan_run
+from posmi_core.store.versions import FORMAT
 from tests.support import SMALL, read, small, until
 
 NEW_TEXT = posmi.corpus_from_sentences([["the", "dog", "zorbles", "字", "."]]).text

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import posmi_core as posmi
-from posmi_core.workspace.storage import FORMAT
+from posmi_core.store.versions import FORMAT
 from tests.stored.make import experiments, facts, posteriors
 from tests.support import as_tsv
 

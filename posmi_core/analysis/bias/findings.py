@@ -8,7 +8,11 @@ import pandas as pd
 from posmi_core.analysis.bias.settings import CONTROL, ROUNDING
 from posmi_core.methods import METHODS
 
-TITLES = {name: method.title for name, method in METHODS.items()} | {CONTROL: "Cross-entropy alone"}
+
+def title_of(objective: str) -> str:
+    if objective == CONTROL:
+        return "Cross-entropy alone"
+    return METHODS[objective].title if objective in METHODS else objective
 
 
 def slope(rows: pd.DataFrame, column: str = "bias") -> float | None:
@@ -40,9 +44,11 @@ def bias_finding(table: pd.DataFrame, wanted: int) -> str:
     clear, start = plain[plain["distinguishable"]], f"With minibatches of {size:,}, the bias"
     if clear.empty:
         return f"{start} of every objective is too small to tell from zero."
-    parts = [f"{_percent(share)} for {TITLES[str(name)]}" for name, share in clear["share"].items()]
+    parts = [
+        f"{_percent(share)} for {title_of(str(name))}" for name, share in clear["share"].items()
+    ]
     said = f"{start}, as a share of the full gradient, is {listed(parts)}"
-    if unclear := [TITLES[name] for name in plain.index.difference(clear.index)]:
+    if unclear := [title_of(name) for name in plain.index.difference(clear.index)]:
         said += f"; for {listed(unclear)} it is too small to tell from zero"
     sentences = [f"{said}."]
     ours, theirs = (clear["bias"].get(name) for name in ("variational", "generalized-brown"))

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.methods import lanes
 from posmi_core.methods.chains import kernels, lattices
-from posmi_core.threads import in_parallel
+from posmi_core.numerics import lanes
+from posmi_core.numerics.threads import in_parallel
 
 LONGEST_SENTENCE = 1_000  # a longer one is read in pieces, which bounds the memory of a lattice
 TOKENS_AT_ONCE = 8_192  # transitions are counted in float32 within a block, and float64 across

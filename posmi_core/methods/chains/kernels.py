@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.methods.lanes import LANES, exp, inline, kernel, larger, load, spread, store, total
+from posmi_core.numerics.lanes import LANES, exp, inline, kernel, larger, load, spread, store, total
 
 NEGLIGIBLE = 1e-12  # of a word's likeliest tag. Less counts as 0, and never becomes denormal.
 NEVER = -1e30

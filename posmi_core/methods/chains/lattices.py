@@ -10,7 +10,7 @@ import numpy as np
 
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.methods.chains.kernels import mixture
-from posmi_core.methods.lanes import LANES, inline, kernel, load, store
+from posmi_core.numerics.lanes import LANES, inline, kernel, load, store
 
 NO_EDIT, SWAP, SWAP_OR_DELETE = range(3)
 ARCS_PER_WORD = 6

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from scipy.special import softmax, xlogy
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.threads import in_parallel
+from posmi_core.numerics.threads import in_parallel
 
 CONTEXT_COUNT = 20  # at this count, a word's contexts weigh as much as its own classifier
 SIZE_REWARD = 0.1  # how much a cluster's log share counts against the squared distance to it

@@ -10,7 +10,7 @@ from posmi_core.methods.consensus.agreement import describe
 from posmi_core.methods.consensus.member import CpuMember, Member
 from posmi_core.methods.consensus.problem import BOTH_SIDES, Problem
 from posmi_core.methods.consensus.settings import ConsensusSettings
-from posmi_core.threads import in_parallel
+from posmi_core.numerics.threads import in_parallel
 
 VIEWS = (*[BOTH_SIDES] * 6, (-1,), (1,))  # members take them in turn
 HEATS = {1: 0.3, 2: 0.5}  # at the first step, by the number of context words

@@ -4,18 +4,18 @@ import numpy as np
 from scipy.special import entr
 
 from posmi_core.corpus.text import Floats
-from posmi_core.methods import lanes
 from posmi_core.methods.consensus.agreement import Verdict
-from posmi_core.methods.consensus.forms import usual_forms
 from posmi_core.methods.consensus.member import Classifier, cross_entropy, learn_contexts
-from posmi_core.methods.consensus.model import Model
+from posmi_core.methods.consensus.model import ConsensusModel
 from posmi_core.methods.consensus.problem import BOTH_SIDES, Linear, Problem
+from posmi_core.numerics import lanes
+from posmi_core.spelling.case import usual_forms
 
 STEPS, RATE = 30, 0.2
 SPELLING_PENALTY = 1.0
 
 
-def fit(problem: Problem, verdict: Verdict) -> Model:
+def fit(problem: Problem, verdict: Verdict) -> ConsensusModel:
     counts, labels = problem.counts, verdict.posteriors.argmax(1)
     types, size = verdict.posteriors.shape
     targets = lanes.table(types, size)
@@ -33,7 +33,7 @@ def fit(problem: Problem, verdict: Verdict) -> Model:
     confidence = np.ones(len(vectors), dtype=np.float32)
     confidence[problem.roles.learned] = verdict.confidence
     sums = posteriors.T @ vectors
-    return Model(
+    return ConsensusModel(
         forms=list(problem.forms.words),
         kept=problem.kept,
         word_forms=usual_forms(problem.text, problem.forms),

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.methods.lanes import (
+from posmi_core.numerics.lanes import (
     LANES,
     exp,
     inline,

@@ -11,10 +11,10 @@ from typing import Protocol
 import numpy as np
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.methods import lanes
 from posmi_core.methods.consensus import kernels
 from posmi_core.methods.consensus.problem import Linear, View
-from posmi_core.methods.sparse import Sparse
+from posmi_core.numerics import lanes
+from posmi_core.numerics.sparse import Sparse
 
 TYPE_WEIGHT = 0.25  # γ
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from posmi_core.corpus.text import Text
 from posmi_core.methods.base import Cost, Implementation, Resources, Snapshot, State
-from posmi_core.methods.consensus.model import Model
+from posmi_core.methods.consensus.model import ConsensusModel
 from posmi_core.methods.consensus.settings import ConsensusSettings
 from posmi_core.methods.consensus.tagger import ConsensusTagger
 
@@ -20,7 +20,7 @@ def train(
 def restore(
     text: Text, settings: ConsensusSettings, resources: Resources, state: State
 ) -> ConsensusTagger:
-    return ConsensusTagger(text, Model.from_arrays(state.arrays))
+    return ConsensusTagger(text, ConsensusModel.from_arrays(state.arrays))
 
 
 def cost(text: Text, settings: ConsensusSettings, resources: Resources) -> Cost:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.methods.consensus.spelling import Alternation
-from posmi_core.methods.stored import Stored
+from posmi_core.methods.state import Stored
+from posmi_core.spelling.alternations import Alternation
 
 
 @dataclass(frozen=True)
-class Model(Stored):
+class ConsensusModel(Stored):
     """F forms in K clusters. The first L clusters are learned, and the rest are punctuation's."""
 
     forms: list[str]

@@ -11,10 +11,12 @@ import numpy as np
 from scipy.sparse import block_diag, csr_array, hstack
 
 from posmi_core.corpus.text import Floats, Text
-from posmi_core.methods.consensus import spelling
-from posmi_core.methods.consensus.forms import as_forms, assign_roles, keeping_case
+from posmi_core.methods.consensus import features
+from posmi_core.methods.consensus.roles import assign_roles
 from posmi_core.methods.consensus.settings import ConsensusSettings
-from posmi_core.methods.sparse import Sparse, canonical, count_pairs, incidence
+from posmi_core.numerics.sparse import Sparse, canonical, count_pairs, incidence
+from posmi_core.spelling.alternations import Families
+from posmi_core.spelling.case import as_forms, keeping_case
 
 BOTH_SIDES = (-1, 1)
 WORD_PENALTIES = 1.0, 1.5  # on a feature of spelling, and on one that names the word
@@ -64,28 +66,28 @@ class Problem:
         self._views: dict[tuple[int, ...], View] = {}
 
     def _describe_words(self, words: list[str]) -> None:
-        self.families = spelling.Families(words)
-        spelled = (spelling.word_features(word, self.families) for word in words)
+        self.families = Families(words)
+        spelled = (features.word_features(word, self.families) for word in words)
         self.spelling, self.spelling_names = incidence(spelled, LEAST_TYPES)
-        own = incidence(map(spelling.identities, words))[0]
+        own = incidence(map(features.identities, words))[0]
         penalties = np.repeat(WORD_PENALTIES, [self.spelling.shape[1], own.shape[1]])
         self.words = Linear(canonical(hstack([self.spelling, own])), penalties.astype(np.float32))
 
     def _describe_contexts(self) -> None:
         """Forms with the same features, as most rare ones have, share a row."""
         words, common = self.forms.words, (self.forms.counts >= LEAST_CONTEXT_COUNT).tolist()
-        spelled = list(map(spelling.context_features, words))
+        spelled = list(map(features.context_features, words))
         frequent = set(incidence(spelled, LEAST_CONTEXT_TYPES)[1])
         described = [
-            (*(spelling.identities(word) if named else ()), *filter(frequent.__contains__, names))
+            (*(features.identities(word) if named else ()), *filter(frequent.__contains__, names))
             for word, named, names in zip(words, common, spelled, strict=True)
         ]
         index: dict[tuple[str, ...], int] = {}
-        rows = [index.setdefault(names, len(index)) for names in (*described, (spelling.EDGE,))]
+        rows = [index.setdefault(names, len(index)) for names in (*described, (features.EDGE,))]
         self._context_rows = np.array(rows, dtype=np.int32)  # BOUNDARY picks the last
-        features, self.context_names = incidence(index)
-        penalties = [CONTEXT_PENALTIES[spelling.is_identity(name)] for name in self.context_names]
-        self._context = Linear(features, np.array(penalties, dtype=np.float32))
+        matrix, self.context_names = incidence(index)
+        penalties = [CONTEXT_PENALTIES[features.is_identity(name)] for name in self.context_names]
+        self._context = Linear(matrix, np.array(penalties, dtype=np.float32))
 
     def view(self, offsets: tuple[int, ...]) -> View:
         """offsets: one or two places, counted from the token. Each has weights of its own."""

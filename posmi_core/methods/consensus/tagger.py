@@ -8,18 +8,20 @@ import numpy as np
 from scipy.special import softmax
 
 from posmi_core.corpus.text import BOUNDARY, Floats, Ints, Text
-from posmi_core.methods.consensus import spelling
-from posmi_core.methods.consensus.forms import PUNCTUATION, as_forms
-from posmi_core.methods.consensus.model import Model
-from posmi_core.methods.sparse import look_up, numbered
+from posmi_core.methods.consensus import features
+from posmi_core.methods.consensus.model import ConsensusModel
 from posmi_core.methods.tagger import Tagger
+from posmi_core.numerics.sparse import look_up, numbered
+from posmi_core.spelling.alternations import Families
+from posmi_core.spelling.case import as_forms
+from posmi_core.spelling.features import PUNCTUATION
 
 TOKENS_AT_ONCE = 65_536
 UNSEEN = -1
 
 
 class ConsensusTagger(Tagger):
-    def __init__(self, text: Text, model: Model) -> None:
+    def __init__(self, text: Text, model: ConsensusModel) -> None:
         self.clusters, self._learned = model.posteriors.shape[1], len(model.shares)
         self._text, self._model = text, model
 
@@ -101,16 +103,16 @@ class ConsensusTagger(Tagger):
     def _by_spelling(self, words: Sequence[str]) -> Floats:
         posteriors = np.zeros((len(words), self.clusters), dtype=np.float32)
         if words:
-            features = (spelling.word_features(word, self._families) for word in words)
-            logits = look_up(features, self._spelling_index) @ self._model.spelling_weights
+            named = (features.word_features(word, self._families) for word in words)
+            logits = look_up(named, self._spelling_index) @ self._model.spelling_weights
             posteriors[:, : self._learned] = softmax(logits, axis=1)
             posteriors[list(map(self._is_mark, words))] = np.eye(self.clusters)[-1]
         return posteriors
 
     @cached_property
-    def _families(self) -> spelling.Families:
+    def _families(self) -> Families:
         learned = (form for form in self._model.forms if not self._is_mark(form))
-        return spelling.Families(learned, self._model.alternations)
+        return Families(learned, self._model.alternations)
 
     @cached_property
     def _spelling_index(self) -> dict[str, int]:
@@ -136,13 +138,13 @@ class _Contexts:
     def logits(self, positions: Ints) -> Floats:
         around, words = self._forms.contexts(positions, 1), self._forms.words
         new = np.unique(around[~self._known[around]])
-        features = (
-            [spelling.EDGE]
+        named = (
+            [features.EDGE]
             if i == BOUNDARY
-            else [*spelling.identities(words[i]), *spelling.context_features(words[i])]
+            else [*features.identities(words[i]), *features.context_features(words[i])]
             for i in new.tolist()
         )
-        matrix = look_up(features, self._tagger._context_index)
+        matrix = look_up(named, self._tagger._context_index)
         for side, weights in zip(self._sides, self._tagger._model.context_weights, strict=True):
             side[new] = matrix @ weights
         self._known[new] = True

@@ -8,7 +8,7 @@ from posmi_core.corpus.text import Floats
 from posmi_core.methods.consensus.kernels import BETAS, EPSILON
 from posmi_core.methods.consensus.member import TYPE_WEIGHT, step_size
 from posmi_core.methods.consensus.problem import Linear, View
-from posmi_core.methods.sparse import Sparse
+from posmi_core.numerics.sparse import Sparse
 
 
 def _moved(array: np.ndarray, device: str) -> Tensor:

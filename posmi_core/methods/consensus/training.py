@@ -10,11 +10,11 @@ from posmi_core.methods.base import Resources, Snapshot, State
 from posmi_core.methods.consensus.agreement import agree
 from posmi_core.methods.consensus.ensemble import Ensemble
 from posmi_core.methods.consensus.fitting import fit
-from posmi_core.methods.consensus.model import Model
+from posmi_core.methods.consensus.model import ConsensusModel
 from posmi_core.methods.consensus.problem import Problem
 from posmi_core.methods.consensus.settings import ConsensusSettings
 from posmi_core.methods.consensus.tagger import ConsensusTagger
-from posmi_core.threads import single_blas
+from posmi_core.numerics.threads import single_blas
 
 TRIES = 5  # of clustering, at the end; a snapshot on the way makes one
 OPINION = "opinion/"
@@ -29,12 +29,14 @@ def train(
     finished = [stored[name] for name in sorted(stored) if name.startswith(OPINION)]
     ensemble = Ensemble(problem, settings, resources, finished)
 
-    def model(tries: int) -> Model:
+    def model(tries: int) -> ConsensusModel:
         with single_blas():
             opinions, rng = ensemble.opinions(), np.random.default_rng(settings.seed)
             return fit(problem, agree(opinions, problem.counts, tries, rng, resources.threads))
 
-    def snapshot(step: int, model: Callable[[], Model], opinions: list[Floats]) -> Snapshot:
+    def snapshot(
+        step: int, model: Callable[[], ConsensusModel], opinions: list[Floats]
+    ) -> Snapshot:
         def state(resumable: bool) -> State:
             kept = {f"{OPINION}{number:04}": own for number, own in enumerate(opinions)}
             return State(step, model().arrays() | (kept if resumable else {}))
@@ -47,7 +49,9 @@ def train(
 
     for step in ensemble.train():
         if state and step <= state.step:  # still catching up
-            yield snapshot(state.step, cache(partial(Model.from_arrays, stored)), finished[:])
+            yield snapshot(
+                state.step, cache(partial(ConsensusModel.from_arrays, stored)), finished[:]
+            )
         else:
             yield snapshot(step, cache(partial(model, 1)), finished[:])
     last = model(TRIES)

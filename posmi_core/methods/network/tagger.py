@@ -10,12 +10,12 @@ from torch.nn.functional import normalize
 from posmi_core import objectives
 from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.methods.base import Resources
-from posmi_core.methods.devices import computing
 from posmi_core.methods.network import model
 from posmi_core.methods.network.gradients import NetworkClassifiers
 from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.network.spelling import Spellings, alphabet_of
 from posmi_core.methods.tagger import Tagger
+from posmi_core.numerics.devices import computing
 
 TOKENS_AT_ONCE = 4096
 

@@ -10,13 +10,13 @@ from torch import Tensor
 from posmi_core import objectives
 from posmi_core.corpus.text import Text
 from posmi_core.methods.base import Implementation, Resources, Snapshot, State
-from posmi_core.methods.devices import computing
 from posmi_core.methods.network import model
-from posmi_core.methods.network.adam import adam_step
 from posmi_core.methods.network.batches import Batch, Batches, Stream, random_stream
 from posmi_core.methods.network.memory import estimate_memory
 from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.network.tagger import NetworkTagger
+from posmi_core.numerics.adam import adam_step
+from posmi_core.numerics.devices import computing
 
 TOKENS_PER_SNAPSHOT = 2_000
 EARLY_STEP = 100

@@ -10,9 +10,9 @@ import numpy as np
 import torch
 
 from posmi_core.corpus.text import Floats, Text
-from posmi_core.methods.devices import computing
 from posmi_core.methods.pretrained.hub import load_model
 from posmi_core.methods.pretrained.windows import Window, batches, blocks, windows
+from posmi_core.numerics.devices import computing
 
 MOST_PIECES, MOST_PIECES_OF_A_WORD, MOST_CHARACTERS = 512, 24, 100
 

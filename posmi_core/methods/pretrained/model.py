@@ -33,7 +33,7 @@ class Summary(NamedTuple):
         return cls(labels, sums[0] / counts, (sums[1] / counts).astype(np.float16))
 
 
-class Model(NamedTuple):
+class PretrainedModel(NamedTuple):
     fingerprint: str  # of the transformer
     projection: Projection
     mixture: Mixture
@@ -44,7 +44,7 @@ class Model(NamedTuple):
         return State(step, arrays, {FINGERPRINT: self.fingerprint})
 
     @classmethod
-    def from_state(cls, state: State) -> "Model":
+    def from_state(cls, state: State) -> "PretrainedModel":
         return cls(
             state.values[FINGERPRINT],
             Projection._make(state.arrays[name] for name in Projection._fields),

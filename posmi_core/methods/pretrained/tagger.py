@@ -8,15 +8,15 @@ from scipy.special import softmax
 from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.errors import PosmiError, quote
 from posmi_core.methods.base import Resources
-from posmi_core.methods.pretrained.model import Model
+from posmi_core.methods.pretrained.model import PretrainedModel
 from posmi_core.methods.pretrained.settings import PretrainedSettings
 from posmi_core.methods.tagger import Tagger
-from posmi_core.threads import single_blas
+from posmi_core.numerics.threads import single_blas
 
 
 class PretrainedTagger(Tagger):
     def __init__(
-        self, text: Text, settings: PretrainedSettings, resources: Resources, model: Model
+        self, text: Text, settings: PretrainedSettings, resources: Resources, model: PretrainedModel
     ) -> None:
         self.clusters, self._text, self._model = settings.clusters, text, model
         self._settings, self._resources = settings, resources

@@ -11,12 +11,12 @@ from posmi_core.methods.base import Cost, Implementation, Resources, Snapshot, S
 from posmi_core.methods.consensus import method as consensus
 from posmi_core.methods.pretrained.hub import load_config
 from posmi_core.methods.pretrained.mixture import DIMENSIONS, Mixture, Projection, rounds
-from posmi_core.methods.pretrained.model import FINGERPRINT, Model, Summary
+from posmi_core.methods.pretrained.model import FINGERPRINT, PretrainedModel, Summary
 from posmi_core.methods.pretrained.settings import PretrainedSettings
 from posmi_core.methods.pretrained.tagger import PretrainedTagger
-from posmi_core.methods.stored import MODEL
+from posmi_core.methods.state import MODEL
 from posmi_core.methods.tagger import Tagger
-from posmi_core.threads import single_blas
+from posmi_core.numerics.threads import single_blas
 
 
 def train(
@@ -65,7 +65,7 @@ def train(
     def summarised(step: int, mixture: Mixture) -> State:
         with single_blas():
             summary = Summary.of(text, whitened, mixture)
-        return Model(reader.fingerprint, projection, mixture, summary).state(step)
+        return PretrainedModel(reader.fingerprint, projection, mixture, summary).state(step)
 
     labels = consensus.restore(text, settings.start, resources, stored).labels(text)
     mixtures = rounds(whitened, text.tokens, labels, settings.clusters, settings.iterations)
@@ -79,7 +79,7 @@ def train(
 def restore(text: Text, settings: PretrainedSettings, resources: Resources, state: State) -> Tagger:
     if FINGERPRINT not in state.values:
         return consensus.restore(text, settings.start, resources, state)
-    return PretrainedTagger(text, settings, resources, Model.from_state(state))
+    return PretrainedTagger(text, settings, resources, PretrainedModel.from_state(state))
 
 
 def cost(text: Text, settings: PretrainedSettings, resources: Resources) -> Cost:

@@ -9,12 +9,12 @@ from scipy.sparse import csr_array
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.methods.base import Cost
 from posmi_core.methods.context_vectors import context_vectors
-from posmi_core.methods.lanes import kernel
 from posmi_core.methods.rivals.chain_tagger import ChainModel
 from posmi_core.methods.rivals.learner import Learner
 from posmi_core.methods.rivals.settings import AnchorHmmSettings
 from posmi_core.methods.rivals.tables import TINY, chain_cost, logarithm, normalised
-from posmi_core.methods.sparse import Sparse, count_pairs
+from posmi_core.numerics.lanes import kernel
+from posmi_core.numerics.sparse import Sparse, count_pairs
 
 MOST_STEPS, LEAST_GAP = 1_000, 1e-10
 CELLS_AT_ONCE = 2**22

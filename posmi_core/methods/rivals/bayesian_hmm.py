@@ -10,7 +10,6 @@ import numpy as np
 from scipy.special import gammaln
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.methods import lanes
 from posmi_core.methods.base import Cost
 from posmi_core.methods.rivals import gibbs
 from posmi_core.methods.rivals.chain_tagger import ChainModel
@@ -25,6 +24,7 @@ from posmi_core.methods.rivals.tables import (
     padded,
 )
 from posmi_core.methods.rivals.word_tagger import WordModel
+from posmi_core.numerics import lanes
 
 STRIDE = 0.1  # a proposal's standard deviation, as a share of the prior's present value
 PRIOR_RANGE = 1e-6, 1e6

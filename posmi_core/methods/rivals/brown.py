@@ -12,7 +12,7 @@ from posmi_core.methods.rivals.brown_kernels import LOGS, Neighbours, Window
 from posmi_core.methods.rivals.learner import Learner
 from posmi_core.methods.rivals.settings import BrownSettings
 from posmi_core.methods.rivals.word_tagger import WordModel
-from posmi_core.methods.sparse import count_pairs
+from posmi_core.numerics.sparse import count_pairs
 
 MOST_SWEEPS = 100
 LEAST_ROUNDS, CELLS_PER_ROUND = 10, 2**29  # words are admitted in rounds of about a second at most

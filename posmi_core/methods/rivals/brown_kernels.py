@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.methods.lanes import inline, kernel
+from posmi_core.numerics.lanes import inline, kernel
 
 LOGS = np.log(np.arange(2**16).clip(min=1))
 NOBODY = -1

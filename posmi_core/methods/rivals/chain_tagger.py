@@ -10,10 +10,10 @@ from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.methods.chains.chain import Chain, blocks, pieces
 from posmi_core.methods.context_vectors import context_vectors
-from posmi_core.methods.lookalikes import Lookalikes
 from posmi_core.methods.rivals.tables import logarithm, normalised, within
-from posmi_core.methods.stored import Stored
+from posmi_core.methods.state import Stored
 from posmi_core.methods.tagger import Tagger
+from posmi_core.spelling.backoff import Backoff
 
 CELLS_AT_ONCE = 2**21
 
@@ -40,7 +40,7 @@ class ChainTagger(Tagger):
     def __init__(
         self, text: Text, model: ChainModel, viterbi: bool, dictionary: TagDictionary | None
     ) -> None:
-        self.clusters, self._lookalikes = model.emissions.shape[1], Lookalikes(text.words)
+        self.clusters, self._backoff = model.emissions.shape[1], Backoff(text.words)
         if len(model.emissions) != len(text.words):  # the kernels would read past them
             raise ValueError("The model is not of this corpus.")
         self._text, self._model, self._viterbi, self._dictionary = text, model, viterbi, dictionary
@@ -48,17 +48,22 @@ class ChainTagger(Tagger):
     def posterior_blocks(self, text: Text) -> Iterator[Floats]:
         return (chain.posteriors(*block) for chain, *block in self._chains(text))
 
+    def labelled_blocks(self, text: Text) -> Iterator[tuple[Ints, Floats]]:
+        if not self._viterbi:
+            return super().labelled_blocks(text)
+        return ((chain.best_paths(*x), chain.posteriors(*x)) for chain, *x in self._chains(text))
+
     def labels(self, text: Text) -> Ints:
         if not self._viterbi:
             return super().labels(text)
         return np.concatenate([chain.best_paths(*block) for chain, *block in self._chains(text)])
 
     def word_posteriors(self, text: Text) -> Floats:
-        rows = self._lookalikes.rows(self._by_word, text.words)
+        rows = self._backoff.rows(self._by_word, text.words)
         return normalised(within(self._dictionary, text.words, rows), 1)
 
     def word_vectors(self, words: Sequence[str]) -> Floats:
-        return self._lookalikes.rows(context_vectors(self._text), words)
+        return self._backoff.rows(context_vectors(self._text), words)
 
     def measure(self) -> dict[str, float]:
         return self._model.measures
@@ -82,10 +87,10 @@ class ChainTagger(Tagger):
         """For each block of sentences, a chain with its rows and offsets."""
         model, emissions, sides = self._model, self._model.emissions, self._model.sides
         if text.words is not self._text.words:
-            odds = self._lookalikes.rows(self._odds, text.words)
+            odds = self._backoff.rows(self._odds, text.words)
             emissions = logarithm(within(self._dictionary, text.words, odds))
             if sides is not None:
-                rows = [self._lookalikes.rows(side[:-1], text.words) for side in sides]
+                rows = [self._backoff.rows(side[:-1], text.words) for side in sides]
                 sides = np.concatenate([rows, sides[:, -1:]], axis=1)
         chain = Chain(model.transitions, emissions)
         around = [] if sides is None else [text.shifted(offset) for offset in (-1, 0, 1)]

@@ -8,7 +8,6 @@ from functools import cached_property
 import numpy as np
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.methods import lbfgs
 from posmi_core.methods.base import Cost
 from posmi_core.methods.chains.chain import Chain
 from posmi_core.methods.chains.lattices import SWAP, SWAP_OR_DELETE
@@ -16,7 +15,8 @@ from posmi_core.methods.rivals.chain_tagger import ChainModel
 from posmi_core.methods.rivals.learner import Learner
 from posmi_core.methods.rivals.settings import HISTORY, ContrastiveCrfSettings
 from posmi_core.methods.rivals.tables import allowed_tags, chain_cost, word_features
-from posmi_core.methods.sparse import Sparse
+from posmi_core.numerics import lbfgs
+from posmi_core.numerics.sparse import Sparse
 
 EDITS = {"trans1": SWAP, "del1ortrans1": SWAP_OR_DELETE}
 VARIANCES = (0.1, 1.0, 10.0)

@@ -10,7 +10,6 @@ from scipy.sparse import csr_array
 from scipy.special import digamma
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.methods import lbfgs
 from posmi_core.methods.base import Cost, Implementation
 from posmi_core.methods.chains.chain import Chain, Sums
 from posmi_core.methods.rivals.brown import brown_classes
@@ -26,8 +25,9 @@ from posmi_core.methods.rivals.settings import (
     HmmSettings,
 )
 from posmi_core.methods.rivals.tables import chain_cost, given_vectors, normalised
-from posmi_core.methods.sparse import Sparse, canonical, count_pairs, incidence
-from posmi_core.methods.spelling import affixes, shape, signs
+from posmi_core.numerics import lbfgs
+from posmi_core.numerics.sparse import Sparse, canonical, count_pairs, incidence
+from posmi_core.spelling.features import affixes, shape, signs
 
 S = TypeVar("S", bound=AutoencoderSettings)
 

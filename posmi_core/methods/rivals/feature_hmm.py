@@ -6,14 +6,14 @@ import numpy as np
 from scipy.special import log_softmax
 
 from posmi_core.corpus.text import Floats
-from posmi_core.methods import lbfgs
 from posmi_core.methods.base import Cost
 from posmi_core.methods.chains.chain import Chain
 from posmi_core.methods.rivals.chain_tagger import ChainModel
 from posmi_core.methods.rivals.learner import Learner
 from posmi_core.methods.rivals.settings import FeatureHmmSettings
 from posmi_core.methods.rivals.tables import chain_cost, word_features
-from posmi_core.methods.sparse import Sparse
+from posmi_core.numerics import lbfgs
+from posmi_core.numerics.sparse import Sparse
 
 MOST_ITERATIONS, FIRST_WEIGHTS = 1_000, 0.01
 SETTLED = 1e-5  # nats per token and step

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.methods.lanes import (
+from posmi_core.numerics.lanes import (
     LANES,
     gather,
     inline,

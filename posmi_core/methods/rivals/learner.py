@@ -13,9 +13,9 @@ from posmi_core.methods.base import Cost, Implementation, Resources, Snapshot, S
 from posmi_core.methods.rivals.chain_tagger import ChainModel, ChainTagger
 from posmi_core.methods.rivals.word_tagger import WordModel, WordTagger
 from posmi_core.methods.settings import Settings
-from posmi_core.methods.stored import MODEL, pack, unpack
+from posmi_core.methods.state import MODEL, pack, unpack
 from posmi_core.methods.tagger import Tagger
-from posmi_core.threads import single_blas
+from posmi_core.numerics.threads import single_blas
 
 S = TypeVar("S", bound=Settings)
 KNOWN = "known/"

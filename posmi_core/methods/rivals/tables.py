@@ -12,9 +12,9 @@ from posmi_core.limits import MAX_TRIGRAM_CLUSTERS
 from posmi_core.methods.base import Cost, Resources
 from posmi_core.methods.chains.chain import LONGEST_SENTENCE
 from posmi_core.methods.context_vectors import context_vectors
-from posmi_core.methods.lookalikes import Lookalikes
-from posmi_core.methods.sparse import Sparse, canonical, incidence
-from posmi_core.methods.spelling import classic_features
+from posmi_core.numerics.sparse import Sparse, canonical, incidence
+from posmi_core.spelling.backoff import Backoff
+from posmi_core.spelling.features import classic_features
 
 TINY = 1e-30
 
@@ -68,12 +68,12 @@ def word_features(text: Text, spelling: bool = True) -> Sparse:
 
 
 def given_vectors(text: Text, resources: Resources) -> Floats:
-    """(V, D) from a file, or else from the corpus. Words that a file lacks take lookalikes'."""
+    """(V, D) from a file, or else from the corpus. Words that a file lacks back off by spelling."""
     if (vectors := resources.vectors) is None:
         return context_vectors(text)
     rows = vectors.rows_of(text.words)
     found = [word for word, row in zip(text.words, rows.tolist(), strict=True) if row >= 0]
-    return Lookalikes(found).rows(vectors.values[rows[rows >= 0]], text.words)
+    return Backoff(found).rows(vectors.values[rows[rows >= 0]], text.words)
 
 
 def chain_cost(

@@ -9,10 +9,10 @@ import numpy as np
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.methods.context_vectors import context_vectors
-from posmi_core.methods.lookalikes import Lookalikes
 from posmi_core.methods.rivals.tables import count_transitions, normalised, within
-from posmi_core.methods.stored import Stored
+from posmi_core.methods.state import Stored
 from posmi_core.methods.tagger import Tagger
+from posmi_core.spelling.backoff import Backoff
 
 CELLS_AT_ONCE = 2**21
 
@@ -29,7 +29,7 @@ class WordTagger(Tagger):
     def __init__(
         self, text: Text, model: WordModel, clusters: int, dictionary: TagDictionary | None
     ) -> None:
-        self.clusters, self._lookalikes = clusters, Lookalikes(text.words)
+        self.clusters, self._backoff = clusters, Backoff(text.words)
         self._text, self._model, self._dictionary = text, model, dictionary
 
     def posterior_blocks(self, text: Text) -> Iterator[Floats]:
@@ -56,13 +56,13 @@ class WordTagger(Tagger):
 
     def word_posteriors(self, text: Text) -> Floats:
         certain = np.eye(self.clusters, dtype=np.float32)[self._model.labels]
-        rows = self._lookalikes.rows(certain, text.words)
+        rows = self._backoff.rows(certain, text.words)
         return normalised(within(self._dictionary, text.words, rows), 1)
 
     def word_vectors(self, words: Sequence[str]) -> Floats:
         own = self._model.vectors
         vectors = context_vectors(self._text) if own is None else own.astype(np.float32)
-        return self._lookalikes.rows(vectors, words)
+        return self._backoff.rows(vectors, words)
 
     def measure(self) -> dict[str, float]:
         return self._model.measures

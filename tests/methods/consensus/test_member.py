@@ -5,12 +5,12 @@ import pytest
 import torch
 from scipy.special import log_softmax, softmax
 
-from posmi_core.methods import lanes
-from posmi_core.methods.consensus import kernels, spelling
+from posmi_core.methods.consensus import features, kernels
 from posmi_core.methods.consensus.member import CpuMember, cross_entropy, step_size
 from posmi_core.methods.consensus.problem import Problem
 from posmi_core.methods.consensus.settings import ConsensusSettings
 from posmi_core.methods.consensus.torch_member import TorchMember
+from posmi_core.numerics import lanes
 
 
 def parts(text, labels, offsets):
@@ -48,11 +48,11 @@ def test_counted_pairs_give_the_cross_entropy_of_the_tokens(corpus, offsets):
         for here in range(start, stop):
             logits = np.zeros(5)
             for offset, table in zip(offsets, weights, strict=True):
-                names = [spelling.EDGE]
+                names = [features.EDGE]
                 if start <= here + offset < stop:
                     word = forms.words[form := forms.tokens[here + offset]]
-                    names = spelling.context_features(word)
-                    names += spelling.identities(word) * int(forms.counts[form] >= 3)
+                    names = features.context_features(word)
+                    names += features.identities(word) * int(forms.counts[form] >= 3)
                 logits += sum(table.get(name, 0) for name in names)
             losses.append(-member.q.softmax[forms.tokens[here], :5] @ log_softmax(logits))
     actual = cross_entropy(given[2], member.p, member.q.softmax)

@@ -1,9 +1,10 @@
 import pytest
 
 from posmi_core.corpus.builder import corpus_from_sentences
-from posmi_core.methods.consensus.forms import as_forms, assign_roles, keeping_case, usual_forms
-from posmi_core.methods.consensus.spelling import Families
-from posmi_core.methods.spelling import affixes, shape
+from posmi_core.methods.consensus.roles import assign_roles
+from posmi_core.spelling.alternations import Families
+from posmi_core.spelling.case import as_forms, keeping_case, usual_forms
+from posmi_core.spelling.features import affixes, shape
 
 
 def text_of(*sentences):

@@ -10,11 +10,11 @@ from scipy.stats import gamma
 
 import posmi_core as posmi
 from posmi_core.corpus.dictionary import TagDictionary
-from posmi_core.methods import lanes
 from posmi_core.methods.base import Resources
 from posmi_core.methods.rivals import gibbs
 from posmi_core.methods.rivals.bayesian_hmm import BayesianHmm, metropolis
 from posmi_core.methods.rivals.settings import BayesianHmmSettings
+from posmi_core.numerics import lanes
 from tests.support import snapshots
 
 TEXT = posmi.corpus_from_sentences(map(list, ["aabaab", "c", "bc"])).text

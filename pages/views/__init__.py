@@ -1,0 +1,1 @@
+"""What only one page draws, in a folder of its name."""

@@ -1,0 +1,86 @@
+"""The parts of the Compare page."""
+
+import pandas as pd
+import streamlit as st
+
+from pages.widgets import display
+from pages.widgets.frame import friendly_errors
+from pages.widgets.markup import plain
+from pages.widgets.sentences import MOST_SENTENCES, show_concordance
+from posmi_core import queries
+from posmi_core.analysis.concordance import concordance, spread
+from posmi_core.analysis.structure import Structure
+from posmi_core.figures.structure import ambiguity_figure, size_figure, transition_figure
+from posmi_core.store.run import Run
+
+MOST_CLUSTERS = 100
+GINI = "The Gini coefficient of the sizes in {}: 0 when all are equal, near 1 when one has all."
+MEASURES = {
+    "sparsity": ("Sparsity", "{:.0f}%", "The share of transitions that are less likely than 1%."),
+    "next_entropy": ("Next cluster", "{:.2f} bits", "Its entropy, given a token's own cluster."),
+    "token_inequality": ("Unevenness in tokens", "{:.2f}", GINI.format("tokens")),
+    "type_inequality": ("Unevenness in types", "{:.2f}", GINI.format("word types")),
+    "clusters_per_word": (
+        "Clusters per word",
+        "{:.2f}",
+        "The mean, over words seen twice or more.",
+    ),
+}
+
+
+def show_runs(runs: list[Run]) -> None:
+    """Each part is a row, with the same scales for both runs."""
+    structures = [queries.structure(run) for run in runs]
+    sizes = [structure.sizes().iloc[structure.order] for structure in structures]
+    most, opened = pd.concat(sizes)[["tokens", "types"]].max(), None
+    rows = [st.columns(2, gap="large") for _ in range(4)]
+    for side, (run, structure) in enumerate(zip(runs, structures, strict=True)):
+        summary, (title, first, second, third) = structure.summary(), (row[side] for row in rows)
+        title.subheader(plain(run.title), anchor=False)
+        with first:
+            _measures(summary, "sparsity", "next_entropy")
+            if cell := _transitions(structure, run.id):
+                opened = run, structure, *cell
+        with second:
+            _measures(summary, "token_inequality", "type_inequality")
+            for unit in ("tokens", "types"):
+                figure = size_figure(sizes[side].head(MOST_CLUSTERS), unit, most[unit])
+                display.chart(figure, f"sizes-in-{unit}", f"{unit}-{run.id}")
+            display.download(sizes[side], "cluster-sizes", f"sizes-{run.id}")
+        with third:
+            _measures(summary, "clusters_per_word")
+            table = structure.clusters_per_word()
+            display.chart(ambiguity_figure(table), "clusters-per-word", f"ambiguity-{run.id}")
+            display.download(table, "clusters-per-word", f"ambiguity-{run.id}")
+    if opened:
+        _show_transition(*opened)
+
+
+def _measures(summary: dict[str, float], *names: str) -> None:
+    for cell, name in zip(st.columns(2), names, strict=False):
+        title, form, help = MEASURES[name]
+        cell.metric(title, form.format(summary[name]), help=help)
+
+
+def _transitions(structure: Structure, key: str) -> tuple[int, int] | None:
+    """Returns the cell that has just been clicked."""
+    shares = structure.transitions()
+    shown = [*range(min(MOST_CLUSTERS, len(shares) - 1)), len(shares) - 1]
+    figure = transition_figure(shares.iloc[shown, shown])
+    point = display.clickable_chart(figure, "transitions", f"transitions-{key}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        display.download(shares.reset_index(allow_duplicates=True), "transitions", key)
+        cut = " The chart is cut to fit; the CSV is whole." * (len(shown) < len(shares))
+        st.caption("Largest clusters first. Click a cell to see its sentences." + cut)
+    return (shown[point[0]], shown[point[1]]) if point else None
+
+
+@st.dialog("Where one cluster follows another", width="large")
+def _show_transition(run: Run, structure: Structure, row: int, column: int) -> None:
+    with friendly_errors():
+        positions, names = structure.positions(row, column), structure.transitions().index
+        st.markdown(
+            f"**{plain(names[row])}**, then **{plain(names[column])}**: {len(positions):,} times."
+        )
+        lines = concordance(run.corpus, spread(positions, MOST_SENTENCES), structure.labels)
+        show_concordance(lines, len(positions), "transition", structure.names)

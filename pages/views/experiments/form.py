@@ -1,0 +1,99 @@
+"""The form that plans and starts an experiment."""
+
+import re
+
+import streamlit as st
+
+from pages.widgets import selection
+from pages.widgets.frame import friendly_errors
+from pages.widgets.markup import plain
+from posmi_core.corpus.text import Corpus
+from posmi_core.errors import PosmiError
+from posmi_core.experiments import estimates
+from posmi_core.experiments.designs import Design, Draft, draft_experiment
+from posmi_core.experiments.executors import executor_for
+from posmi_core.experiments.presets import PRESETS
+from posmi_core.methods import DEFAULT_METHOD, METHODS
+from posmi_core.methods.settings import parse_assignments
+from posmi_core.numerics.threads import cores
+from posmi_core.store.workspace import Workspace
+
+OWN = "My own"
+
+
+@st.cache_resource(max_entries=2, show_spinner="Checking the grid")
+def _draft(root: str, digests: list[str], design: str) -> Draft:
+    corpora = [Workspace(root).corpus(digest) for digest in digests]
+    return draft_experiment(corpora, Design.model_validate_json(design))
+
+
+@st.fragment
+def experiment_form(workspace: Workspace, corpus: Corpus) -> None:
+    names = selection.corpus_titles(workspace)
+    with st.container(border=True), friendly_errors():
+        first, second, third, fourth = st.columns([3, 4, 1.4, 1.6])
+        titles = {OWN: OWN} | {name: preset.title for name, preset in PRESETS.items()}
+        preset = first.selectbox(
+            "Design", list(titles), 0, titles.__getitem__, key="preset", persist_state="session"
+        )
+        digests = second.multiselect(
+            "Corpora",
+            list(names),
+            [corpus.digest],
+            names.__getitem__,
+            key=f"corpora-{corpus.digest}",
+        )
+        seeds = third.number_input("Seeds", value=3, key="seeds", persist_state="session")
+        help = "The end of each corpus that is not trained on, and is scored apart."
+        held_out = fourth.number_input("Held out (%)", 0, 90, 0, 5, help=help)
+        if preset != OWN:
+            st.caption(f"{PRESETS[preset].source}. {PRESETS[preset].summary}")
+        options = list(
+            METHODS if preset == OWN else dict.fromkeys(v.method for v in PRESETS[preset].variants)
+        )
+        methods = st.pills(
+            "Methods",
+            options,
+            default=[DEFAULT_METHOD, "brown", "hmm"] if preset == OWN else options,
+            selection_mode="multi",
+            format_func=lambda name: METHODS[name].title,
+            wrap=True,
+            key=f"experiment-methods-{preset}",
+            persist_state="session",
+        )
+        left, right = st.columns([7, 3])
+        typed = left.text_input(
+            "Settings",
+            placeholder="effort=quick  order=bigram,trigram  dictionary=gold",
+            help="Each applies to the methods that have it. Several values make several rows.",
+        )
+        help = "Its address, for training on other machines. Without one, runs train here."
+        scheduler = right.text_input(
+            "Dask scheduler", placeholder="This machine", key="scheduler", help=help
+        )
+        if not methods or not digests:
+            raise PosmiError("Choose at least one corpus and one method.")
+        values = {
+            "methods": []
+            if preset != OWN and len(methods) == len(options)
+            else [m for m in options if m in methods],
+            "preset": None if preset == OWN else preset,
+            "settings": parse_assignments(re.sub(r"\s*([=,])\s*", r"\1", typed).split()),
+        }
+        design = Design.parse(values | {"seeds": seeds, "held_out": held_out / 100})
+        draft = _draft(str(workspace.layout.root), digests, design.model_dump_json())
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            pressed = st.button("Run the experiment", type="primary", icon=":material/play_arrow:")
+            st.markdown(
+                plain(
+                    estimates.in_words(
+                        *estimates.estimate(workspace, draft.cells, draft.plans, cores())
+                    )
+                )
+            )
+        if pressed:
+            with st.spinner("Starting"):
+                executor = executor_for(scheduler.strip() or None)
+                (grid := draft.store(workspace)).start(executor)
+            selection.choose("experiment", grid.id)
+            st.rerun()

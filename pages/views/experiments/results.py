@@ -1,0 +1,177 @@
+"""An experiment's table and charts, which fill as its runs finish."""
+
+import html
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pages.widgets import display, selection
+from pages.widgets.frame import friendly_errors
+from pages.widgets.markup import plain
+from pages.widgets.navigation import go_to
+from posmi_core.experiments import designs, tables, writers
+from posmi_core.experiments.executors import executor_for
+from posmi_core.experiments.grids import Grid, stored_grids
+from posmi_core.figures.experiments import strip_figure, time_figure
+from posmi_core.figures.markup import isolated
+from posmi_core.store.run import Run
+from posmi_core.store.workspace import Workspace
+
+FILES: dict[writers.Format, tuple[str, str]] = {
+    "markdown": ("Markdown", "md"),
+    "latex": ("LaTeX", "tex"),
+    "csv": ("CSV", "csv"),
+}
+
+
+def show_experiments(workspace: Workspace) -> None:
+    grids = {
+        grid.id: grid for grid in stored_grids(workspace) if grid.record.study == designs.STUDY
+    }
+    if not grids:
+        st.info("Run an experiment, and its table will fill in here.", icon=":material/info:")
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        titles = {
+            id: f"{grid.record.title} · {len(grid.record.cells)} runs" for id, grid in grids.items()
+        }
+        grid = grids[selection.picker("Experiment", "experiment", titles)]
+        if st.button("Delete", icon=":material/delete:"):
+            _delete(grid)
+    st.fragment(_results, run_every=2 if grid.active else None)(grid, grid.active)
+
+
+def _results(grid: Grid, was_active: bool) -> None:
+    with friendly_errors():
+        if was_active and not grid.active:
+            st.rerun()
+        _progress(grid, cells := grid.table())
+        summary, measures = tables.summarise(cells), tables.measures_of(cells)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            measure = st.selectbox("Measure", measures, 0, tables.MEASURES.__getitem__, width=300)
+            for to, (title, ending) in FILES.items():
+                written = partial(writers.write_table, grid, to, measure)
+                icon = ":material/download:"
+                st.download_button(
+                    title,
+                    written,
+                    f"posmi-experiment.{ending}",
+                    on_click="ignore",
+                    type="tertiary",
+                    icon=icon,
+                )
+        _table(tables.paper_table(summary, measure), cells)
+        if measure in cells:
+            _charts(cells, summary, measure)
+            if cells["variant"].nunique() > 1 and (box := _section("Is a difference real?")):
+                with box:
+                    _difference(cells, measure)
+        elif (cells["state"] == "finished").any():
+            st.caption("With gold tags, this would show accuracies.")
+        if box := _section("Every run, and the command that repeats them"):
+            with box:
+                _runs(grid, cells, measure)
+
+
+def _section(title: str) -> DeltaGenerator | None:
+    """An expander, if it is open. Tables are slow to draw, so closed ones stay empty."""
+    box = st.expander(title, key=title, on_change="rerun")
+    return box if box.open else None
+
+
+def _progress(grid: Grid, cells: pd.DataFrame) -> None:
+    bar = display.grid_progress(cells, cells["done"].mean())
+    if bar and bar.button("Stop" if grid.active else "Continue", key="stop-or-continue"):
+        if grid.active:
+            grid.stop()
+            grid.wait()
+        else:
+            grid.start(executor_for(st.session_state.get("scheduler", "").strip() or None))
+        st.rerun()
+    for row in cells.dropna(subset="error").drop_duplicates("error").head(3).to_dict("records"):
+        st.error(
+            plain(f"{row['variant']} on {row['corpus']} failed. {row['error']}"),
+            icon=":material/error:",
+        )
+
+
+def _table(table: tables.Table, cells: pd.DataFrame) -> None:
+    runs = cells.dropna(subset="run").groupby(["variant", "corpus"])["run"].agg(list).to_dict()
+
+    def cell(variant: str, entry: tables.Entry) -> str:
+        text = f"<b>{isolated(entry.text, 100)}</b>" if entry.bold else isolated(entry.text, 100)
+        if ids := runs.get((variant, entry.corpus)):
+            text = (
+                f'<a href="{html.escape(selection.runs_url(ids))}" title="Open its runs">{text}</a>'
+            )
+        return f"<td>{text}</td>"
+
+    head = "".join(f"<th>{isolated(title, 40)}</th>" for title in table.header)
+    rows = zip(table.variants, table.rows, strict=True)
+    body = "".join(
+        f"<tr>{''.join(cell(variant, entry) for entry in row)}</tr>" for variant, row in rows
+    )
+    st.html(
+        f'<div class="posmi-wide"><table class="posmi-table posmi-results">'
+        f"<tr>{head}</tr>{body}</table></div>"
+    )
+    st.caption(plain(table.caption) + " Click a figure to open its runs.")
+
+
+def _charts(cells: pd.DataFrame, summary: pd.DataFrame, measure: str) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader("Each seed", anchor=False)
+        display.chart(strip_figure(cells, measure, tables.MEASURES[measure]), "each-seed")
+    with right:
+        st.subheader("Against time", anchor=False, help="Each corpus has a shape of its own.")
+        display.chart(time_figure(summary, measure, tables.MEASURES[measure]), "against-time")
+
+
+def _difference(cells: pd.DataFrame, measure: str) -> None:
+    variants = cells["variant"].unique().tolist()
+    st.caption(
+        "Runs are paired by seed. If the interval holds 0, the seeds may explain the difference."
+    )
+    left, right = st.columns([1, 2], gap="large")
+    first, second = (
+        left.selectbox("This method", variants),
+        left.selectbox("Less this one", variants, 1),
+    )
+    config = {"corpus": "Corpus", "pairs": "Pairs", "difference": display.decimal("Difference")}
+    config |= {"low": display.decimal("95% interval, from"), "high": display.decimal("to")}
+    with right:
+        display.table(tables.difference(cells, first, second, measure), "difference", config=config)
+
+
+def _runs(grid: Grid, cells: pd.DataFrame, measure: str) -> None:
+    st.caption("Click a run to explore it.")
+    shown = cells.reindex(
+        columns=["corpus", "variant", "seed", "state", measure, "seconds", "run", "error"]
+    )
+    config = {name: name.capitalize() for name in shown.columns} | {"variant": "Method"}
+    config |= {
+        measure: display.decimal(tables.MEASURES[measure]),
+        "seconds": display.decimal("Seconds"),
+    }
+    row = display.table(shown, "experiment-runs", config=config, clickable=True)
+    if row is not None and isinstance(id := shown["run"].iloc[row], str):
+        selection.choose("run", id)
+        go_to("confusion" if Run(grid.workspace.layout, id).corpus.gold else "lexicon")
+    st.code(
+        f"{grid.record.command}\n# {writers.versions_of(cells)}", language="sh", wrap_lines=True
+    )
+
+
+@st.dialog("Delete the experiment?")
+def _delete(grid: Grid) -> None:
+    with friendly_errors():
+        st.write(
+            "Its runs go too, but for those that you made or edited, or that another grid uses."
+        )
+        if st.button("Delete for good", type="primary"):
+            with st.spinner("Deleting"):
+                grid.delete()
+            st.rerun()

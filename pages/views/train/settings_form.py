@@ -1,0 +1,130 @@
+"""The form that starts training. Its fields come from the methods' settings classes."""
+
+from typing import Any, Literal, get_args, get_origin
+
+import streamlit as st
+from pydantic.fields import FieldInfo
+
+from pages.widgets import selection
+from pages.widgets.file_inputs import as_upload
+from pages.widgets.frame import friendly_errors
+from posmi_core.corpus.advice import many_tags
+from posmi_core.corpus.files import Upload
+from posmi_core.corpus.text import Corpus
+from posmi_core.errors import PosmiError
+from posmi_core.jobs.training import start_run
+from posmi_core.methods import DEFAULT_METHOD, METHODS
+from posmi_core.methods.settings import DICTIONARY_FILE, GOLD, VECTORS_FILE, Settings
+from posmi_core.model.planning import default_clusters, plan_run
+from posmi_core.numerics.devices import DEVICES
+from posmi_core.store.workspace import Workspace
+
+PER_ROW = 4
+
+
+@st.fragment
+def training_form(workspace: Workspace, corpus: Corpus) -> None:
+    with st.container(border=True), friendly_errors():
+        names = st.pills(
+            "Methods",
+            list(METHODS),
+            default=[DEFAULT_METHOD],
+            selection_mode="multi",
+            format_func=lambda name: METHODS[name].title,
+            wrap=True,
+            key="methods",
+            persist_state="session",
+            help="Choose several to train them side by side.\n\n"
+            + "\n\n".join(f"**{method.title}.** {method.summary}" for method in METHODS.values()),
+        )
+        first, second, middle, last = st.columns([1.5, 1.5, 4.2, 1.3], vertical_alignment="bottom")
+        shared = Settings.model_fields
+        with first:
+            key = f"clusters-{corpus.digest}"
+            if suggested := st.session_state.pop("suggested-clusters", None):
+                st.session_state[key] = suggested
+            values = {"clusters": _input(shared["clusters"], key, default_clusters(corpus))}
+        if values["clusters"] == default_clusters(corpus) and (warning := many_tags(corpus)):
+            middle.caption(f":material/warning: {warning}")
+        with second:
+            values["seed"] = _input(shared["seed"], "seed", shared["seed"].default)
+        pressed = last.button(
+            "Train", type="primary", icon=":material/play_arrow:", width="stretch"
+        )
+        with st.expander("More settings"):
+            families = dict.fromkeys(METHODS[name].settings for name in names)
+            own = {}
+            for family in families:
+                if len(families) > 1:
+                    titles = (METHODS[n].title for n in names if METHODS[n].settings is family)
+                    st.markdown(f"**{', '.join(titles)}**")
+                own[family] = _family_inputs(family)
+            device = st.segmented_control(
+                "Device", DEVICES, default=DEVICES[0], required=True, help="auto prefers a GPU."
+            )
+        if pressed:
+            if not names:
+                raise PosmiError("Choose at least one method.")
+            with st.spinner("Starting"):
+                plans = [
+                    plan_run(corpus, name, values | own[METHODS[name].settings], device)
+                    for name in METHODS
+                    if name in names
+                ]
+                runs = [start_run(workspace, plan)[0] for plan in plans]
+            for notice in (notice for plan in plans for notice in plan.notices):
+                st.toast(notice)
+            selection.choose("run", runs[0].id)
+            selection.choose("other", None)
+            st.rerun()
+
+
+def _family_inputs(family: type[Settings]) -> dict[str, Any]:
+    fields = {k: f for k, f in family.model_fields.items() if k not in Settings.model_fields}
+    values, cells = {}, list[Any]()
+    for name, field in fields.items():
+        if not (wide := bool(field.json_schema_extra)):
+            cells = cells or list(st.columns(PER_ROW, vertical_alignment="bottom"))
+        with st.container() if wide else cells.pop(0):
+            values[name] = _input(field, f"{family.__name__}-{name}", field.default)
+    return values | ({"clusters": None} if values.get("dictionary") else {})
+
+
+def _dictionary_input(field: FieldInfo, key: str) -> Upload | str | None:
+    source = st.segmented_control(
+        field.title or key,
+        ["None", "From a file", "From the gold tags"],
+        default="None",
+        required=True,
+        key=key,
+        persist_state="session",
+        help=f"{field.description} Its tags are the clusters.",
+    )
+    if source != "From a file":
+        return None if source == "None" else GOLD
+    file = st.file_uploader("A word and a tag on each line", key=f"{key}-file")
+    return as_upload(file) if file else Upload("The dictionary, which is not uploaded yet", b"")
+
+
+def _input(field: FieldInfo, key: str, default: Any) -> Any:
+    """Ranges are left to the settings class: a widget would quietly keep its last good value."""
+    label, kind = field.title or key, field.annotation
+    if field.json_schema_extra == DICTIONARY_FILE:
+        return _dictionary_input(field, key)
+    if field.json_schema_extra == VECTORS_FILE:
+        file = st.file_uploader(label, key=key, help=field.description)
+        return as_upload(file) if file else None
+    common: dict[str, Any] = {"key": key, "help": field.description, "persist_state": "session"}
+    if kind is bool:
+        return st.toggle(label, default, **common)
+    if get_origin(kind) is Literal:
+        return st.selectbox(label, get_args(kind), get_args(kind).index(default), **common)
+    if kind is str:
+        return st.text_input(label, default, **common)
+    if kind is float:
+        return st.number_input(
+            label, value=float(default), step=default / 2 or 0.05, format="%g", **common
+        )
+    if float in get_args(kind):
+        return st.number_input(label, value=None, format="%g", placeholder="Not set", **common)
+    return st.number_input(label, value=default, step=1, placeholder="Not set", **common)

@@ -1,0 +1,90 @@
+"""The table of formats, and how a file's format is recognised."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.formats import (
+    columns,
+    conll,
+    inline,
+    json_lines,
+    paired,
+    penn,
+    plain,
+    vertical,
+)
+from posmi_core.corpus.formats.reader import Reading
+from posmi_core.corpus.formats.sizing import Count, leaves, numbered, rows, spaced
+from posmi_core.corpus.formats.table import survey
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    read: Callable[[InputFile, str | None], Reading]
+    count: Count | None = None
+    has_columns: bool = False  # then `read` takes the tag column asked for
+    splits: bool = False  # then it takes the extra word characters
+
+
+FORMATS = {
+    "conllu": Format("CoNLL-U", partial(conll.read, names=("UPOS", "XPOS")), numbered, True),
+    "conllx": Format("CoNLL-X", partial(conll.read, names=("CPOSTAG", "POSTAG")), numbered, True),
+    "columns": Format("Word and tag columns", columns.read, rows, True),
+    "word/tag": Format("word/TAG", partial(inline.read, mark="/"), spaced),
+    "word_tag": Format("word_TAG", partial(inline.read, mark="_"), spaced),
+    "pos": Format("Penn .pos", penn.read_pos),
+    "trees": Format("Bracketed trees", penn.read_trees, leaves),
+    "vertical": Format("Vertical, with markup", vertical.read, rows, True),
+    "jsonl": Format("JSON Lines", json_lines.read, has_columns=True),
+    "paired": Format(".words and .tags", paired.read, spaced),
+    "tokenised": Format("Tokenised text", plain.read_tokenised, spaced),
+    "lines": Format(
+        "A sentence to a line", partial(plain.read_text, by_line=True), spaced, splits=True
+    ),
+    "text": Format("Raw text", partial(plain.read_text, by_line=False), spaced, splits=True),
+}
+
+
+def detect(file: InputFile) -> str:
+    if file.tags:
+        return "paired"
+    if found := conll.detect(file) or penn.detect(file):
+        return found
+    if json_lines.detect(file):
+        return "jsonl"
+    if vertical.detect(file):
+        return "vertical"
+    number = file.sample[0][0]
+    table = survey(file)
+    if table.header:
+        return "columns"
+    shares = {
+        "word/tag": inline.share_tagged(file, "/"),
+        "word_tag": inline.share_tagged(file, "_"),
+    }
+    marked = max(shares, key=shares.__getitem__)
+    tabbed = table.separator == "\t" and table.width > 1
+    if shares[marked] > (0.9 if tabbed else 0.6):
+        return marked
+    phrases = sum(cell.count(" ") > 2 for row in table.rows for cell in row[:2])
+    delimited = tabbed or (table.separator != " " and table.has_repeating_column)
+    if table.has_tag_like_column or (delimited and 2 * phrases < len(table.rows)):
+        return "columns"
+    if shares[marked] > 0.3:
+        return marked
+    tokenised = plain.looks_tokenised(file)
+    spaced_out = any(" " in line.strip() for _, line in file.sample)
+    if tokenised and len(table.rows) > 1 and not spaced_out:
+        return "columns"
+    pairs = table.width == 2 and len(table.rows) > 2 and (tokenised or not spaced_out)
+    gaps = len(table.rows) > len(file.sample) - len(table.rows) > 1
+    if tabbed or pairs or (gaps and table.has_repeating_column):
+        raise file.error(
+            number,
+            "it is unclear whether these lines are a word and its tag, or sentences. "
+            "Set the format (--format) to columns, tokenised or text.",
+        )
+    return "tokenised" if tokenised else "text"

@@ -1,0 +1,53 @@
+"""word/TAG and word_TAG, a sentence to a line."""
+
+from collections.abc import Iterator
+
+from posmi_core.corpus.builder import Sentence
+from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.formats.columns import split_at_stops
+from posmi_core.corpus.formats.reader import NO_TAG, Reading, split_at_spaces
+from posmi_core.errors import quote
+
+
+def share_tagged(file: InputFile, mark: str) -> float:
+    """The share of the sample's tokens that have the mark inside them."""
+    tokens = [token for _, line in file.sample for token in split_at_spaces(line[:10_000])]
+    return sum(mark in token[1:-1] for token in tokens) / max(1, len(tokens))
+
+
+def read(file: InputFile, tag_column: str | None, mark: str) -> Reading:
+    return as_sentences(file, _lines(file, mark))
+
+
+def as_sentences(file: InputFile, lines: Iterator[Sentence]) -> Reading:
+    """Each line is a sentence, unless each is a single word."""
+    lengths = [len(split_at_spaces(line)) for _, line in file.sample]
+    if max(lengths) > 1:
+        return Reading(lines)
+    if 0 in lengths:
+        return Reading(_joined(lines), notes=("A word to a line; an empty line ends a sentence.",))
+    note = "A word to a line; each sentence ends at a full stop, ! or ?."
+    return Reading(split_at_stops(_joined(lines)), notes=(note,))
+
+
+def _lines(file: InputFile, mark: str) -> Iterator[Sentence]:
+    for number, line in file.lines():
+        words, tags = [], []
+        for token in split_at_spaces(line):
+            word, _, tag = token.rpartition(mark)
+            if not word or not tag:
+                raise file.error(number, f"expected word{mark}TAG but found {quote(token)}.")
+            words.append(word)
+            tags.append("" if tag == NO_TAG else tag)
+        yield words, tags
+
+
+def _joined(lines: Iterator[Sentence]) -> Iterator[Sentence]:
+    words, tags = list[str](), list[str]()
+    for more_words, more_tags in lines:
+        words.extend(more_words)
+        tags.extend(more_tags)
+        if not more_words:
+            yield words, tags
+            words, tags = [], []
+    yield words, tags

@@ -1,0 +1,64 @@
+"""Showing a job's progress in a terminal."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+from posmi_core.job_pool import Job
+from posmi_core.store.run import Run
+
+LOG_EVERY = 0.1  # of the whole, where standard error is not a terminal
+News = Callable[[], tuple[float, str]]
+
+
+def _console(progress: bool) -> Console:
+    return Console(stderr=True, quiet=not progress, markup=False, emoji=False, highlight=False)
+
+
+def follow(job: Job, title: str, news: News, progress: bool) -> None:
+    """Watch a job, and raise if it fails."""
+    watch(job.wait, title, news, progress)
+    if job.exception:
+        raise job.exception
+
+
+def watch(ended: Callable[[float], bool], title: str, news: News, progress: bool) -> None:
+    """Show the share done and a line about it, until a wait of so many seconds sees the end."""
+    console, logged = _console(progress), 0.0
+    columns = (TextColumn(title), BarColumn(), TaskProgressColumn(), "{task.description}")
+    with Progress(*columns, console=console, disable=not console.is_interactive) as bar:
+        task = bar.add_task("", total=1)
+        while not ended(0.5):
+            if not progress:
+                continue
+            fraction, line = news()
+            bar.update(task, completed=fraction, description=line)
+            if bar.disable and fraction >= logged + LOG_EVERY:
+                logged = fraction
+                console.print(f"{fraction:4.0%} {line}")
+        if progress:
+            bar.update(task, completed=news()[0], description="")
+
+
+def wait_for(run: Run, job: Job, progress: bool) -> Run:
+    """Follow a run's training. Ctrl-C stops it, once its model is saved."""
+
+    def news() -> tuple[float, str]:
+        now = run.progress
+        facts = [now.stage] if now.steps else []
+        if now.scores:
+            facts.append(f"many-to-one {now.scores['many_to_one']:.1f}")
+        if now.seconds_left is not None:
+            facts.append(f"{timedelta(seconds=round(now.seconds_left))} left")
+        return now.fraction, ", ".join(facts)
+
+    try:
+        follow(job, run.method.name, news, progress)
+    except KeyboardInterrupt:
+        run.stop()
+        job.wait()
+        _console(progress).print(f"Stopped. `posmi continue {run.id}` takes it up again.")
+        raise
+    return run

@@ -1,0 +1,1 @@
+"""A trained tagger and its corrections, apart from any corpus or workspace."""

@@ -1,0 +1,251 @@
+"""A user's corrections, and what a list of them makes of a model's clusters."""
+
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import cache
+from typing import Annotated, Literal, NamedTuple
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from posmi_core import limits
+from posmi_core.corpus.builder import normalise
+from posmi_core.corpus.formats.reader import NO_TAG
+from posmi_core.corpus.text import Floats, Ints, Text
+from posmi_core.errors import PosmiError, quote
+from posmi_core.methods.tagger import Tagger
+from posmi_core.spelling.case import opening_positions
+
+MAX_NAME_LENGTH = 40
+
+
+class Name(BaseModel):
+    kind: Literal["name"] = "name"
+    cluster: int
+    name: str  # empty to go by the number again
+
+
+class Merge(BaseModel):
+    kind: Literal["merge"] = "merge"
+    cluster: int
+    into: int
+
+
+class Add(BaseModel):
+    """An empty cluster, with the next number."""
+
+    kind: Literal["add"] = "add"
+
+
+class Split(BaseModel):
+    """Those tokens of the words that are in one cluster go to another."""
+
+    kind: Literal["split"] = "split"
+    cluster: int
+    into: int
+    words: list[str]
+
+
+class Move(BaseModel):
+    """Every token of the words goes to the cluster. A refit must keep pinned words there."""
+
+    kind: Literal["move"] = "move"
+    cluster: int
+    words: list[str]
+    pinned: bool
+
+
+Edit = Annotated[Name | Merge | Add | Split | Move, Field(discriminator="kind")]
+Route = tuple[int, ...]  # for each of the model's clusters, the edited one
+
+
+def _checked_name(name: str, cluster: int) -> str:
+    name = " ".join(normalise(name).split()) or str(cluster)
+    if len(name) > MAX_NAME_LENGTH or any(character < " " for character in name):
+        raise PosmiError(f"A cluster's name needs 1 to {MAX_NAME_LENGTH} visible characters.")
+    if name == NO_TAG or (name.isdecimal() and name != str(cluster)):
+        raise PosmiError(
+            f"{quote(name)} cannot be a name: it would pass for a number, or for no tag."
+        )
+    return name
+
+
+class Casing(NamedTuple):
+    """What a training text shows of capitals."""
+
+    known: Container[str]  # its words
+    proper: Container[str]  # those that are mostly capitalised within a sentence too, as names are
+
+
+class Corrections:
+    """A merged cluster's number is never used again, so no number changes its meaning."""
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        edits: Iterable[Edit] = (),
+        casing: Callable[[], Casing] = lambda: Casing((), ()),
+    ) -> None:
+        """casing: called only when it is needed, since it may take a pass over a corpus."""
+        self.first_names, self.names, self.casing = tuple(names), list(names), cache(casing)
+        self.edits: list[Edit] = []
+        self.moves: dict[str, int] = {}  # the words that were moved or pinned, and where to
+        self.pins: set[str] = set()
+        self.merged: dict[int, int] = {}  # each cluster that is gone, and where its words went
+        self._usual: Route = tuple(range(len(names)))
+        self._routes: dict[str, Route] = {}
+        for edit in edits:
+            self.apply(edit)
+
+    @property
+    def clusters(self) -> list[int]:
+        return [cluster for cluster in range(len(self.names)) if cluster not in self.merged]
+
+    def title(self, cluster: int) -> str:
+        """Its number, and its name if it has one."""
+        return " ".join(dict.fromkeys([str(cluster), self.names[cluster]]))
+
+    def find(self, reference: str | int) -> list[int]:
+        """The cluster with a number, or all those with a name."""
+        if not isinstance(reference, str):  # a tag or a bit string can look like a number
+            return [self._existing(int(reference))]
+        key = " ".join(normalise(reference).split())
+        if found := [cluster for cluster in self.clusters if self.names[cluster] == key]:
+            return found
+        if key.isdecimal() and len(key) < 9:
+            return [self._existing(int(key))]
+        raise self._unknown(key)
+
+    def _existing(self, cluster: int) -> int:
+        if cluster in self.merged:
+            raise PosmiError(
+                f"Cluster {cluster} has been merged into {self.title(self.merged[cluster])}."
+            )
+        if not 0 <= cluster < len(self.names):
+            raise self._unknown(str(cluster))
+        return cluster
+
+    def _unknown(self, reference: str) -> PosmiError:
+        titles = [self.title(cluster) for cluster in self.clusters]
+        listed = ", ".join(titles if len(titles) <= 50 else [*titles[:49], "…", titles[-1]])
+        return PosmiError(f"There is no cluster {quote(reference)}. The clusters are {listed}.")
+
+    def apply(self, edit: Edit) -> None:
+        self._apply(edit)
+        self.edits.append(edit)
+
+    def _apply(self, edit: Edit) -> None:
+        if isinstance(edit, Add):
+            limits.check_limit(len(self.names) + 1, limits.MAX_CLUSTERS, "clusters")
+            self.names.append(str(len(self.names)))
+            return
+        cluster = self._existing(edit.cluster)
+        if isinstance(edit, Name):
+            self.names[cluster] = _checked_name(edit.name, cluster)
+        elif isinstance(edit, Move):
+            self._routes |= dict.fromkeys(edit.words, (cluster,) * len(self._usual))
+            self.moves |= dict.fromkeys(edit.words, cluster)
+            (self.pins.update if edit.pinned else self.pins.difference_update)(edit.words)
+        else:
+            self._redirect(edit, cluster, self._existing(edit.into))
+
+    def _redirect(self, edit: Merge | Split, old: int, new: int) -> None:
+        if old == new:
+            raise PosmiError(f"Cluster {self.title(old)} cannot be merged with itself.")
+        turned = cache(lambda route: tuple(new if cluster == old else cluster for cluster in route))
+        for word in edit.words if isinstance(edit, Split) else list(self._routes):
+            self._routes[word] = turned(self._routes.get(word, self._usual))
+            if self.moves.get(word) == old:
+                self.moves[word] = new
+        if isinstance(edit, Merge):
+            self._usual = turned(self._usual)
+            self.merged = dict(zip(self.merged, turned(tuple(self.merged.values())), strict=True))
+            self.merged[old] = new
+            if self.names[new] == str(new) and self.names[old] != str(old):
+                self.names[new] = self.names[old]
+            self.names[old] = str(old)
+
+    def routes(self, words: Sequence[str]) -> tuple[Ints, Ints]:
+        """(R, K) the distinct routes, the usual one first, and which each word takes."""
+        index = {self._usual: 0}
+        own = {word: index.setdefault(route, len(index)) for word, route in self._routes.items()}
+        return np.array(list(index), np.int16), np.array([own.get(word, 0) for word in words])
+
+    def _at_opening(self, word: str) -> str:
+        """The word whose edits hold for this one at the start of a sentence."""
+        if (lower := word.lower()) == word or lower not in self._routes or word in self.moves:
+            return word
+        casing = self.casing()
+        return word if word in (casing.proper if lower in self.moves else casing.known) else lower
+
+    def deciding_words(self, text: Text) -> Sequence[str]:
+        """For each word, the one whose edits hold for most of its tokens."""
+        if not self._routes or (folded := tuple(map(self._at_opening, text.words))) == text.words:
+            return text.words
+        opening = np.bincount(text.tokens[opening_positions(text)], minlength=len(folded))
+        choices = zip(text.words, folded, (2 * opening > text.counts).tolist(), strict=True)
+        return [lower if mostly else word for word, lower, mostly in choices]
+
+    def targets(self, text: Text) -> Ints:
+        """(V,) the cluster to which each word was moved or pinned, or -1."""
+        return np.array([self.moves.get(word, -1) for word in self.deciding_words(text)])
+
+    def word_routes(self, text: Text) -> tuple[Ints, Ints]:
+        return self.routes(self.deciding_words(text))
+
+    def token_routes(self, text: Text) -> tuple[Ints, Ints]:
+        table, by_word = self.routes(text.words)
+        taken = by_word[text.tokens]
+        if self._routes and (folded := tuple(map(self._at_opening, text.words))) != text.words:
+            opening = opening_positions(text)
+            taken[opening] = self.routes(folded)[1][text.tokens[opening]]
+        return table, taken
+
+    def relabel(self, text: Text, labels: Ints) -> Ints:
+        table, taken = self.token_routes(text)
+        edited: Ints = table[taken, labels]
+        return edited
+
+    def reroute(self, rows: Floats, table: Ints, taken: Ints) -> Floats:
+        """Rows of probabilities over the model's clusters, each sent along its route."""
+        size = len(self.names)
+        cells = table[taken] + size * np.arange(len(rows))[:, None]
+        sums = np.bincount(cells.ravel(), rows.ravel(), len(rows) * size)
+        return sums.reshape(len(rows), size).astype(np.float32)
+
+
+class EditedTagger(Tagger):
+    """A token's label is its unedited label's route. Probabilities follow the same routes."""
+
+    def __init__(self, tagger: Tagger, corrections: Corrections) -> None:
+        self._tagger, self._corrections, self.clusters = tagger, corrections, len(corrections.names)
+
+    def posterior_blocks(self, text: Text) -> Iterator[Floats]:
+        return (posteriors for _, posteriors in self.labelled_blocks(text))
+
+    def labelled_blocks(self, text: Text) -> Iterator[tuple[Ints, Floats]]:
+        (table, taken), start = self._corrections.token_routes(text), 0
+        for labels, block in self._tagger.labelled_blocks(text):
+            own = taken[start : (start := start + len(block))]
+            yield table[own, labels], self._corrections.reroute(block, table, own)
+
+    def labels(self, text: Text) -> Ints:
+        return self._corrections.relabel(text, self._tagger.labels(text))
+
+    def word_posteriors(self, text: Text) -> Floats:
+        return self._corrections.reroute(
+            self._tagger.word_posteriors(text), *self._corrections.word_routes(text)
+        )
+
+    def context_posteriors(self, text: Text, positions: Ints) -> Floats | None:
+        if (rows := self._tagger.context_posteriors(text, positions)) is None:
+            return None
+        return self._corrections.reroute(
+            rows, self._corrections.routes(())[0], np.zeros(len(rows), np.intp)
+        )
+
+    def word_vectors(self, words: Sequence[str]) -> Floats:
+        return self._tagger.word_vectors(words)
+
+    def notes(self) -> dict[str, list[str]]:
+        added = [""] * (self.clusters - self._tagger.clusters)
+        return {heading: notes + added for heading, notes in self._tagger.notes().items()}

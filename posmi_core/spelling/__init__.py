@@ -1,0 +1,1 @@
+"""What a word's letters say of it, in any language."""

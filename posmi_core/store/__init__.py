@@ -1,0 +1,1 @@
+"""What lies in the workspace, and its formats."""

@@ -1,0 +1,131 @@
+"""What follows from a run or a corpus: stored or remembered, and recomputed when missing."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from posmi_core import disk
+from posmi_core.analysis.lexicon import Lexicon
+from posmi_core.analysis.tables import with_names
+from posmi_core.analysis.words import word_table
+from posmi_core.corpus.text import Floats, Text
+from posmi_core.corpus.vectors import unit_rows
+from posmi_core.errors import PosmiError
+from posmi_core.methods.tagger import Tagger
+from posmi_core.model.corrections import Corrections, Move
+from posmi_core.store.run import Revision, Run
+
+
+def _keep(path: Path, arrays: dict[str, np.ndarray], step: int | None = None) -> None:
+    """Store what can be computed again, if the disk allows."""
+    with suppress(OSError, PosmiError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        disk.save_arrays(path, arrays, step, durable=False)
+
+
+def _shared_path(run: Run, name: str) -> Path:
+    return run.layout.derived(run.record.corpus) / f"{name}.safetensors"
+
+
+def remember(run: Run, name: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
+    """An array that all runs on a corpus share. It is kept if the disk allows."""
+    with suppress(PosmiError, KeyError):
+        return disk.load_arrays(_shared_path(run, name))[0]["array"]
+    array = compute()
+    _keep(_shared_path(run, name), {"array": array})
+    return array
+
+
+def _vectors_path(run: Run) -> Path:
+    return run.layout.derived(run.id) / "vectors.safetensors"
+
+
+def save_word_vectors(run: Run, step: int, tagger: Tagger, text: Text) -> Floats:
+    """Keep the vectors, at half precision, if the disk allows. Returns them either way."""
+    vectors = unit_rows(tagger.word_vectors(text.words)).astype(np.float16)
+    _keep(_vectors_path(run), {"vectors": vectors}, step)
+    return vectors
+
+
+def word_vectors(run: Run) -> Floats:
+    """(V, D) unit vectors of the stored model, by word id."""
+    return _word_vectors(run, run.checkpoint()["step"])
+
+
+@lru_cache(maxsize=3)
+def _word_vectors(run: Run, step: int) -> Floats:
+    with suppress(PosmiError):
+        arrays, stored_step = disk.load_arrays(_vectors_path(run))
+        if stored_step == step:
+            return unit_rows(arrays["vectors"])
+    return unit_rows(save_word_vectors(run, step, run.tagger(edited=False), run.corpus.text))
+
+
+def words_of(run: Run) -> pd.DataFrame:
+    """The `word_table` of the stored model."""
+    return _words_of(run.revision).copy(deep=False)
+
+
+@lru_cache(maxsize=4)
+def _words_of(revision: Revision) -> pd.DataFrame:
+    run, corrections = revision.run, revision.edits()[1]
+    labels = corrections.relabel(run.corpus.text, run.labels(edited=False))
+    return with_names(
+        word_table(run.corpus, labels, _confidence(run, corrections)), corrections.names
+    )
+
+
+def _confidence(run: Run, corrections: Corrections) -> Floats | None:
+    sure = run.confidence(edited=False)
+    return sure if sure is None else np.where(corrections.targets(run.corpus.text) < 0, sure, 1)
+
+
+@lru_cache(maxsize=2)
+def _word_posteriors(run: Run, step: int) -> Floats:
+    return run.tagger(edited=False).word_posteriors(run.corpus.text)
+
+
+def lexicon_under(run: Run, corrections: Corrections) -> Lexicon:
+    text, posteriors = run.corpus.text, _word_posteriors(run, run.checkpoint()["step"])
+    return Lexicon(
+        run.corpus,
+        corrections.relabel(text, run.labels(edited=False)),
+        tuple(corrections.names),
+        corrections.reroute(posteriors, *corrections.word_routes(text)),
+        word_vectors(run),
+        _confidence(run, corrections),
+        corrections.pins,
+    )
+
+
+def lexicon_of(run: Run) -> Lexicon:
+    return _lexicon_of(run.revision, moves=True)
+
+
+def unmoved_lexicon(run: Run) -> tuple[Lexicon, Corrections]:
+    """The lexicon as it would be without the moves and pins, and all of the corrections."""
+    return _lexicon_of(revision := run.revision, moves=False), revision.edits()[1]
+
+
+@lru_cache(maxsize=3)
+def _lexicon_of(revision: Revision, moves: bool) -> Lexicon:
+    edits = (edit for edit in revision.edits()[0].edits() if moves or not isinstance(edit, Move))
+    run = revision.run
+    return lexicon_under(run, Corrections(run.first_names, edits, run.corrections.casing))
+
+
+def supervised_accuracies(run: Run, wait: bool = True) -> dict[int, float]:
+    """Of the run's corpus, by the number of tagged sentences. Without `wait`, only if stored."""
+    if not wait and not _shared_path(run, "supervised").exists():
+        return {}
+
+    def compute() -> np.ndarray:
+        from posmi_core.analysis.references import supervised_accuracies
+
+        return np.array(list(supervised_accuracies(run.corpus).items())).reshape(-1, 2)
+
+    return {int(size): float(value) for size, value in remember(run, "supervised", compute)}

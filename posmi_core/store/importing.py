@@ -1,0 +1,41 @@
+"""Taking in a run: one that posmi exported, or another tool's labels."""
+
+from pathlib import PurePath
+from zipfile import is_zipfile
+
+from posmi_core.corpus.files import FileLike, InputFile
+from posmi_core.corpus.labellings import read_labels
+from posmi_core.corpus.text import Corpus
+from posmi_core.methods import IMPORTED
+from posmi_core.methods.base import Resources, Snapshot, State
+from posmi_core.methods.imported import ImportedTagger
+from posmi_core.store.archives import import_archive
+from posmi_core.store.creation import free_name, new_record, new_run
+from posmi_core.store.recorder import store_finished
+from posmi_core.store.run import Run
+from posmi_core.store.workspace import Workspace
+
+
+def import_run(
+    file: FileLike, corpus: Corpus | None = None, *, workspace: Workspace | None = None
+) -> Run:
+    """corpus: the one that another tool's labels are for. An exported run has its own."""
+    workspace, source = workspace or Workspace(), InputFile(file)
+    with source.open() as stream:
+        if corpus is None or is_zipfile(stream):
+            return import_archive(source, workspace)
+    text, (labels, names) = corpus.text, read_labels(source, corpus.text)
+    settings, state = (
+        IMPORTED.settings.parse({"clusters": len(names)}),
+        State(1, {"labels": labels}),
+    )
+    record = new_record(IMPORTED, settings, corpus.digest, imported=True, names=names)
+    tagger, run = ImportedTagger(text, settings, Resources(), state), new_run(workspace.layout)
+    name = free_name(
+        workspace, corpus.digest, f"imported {' '.join(PurePath(source.name).name.split())}", None
+    )
+    workspace.add_corpus(corpus)
+    store_finished(
+        run, corpus, record, name, Snapshot(1, 1, len(text), {}, lambda: tagger, lambda _: state)
+    )
+    return run

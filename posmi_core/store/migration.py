@@ -1,0 +1,27 @@
+"""Bringing a run of format 1 up to date. Until that can be done, it opens as it is."""
+
+from contextlib import suppress
+
+from posmi_core import disk
+from posmi_core.errors import PosmiError
+from posmi_core.store.editing import save_edits
+from posmi_core.store.locks import editing_lock
+from posmi_core.store.recorder import set_fields
+from posmi_core.store.run import Run
+from posmi_core.store.versions import FORMAT
+
+
+def migrate(run: Run) -> None:
+    """Each step may be repeated, and the record's format changes last."""
+    with suppress(OSError, PosmiError):  # it is training, damaged, or on a read-only disk
+        if run.record.format < FORMAT:
+            with run.lock(patience=0), editing_lock(run.folder):
+                for path in run.folder.glob(".tmp*"):  # arrays that a crash left half written
+                    path.unlink()
+                for path in run.folder.glob("[!.]*.safetensors"):
+                    disk.save_arrays(path, *disk.load_arrays(path))  # which adds the checksums
+                if (
+                    run.corrections.moves
+                ):  # which reach opening capitals too, and so score otherwise
+                    save_edits(run, run.edits.model_copy())
+                set_fields(run, format=FORMAT)

@@ -1,0 +1,133 @@
+"""Scores a method's snapshots, and stores what pages need of them."""
+
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from posmi_core import disk
+from posmi_core.analysis.metrics import score
+from posmi_core.analysis.words import commonest_words
+from posmi_core.corpus.text import Corpus, Ints
+from posmi_core.methods.base import Arrays, Snapshot
+from posmi_core.methods.tagger import Tagger
+from posmi_core.model.fitting import check_finite
+from posmi_core.store import checkpoints
+from posmi_core.store.checkpoints import CONFIDENCE, LABELS, MODEL
+from posmi_core.store.derived import save_word_vectors
+from posmi_core.store.editing import save_edits
+from posmi_core.store.records import (
+    METRICS,
+    NAME,
+    PROGRESS,
+    RECORD,
+    EditLog,
+    RunRecord,
+    append_metrics,
+    rewind_metrics,
+)
+from posmi_core.store.run import Run
+
+# Schedules, in seconds of training. They decide what is recorded, never what is learned.
+POINT_EVERY = 0.2
+POINT_GROWTH = 0.005  # the gap grows with the run's length, which keeps its history short
+SCORE_EVERY = 0.4
+SCORE_GROWTH = 0.15
+SCORE_PAYBACK = 4  # train for at least this many times as long as scoring took
+CHECKPOINT_EVERY = 10.0
+
+
+def store_finished(
+    run: Run,
+    corpus: Corpus,
+    record: RunRecord,
+    name: str,
+    end: Snapshot,
+    log: EditLog | None = None,
+) -> None:
+    """A run that was made in one go. It appears whole, or not at all."""
+    with disk.new_folder(run.folder) as folder:
+        draft = Run(run.layout, folder.name)
+        disk.write_text(folder / NAME, name)
+        record.model_copy(update={"state": "finished"}).save(folder / RECORD)
+        recorder = Recorder(draft, corpus)
+        recorder.seconds = record.seconds
+        recorder.observe(end, ending=True)
+        if log:
+            save_edits(draft, log)
+    disk.remove_folder(run.layout.derived(draft.id))
+
+
+def set_fields(run: Run, **fields: Any) -> None:
+    run.record.model_copy(update=fields).save(run.folder / RECORD)
+
+
+class Recorder:
+    def __init__(self, run: Run, corpus: Corpus) -> None:
+        self.run, self.corpus = run, corpus
+        stored = run.checkpoint() if run.has_model else {}
+        self.seconds: float = stored.get("seconds", 0.0)
+        self.progress = run.progress
+        self._start_step: int = stored.get("step", 0)
+        self._start_clock = perf_counter()
+        self._next_point = self._next_score = self._next_checkpoint = 0.0
+        rewind_metrics(run.folder / METRICS, self._start_step)
+
+    def observe(self, snapshot: Snapshot, ending: bool) -> None:
+        if snapshot.milestone:
+            self._save(snapshot.milestone, snapshot, {})
+        if snapshot.step == self._start_step and not ending:
+            self._publish(snapshot)
+        elif ending or self.seconds >= self._next_point:
+            self._next_point = self.seconds + max(POINT_EVERY, POINT_GROWTH * self.seconds)
+            self._log(snapshot, dict(snapshot.values))
+            if ending or self.seconds >= self._next_score:
+                self._score(snapshot, ending)
+        elif snapshot.phase != self.progress.phase:
+            self._publish(snapshot)
+
+    def _score(self, snapshot: Snapshot, ending: bool) -> None:
+        started, text, gold = perf_counter(), self.corpus.text, self.corpus.gold
+        tagger = snapshot.tagger()
+        check_finite(values := tagger.measure(), snapshot.step)
+        labels, cost = tagger.labels(text), perf_counter() - started
+        sizes = np.bincount(labels, minlength=tagger.clusters)
+        scores = score(labels, gold, self.run.first_names).known() if gold else {}
+        self.progress.scores, self.progress.cluster_tokens = scores, tuple(sizes.tolist())
+        self.progress.top_words = tuple(map(tuple, commonest_words(text, labels, tagger.clusters)))
+        self.progress.notes = tagger.notes()
+        self._log(snapshot, values | scores | {"clusters_used": int(np.count_nonzero(sizes))})
+        gap = max(SCORE_EVERY, SCORE_PAYBACK * cost, SCORE_GROWTH * min(self.seconds, 300))
+        self._next_score = self.seconds + gap
+        if ending or self.seconds >= self._next_checkpoint:
+            if ending or not self.run.method.rival:  # whose vectors can wait until they are needed
+                save_word_vectors(self.run, snapshot.step, tagger, text)
+            self._checkpoint(snapshot, tagger, labels)
+
+    def _checkpoint(self, snapshot: Snapshot, tagger: Tagger, labels: Ints) -> None:
+        self._next_checkpoint = self.seconds + CHECKPOINT_EVERY
+        sure = {} if (confidence := tagger.confidence()) is None else {CONFIDENCE: confidence}
+        self._save(MODEL, snapshot, {LABELS: labels, **sure})
+        set_fields(self.run, step=snapshot.step, seconds=self.seconds, scores=self.progress.scores)
+
+    def _save(self, milestone: str, snapshot: Snapshot, extra: Arrays) -> None:
+        state = snapshot.state(milestone == MODEL)
+        checkpoints.save(self.run.model_path(milestone), state, self.seconds, extra)
+
+    def _log(self, snapshot: Snapshot, values: dict[str, float]) -> None:
+        row = {"step": snapshot.step, "tokens": snapshot.tokens, "seconds": round(self.seconds, 3)}
+        append_metrics(self.run.folder / METRICS, row | values)
+        self._publish(snapshot)
+
+    def _publish(self, snapshot: Snapshot) -> None:
+        progress, done = self.progress, snapshot.step - self._start_step
+        progress.step, progress.steps, progress.phase = (
+            snapshot.step,
+            snapshot.steps,
+            snapshot.phase,
+        )
+        if done and self.seconds:
+            progress.tokens_per_second = snapshot.tokens / self.seconds
+            pace = (perf_counter() - self._start_clock) / done
+            progress.seconds_left = pace * (snapshot.steps - snapshot.step)
+        progress.save(self.run.folder / PROGRESS, durable=False)

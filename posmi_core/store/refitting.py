@@ -1,0 +1,62 @@
+"""A new run that has learned from the corrections to another."""
+
+import re
+from time import perf_counter
+
+import pandas as pd
+
+from posmi_core.analysis.tables import with_names
+from posmi_core.errors import PosmiError, quote
+from posmi_core.methods import METHODS
+from posmi_core.methods.base import Snapshot, State
+from posmi_core.methods.consensus.settings import ConsensusSettings
+from posmi_core.methods.consensus.tagger import ConsensusTagger
+from posmi_core.numerics.threads import single_blas
+from posmi_core.store.creation import free_name, new_record, new_run
+from posmi_core.store.derived import unmoved_lexicon
+from posmi_core.store.recorder import store_finished
+from posmi_core.store.records import ACTIVE, EditLog
+from posmi_core.store.run import Run
+from posmi_core.store.workspace import Workspace
+from posmi_core.teaching import propagation
+from posmi_core.teaching.refit import inheritance, refitted_model
+
+
+def review_queue(run: Run, count: int = 20) -> pd.DataFrame:
+    """The words whose correction should help most: word, count, likeliest cluster, and doubt."""
+    if count < 1:
+        raise PosmiError("Ask for at least one word.")
+    unmoved, corrections = unmoved_lexicon(run)
+    return with_names(propagation.review_queue(unmoved, corrections, count), corrections.names)
+
+
+def refit(run: Run, *, name: str | None = None, into: Run | None = None) -> Run:
+    """Cluster numbers, names and pins carry over. into: a handle from `new_run`, to fill."""
+    if run.state in ACTIVE:
+        raise PosmiError(
+            f"The run {quote(run.name)} is still training. Refit it when it has ended."
+        )
+    started, parent, text = perf_counter(), run.record, run.corpus.text
+    stem = re.sub(r" refit( \(\d+\))?$", "", run.name) + " refit"
+    name = free_name(Workspace(run.layout.root), parent.corpus, stem, name)
+    unmoved, corrections = unmoved_lexicon(run)
+    values = {"clusters": len(corrections.names), "separate_punctuation": False}
+    settings = ConsensusSettings.parse(
+        values | {"fold_case": parent.settings.get("fold_case", False)}
+    )
+    with single_blas():
+        model = refitted_model(unmoved, corrections, settings)
+    record = new_record(
+        METHODS["consensus"],
+        settings,
+        parent.corpus,
+        marks=parent.marks,
+        parent=run.id,
+        names=tuple(corrections.names),
+        seconds=perf_counter() - started,
+    )
+    state = State(1, model.arrays())
+    end = Snapshot(1, 1, len(text), {}, lambda: ConsensusTagger(text, model), lambda _: state)
+    new = into or new_run(run.layout)
+    store_finished(new, run.corpus, record, name, end, EditLog(inherited=inheritance(corrections)))
+    return new

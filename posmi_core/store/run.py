@@ -1,0 +1,272 @@
+"""A stored run: a handle on its folder, which a job or another process may be changing."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from filelock import BaseFileLock
+
+from posmi_core import disk
+from posmi_core.corpus.dictionary import TagDictionary
+from posmi_core.corpus.text import Corpus, Floats, Ints
+from posmi_core.errors import DamageError, PosmiError, quote
+from posmi_core.methods import Method, stored_method
+from posmi_core.methods.base import Resources, State
+from posmi_core.methods.settings import Settings
+from posmi_core.methods.tagger import Tagger
+from posmi_core.model.corrections import Casing, Corrections, EditedTagger
+from posmi_core.model.marks import EDITED, as_mark
+from posmi_core.spelling.case import keeping_case
+from posmi_core.store import checkpoints, corpora, locks, records, trash
+from posmi_core.store.checkpoints import MODEL
+from posmi_core.store.layout import Layout
+from posmi_core.store.records import EDITS, METRICS, NAME, EditLog, Progress, RunRecord, RunState
+
+
+@dataclass(frozen=True)
+class Run:
+    """A stored model with its corpus, record and curves. It always reads their present state.
+
+    Example:
+        >>> run = posmi.train(corpus, name="first")
+        >>> run.state, run.scores["many_to_one"] > 50
+        ('finished', True)
+    """
+
+    layout: Layout
+    id: str
+
+    def __repr__(self) -> str:
+        try:
+            facts = [
+                repr(self.title),
+                self.record.method,
+                f"{len(self.corrections.clusters)} clusters",
+                self.state,
+            ]
+            if accuracy := self.scores.get("many_to_one"):
+                facts.append(f"many-to-one {accuracy:.1f}%")
+        except PosmiError:
+            facts = ["unreadable" if self.folder.exists() else "deleted"]
+        return f"<Run {self.id}: {', '.join(facts)}>"
+
+    @cached_property
+    def folder(self) -> Path:
+        return self.layout.runs / self.id
+
+    # What was asked for, and how it stands
+
+    @property
+    def record(self) -> RunRecord:
+        return records.read_record(self.folder)
+
+    @property
+    def name(self) -> str:
+        return records.read_name(self.folder)
+
+    @property
+    def title(self) -> str:
+        """The name, marked if the run has learned from more than its text."""
+        return self.name + self.mark
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        return self.record.marks + (EDITED,) * self._edited
+
+    @property
+    def mark(self) -> str:
+        return as_mark(self.marks)
+
+    @property
+    def method(self) -> Method:
+        return stored_method(self.record.method)
+
+    @property
+    def settings(self) -> Settings:
+        return self.method.settings.parse(self.record.settings)
+
+    @property
+    def corpus(self) -> Corpus:
+        return corpora.load_corpus(self.layout.corpora / self.record.corpus)
+
+    @property
+    def dictionary(self) -> TagDictionary | None:
+        digest = self.record.dictionary
+        return corpora.load_dictionary(self.layout.dictionary(digest)) if digest else None
+
+    @property
+    def state(self) -> RunState:
+        return locks.true_state(self.folder, lambda: self.record.state)
+
+    @property
+    def progress(self) -> Progress:
+        return records.read_progress(self.folder)
+
+    def metrics(self) -> list[dict[str, float]]:
+        """What was measured during training, a row per point in time."""
+        return records.read_metrics(self.folder / METRICS)
+
+    # The edits
+
+    @property
+    def first_names(self) -> tuple[str, ...]:
+        """What each cluster is called before any edit: its tag in a dictionary, or its number."""
+        if dictionary := self.dictionary:
+            return dictionary.tags
+        return (record := self.record).names or tuple(map(str, range(record.settings["clusters"])))
+
+    @property
+    def revision(self) -> "Revision":
+        """The model's step and the edits, as a key for whatever follows from them."""
+        step = self.checkpoint()["step"] if self.has_model else -1
+        return Revision(self, step, records.read_edit_bytes(self.folder))
+
+    @property
+    def edits(self) -> EditLog:
+        return _edits(self).log
+
+    @property
+    def corrections(self) -> Corrections:
+        return _edits(self).corrections
+
+    @property
+    def warning(self) -> str | None:
+        """What to tell the user if the log of edits is damaged, and so left out."""
+        return _edits(self).damage if (self.folder / EDITS).exists() else None
+
+    @property
+    def cluster_names(self) -> tuple[str, ...]:
+        return tuple(self.corrections.names)
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """Of the labels as they stand, if the corpus has gold tags."""
+        return self.edits.scores if self._edited else self.record.scores
+
+    @property
+    def _edited(self) -> bool:
+        return (self.folder / EDITS).exists() and not self.warning
+
+    # The model
+
+    def model_path(self, milestone: str = MODEL) -> Path:
+        return self.folder / f"{milestone}.safetensors"
+
+    @property
+    def has_model(self) -> bool:
+        return self.model_path().exists()
+
+    def checkpoint(self, milestone: str = MODEL) -> dict[str, Any]:
+        """The stored model's step and training seconds."""
+        return checkpoints.header(self._existing(milestone))
+
+    def stored_state(self, milestone: str = MODEL) -> State:
+        return checkpoints.state(self._existing(milestone))
+
+    def labels(self, *, edited: bool = True) -> Ints:
+        """(N,) the cluster of each token of the run's corpus."""
+        labels, corrections = checkpoints.labels(self._existing()), self.corrections
+        return (
+            corrections.relabel(self.corpus.text, labels)
+            if edited and corrections.edits
+            else labels
+        )
+
+    def confidence(self, *, edited: bool = True) -> Floats | None:
+        """(V,) from 0 to 1 for each word, if the method can tell. A word that was moved has 1."""
+        sure, corrections = checkpoints.confidence(self._existing()), self.corrections
+        if sure is not None and edited and corrections.moves:
+            return np.where(corrections.targets(self.corpus.text) < 0, sure, 1)
+        return sure
+
+    def tagger(self, device: str = "cpu", milestone: str = MODEL, *, edited: bool = True) -> Tagger:
+        tagger = _tagger(self, milestone, _stamp(self._existing(milestone)), device)
+        return (
+            EditedTagger(tagger, self.corrections) if edited and self.corrections.edits else tagger
+        )
+
+    def _existing(self, milestone: str = MODEL) -> Path:
+        if not (path := self.model_path(milestone)).exists():
+            if (state := self.state) == "finished" and milestone == MODEL:
+                raise DamageError(f"The run is damaged: {path} is missing. {checkpoints.REMEDY}")
+            raise PosmiError(f"The run {quote(self.name)} is {state} and has no model yet.")
+        return path
+
+    # Changes
+
+    def lock(self, patience: float) -> BaseFileLock:
+        return locks.training_lock(self.folder, patience)
+
+    def job_key(self, task: str = "") -> str:
+        return locks.job_key(self.folder, task)
+
+    def rename(self, name: str) -> None:
+        disk.write_text(self.folder / NAME, records.checked_name(name))
+
+    def stop(self, wait: bool = False) -> None:
+        """Ask training to save its model and end, in whichever process it runs."""
+        locks.stop_training(self.folder, lambda: self.state, wait)
+
+    def delete(self, bin: Path | None = None) -> None:
+        """Stop whatever works on the run, and move it to the trash, damaged or not.
+
+        bin: from `trash.new_bin`, if it is to be restored together with other things.
+        """
+        if self.folder.exists():
+            with locks.all_work_stopped(self.folder):
+                trash.put(self.folder, bin or trash.new_bin(self.layout))
+            disk.remove_folder(self.layout.derived(self.id))
+
+
+class Edits(NamedTuple):
+    log: EditLog
+    corrections: Corrections
+    damage: str | None = None
+
+
+class Revision(NamedTuple):
+    run: Run
+    step: int
+    log: bytes | None
+
+    def edits(self) -> Edits:
+        return _decoded_edits(self.run, self.log)
+
+
+def _edits(run: Run) -> Edits:
+    return _decoded_edits(run, records.read_edit_bytes(run.folder))
+
+
+@lru_cache(maxsize=16)
+def _decoded_edits(run: Run, data: bytes | None) -> Edits:
+    def casing() -> Casing:
+        return Casing(run.corpus.text.index, frozenset(keeping_case(run.corpus.text)))
+
+    path, unedited = run.folder / EDITS, Corrections(run.first_names, (), casing)
+    if data is None:
+        return Edits(EditLog(), unedited)
+    try:
+        log = EditLog.decode(data, path)
+        with disk.reading(path, EditLog.remedy):
+            try:
+                return Edits(log, Corrections(run.first_names, log.edits(), casing))
+            except PosmiError as error:  # an edit names a cluster that the run lacks
+                raise ValueError from error
+    except DamageError as error:
+        return Edits(EditLog(), unedited, damage=str(error))
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    with disk.reading(path):
+        return (stat := path.stat()).st_ino, stat.st_mtime_ns, stat.st_size
+
+
+@lru_cache(maxsize=3)
+def _tagger(run: Run, milestone: str, stamp: object, device: str) -> Tagger:
+    if run.record.method_version > run.method.version:
+        raise PosmiError(f"The run {quote(run.name)} is from a newer posmi. Upgrade to use it.")
+    resources = Resources(device, run.record.threads, dictionary=run.dictionary)
+    state = run.stored_state(milestone)
+    return run.method.load().restore(run.corpus.text, run.settings, resources, state)

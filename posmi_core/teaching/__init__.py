@@ -1,0 +1,1 @@
+"""Learning from a user: edits, and what follows from them."""

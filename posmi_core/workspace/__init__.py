@@ -1,1 +1,0 @@
-"""What is stored on disk, and the background jobs that make it."""
