@@ -1,41 +1,60 @@
 """Choosing where torch computes."""
 
+import ctypes
+import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from importlib.metadata import version
+from contextlib import contextmanager, suppress
 
 from posmi_core.errors import PosmiError, quote
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
+NEEDS = {"cuda": "an NVIDIA GPU and a CUDA build of PyTorch", "mps": "a Mac with Apple silicon"}
 
 
-def _built_for_cpu() -> bool:
-    """Such a PyTorch need not be imported, which takes a second or two, to find no GPU."""
-    return "torch" not in sys.modules and version("torch").endswith("+cpu")
+def _has_driver() -> bool:
+    """NVIDIA's library, or the device of AMD's ROCm, whose GPUs torch also calls cuda."""
+    with suppress(OSError):
+        return bool(ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"))
+    return os.path.exists("/dev/kfd")
+
+
+def _present(device: str) -> bool:
+    """Importing torch takes a second or two, which a machine with no driver is spared."""
+    if device == "cuda" and "torch" not in sys.modules and not _has_driver():
+        return False
+    try:
+        import torch
+    except ImportError:
+        return False
+    return torch.cuda.is_available() if device == "cuda" else torch.backends.mps.is_available()
 
 
 def resolve_device(name: str) -> str:
-    """Turn a request into a device that exists here. `auto` prefers a GPU."""
+    """Turn a request into a device that exists here.
+
+    `auto` never takes mps, on which two threads at once can crash the process.
+    """
     if name not in DEVICES:
         raise PosmiError(f"There is no device {quote(name)}. Choose from {', '.join(DEVICES)}.")
-    if name == "cpu" or (name == "auto" and _built_for_cpu()):
-        return "cpu"
-    import torch
-
-    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
     if name == "auto":
-        return next((gpu for gpu, found in present.items() if found), "cpu")
-    if not present[name]:
-        needs = {
-            "cuda": "an NVIDIA GPU and a CUDA build of PyTorch",
-            "mps": "a Mac with Apple silicon",
-        }
+        return "cuda" if _present("cuda") else "cpu"
+    if name != "cpu" and not _present(name):
         raise PosmiError(
-            f"The device {name} is not available here: it needs {needs[name]}. "
+            f"The device {name} is not available here: it needs {NEEDS[name]}. "
             "Choose the device cpu or auto."
         )
     return name
+
+
+def cuda_gpus() -> list[str]:
+    """Those that this process may use, each as CUDA_VISIBLE_DEVICES would name it."""
+    if not _present("cuda"):
+        return []
+    import torch
+
+    count, listed = torch.cuda.device_count(), os.environ.get("CUDA_VISIBLE_DEVICES")
+    return listed.split(",")[:count] if listed else list(map(str, range(count)))
 
 
 @contextmanager

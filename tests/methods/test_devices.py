@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 import torch
@@ -7,9 +9,10 @@ from posmi_core.errors import PosmiError
 from posmi_core.methods import METHODS
 from posmi_core.methods.base import Resources
 from posmi_core.model.planning import plan_run
+from posmi_core.numerics import devices
 from posmi_core.numerics.devices import resolve_device
 from tests.methods.pretend_gpu import DEVICE, PretendGpu
-from tests.support import last, small, snapshots
+from tests.support import last, python, small, snapshots
 
 ABLATIONS = [
     {"moving_average": 0.5, "warm_start": 2},
@@ -74,7 +77,7 @@ def test_the_pretend_gpu_catches_mistakes(mistake, message):
 
 @pytest.mark.parametrize("method", dict(VARIANTS))
 def test_a_real_gpu_agrees_with_the_cpu(corpus, method):
-    if (device := resolve_device("auto")) == "cpu":
+    if (device := "mps" if torch.backends.mps.is_available() else resolve_device("auto")) == "cpu":
         pytest.skip("there is no GPU")
     results = (everything(method, corpus.text, name, {}) for name in (device, "cpu"))
     for actual, expected in zip(*results, strict=True):
@@ -82,12 +85,13 @@ def test_a_real_gpu_agrees_with_the_cpu(corpus, method):
 
 
 @pytest.mark.parametrize(
-    ("cuda", "mps", "expected"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")]
+    ("cuda", "mps", "expected"), [(True, True, "cuda"), (False, True, "cpu"), (False, False, "cpu")]
 )
-def test_auto_prefers_a_gpu_and_an_absent_one_is_refused(monkeypatch, cuda, mps, expected):
+def test_auto_takes_only_cuda_and_an_absent_gpu_is_refused(monkeypatch, cuda, mps, expected):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
     assert resolve_device("auto") == resolve_device(expected) == expected
+    assert not mps or resolve_device("mps") == "mps"
     for absent in [name for name, present in (("cuda", cuda), ("mps", mps)) if not present]:
         with pytest.raises(PosmiError, match=f"{absent} is not available here"):
             resolve_device(absent)
@@ -98,3 +102,32 @@ def test_a_rival_runs_on_the_cpu_and_says_so(corpus, monkeypatch):
     assert plan_run(corpus, "hmm").resources.device == "cpu"
     plan = plan_run(corpus, "hmm", device="cuda")
     assert plan.resources.device == "cpu" and "runs on the CPU" in plan.notices[0]
+
+
+def test_torch_is_asked_only_where_there_is_a_driver():
+    code = """if True:
+        import ctypes, os, sys
+        from posmi_core.numerics.devices import resolve_device
+
+        class Finder:
+            def find_spec(self, name, *_):
+                if name == "torch":
+                    print("asked")
+                    raise ModuleNotFoundError(name)
+
+        def no_library(name):
+            raise OSError(name)
+
+        sys.meta_path.insert(0, Finder())
+        os.path.exists = lambda path: False
+        for ctypes.CDLL in (no_library, str):
+            print(resolve_device("auto"))
+    """
+    assert python(code).split() == ["cpu", "asked", "cpu"]
+
+
+def test_without_torch_there_is_the_cpu(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    assert (resolve_device("auto"), devices.cuda_gpus()) == ("cpu", [])
+    with pytest.raises(PosmiError, match="a CUDA build of PyTorch"):
+        resolve_device("cuda")
