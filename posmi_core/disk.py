@@ -75,6 +75,15 @@ def replacing(path: Path, durable: bool = True) -> Iterator[Path]:
 
 
 def rename(source: Path, target: Path) -> None:
+    """Windows refuses while a reader or a virus scanner has either open, so wait for them."""
+    for pause in [0.001, 0.01] * 50 + [0.05] * 200:  # about ten seconds
+        try:
+            source.replace(target)
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in (5, 32, 33) or target.is_dir():
+                raise  # which is for good, unlike denied access, a shared file or a locked one
+        time.sleep(pause)
     source.replace(target)
 
 
