@@ -11,6 +11,7 @@ from urllib.request import urlopen
 from zipfile import ZipFile
 
 from posmi_core import limits
+from posmi_core.connections import certificate_problem
 from posmi_core.corpus.files import DAMAGE, Upload
 from posmi_core.errors import PosmiError, quote
 
@@ -39,8 +40,9 @@ def download_treebank(name: str, progress: Progress = lambda done, total: None) 
                 f"There is no treebank {quote(key)}. universaldependencies.org lists them."
             ) from None
         raise PosmiError(f"The download failed: the server answered {error.code}.") from None
-    except (OSError, HTTPException):
-        raise PosmiError("The treebank could not be downloaded. Is this machine offline?") from None
+    except (OSError, HTTPException) as error:
+        cause = certificate_problem(error) or "Is this machine offline?"
+        raise PosmiError(f"The treebank could not be downloaded. {cause}") from None
     except DAMAGE:
         raise PosmiError("The download is damaged or incomplete. Try again.") from None
 
@@ -67,4 +69,5 @@ def _unpack(archive: ZipFile, name: str) -> Treebank:
     if found := [top[file] for file in top if file.upper().startswith("LICENSE")]:
         with archive.open(found[0]) as stream:
             licence = stream.read(50_000).decode(errors="replace").strip()
-    return Treebank(Upload(f"{name}.conllu", b"\n".join(map(archive.read, splits))), licence)
+    texts = filter(None, (archive.read(split).strip(b"\r\n") for split in splits))
+    return Treebank(Upload(f"{name}.conllu", b"".join(own + b"\n\n" for own in texts)), licence)

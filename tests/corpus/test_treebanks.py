@@ -1,7 +1,7 @@
 import socket
-import threading
+import urllib.request
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler
 from zipfile import ZipFile
 
 import pytest
@@ -9,8 +9,13 @@ import pytest
 import posmi_core as posmi
 from posmi_core.corpus.treebanks import download_treebank
 from posmi_core.errors import PosmiError
-from tests.pages.test_pages import errors, labelled, visit
+from tests.pages.visits import errors, labelled, visit
+from tests.servers import self_signed, serving
 from tests.support import as_tsv, python
+
+
+def sentence(word):
+    return f"1\t{word}\t_\tX" + "\t_" * 6 + "\n\n"
 
 
 @pytest.fixture(autouse=True)
@@ -18,15 +23,12 @@ def mirror(tmp_path, monkeypatch):
     (folder := tmp_path / "UD_Old_Toy-T1/archive/refs/heads").mkdir(parents=True)
     with ZipFile(folder / "master.zip", "w") as archive:
         for name, word in [("t-train", "b"), ("t-dev", "a"), ("not-to-release/x", "c")]:
-            archive.writestr(f"top/{name}.conllu", f"1\t{word}\t_\tX" + "\t_" * 6 + "\n")
+            archive.writestr(f"top/{name}.conllu", sentence(word))
         archive.writestr("top/LICENSE.txt", "CC BY-SA 4.0\n")
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        monkeypatch.setenv("POSMI_TREEBANKS", f"http://127.0.0.1:{server.server_port}")
+    with serving(partial(SimpleHTTPRequestHandler, directory=tmp_path)) as address:
+        monkeypatch.setenv("POSMI_TREEBANKS", address)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield folder / "master.zip"
-        server.shutdown()
 
 
 def test_a_treebank_comes_with_its_licence_and_progress(mirror):
@@ -45,7 +47,7 @@ def test_the_page_and_the_command_download(workspace):
     ]
     assert app.code[0].value == "CC BY-SA 4.0"
     code = "import sys, posmi_core.cli as c; sys.argv[1:] = ['download', 'Old_Toy-T1']; c.main()"
-    assert python(code).startswith("1\ta\t")
+    assert python(code) == sentence("a") + sentence("b")
 
 
 def test_each_failure_is_told_apart(mirror, monkeypatch):
@@ -61,3 +63,14 @@ def test_each_failure_is_told_apart(mirror, monkeypatch):
         closed.bind(("127.0.0.1", 0))
         monkeypatch.setenv("POSMI_TREEBANKS", f"http://127.0.0.1:{closed.getsockname()[1]}")
         download_treebank("Old_Toy-T1")
+
+
+def test_an_untrusted_certificate_is_named_and_the_advice_works(tmp_path, monkeypatch):
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with serving(handler, self_signed(tmp_path)) as address:
+        monkeypatch.setenv("POSMI_TREEBANKS", address)
+        with pytest.raises(PosmiError, match=r"not trusted: self.signed.*SSL_CERT_FILE"):
+            download_treebank("Old_Toy-T1")
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate.pem"))
+        urllib.request.install_opener(None)  # as in a new process
+        assert download_treebank("Old_Toy-T1").licence == "CC BY-SA 4.0"
