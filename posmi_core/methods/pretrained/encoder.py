@@ -5,12 +5,14 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import torch
 
 from posmi_core.corpus.text import Floats, Text
-from posmi_core.methods.pretrained.hub import load_model
+from posmi_core.errors import PosmiError
+from posmi_core.methods.pretrained.hub import in_brief, load_model, not_an_encoder
 from posmi_core.methods.pretrained.windows import Window, batches, blocks, windows
 from posmi_core.numerics.devices import computing
 
@@ -20,20 +22,34 @@ MOST_PIECES, MOST_PIECES_OF_A_WORD, MOST_CHARACTERS = 512, 24, 100
 class Encoder:
     def __init__(self, model: str, layer: int | None, device: str) -> None:
         self._tokeniser, network = load_model(model, layer)
-        self._device, self._lock = device, threading.Lock()
+        self._device, self._lock = "cpu", threading.Lock()
         self.size: int = network.config.hidden_size
-        probe = self._tokeniser("a", return_special_tokens_mask=True)
+        try:
+            self._try_out(network)
+        except Exception as error:
+            raise PosmiError(f"{not_an_encoder(model)} The cause: {in_brief(error)}") from None
+        self._device, self._network = device, network.to(device)
+
+    def _try_out(self, network: Any) -> None:
+        """Learn how the model wants its input, and see that it gives a vector for each piece."""
+        self._space = ""
+        together = self._tokeniser("a a", add_special_tokens=False)["input_ids"]
+        if together[-len(alone := self._pieces(["a"])[0]) :] != alone:
+            self._space = " "  # it has ignored `add_prefix_space`, as ModernBERT's does
+        probe = self._tokeniser(self._space + "a", return_special_tokens_mask=True)
         first, ids = probe["special_tokens_mask"].index(0), probe["input_ids"]
         self._opening = ids[:first]
         self._closing = ids[first + probe["special_tokens_mask"].count(0) :]
         positions = getattr(network.config, "max_position_embeddings", MOST_PIECES + 2) - 2
         self._room = min(MOST_PIECES, positions) - len(self._opening) - len(self._closing)
-        self.fingerprint = _fingerprint(network, ids)
-        self._network = network.to(device)
+        self.fingerprint, self._network = _fingerprint(network, ids), network
+        if self._states([together]).shape != (1, len(together) + len(self._closing), self.size):
+            raise ValueError("It does not give a vector for each piece.")
 
     def encode(self, text: Text, threads: int) -> Iterator[tuple[range, Callable[[], Floats]]]:
         """For each block, its positions and a function that computes their (B, H) vectors."""
-        pieces = self._pieces(text.words)
+        most = min(MOST_PIECES_OF_A_WORD, self._room // 2)
+        pieces = [own[:most] for own in self._pieces(text.words)]
         lengths = np.array(list(map(len, pieces)))
         for block in blocks(windows(text, lengths, self._room)):
             positions = range(block[0].start, block[-1].stop)
@@ -41,11 +57,10 @@ class Encoder:
 
     def _pieces(self, words: Sequence[str]) -> list[list[int]]:
         """A word that the tokeniser drops whole, such as a soft hyphen, is an unknown piece."""
-        alone = [[word[:MOST_CHARACTERS]] for word in words]
+        alone = [[self._space + word[:MOST_CHARACTERS]] for word in words]
         with self._lock:
             found = self._tokeniser(alone, is_split_into_words=True, add_special_tokens=False)
-        most, unknown = min(MOST_PIECES_OF_A_WORD, self._room // 2), self._tokeniser.unk_token_id
-        return [ids[:most] or [unknown or 0] for ids in found["input_ids"]]
+        return [ids or [self._tokeniser.unk_token_id or 0] for ids in found["input_ids"]]
 
     def _read(
         self, text: Text, pieces: list[list[int]], block: list[Window], threads: int
