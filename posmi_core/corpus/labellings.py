@@ -14,11 +14,12 @@ from posmi_core.corpus.text import Ints, Text
 from posmi_core.errors import quote
 
 UNLISTED = "unlisted"
+LEAST_COVERAGE = 0.25  # of the tokens; the punctuation of any language can cover nearly as many
 PATH = re.compile(r"([01]+)[\t ]+(.+?)[\t ]+\d+\s*")
 
 
 def read_labels(file: InputFile, text: Text) -> tuple[Ints, tuple[str, ...]]:
-    """(N,) labels, and their names. Labels that are small whole numbers keep them."""
+    """(N,) labels, and their names. Labels that count from 0, with few gaps, keep their numbers."""
     limits.check_limit(file.size, limits.MAX_INPUT_BYTES, "bytes (1 GB)")
     table = survey(file)
     lines = [_tabbed(table, line) for _, line in file.sample if line.strip()]
@@ -32,12 +33,13 @@ def read_labels(file: InputFile, text: Text) -> tuple[Ints, tuple[str, ...]]:
         labels.append(index.setdefault(label, len(index)))
         limits.check_limit(len(index), limits.MAX_CLUSTERS, "clusters")
     ids = np.array(labels)[text.tokens] if is_paths else np.array(labels)
-    if not is_paths and all(re.fullmatch(r"0|[1-9]\d{0,2}", name) for name in index):
-        numbers = np.array(list(map(int, index)), np.int16)
-        return numbers[ids], tuple(map(str, range(max(2, numbers.max() + 1))))
+    numeric = not is_paths and all(re.fullmatch(r"0|[1-9]\d{0,17}", name) for name in index)
+    count = max(map(int, index)) + 1 if numeric else 0
+    if numeric and count <= min(len(index) + max(5, len(index) // 4), limits.MAX_CLUSTERS):
+        return np.array(list(map(int, index)), np.int16)[ids], tuple(map(str, range(max(2, count))))
     if len(index) < 2:
         raise file.error(None, "it gives every token the same label.")
-    names = sorted(index)
+    names = sorted(index, key=int) if numeric else sorted(index)
     return np.array([names.index(name) for name in index], np.int16)[ids], tuple(names)
 
 
@@ -58,7 +60,32 @@ def _by_word(file: InputFile, table: Table, text: Text) -> list[str]:
             )
     if found.keys().isdisjoint(text.words):
         raise file.error(file.sample[0][0], "none of the words from here on is in the corpus.")
+    listed = np.array([word in found for word in text.words])
+    if (share := listed[text.tokens].mean()) < LEAST_COVERAGE:
+        raise file.error(
+            None,
+            f"its words cover only {_percent(share)} of the corpus's tokens. "
+            "Was it made from another corpus?",
+        )
     return [found.get(word, UNLISTED) for word in text.words]
+
+
+def _percent(share: float) -> str:
+    """Rounded down, so that 100% is all."""
+    return f"{int(1_000 * share) / 10:g}%"
+
+
+def coverage(text: Text, labels: Ints, names: tuple[str, ...]) -> str | None:
+    """What to say of labels that leave some words out."""
+    if UNLISTED not in names:
+        return None
+    missed = text.tokens[labels == names.index(UNLISTED)]
+    share = _percent((len(text) - len(missed)) / len(text))
+    return (
+        f"The file covers {share} of the corpus's tokens, "
+        f"and {len(text.words) - len(np.unique(missed)):,} of its {len(text.words):,} word types. "
+        f"The rest form the cluster {UNLISTED}, which counts in the scores."
+    )
 
 
 def _rows(file: InputFile, table: Table, text: Text) -> Iterator[tuple[int, str | None, str, bool]]:

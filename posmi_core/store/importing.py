@@ -1,10 +1,11 @@
 """Taking in a run: one that posmi exported, or another tool's labels."""
 
+import warnings
 from pathlib import PurePath
 from zipfile import is_zipfile
 
 from posmi_core.corpus.files import FileLike, InputFile
-from posmi_core.corpus.labellings import read_labels
+from posmi_core.corpus.labellings import coverage, read_labels
 from posmi_core.corpus.text import Corpus
 from posmi_core.methods import IMPORTED
 from posmi_core.methods.base import Resources, Snapshot, State
@@ -20,10 +21,18 @@ def import_run(
     file: FileLike, corpus: Corpus | None = None, *, workspace: Workspace | None = None
 ) -> Run:
     """corpus: the one that another tool's labels are for. An exported run has its own."""
-    workspace, source = workspace or Workspace(), InputFile(file)
+    run, notice = take_in(file, corpus, workspace or Workspace())
+    if notice:
+        warnings.warn(notice, stacklevel=2)
+    return run
+
+
+def take_in(file: FileLike, corpus: Corpus | None, workspace: Workspace) -> tuple[Run, str | None]:
+    """The run, and what the user should be told if the file does not cover the corpus."""
+    source = InputFile(file)
     with source.open() as stream:
         if corpus is None or is_zipfile(stream):
-            return import_archive(source, workspace)
+            return import_archive(source, workspace), None
     text, (labels, names) = corpus.text, read_labels(source, corpus.text)
     settings, state = (
         IMPORTED.settings.parse({"clusters": len(names)}),
@@ -38,4 +47,4 @@ def import_run(
     store_finished(
         run, corpus, record, name, Snapshot(1, 1, len(text), {}, lambda: tagger, lambda _: state)
     )
-    return run
+    return run, coverage(text, labels, names)

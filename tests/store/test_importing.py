@@ -22,7 +22,7 @@ def labels_of(content):
         ("0 3 1\n0 3\n", "0 3 1 0 3"),
         ("the\tx\ncat\t$\nsat\tz\n\nthe\tx\n1\t$\n", "x $ z x $"),
         ("Output\nTag,Word\nx,the\ny,cat\nz,sat\n,\nx,the\ny,1\n", "x y z x y"),
-        ("0\tthe\t2\n10\tcat\t1\n10\t1\t1\n11\tother\t5\n", "0 10 unlisted 0 10"),
+        ("0\tthe\t2\n10\tcat\t1\n10\t1\t1\n11\tsat\t5\n11\tother\t5\n", "0 10 11 0 10"),
     ],
 )
 def test_another_tools_labels_are_read_in_their_usual_shapes(content, expected):
@@ -38,6 +38,7 @@ def test_another_tools_labels_are_read_in_their_usual_shapes(content, expected):
         ("0\n1\n2\n0\n1\n1\n", "line 6: the corpus has only 5 tokens"),
         ("0\tthe\t2\n10\tcat\t1\ncat\n", "line 3: expected a bit string"),
         ("0\tder\t2\n", "none of the words"),
+        ("0\tder\t2\n1\t1\t1\n", "cover only 20% of the corpus's tokens"),
     ],
 )
 def test_a_misaligned_file_names_the_first_line_that_differs(workspace, content, message):
@@ -61,3 +62,16 @@ def test_paths_from_a_spreadsheet_read_as_the_tools_own(separator):
     saved = f'0|a|2\r\n10|"{separator}"|1\r\n||\r\n11|b|1\r\n'.replace("|", separator)
     labels, names = read_labels(InputFile(Upload("paths.csv", saved.encode())), text)
     assert [names[label] for label in labels] == ["0", "10", "11", "0"]
+
+
+def test_paths_that_lack_words_say_how_much_they_cover():
+    with pytest.warns(UserWarning, match="covers 80% of the corpus's tokens, and 3 of its 4 word"):
+        assert labels_of("0\tthe\t2\n10\tcat\t1\n10\t1\t1\n") == "0 10 unlisted 0 10"
+
+
+@pytest.mark.parametrize(
+    ("labels", "names"), [("0 3 1 0 3", "0 1 2 3"), ("700 90 1200 700 90", "90 700 1200")]
+)
+def test_numbers_far_apart_are_names_and_make_no_empty_clusters(workspace, labels, names):
+    assert labels_of(labels.replace(" ", "\n")) == labels
+    assert list(workspace.runs()[0].cluster_names) == names.split()
