@@ -59,9 +59,22 @@ def bias_finding(table: pd.DataFrame, wanted: int) -> str:
             else f"In absolute size the second is {theirs / ours:.2g} times the first."
         )
     if len(averaged := here[here["moving_average"] > plain["moving_average"].min()]):
-        left = averaged["bias"].reindex(clear.index) / clear["bias"]
-        sentences.append(f"The moving average leaves {listed([*map(_percent, left)])} of them.")
+        sentences += _average_finding(clear, averaged)
     return " ".join(sentences)
+
+
+def _average_finding(plain: pd.DataFrame, averaged: pd.DataFrame) -> list[str]:
+    """Of the objectives that have been measured both ways."""
+    averaged = averaged[averaged.index.isin(plain.index)]
+    left = averaged[averaged["distinguishable"]]["bias"]
+    parts = [
+        f"{_percent(bias / plain['bias'][str(name)])} of the bias for {title_of(str(name))}"
+        for name, bias in left.items()
+    ]
+    said = [listed(parts)] if parts else []
+    if unclear := [title_of(name) for name in averaged.index.difference(left.index, sort=False)]:
+        said.append(f"too little to tell from zero for {listed(unclear)}")
+    return [f"The moving average leaves {', and '.join(said)}."] if said else []
 
 
 def mechanism_finding(clusters: pd.DataFrame) -> str:

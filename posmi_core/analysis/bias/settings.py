@@ -9,6 +9,7 @@ from pydantic import Field
 from posmi_core.errors import PosmiError, quote
 from posmi_core.methods.settings import Checked
 from posmi_core.methods.tagger import Parameters
+from posmi_core.typed_lists import split_numbers
 
 CONTROL = "cross-entropy"
 """A loss that is a plain mean over tokens, and so has no bias."""
@@ -54,7 +55,7 @@ def default_sizes(tokens: int, own: int) -> list[int]:
 
 def parse_sizes(sizes: str | Iterable[int], tokens: int) -> list[int]:
     """Batch sizes, as typed or as numbers. `all`, or a size past it, is the whole corpus."""
-    typed = sizes.replace(";", " ").replace(",", " ").split() if isinstance(sizes, str) else sizes
+    typed = split_numbers(sizes, least=2) if isinstance(sizes, str) else sizes
     found = set()
     for word in map(str, typed):
         if word.lower() != "all" and not (word.isdecimal() and int(word[:18]) >= 2):

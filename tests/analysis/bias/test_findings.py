@@ -34,3 +34,16 @@ def test_the_slope_leaves_out_what_cannot_be_told_from_zero():
 )
 def test_the_finding_follows_the_numbers(biases, said):
     assert said in bias_finding(table(*biases), 80)
+
+
+@pytest.mark.parametrize(
+    ("left", "said"),
+    [
+        ((2, 2, 3), "10% of the bias for Generalized Brown and 33% of the bias for Joint Brown."),
+        ((0, 0, 3), "Joint Brown, and too little to tell from zero for Variational and General"),
+        ((0, 0, 0), "leaves too little to tell from zero for Variational, Generalized Brown and"),
+    ],
+)
+def test_a_moving_average_is_never_said_to_leave_nothing(left, said):
+    both = pd.concat([table(20, 20, 9), table(*left).assign(moving_average=0.9)])
+    assert said in bias_finding(both, 80) and " 0%" not in bias_finding(both, 80)
