@@ -19,22 +19,25 @@ if TYPE_CHECKING:
     from posmi_core.analysis.metrics import Scores
     from posmi_core.api import (
         experiment,
+        fit,
         gradient_bias,
         load_run,
         resume,
         sweep_clusters,
-        tag,
         train,
     )
-    from posmi_core.corpus.builder import corpus_from_sentences
     from posmi_core.corpus.demo import demo_corpus
     from posmi_core.corpus.reading import join_corpora, read_corpus
+    from posmi_core.corpus.sentences import corpus_from_sentences
     from posmi_core.corpus.text import Corpus, Text
     from posmi_core.errors import PosmiError
     from posmi_core.exports import export
     from posmi_core.methods import METHODS
+    from posmi_core.methods.registration import register_method, register_objective
+    from posmi_core.methods.settings import Settings
+    from posmi_core.model.model import Model, load_model
     from posmi_core.plots import plot_bias, plot_confusion, plot_map, plot_training
-    from posmi_core.queries import clusters, evaluate, lexicon, neighbours
+    from posmi_core.queries import clusters, evaluate, lexicon, neighbours, tag, tokens
     from posmi_core.store.editing import edit, undo
     from posmi_core.store.importing import import_run
     from posmi_core.store.refitting import refit, review_queue
@@ -44,9 +47,11 @@ if TYPE_CHECKING:
 __all__ = [
     "METHODS",
     "Corpus",
+    "Model",
     "PosmiError",
     "Run",
     "Scores",
+    "Settings",
     "Text",
     "Workspace",
     "clusters",
@@ -56,10 +61,12 @@ __all__ = [
     "evaluate",
     "experiment",
     "export",
+    "fit",
     "gradient_bias",
     "import_run",
     "join_corpora",
     "lexicon",
+    "load_model",
     "load_run",
     "neighbours",
     "plot_bias",
@@ -68,28 +75,34 @@ __all__ = [
     "plot_training",
     "read_corpus",
     "refit",
+    "register_method",
+    "register_objective",
     "resume",
     "review_queue",
     "sweep_clusters",
     "tag",
+    "tokens",
     "train",
     "undo",
 ]
 
 _MODULES = {
     "analysis.metrics": ["Scores"],
-    "api": ["experiment", "gradient_bias", "load_run", "resume", "sweep_clusters", "tag", "train"],
-    "corpus.builder": ["corpus_from_sentences"],
+    "api": ["experiment", "fit", "gradient_bias", "load_run", "resume", "sweep_clusters", "train"],
     "corpus.demo": ["demo_corpus"],
     "corpus.reading": ["join_corpora", "read_corpus"],
+    "corpus.sentences": ["corpus_from_sentences"],
     "corpus.text": ["Corpus", "Text"],
     "errors": ["PosmiError"],
-    "methods": ["METHODS"],
-    "plots": ["plot_bias", "plot_confusion", "plot_map", "plot_training"],
-    "queries": ["clusters", "evaluate", "lexicon", "neighbours"],
     "exports": ["export"],
-    "store.importing": ["import_run"],
+    "methods": ["METHODS"],
+    "methods.registration": ["register_method", "register_objective"],
+    "methods.settings": ["Settings"],
+    "model.model": ["Model", "load_model"],
+    "plots": ["plot_bias", "plot_confusion", "plot_map", "plot_training"],
+    "queries": ["clusters", "evaluate", "lexicon", "neighbours", "tag", "tokens"],
     "store.editing": ["edit", "undo"],
+    "store.importing": ["import_run"],
     "store.refitting": ["refit", "review_queue"],
     "store.run": ["Run"],
     "store.workspace": ["Workspace"],

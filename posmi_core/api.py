@@ -1,15 +1,14 @@
-"""What Python programs call. Runs and measurements are stored, so the app shows them too."""
+"""What Python programs call to train and to measure. All but `fit` store what they make."""
 
 import warnings
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
 from posmi_core.analysis.bias.settings import CONTROL, BiasSettings
-from posmi_core.corpus.builder import corpus_from_sentences
-from posmi_core.corpus.files import Upload
-from posmi_core.corpus.reading import read_corpus
+from posmi_core.corpus.sentences import corpus_from_sentences
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError
 from posmi_core.experiments import cluster_counts, tables
@@ -17,18 +16,60 @@ from posmi_core.experiments.designs import Design, draft_experiment
 from posmi_core.experiments.executors import LocalProcesses, executor_for
 from posmi_core.experiments.grids import run_grid
 from posmi_core.jobs.bias import plan_sweep
-from posmi_core.jobs.progress_bar import follow, wait_for
+from posmi_core.jobs.progress_bar import follow, progress_bar, wait_for
 from posmi_core.jobs.training import continue_run, start_run
 from posmi_core.methods import DEFAULT_METHOD
-from posmi_core.model.planning import plan_run
-from posmi_core.numerics.devices import resolve_device
-from posmi_core.queries import label_text
+from posmi_core.model.fitting import fit_plan
+from posmi_core.model.model import Model
+from posmi_core.model.planning import Plan, plan_run
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
 
 
+def _as_corpus(corpus: Corpus | Iterable[Any]) -> Corpus:
+    return corpus if isinstance(corpus, Corpus) else corpus_from_sentences(corpus)
+
+
+def _plan(corpus: Corpus | Iterable[Any], method: str, *more: Any) -> Plan:
+    plan = plan_run(_as_corpus(corpus), method, *more)
+    for notice in plan.notices:
+        warnings.warn(notice, stacklevel=3)
+    return plan
+
+
+def fit(
+    corpus: Corpus | Iterable[Any],
+    method: str = DEFAULT_METHOD,
+    *,
+    device: str = "auto",
+    threads: int | None = None,
+    progress: bool = False,
+    **settings: Any,
+) -> Model:
+    """Train a model in memory. Nothing is read from the workspace, or written to it.
+
+    Args:
+        corpus: A `Corpus`, or anything that `corpus_from_sentences` takes.
+        method: A key of `METHODS`.
+        device: auto, cpu, cuda or mps.
+        threads: By default all cores or one, by method.
+        progress: Whether to show a bar on standard error.
+        settings: Those of the method, such as clusters, seed and effort.
+
+    Returns:
+        The model, which gives the labels that `train` would.
+
+    Example:
+        >>> posmi.fit(corpus, clusters=8, effort="quick").cluster_names[:3]
+        ('0', '1', '2')
+    """
+    plan = _plan(corpus, method, settings, device, threads)
+    with progress_bar(method, progress) as update:
+        return fit_plan(plan, lambda now: update(now.step / now.steps, now.phase or "of the steps"))
+
+
 def train(
-    corpus: Corpus,
+    corpus: Corpus | Iterable[Any],
     method: str = DEFAULT_METHOD,
     *,
     name: str | None = None,
@@ -38,53 +79,67 @@ def train(
     progress: bool = True,
     **settings: Any,
 ) -> Run:
-    """Train to the end and return the stored run. Ctrl-C keeps it for `resume`.
+    """Train as `fit` does, and store the model with its corpus and curves.
 
-    settings: those of the method, such as clusters, seed and effort.
+    Ctrl-C keeps the run for `resume`.
+
+    Args:
+        corpus: A `Corpus`, or anything that `corpus_from_sentences` takes.
+        method: A key of `METHODS`.
+        name: What to call the run. By default, the method and the settings that were changed.
+        device: auto, cpu, cuda or mps.
+        threads: By default all cores or one, by method.
+        workspace: Where to store it. By default, where the app looks.
+        progress: Whether to show a bar on standard error.
+        settings: Those of the method, such as clusters, seed and effort.
+
+    Returns:
+        The finished run.
+
+    Example:
+        >>> posmi.train(corpus, "brown", clusters=8).name
+        'brown clusters=8'
     """
-    plan = plan_run(corpus, method, settings, device, threads)
-    for notice in plan.notices:
-        warnings.warn(notice, stacklevel=2)
+    plan = _plan(corpus, method, settings, device, threads)
     return wait_for(*start_run(workspace or Workspace(), plan, name), progress=progress)
 
 
 def resume(run: Run, *, progress: bool = True) -> Run:
-    """Finish a run that was stopped or interrupted."""
+    """Finish a run that was stopped or interrupted, to the labels of an unbroken one.
+
+    Args:
+        run: One that has no edits.
+        progress: Whether to show a bar on standard error.
+
+    Returns:
+        The same run, finished.
+
+    Example:
+        >>> [posmi.resume(run) for run in posmi.Workspace().runs() if run.state == "stopped"]
+        []
+    """
     return wait_for(run, continue_run(run), progress=progress)
 
 
 def load_run(reference: str, workspace: Workspace | None = None) -> Run:
-    """Find a stored run by its id, its name, or the start of its id."""
-    return (workspace or Workspace()).run(reference)
+    """Find a stored run.
 
+    Args:
+        reference: Its id, its name, or the start of its id.
+        workspace: Where to look. By default, where the app does.
 
-def tag(
-    run: Run, text: str | Corpus | Sequence[Sequence[str]], *, device: str = "cpu"
-) -> list[list[tuple[str, str]]]:
-    """A list of (word, label) for each sentence. A label is a cluster's name, or its number.
+    Returns:
+        The run.
 
-    text: a string, which is split into sentences and words; a corpus; or lists of words.
+    Example:
+        >>> posmi.load_run(run.id) == run
+        True
     """
-    if isinstance(text, str):
-        corpus = read_corpus(
-            Upload("the text", text.encode()),
-            format="text",
-            word_characters=run.corpus.word_characters,
-        )
-    elif isinstance(text, Corpus):
-        corpus = text
-    elif any(isinstance(sentence, str) for sentence in text):
-        raise PosmiError("Give one string, or a list of words for each sentence.")
-    else:
-        corpus = corpus_from_sentences(text)
-    names = run.cluster_names
-    labels = [
-        names[label] for label in label_text(run, corpus.text, resolve_device(device)).tolist()
-    ]
-    return [
-        list(zip(corpus.text.spell(start, stop), labels[start:stop], strict=True))
-        for start, stop in corpus.text.spans()
-    ]
+    run = (workspace or Workspace()).run(reference)
+    with suppress(PosmiError):  # a run that cannot be read can still be deleted
+        if run.warning:
+            warnings.warn(run.warning, stacklevel=2)
+    return run
 
 
 def gradient_bias(
@@ -92,15 +147,30 @@ def gradient_bias(
     batch_sizes: str | Iterable[int] | None = None,
     *,
     control: bool = False,
+    objectives: Sequence[str] = (),
     progress: bool = True,
     **settings: Any,
 ) -> pd.DataFrame:
-    """The bias and noise of minibatch gradients: a row per objective and batch size.
+    """Measure the bias and the noise of minibatch gradients, at a network's weights.
 
-    control: add the cross-entropy term alone, whose bias is zero.
-    settings: parameters, weights, batching, partitions, moving_average and seed.
+    Args:
+        run: A run of the paper's network, under any objective.
+        batch_sizes: By default 8 sizes, from 2 to the whole corpus.
+        control: Whether to add the cross-entropy term alone, whose bias is zero.
+        objectives: Registered ones to measure too. posmi's three and the run's own always are.
+        progress: Whether to show a bar on standard error.
+        settings: parameters, weights, batching, partitions, moving_average and seed.
+
+    Returns:
+        A row per objective and batch size, with bias, noise, gradient_norm and more.
+
+    Example:
+        >>> network = posmi.train(corpus, "variational", dimension=16, iterations=20)
+        >>> posmi.gradient_bias(network, [80])["objective"].tolist()
+        ['variational', 'generalized-brown', 'joint-brown']
     """
-    sweep = plan_sweep(run, BiasSettings.parse(settings), batch_sizes)
+    names = [objectives] if isinstance(objectives, str) else objectives
+    sweep = plan_sweep(run, BiasSettings.parse(settings), batch_sizes, objectives=names)
     job = sweep.start()
     try:
         follow(job, "bias", lambda: (job.fraction, "of the batch sizes"), progress)
@@ -117,7 +187,21 @@ def sweep_clusters(
     seeds: int = cluster_counts.USUAL_SEEDS,
     workspace: Workspace | None = None,
 ) -> pd.DataFrame:
-    """A row per number of clusters: information (bits), stability (percent), and suggested."""
+    """Suggest a number of clusters, from quick consensus runs. Gold tags play no part.
+
+    Args:
+        corpus: The corpus.
+        counts: The numbers of clusters to try.
+        seeds: How many runs for each.
+        workspace: Where to store them. By default, where the app looks.
+
+    Returns:
+        A row per number: clusters, seeds, information (bits), stability (percent) and suggested.
+
+    Example:
+        >>> posmi.sweep_clusters(corpus, [4, 8], seeds=2)["clusters"].tolist()
+        [4, 8]
+    """
     grid = cluster_counts.plan_sweep(workspace or Workspace(), corpus, counts, seeds)
     cells = run_grid(grid, LocalProcesses(), progress=False)
     if len(errors := cells["error"].dropna()):
@@ -138,9 +222,26 @@ def experiment(
     progress: bool = True,
     **settings: Any,
 ) -> pd.DataFrame:
-    """Train a grid. Returns a row per corpus and variant, with each measure's mean and `_sd`.
+    """Train a grid of corpora, methods, settings and seeds. Stored runs are not trained again.
 
-    settings: each applies to the methods that have it. A list of values gives a variant for each.
+    Args:
+        corpora: One corpus, or several.
+        methods: Keys of `METHODS`. By default consensus, or those of the preset.
+        seeds: How many, from 0 on.
+        preset: The name of a published table, such as table1.
+        held_out: The share of each corpus, from its end, to score apart and not train on.
+        scheduler: The address of a Dask cluster. By default, cells train on this machine.
+        workers: How many cells train at once. By default, one per core.
+        workspace: Where to store the runs. By default, where the app looks.
+        progress: Whether to show a bar on standard error.
+        settings: Each applies to the methods that have it. A list gives a row for each value.
+
+    Returns:
+        A row per corpus and variant, with each measure's mean and `_sd`.
+
+    Example:
+        >>> posmi.experiment(corpus, ["brown", "kmeans"], seeds=2)["method"].tolist()
+        ['brown', 'kmeans']
     """
     values = {"methods": [methods] if isinstance(methods, str) else methods, "settings": settings}
     design = Design.parse(values | {"seeds": seeds, "preset": preset, "held_out": held_out})

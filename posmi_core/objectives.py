@@ -10,6 +10,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from posmi_core.errors import PosmiError
+
 
 class Moments(NamedTuple):
     """Means over tokens, for K labels. Leading axes, if any, hold separate batches."""
@@ -76,3 +78,16 @@ OBJECTIVES: dict[str, Callable[[Moments], Tensor]] = {
     "generalized-brown": generalized_brown,
     "joint-brown": joint_brown,
 }
+
+
+Function = Callable[[Tensor, Tensor], Tensor]
+"""A registered objective. It takes a batch's log q and log p, and need not depend on means."""
+
+
+def evaluate(function: Function, log_q: Tensor, log_p: Tensor) -> Tensor:
+    value: object = function(log_q, log_p)
+    if not isinstance(value, Tensor) or value.numel() != 1:
+        raise PosmiError("An objective must return a torch tensor that holds one number.")
+    if log_q.requires_grad and not value.requires_grad:
+        raise PosmiError("The objective has no gradient. Compute it from log_q and log_p in torch.")
+    return value.reshape(())

@@ -19,9 +19,17 @@ from posmi_core.store.run import Run
 
 
 def plot_training(*runs: Run, measure: str | None = None) -> go.Figure:
-    """One measure against the training step, a line per run. `CURVES` lists the measures.
+    """Draw one measure against the training step, a line per run.
 
-    By default it is the one that the first run's method optimises.
+    Args:
+        runs: The runs.
+        measure: Such as objective or many_to_one. By default, what the first run optimises.
+
+    Returns:
+        A plotly figure.
+
+    Example:
+        >>> figure = posmi.plot_training(run, measure="many_to_one")
     """
     own = [name for run in runs for name in run.method.curves if name != "batch_objective"]
     measure = measure or (*own, "objective")[0]
@@ -31,7 +39,19 @@ def plot_training(*runs: Run, measure: str | None = None) -> go.Figure:
 
 
 def plot_confusion(run: Run, other: Run | None = None, *, shares: Shares = "rows") -> go.Figure:
-    """A run's clusters against the gold tags, or against another run's clusters."""
+    """Draw a run's clusters against the gold tags, or against another run's clusters.
+
+    Args:
+        run: The run whose clusters are the rows.
+        other: A run to take the place of the gold tags.
+        shares: counts, or percentages of the rows or the columns.
+
+    Returns:
+        A plotly figure.
+
+    Example:
+        >>> figure = posmi.plot_confusion(run, shares="columns")
+    """
     table = queries.confusion(run, other)
     columns = "Gold tag" if other is None else f"Cluster of {other.title}"
     return confusion_figure(
@@ -46,7 +66,20 @@ def plot_map(
     colour: Colouring = "cluster",
     projection: Literal["umap", "pca"] = "umap",
 ) -> go.Figure:
-    """The commonest words in the plane. A run's first UMAP takes a while, and is then kept."""
+    """Draw the commonest words in the plane. A run's first UMAP takes a while, and is then kept.
+
+    Args:
+        run: A run that has a model.
+        words: How many to draw.
+        colour: cluster, gold_tag, count or confidence.
+        projection: umap or pca.
+
+    Returns:
+        A plotly figure.
+
+    Example:
+        >>> figure = posmi.plot_map(run, words=100, projection="pca")
+    """
     table = derived.words_of(run).head(words)
     if colour not in table:
         raise PosmiError(f"This run's map cannot be coloured by {quote(colour)}.")
@@ -58,7 +91,19 @@ def plot_map(
 
 
 def plot_bias(table: pd.DataFrame, *, scale: Scale = "absolute") -> go.Figure:
-    """A table from `gradient_bias`, against the batch size."""
+    """Draw the bias of each objective against the batch size.
+
+    Args:
+        table: What `gradient_bias` returned.
+        scale: absolute, relative, cosine or alignment.
+
+    Returns:
+        A plotly figure.
+
+    Example:
+        >>> network = posmi.train(corpus, "variational", dimension=16, iterations=20)
+        >>> figure = posmi.plot_bias(posmi.gradient_bias(network, [20, 80]))
+    """
     if scale not in (scales := get_args(Scale)):
         raise PosmiError(f"There is no scale {quote(scale)}. Choose from {', '.join(scales)}.")
     return bias_figure(table.reset_index(drop=True), scale)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -11,9 +12,14 @@ from posmi_core.analysis.confusion import Confusion
 from posmi_core.analysis.metrics import Scores, accuracy_of_chance, score, scores_apart
 from posmi_core.analysis.neighbours import nearest
 from posmi_core.analysis.structure import Structure
-from posmi_core.corpus.builder import corpus_from_sentences, normalise
+from posmi_core.analysis.tables import with_names
+from posmi_core.analysis.tokens import token_table
+from posmi_core.corpus.builder import normalise
+from posmi_core.corpus.sentences import corpus_from_sentences
 from posmi_core.corpus.text import Corpus, Floats, Gold, Ints, Text
-from posmi_core.errors import PosmiError, quote
+from posmi_core.errors import DamageError, PosmiError, quote
+from posmi_core.model.model import Model, Tagged, TextLike
+from posmi_core.numerics.devices import resolve_device
 from posmi_core.store.derived import lexicon_of, supervised_accuracies, word_vectors, words_of
 from posmi_core.store.run import Run
 
@@ -32,43 +38,142 @@ def history(runs: Sequence[Run]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=None if rows else ["run", "step", "tokens", "seconds"])
 
 
-def label_text(run: Run, text: Text, device: str = "cpu") -> Ints:
-    """(N,) clusters for any text. The run's own text gets the labels that were scored."""
-    if text.same_as(run.corpus.text):
-        return run.labels()
-    return run.tagger(device).labels(text)
+def model_of(source: Run | Model) -> Model:
+    return source if isinstance(source, Model) else source.model()
+
+
+def label_text(source: Run | Model, text: Text, device: str = "cpu") -> Ints:
+    """(N,) clusters for any text. A run's own text gets the labels that were scored."""
+    if isinstance(source, Run):
+        with suppress(DamageError):  # a model can do without its corpus
+            if text.same_as(source.corpus.text):
+                return source.labels()
+    return source.tagger(device).labels(text)
+
+
+def tag(run: Run | Model, text: TextLike, *, device: str = "cpu") -> Tagged:
+    """Label each word of some text, obeying any edits.
+
+    Args:
+        run: A run or a model.
+        text: A string, which is split as the run's corpus was; a corpus; a list of words for each
+            sentence; or a Series or a DataFrame, as `corpus_from_sentences` takes them.
+        device: auto, cpu, cuda or mps.
+
+    Returns:
+        A list of (word, label) for each sentence. A label is a cluster's name, or its number.
+
+    Example:
+        >>> [word for word, label in posmi.tag(run, "The dog barks.")[0]]
+        ['The', 'dog', 'barks', '.']
+    """
+    own = (model := model_of(run)).read(text).text
+    return model.spell(own, label_text(run, own, resolve_device(device)))
+
+
+def tokens(run: Run | Model, text: TextLike | None = None, *, device: str = "cpu") -> pd.DataFrame:
+    """Make a table of every token and its label.
+
+    Args:
+        run: A run or a model.
+        text: Whatever `tag` takes. By default, the run's own corpus.
+        device: auto, cpu, cuda or mps.
+
+    Returns:
+        A row per token: sentence and token (both from 1), word, label, the model's probability for
+        that label, and the gold tag, which is missing where there is none.
+
+    Example:
+        >>> list(posmi.tokens(run))
+        ['sentence', 'token', 'word', 'label', 'probability', 'gold']
+    """
+    model = model_of(run)
+    corpus = _own_corpus(run) if text is None else model.read(text)
+    return token_table(model, corpus, device).drop(columns=["cluster", "unseen"])
 
 
 def tag_tokens(run: Run, text: Text) -> pd.DataFrame:
-    """A row per token: sentence (from 1), word, cluster, label, confidence and unseen.
+    """As the Tagger page has them: sentence, word, cluster, label, confidence and unseen."""
+    table = token_table(run.model(), Corpus(text)).drop(columns=["token", "gold"])
+    return table.rename(columns={"probability": "confidence"}).round({"confidence": 3})
 
-    The confidence is the model's probability for the label. A word that was moved or pinned has 1.
-    """
-    labels, start, sure = label_text(run, text), 0, np.empty(len(text))
-    for block in run.tagger().posterior_blocks(text):
-        span = slice(start, start := start + len(block))
-        sure[span] = block[np.arange(len(block)), labels[span]].clip(max=1)
-    columns = {
-        "sentence": np.repeat(np.arange(text.sentence_count) + 1, np.diff(text.offsets)),
-        "word": np.array(text.words, object)[text.tokens],
-        "cluster": labels,
-        "label": np.array(run.cluster_names, object)[labels],
-        "confidence": sure.round(3),
-        "unseen": (run.corpus.text.ids_of(text.words) < 0)[text.tokens],
-    }
-    return pd.DataFrame(columns)
+
+def _own_corpus(source: Run | Model) -> Corpus:
+    if isinstance(source, Model):
+        raise PosmiError("A model has no corpus of its own. Give one too.")
+    return source.corpus
 
 
 def lexicon(run: Run) -> pd.DataFrame:
-    """A row per word: count, cluster, any name, confidence, runner_up, pinned and any gold_tag."""
-    return lexicon_of(run).table.copy(deep=False)
+    """Make a table of every word type and its cluster.
+
+    Args:
+        run: A run that has a model.
+
+    Returns:
+        A row per word, commonest first: word, count, cluster, any name, confidence, runner_up,
+        pinned and any gold_tag. Words that were moved or pinned, but are not in the corpus, come
+        last with a count of 0.
+
+    Example:
+        >>> posmi.lexicon(run)["word"][0] == run.corpus.text.words[0]
+        True
+    """
+    table, corrections, known = lexicon_of(run).table, run.corrections, run.corpus.text.index
+    rows = [
+        {
+            "word": word,
+            "count": 0,
+            "cluster": cluster,
+            "confidence": 1.0,
+            "pinned": word in corrections.pins,
+        }
+        for word, cluster in sorted(corrections.moves.items())
+        if word not in known
+    ]
+    if not rows:
+        return table.copy(deep=False)
+    added = with_names(pd.DataFrame(rows), corrections.names)
+    return pd.concat(
+        [table, added.reindex(columns=table.columns, fill_value="")], ignore_index=True
+    )
 
 
-def evaluate(run: Run, corpus: Corpus | None = None, *, device: str = "cpu") -> Scores:
-    """Score a run against the gold tags of its own corpus, or of another."""
-    corpus = corpus or run.corpus
+def evaluate(run: Run | Model, corpus: Corpus | None = None, *, device: str = "cpu") -> Scores:
+    """Score labels against gold tags.
+
+    Args:
+        run: A run or a model.
+        corpus: One with gold tags. By default, the run's own.
+        device: auto, cpu, cuda or mps.
+
+    Returns:
+        Many-to-one, one-to-one and V-measure in percent, and variation of information in bits.
+        Where clusters are named as gold tags are, the plain accuracy too.
+
+    Example:
+        >>> posmi.evaluate(run).many_to_one > 50
+        True
+    """
+    corpus = corpus or _own_corpus(run)
     gold = _gold_of(corpus)
     return score(label_text(run, corpus.text, device), gold, run.cluster_names)
+
+
+def all_scores(
+    source: Run | Model, corpus: Corpus | None, device: str = "cpu", edited: bool = True
+) -> dict[str, float]:
+    """As `evaluate`. Any words that training never saw are also scored apart."""
+    own, corpus = corpus is None, corpus or _own_corpus(source)
+    gold, text, corrections = _gold_of(corpus), corpus.text, source.corrections
+    labels = (
+        label_text(source, text, device)
+        if edited
+        else source.tagger(device, edited=False).labels(text)
+    )
+    unseen = ((text if own else model_of(source).vocabulary).ids_of(text.words) < 0)[text.tokens]
+    scores = score(labels, gold, corrections.names if edited else corrections.first_names)
+    return scores.known() | scores_apart(labels, gold, unseen)
 
 
 def _gold_of(corpus: Corpus) -> Gold:
@@ -77,28 +182,11 @@ def _gold_of(corpus: Corpus) -> Gold:
     return corpus.gold
 
 
-def all_scores(
-    run: Run, corpus: Corpus | None, device: str = "cpu", edited: bool = True
-) -> dict[str, float]:
-    """As `evaluate`. Any words that the run never saw are also scored apart."""
-    corpus = corpus or run.corpus
-    gold, text = _gold_of(corpus), corpus.text
-    labels = (
-        label_text(run, text, device) if edited else run.tagger(device, edited=False).labels(text)
-    )
-    unseen = (run.corpus.text.ids_of(text.words) < 0)[text.tokens]
-    scores = score(labels, gold, run.cluster_names if edited else run.first_names)
-    return scores.known() | scores_apart(labels, gold, unseen)
-
-
 def confusion(run: Run, other: Run | None = None) -> Confusion:
     """A run's clusters against the gold tags, or against another run on the same corpus."""
     corpus = run.corpus
     if other is not None:
-        reference = label_text(other, corpus.text)
-        names = other.cluster_names
-        if len(set(names)) < len(names):
-            names = tuple(map(other.corrections.title, range(len(names))))
+        reference, names = label_text(other, corpus.text), other.cluster_names
     elif corpus.gold:
         reference, names = corpus.gold.tags, corpus.gold.names
     else:
@@ -120,7 +208,19 @@ def structure(run: Run) -> Structure:
 
 
 def clusters(run: Run) -> pd.DataFrame:
-    """A row per cluster: its tokens and types, the method's notes, and its commonest words."""
+    """Make a table of the clusters.
+
+    Args:
+        run: A run that has a model.
+
+    Returns:
+        A row per cluster: cluster, any name, tokens, types, any notes of the method's, such as
+        Brown's bits, and its commonest words as examples.
+
+    Example:
+        >>> int(posmi.clusters(run)["tokens"].sum()) == len(run.corpus.text)
+        True
+    """
     table = structure(run).sizes()
     for heading, notes in run.tagger().notes().items():
         table.insert(len(table.columns) - 1, heading, notes)
@@ -134,9 +234,20 @@ def _checked_word(word: str) -> str:
 
 
 def neighbours(run: Run, word: str, *, count: int = 10, min_count: int = 1) -> pd.DataFrame:
-    """The nearest words by cosine: word, similarity, count, cluster and any gold_tag.
+    """Find the words nearest a word, by the cosine of their vectors.
 
-    The word need not be in the corpus. Neighbours occur in it at least `min_count` times.
+    Args:
+        run: A run that has a model.
+        word: It need not be in the corpus.
+        count: How many to list.
+        min_count: Leave out words that the corpus has fewer times than this.
+
+    Returns:
+        A row per neighbour, nearest first: word, similarity, count, cluster and any gold_tag.
+
+    Example:
+        >>> len(posmi.neighbours(run, "dog", count=3))
+        3
     """
     if count < 1:
         raise PosmiError("Ask for at least one neighbour.")
@@ -154,8 +265,10 @@ def neighbours(run: Run, word: str, *, count: int = 10, min_count: int = 1) -> p
 
 def word_posterior(run: Run, word: str) -> Floats:
     """(K,) P(cluster | word), for a word from the corpus or not."""
-    alone = corpus_from_sentences([[_checked_word(word)]]).text
-    posterior: Floats = run.tagger().word_posteriors(alone)[0]
+    word, text, corrections = _checked_word(word), run.corpus.text, run.corrections
+    deciding = corrections.deciding_words(text)[text.index[word]] if word in text.index else word
+    own = run.tagger(edited=False).word_posteriors(corpus_from_sentences([[word]]).text)
+    posterior: Floats = corrections.reroute(own, *corrections.routes([deciding]))[0]
     return posterior
 
 

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import posmi_core as posmi
+from posmi_core.experiments.executors import LocalProcesses
 from posmi_core.job_pool import JOBS
+from posmi_core.jobs.training import train_unlocked
 from tests.support import SMALL
 
 settings.register_profile(
@@ -45,3 +47,19 @@ def corpus():
 @pytest.fixture
 def run(corpus):
     return posmi.train(corpus, "variational", device="cpu", progress=False, **SMALL)
+
+
+@pytest.fixture
+def own_methods():
+    """What the test registers is forgotten afterwards."""
+    before = dict(posmi.METHODS.data)
+    yield
+    posmi.METHODS.data = before
+
+
+@pytest.fixture
+def cells_in_process(monkeypatch):
+    """For a test that needs a grid, and is not about its worker processes."""
+    monkeypatch.setattr(
+        LocalProcesses, "train", lambda self, run, job: train_unlocked(run, lambda: job.stopping)
+    )

@@ -45,7 +45,7 @@ def small(method):
         if problem := _model_problem():
             pytest.skip(problem)
         return {"model": SMALL_MODEL, "layer": 2, "effort": "quick", "iterations": 3}
-    if METHODS[method].rival:
+    if not METHODS[method].gpu:
         wanted = {"iterations": 4, "start_iterations": 3, "classes": 20}
         return {key: wanted[key] for key in wanted.keys() & METHODS[method].settings.model_fields}
     return SMALL if METHODS[method].has_gradients else QUICK

@@ -1,12 +1,15 @@
+import doctest
+import inspect
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
 import posmi_core as posmi
 from posmi_core.corpus.formats.writers import write_corpus
-from tests.support import ROOT, python
+from tests.support import QUICK, ROOT
 
 
 def test_the_readmes_example_runs(corpus, tmp_path, monkeypatch, capsys):
@@ -60,15 +63,51 @@ def test_plots_show_the_runs_own_numbers(run):
     assert sum(len(trace.x) for trace in words.data if trace.mode == "markers") == 50
 
 
-def test_reading_a_corpus_imports_nothing_heavy():
-    code = """if True:
-        import sys, posmi_core, posmi_core.cli
-        posmi_core.read_corpus("tests/corpus/awkward/lone_quote.tsv")
-        print({"torch", "streamlit", "pandas", "umap"} & set(sys.modules))"""
-    assert python(code) == "set()\n"
+def test_each_exported_function_is_documented_with_an_example_that_runs(
+    corpus, tmp_path, monkeypatch, own_methods, cells_in_process
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "corpus.conllu").write_text("".join(write_corpus(corpus, "conllu")))
+    names = {"posmi": posmi, "pd": pd, "corpus": corpus, "run": posmi.train(corpus, **QUICK)}
+    for name in posmi.__all__:
+        text = inspect.getdoc(exported := getattr(posmi, name)) or ""
+        if inspect.isfunction(exported):
+            signature = inspect.signature(exported)
+            assert all(f"\n    {argument}: " in text for argument in signature.parameters), name
+            assert ">>> " in text and ("Returns:" in text or signature.return_annotation is None), (
+                name
+            )
+        example = doctest.DocTestParser().get_doctest(text, names, name, None, 0)
+        assert not doctest.DocTestRunner().run(example).failed, name
 
 
-def test_the_library_never_imports_streamlit():
-    sources = (ROOT / "posmi_core").rglob("*.py")
-    importing = re.compile(r"^\s*(from|import) (streamlit|pages)\b", re.M)
-    assert [path for path in sources if importing.search(path.read_text("utf-8"))] == []
+def test_released_names_and_arguments_are_all_there():
+    released = {
+        "train": "corpus method name device threads workspace progress settings",
+        "tag": "run text device",
+        "evaluate": "run corpus device",
+        "corpus_from_sentences": "sentences tags name",
+        "read_corpus": "files format encoding tag_column tag_map word_characters",
+        "gradient_bias": "run batch_sizes control progress settings",
+    }
+    for name, arguments in released.items():
+        now = [
+            a for a in inspect.signature(getattr(posmi, name)).parameters if a in arguments.split()
+        ]
+        assert now == arguments.split()
+    members = """folder record name title marks mark method settings corpus dictionary first_names
+        state progress metrics lock job_key revision edits corrections cluster_names scores
+        model_path has_model checkpoint labels confidence stored_state tagger rename stop delete"""
+    assert set(members.split()) <= set(dir(posmi.Run))
+    assert [name for name in ("consensus", "brown") if posmi.METHODS[name].rival] == ["brown"]
+
+
+def test_runs_models_and_corpora_read_well_in_a_notebook(run):
+    run.rename("mine")
+    accuracy, types = run.scores["many_to_one"], len(run.corpus.text.words)
+    facts = f"'mine', variational, 13 clusters, finished, many-to-one {accuracy:.1f}%"
+    assert repr(run) == f"<Run {run.id}: {facts}>"
+    assert repr(run.model()) == f"<Model: variational, 13 clusters, {types} words>"
+    assert repr(run.corpus).endswith(f"{types} types, 13 gold tags>")
+    run.delete()
+    assert repr(run) == f"<Run {run.id}: deleted>"

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from posmi_core.analysis.metrics import Scores, contingency, plain_accuracy, score_table
+from posmi_core.analysis.tables import distinct_titles
 from posmi_core.analysis.words import commonest_words, count_words
 from posmi_core.corpus.text import Ints, Text
 
@@ -21,9 +22,18 @@ class Confusion:
 
     text: Text
     labels: Ints  # (N,)
-    cluster_names: Sequence[str]
+    row_names: Sequence[str]  # which several rows may share
     reference: Ints  # (N,) indices into names, or UNTAGGED
-    names: Sequence[str]
+    column_names: Sequence[str]
+
+    @cached_property
+    def cluster_names(self) -> Sequence[str]:
+        """As tables show them."""
+        return distinct_titles(self.row_names)
+
+    @cached_property
+    def names(self) -> Sequence[str]:
+        return distinct_titles(self.column_names)
 
     @property
     def clusters(self) -> int:
@@ -40,7 +50,7 @@ class Confusion:
         return mapping
 
     def scores(self) -> Scores:
-        accuracy = plain_accuracy(self.counts, self.cluster_names, self.names)
+        accuracy = plain_accuracy(self.counts, self.row_names, self.column_names)
         return score_table(self.counts)._replace(accuracy=accuracy)
 
     def order(self) -> tuple[Ints, Ints]:

@@ -69,6 +69,7 @@ class Lexicon:
     vectors: Floats  # (V, D) of length 1
     confidence: Floats | None  # (V,) the method's own
     pins: set[str]
+    moved: np.ndarray | bool = False  # (V,) whether the user has said where each word belongs
 
     @cached_property
     def clusters(self) -> Ints:
@@ -104,7 +105,7 @@ class Lexicon:
         others[own] = -1
         others[:, np.bincount(self.labels, minlength=len(self.names)) == 0] = -2
         sure = self.posteriors[own] if self.confidence is None else self.confidence
-        table = word_table(self.corpus, self.labels, np.where(self.pinned, 1, sure))
+        table = word_table(self.corpus, self.labels, np.where(self.pinned | self.moved, 1, sure))
         table.insert(4, "runner_up", np.array(self.names, dtype=object)[others.argmax(1)])
         table.insert(5, "pinned", self.pinned)
         return with_names(table, self.names)

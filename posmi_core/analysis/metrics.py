@@ -11,6 +11,8 @@ from posmi_core.corpus.text import UNTAGGED, Gold, Ints, Text
 
 
 class Scores(NamedTuple):
+    """How well labels agree with gold tags, as `evaluate` gives it."""
+
     many_to_one: float  # percent
     one_to_one: float  # percent, under the best assignment
     v_measure: float  # percent
@@ -52,10 +54,10 @@ def plain_accuracy(counts: Ints, names: Sequence[str], tags: Sequence[str]) -> f
 
     Clusters that all go by their own numbers have no names, even where the tags are numbers.
     """
-    columns = {tag: column for column, tag in enumerate(tags)}
     named = any(name != str(row) for row, name in enumerate(names))
-    cells = [(row, columns[name]) for row, name in enumerate(names) if named and name in columns]
-    return float(100 * sum(counts[cell] for cell in cells) / counts.sum()) if cells else None
+    if not named or not (same := np.array(names, object)[:, None] == np.array(tags, object)).any():
+        return None
+    return float(100 * counts[same].sum() / counts.sum())
 
 
 def score(labels: Ints, gold: Gold, names: Sequence[str] = ()) -> Scores:

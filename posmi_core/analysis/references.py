@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from posmi_core.corpus.builder import corpus_from_sentences
+from posmi_core.corpus.sentences import corpus_from_sentences
 from posmi_core.corpus.text import UNTAGGED, Corpus, Ints, Text
 from posmi_core.methods.rivals.chain_tagger import ChainModel, ChainTagger
 from posmi_core.methods.rivals.tables import count_transitions, logarithm, normalised

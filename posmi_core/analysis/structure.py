@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from posmi_core.analysis.tables import with_names
+from posmi_core.analysis.tables import distinct_titles, with_names
 from posmi_core.analysis.words import commonest_words
 from posmi_core.corpus.text import Ints, Text
 from posmi_core.numerics.sparse import Sparse, count_pairs
@@ -57,7 +57,8 @@ class Structure:
 
     def transitions(self) -> pd.DataFrame:
         """P(column | row), in percent."""
-        names = [*(self.names[cluster] for cluster in self.order), EDGE]
+        titles = distinct_titles(self.names)
+        names = [*(titles[cluster] for cluster in self.order), EDGE]
         shares = 100 * self._pairs / self._pairs.sum(1, keepdims=True)
         return pd.DataFrame(shares, pd.Index(names, name="from"), names)
 

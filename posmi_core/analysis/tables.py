@@ -23,6 +23,13 @@ def with_names(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     return table
 
 
+def distinct_titles(names: Sequence[str]) -> tuple[str, ...]:
+    """The clusters' names. If any two are the same, each name has its number before it."""
+    if len(set(names)) == len(names):
+        return tuple(names)
+    return tuple(" ".join(dict.fromkeys([str(number), name])) for number, name in enumerate(names))
+
+
 def to_csv(table: pd.DataFrame) -> bytes:
     """CSV for a spreadsheet: marked as UTF-8, with an apostrophe before what would be a formula."""
     safe = table.map(_as_text).rename(columns=_as_text)

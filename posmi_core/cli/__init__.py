@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import warnings
 from collections.abc import Callable
 
 import typer
@@ -29,6 +30,8 @@ COMMANDS: tuple[Callable[..., None], ...] = (
         runs.stop,
         runs.rename,
         runs.delete,
+        runs.trash,
+        runs.restore,
     ),
     *(using.tag, using.evaluate, using.references, using.clusters, using.neighbours, bias.bias),
     *(correcting.edit, correcting.review, correcting.refit, correcting.export, correcting.import_),
@@ -41,7 +44,9 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
-        cli(prog_name="posmi")
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *place, **more: print(message, file=sys.stderr)
+            cli(prog_name="posmi")
     except Exception as error:
         if os.environ.get("POSMI_DEBUG"):
             raise

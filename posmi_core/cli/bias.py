@@ -8,7 +8,7 @@ import posmi_core as posmi
 from posmi_core.analysis.bias.settings import Batching, Weights
 from posmi_core.cli import options as o
 from posmi_core.cli.output import print_rows, records
-from posmi_core.methods.tagger import Parameters
+from posmi_core.methods.classifiers import Parameters
 
 SHOWN = ["objective", "batch_size", "bias", "noise", "gradient_norm", "distinguishable"]
 

@@ -12,7 +12,7 @@ from posmi_core.cli.output import print_fields, print_json, print_rows, print_se
 from posmi_core.corpus.advice import advice
 from posmi_core.corpus.formats.writers import write_corpus
 from posmi_core.corpus.reading import read_corpus
-from posmi_core.corpus.text import Corpus
+from posmi_core.corpus.text import Corpus, Splitting
 
 
 def read(
@@ -22,6 +22,7 @@ def read(
     column: str | None,
     tag_map: str | None,
     word_characters: str,
+    like: Splitting | None = None,
 ) -> Corpus:
     with working("Reading"):
         return read_corpus(
@@ -31,6 +32,7 @@ def read(
             tag_column=column,
             tag_map=tag_map,
             word_characters=word_characters,
+            like=like,
         )
 
 

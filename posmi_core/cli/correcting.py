@@ -88,7 +88,7 @@ def export(
         str | None, Option(metavar="FILE", help="Write here, and print nothing.")
     ] = None,
 ) -> None:
-    """Print a run's lexicon, tagged text, tree, vectors or report, or the whole run."""
+    """Print a run's lexicon, tagged text, tree, vectors, report or model, or the whole run."""
     found = posmi.load_run(run)
     if output:
         posmi.export(found, to, output)

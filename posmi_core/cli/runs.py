@@ -9,16 +9,20 @@ import posmi_core as posmi
 from posmi_core.cli import options as o
 from posmi_core.cli.corpora import read, warn
 from posmi_core.cli.output import print_fields, print_json, print_rows, records, working
-from posmi_core.methods import DEFAULT_METHOD, METHODS
+from posmi_core.errors import quote
+from posmi_core.methods import BUILT_IN, DEFAULT_METHOD, METHODS
 from posmi_core.methods.settings import parse_assignments
 
 if TYPE_CHECKING:
+    from posmi_core.model.model import Model
     from posmi_core.store.run import Run
 
 
 def train(
     files: o.Files,
-    method: Annotated[str, Option(help=f"One of {', '.join(METHODS)}.")] = DEFAULT_METHOD,
+    method: Annotated[
+        str, Option(help=f"One of {', '.join(BUILT_IN)}, or an installed one.")
+    ] = DEFAULT_METHOD,
     clusters: Annotated[int | None, Option(help="By default as many as tags, or 17.")] = None,
     seed: Annotated[int | None, Option(help="By default 0.")] = None,
     device: o.Device = "auto",
@@ -54,7 +58,7 @@ def train(
     print_outcome(wait_for(run, job, progress=not quiet), json)
 
 
-def marks(run: "Run") -> dict[str, bool]:
+def marks(run: "Run | Model") -> dict[str, bool]:
     from posmi_core.model.marks import EDITED, OUTSIDE_TEXT, WEAKLY_SUPERVISED
 
     own = run.marks
@@ -119,8 +123,33 @@ def rename(run: o.RunReference, name: Annotated[str, Argument(metavar="NAME")]) 
 
 
 def delete(run: o.RunReference) -> None:
-    """Delete a run for good."""
+    """Move a run to the trash."""
     posmi.load_run(run).delete()
+
+
+def trash(
+    empty: Annotated[bool, Option("--empty", help="Delete all of it for good.")] = False,
+    json: o.Json = False,
+) -> None:
+    """List the deleted corpora, runs and experiments, the latest first."""
+    workspace = posmi.Workspace()
+    if empty:
+        workspace.empty_trash()
+    rows = [
+        entry._asdict() | {"deleted": entry.deleted.isoformat(timespec="seconds")}
+        for entry in workspace.trash()
+    ]
+    print_rows(rows, json)
+    if not rows and not json:
+        print("The trash is empty.", file=sys.stderr)
+
+
+def restore(
+    item: Annotated[str, Argument(metavar="ITEM", help="Its id in the trash, or its name.")],
+) -> None:
+    """Take something out of the trash, with all that was deleted with it."""
+    entry = posmi.Workspace().restore(item)
+    print(f"Restored the {entry.kind} {quote(entry.name)}.", file=sys.stderr)
 
 
 def runs(json: o.Json = False) -> None:

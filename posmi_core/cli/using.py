@@ -1,7 +1,9 @@
 """Commands that use a trained run."""
 
+import os
 import sys
-from typing import Annotated
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -15,9 +17,27 @@ from posmi_core.corpus.formats.writers import write_tagged
 from posmi_core.errors import PosmiError, quote
 from posmi_core.numerics.devices import resolve_device
 
+if TYPE_CHECKING:
+    from posmi_core.model.model import Model
+    from posmi_core.store.run import Run
+
+RunOrModel = Annotated[str, Argument(metavar="RUN", help="A run's id or name, or a model's file.")]
+
+
+def _open(reference: str) -> "Run | Model":
+    """A file that is no model does not hide a run of its name."""
+    if not os.path.isfile(reference):
+        return posmi.load_run(reference)
+    try:
+        return posmi.load_model(reference)
+    except PosmiError:
+        with suppress(PosmiError):
+            return posmi.load_run(reference)
+        raise
+
 
 def tag(
-    run: o.RunReference,
+    run: RunOrModel,
     files: o.Files,
     to: o.To = "tsv",
     device: o.Device = "cpu",
@@ -28,16 +48,11 @@ def tag(
     word_characters: o.WordCharacters = "",
 ) -> None:
     """Print each token of a file with its cluster."""
-    from posmi_core.queries import label_text
+    from posmi_core.queries import label_text, model_of
 
-    found = posmi.load_run(run)
+    found = _open(run)
     corpus = read(
-        files,
-        format,
-        encoding,
-        tag_column,
-        tag_map,
-        word_characters or found.corpus.word_characters,
+        files, format, encoding, tag_column, tag_map, word_characters, model_of(found).splitting
     )
     with working("Tagging"):
         labels = label_text(found, corpus.text, resolve_device(device))
@@ -47,7 +62,7 @@ def tag(
 
 
 def evaluate(
-    run: o.RunReference,
+    run: RunOrModel,
     files: Annotated[
         list[str] | None, Argument(metavar="[FILE]...", help="By default, the run's own corpus.")
     ] = None,
@@ -60,19 +75,14 @@ def evaluate(
     json: o.Json = False,
 ) -> None:
     """Score a run against gold tags: percentages, and variation of information in bits."""
-    from posmi_core.queries import all_scores
+    from posmi_core.queries import all_scores, model_of
 
     if not files and (format or tag_column or tag_map):
         raise PosmiError("--format, --tag-column and --tag-map need a FILE to apply to.")
-    found = posmi.load_run(run)
+    found = _open(run)
     corpus = (
         read(
-            files,
-            format,
-            encoding,
-            tag_column,
-            tag_map,
-            word_characters or found.corpus.word_characters,
+            files, format, encoding, tag_column, tag_map, word_characters, model_of(found).splitting
         )
         if files
         else None

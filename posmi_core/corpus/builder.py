@@ -72,17 +72,3 @@ class CorpusBuilder:
         text = Text(*self._words.ranked(), offsets=np.array(self._offsets))
         names, tags = self._tags.ranked()
         return Corpus(text, Gold(names, tags) if names else None, name, tuple(sources))
-
-
-def corpus_from_sentences(
-    sentences: Iterable[Sequence[str]],
-    tags: Iterable[Sequence[str]] | None = None,
-    name: str = "corpus",
-) -> Corpus:
-    """Make a corpus from lists of words and, optionally, matching lists of gold tags."""
-    builder = CorpusBuilder()
-    if tags is None:
-        builder.add((words, [""] * len(words)) for words in sentences)
-    else:
-        builder.add(zip(sentences, tags, strict=True))
-    return builder.build(name)

@@ -103,7 +103,19 @@ class _Grammar:
 
 
 def demo_corpus(sentences: int = 2_500, seed: int = 0) -> Corpus:
-    """Generate the synthetic corpus. Its tags are the grammar's own categories."""
+    """Generate a synthetic corpus with gold tags, from a small grammar.
+
+    Args:
+        sentences: How many.
+        seed: Fixes them.
+
+    Returns:
+        The corpus.
+
+    Example:
+        >>> posmi.demo_corpus(10).text.sentence_count
+        10
+    """
     grammar, builder = _Grammar(seed), CorpusBuilder()
     phrases = (grammar.sentence() for _ in range(sentences))
     builder.add(([word for word, _ in phrase], [tag for _, tag in phrase]) for phrase in phrases)

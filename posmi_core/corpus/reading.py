@@ -11,7 +11,7 @@ from posmi_core.corpus.formats import FORMATS, detect
 from posmi_core.corpus.formats.reader import NO_COLUMN
 from posmi_core.corpus.formats.sizing import refuse_too_many
 from posmi_core.corpus.tag_map import TagMap
-from posmi_core.corpus.text import Corpus, Source
+from posmi_core.corpus.text import Corpus, Source, Splitting
 from posmi_core.errors import PosmiError, quote
 
 ALIASES = {
@@ -33,14 +33,27 @@ def read_corpus(
     tag_column: str | int | None = None,
     tag_map: FileLike | None = None,
     word_characters: str = "",
+    like: Splitting | None = None,
 ) -> Corpus:
-    """Read one or several files, in order, as one corpus. Each may be a folder, gzip, zip or xlsx.
+    """Read one or several files, in order, as one corpus.
 
-    format: a key of `FORMATS`. By default each file's is recognised from its content.
-    tag_column: a column's name, its number counting from 1, or "none" to ignore the tags.
-    tag_map: a file with an old and a new tag on each line.
-    word_characters: what else counts as a letter, where posmi splits the words.
+    Args:
+        files: Paths. Each may be a folder, gzip, zip or xlsx.
+        format: Such as conllu, columns or text. By default each file's is recognised.
+        encoding: That of the text files.
+        tag_column: A column's name, its number counting from 1, or "none" to ignore the tags.
+        tag_map: A file with an old and a new tag on each line.
+        word_characters: What else counts as a letter, where posmi splits the words.
+        like: A model's `splitting`, for text that is to be tagged.
+
+    Returns:
+        The corpus, with any gold tags.
+
+    Example:
+        >>> posmi.read_corpus("corpus.conllu", tag_column="none").gold is None
+        True
     """
+    word_characters = word_characters or (like.word_characters if like else "")
     if not files:
         raise PosmiError("Give at least one file to read.")
     if format is not None:
@@ -54,7 +67,7 @@ def read_corpus(
     inputs = pair_up([file for source in files for file in unpacker.files(source)], unpacker)
     column = None if tag_column is None else str(tag_column).strip().lower()
     renaming = None if tag_map is None else TagMap(tag_map)
-    builder, formats = CorpusBuilder(), {file: format or _detected(file) for file in inputs}
+    builder, formats = CorpusBuilder(), {file: format or _detected(file, like) for file in inputs}
     refuse_too_many((file, count) for file in inputs if (count := FORMATS[formats[file]].count))
     sources = [
         _read_file(builder, file, formats[file], column, renaming, word_characters)
@@ -69,7 +82,19 @@ def read_corpus(
 
 
 def join_corpora(first: Corpus, second: Corpus) -> Corpus:
-    """One after the other. Tokens keep their gold tags, or their lack of them."""
+    """Make one corpus of two. Tokens keep their gold tags, or their lack of them.
+
+    Args:
+        first: The corpus whose sentences come first.
+        second: The other.
+
+    Returns:
+        A new corpus.
+
+    Example:
+        >>> len(posmi.join_corpora(corpus, corpus).text) == 2 * len(corpus.text)
+        True
+    """
     builder = CorpusBuilder()
     for corpus in (first, second):
         builder.add(corpus.sentences())
@@ -81,10 +106,11 @@ def join_corpora(first: Corpus, second: Corpus) -> Corpus:
     return replace(joined, originals=tuple(originals) if both else ())
 
 
-def _detected(file: InputFile) -> str:
+def _detected(file: InputFile, like: Splitting | None) -> str:
     format = detect(file)
     file.forget_sample()  # or a folder's samples would all be in memory at once
-    return format
+    by_line = like and like.format == "lines" and format in ("text", "tokenised")
+    return "lines" if by_line else format
 
 
 def _read_file(

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +30,11 @@ class Text:
     words: tuple[str, ...]  # (V,) commonest first
     tokens: Ints  # (N,) indices into words
     offsets: Ints  # (S + 1,) sentence s is tokens[offsets[s]:offsets[s + 1]]
+
+    @classmethod
+    def of_words(cls, words: Sequence[str]) -> "Text":
+        """A vocabulary alone, with no sentence."""
+        return cls(tuple(words), np.zeros(0, np.int32), np.zeros(1, np.int64))
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -122,8 +128,23 @@ class Source:
     word_characters: str = ""
 
 
-@dataclass(frozen=True, eq=False)
+class Splitting(NamedTuple):
+    """How a corpus's text was split into sentences and words, and so how new text should be."""
+
+    format: str = "text"  # or lines, or tokenised
+    word_characters: str = ""
+
+    @classmethod
+    def of(cls, sources: Sequence[Source]) -> "Splitting":
+        formats = {source.format for source in sources}
+        extra = "".join(dict.fromkeys("".join(source.word_characters for source in sources)))
+        return cls(formats.pop() if formats in ({"lines"}, {"tokenised"}) else "text", extra)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
+    """A `text`, and as a separate layer any `gold` tags, which may cover only some tokens."""
+
     text: Text
     gold: Gold | None = None
     name: str = "corpus"
@@ -131,6 +152,13 @@ class Corpus:
     originals: tuple[
         FileLike | None, ...
     ] = ()  # for each source in CoNLL, to keep its other columns
+
+    def __repr__(self) -> str:
+        text, tags = self.text, len(self.gold.names) if self.gold else "no"
+        sizes = (
+            f"{text.sentence_count:,} sentences, {len(text):,} tokens, {len(text.words):,} types"
+        )
+        return f"<Corpus {self.name!r}: {sizes}, {tags} gold tags>"
 
     def sentences(self) -> Iterator[tuple[list[str], list[str]]]:
         """Words and gold tags, as a CorpusBuilder takes them."""
@@ -144,7 +172,7 @@ class Corpus:
     @property
     def word_characters(self) -> str:
         """The extra ones with which it was split, and with which new text should be."""
-        return "".join(dict.fromkeys("".join(source.word_characters for source in self.sources)))
+        return Splitting.of(self.sources).word_characters
 
     @cached_property
     def digest(self) -> str:

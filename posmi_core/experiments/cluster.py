@@ -29,7 +29,7 @@ def train_archive(data: bytes, version: str) -> bytes:
     with TemporaryDirectory() as folder:
         archives.unpack(InputFile(Upload("cell", data)), Path(folder))
         run = Run(Layout(Path(folder)), archives.ID)
-        set_fields(run, device="cpu" if run.method.rival else resolve_device("auto"))
+        set_fields(run, device=resolve_device("auto") if run.method.gpu else "cpu")
         with suppress(Exception):  # the run's record has the cause
             train_unlocked(run, lambda: False)
         return archives.pack(run, whole=False)
@@ -62,6 +62,11 @@ class DaskCluster:
         self.pool = Pool(address, workers or self.slots + 2)  # so that no worker waits for a cell
 
     def train(self, run: Run, job: Job) -> None:
+        if run.method.package is None:
+            raise PosmiError(
+                f"The method {run.method.name} is registered in this program only. For a cluster, "
+                "offer it from a package that the workers have installed."
+            )
         future = self._client.submit(train_archive, archives.pack(run), __version__, pure=False)
         set_fields(run, state="running")
         try:

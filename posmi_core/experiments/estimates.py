@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import median
 
 from posmi_core.experiments.grids import Cell, runs_by_content
-from posmi_core.experiments.paces import usual_seconds
+from posmi_core.methods import METHODS
 from posmi_core.model.planning import Plan
 from posmi_core.store.workspace import Workspace
 
@@ -25,8 +25,10 @@ def estimate(
     }
     ratios: dict[str, list[float]] = {}
     for record in list(finished.values())[:MOST_CONSULTED]:
-        if record.seconds > 1 and record.corpus in sizes:
-            expected = usual_seconds(record.method, record.settings, sizes[record.corpus])
+        if record.seconds > 1 and record.corpus in sizes and record.method in METHODS:
+            expected = METHODS[record.method].duration.estimate(
+                record.settings, sizes[record.corpus]
+            )
             ratios.setdefault(record.method, []).append(
                 record.seconds * record.threads**0.8 / expected
             )
@@ -34,7 +36,7 @@ def estimate(
         cell.content: PER_RUN
         + SCORING
         * median(ratios.get(cell.method, [1]))
-        * usual_seconds(cell.method, cell.settings, len(plan.corpus.text))
+        * plan.method.duration.estimate(cell.settings, len(plan.corpus.text))
         for cell, plan in zip(cells, plans, strict=True)
         if cell.content not in finished
     }

@@ -9,6 +9,7 @@ from typing import Protocol
 
 from posmi_core.errors import PosmiError
 from posmi_core.job_pool import JOBS, Job, Pool
+from posmi_core.jobs.training import train_unlocked
 from posmi_core.numerics.threads import cores
 from posmi_core.store.layout import PACKAGE_PARENT
 from posmi_core.store.records import ACTIVE, STOP
@@ -33,6 +34,9 @@ class LocalProcesses:
         self.pool = Pool("local cells", self.slots)
 
     def train(self, run: Run, job: Job) -> None:
+        if run.method.package is None:  # only this process has it
+            train_unlocked(run, lambda: job.stopping)
+            return
         with _lock:
             worker = _idle.pop() if _idle else _Worker()
         try:

@@ -18,11 +18,10 @@ from pydantic import BaseModel
 from posmi_core.errors import PosmiError
 from posmi_core.experiments.executors import Executor, LocalProcesses
 from posmi_core.experiments.held_out import held_out_scores, score_held_out
-from posmi_core.experiments.paces import usual_seconds
 from posmi_core.job_pool import JOBS, Job
 from posmi_core.jobs.progress_bar import watch
 from posmi_core.jobs.training import recording_failure
-from posmi_core.methods import find_method
+from posmi_core.methods import BUILT_IN, METHODS, stored_method
 from posmi_core.methods.settings import FILE_SETTINGS
 from posmi_core.model.planning import Plan, plan_run
 from posmi_core.store.corpora import load_dictionary, load_vectors
@@ -41,15 +40,17 @@ def _digest(value: Any) -> str:
 
 def _content(asked: "Cell | RunRecord") -> str:
     """What decides a run's result. Files count by their digests, and not by their names."""
-    files = [asked.corpus, asked.vectors, asked.dictionary]
+    files = [asked.corpus, asked.vectors, asked.dictionary, *filter(None, [asked.registration])]
     return _content_of(asked.method, json.dumps(asked.settings), json.dumps(files))
 
 
 @lru_cache(maxsize=8_192)
 def _content_of(method: str, settings: str, files: str) -> str:
     """Settings that a stored run predates take their defaults."""
-    checked = find_method(method).settings.parse(json.loads(settings))
-    return _digest([method, checked.model_dump(exclude=set(FILE_SETTINGS)), files])
+    values = json.loads(settings)
+    if method in BUILT_IN:
+        values = METHODS[method].settings.parse(values).model_dump()
+    return _digest([method, {k: v for k, v in values.items() if k not in FILE_SETTINGS}, files])
 
 
 class Cell(BaseModel):
@@ -61,6 +62,7 @@ class Cell(BaseModel):
     vectors: str | None = None
     dictionary: str | None = None
     held_out: str | None = None  # a corpus to score it on as well
+    registration: str = ""  # as in its Method
 
     @classmethod
     def of(cls, plan: Plan, **labels: Any) -> "Cell":
@@ -71,6 +73,7 @@ class Cell(BaseModel):
             settings=plan.settings.model_dump(),
             device=plan.resources.device,
             labels=labels,
+            registration=plan.method.registration,
             vectors=vectors.digest if vectors else None,
             dictionary=dictionary.digest if dictionary else None,
         )
@@ -81,7 +84,11 @@ class Cell(BaseModel):
 
     def plan(self, workspace: Workspace) -> Plan:
         """On one thread, so that each core can take a cell."""
-        layout = workspace.layout
+        layout, method = workspace.layout, METHODS.get(self.method)
+        if self.registration and self.registration != (method and method.registration):
+            raise PosmiError(
+                f"The method {self.method} was registered by a Python program. Train it from there."
+            )
         return plan_run(
             workspace.corpus(self.corpus),
             self.method,
@@ -116,9 +123,9 @@ class Grid:
 
         def turn(cell: Cell) -> tuple[int, float]:
             """A seed at a time fills the table early, and its longest first leaves no core idle."""
-            return cell.settings["seed"], -usual_seconds(
-                cell.method, cell.settings, sizes.get(cell.corpus, 0)
-            )
+            method, tokens = METHODS.get(cell.method), sizes.get(cell.corpus, 0)
+            seconds = method.duration.estimate(cell.settings, tokens) if method else 0
+            return cell.settings["seed"], -seconds
 
         for cell in sorted(self.record.cells, key=turn):
             run = runs.get(cell.content)
@@ -230,7 +237,8 @@ def runs_by_content(records: dict[Run, RunRecord]) -> dict[str, Run]:
     for run, record in records.items():
         if (
             not (record.parent or record.imported)
-            and record.method_version == find_method(record.method).version
+            and record.method_version
+            == stored_method(record.method, record.package, record.method_version).version
         ):
             with suppress(PosmiError):  # its settings may be damaged
                 if (content := _content(record)) not in found or record.state == "finished":
@@ -248,7 +256,10 @@ def store_grid(
     record = GridRecord(
         study=study, title=title, created=datetime.now(UTC), cells=list(cells), command=command
     )
-    id = _digest([study, [cell.model_dump() for cell in record.cells]])
+    unset = {"registration"}  # as format 1 has it, so that a repeated grid keeps its id
+    id = _digest(
+        [study, [c.model_dump(exclude=None if c.registration else unset) for c in record.cells]]
+    )
     workspace.layout.grids.mkdir(parents=True, exist_ok=True)
     record.save(_path(workspace, id))
     return Grid(workspace, id, record)

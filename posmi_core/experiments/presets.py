@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError, quote
-from posmi_core.methods import METHODS
+from posmi_core.methods import BUILT_IN
 
 Figures = Mapping[str, Mapping[str, float]]  # by the corpus of the paper, then by a variant's label
 
@@ -129,7 +129,7 @@ PRESETS = {
     "table1": Preset(
         "Table 1: all methods",
         "Every method that learns from the corpus alone. The paper uses the 45-tag WSJ.",
-        [Variant(name) for name, method in METHODS.items() if not method.outside_text],
+        [Variant(name) for name in BUILT_IN if name != "pretrained"],
         STRATOS,
         {"many_to_one": {**TABLE_1, **TABLE_3}},
     ),

@@ -44,6 +44,12 @@ EXPORTS = {
     "report": Export(
         "Report (HTML)", "report.html", "One page with the clusters, scores and edits."
     ),
+    "model": Export(
+        "The model alone",
+        "tagger.model",
+        "For `posmi tag` or Python. It holds the corpus's words and the edits, but no sentence.",
+        True,
+    ),
     "run": Export(
         "The whole run",
         "run.posmi",
@@ -61,9 +67,23 @@ def export_chunks(run: "Run", to: str) -> Iterable[bytes]:
 
 
 def export(run: "Run", to: str, file: str | os.PathLike[str] | None = None) -> bytes:
-    """One of `EXPORTS`, which is also written to the file if one is given."""
+    """Take a run away in one of several forms, each of which obeys its edits.
+
+    Args:
+        run: A run that has a model.
+        to: lexicon, xlsx, tsv, conllu, paths, vectors, report, model or run.
+        file: Where to write it as well. If that fails, a file that was there stays as it was.
+
+    Returns:
+        The export's bytes.
+
+    Example:
+        >>> posmi.export(run, "lexicon").decode("utf-8-sig").split(",")[:3]
+        ['word', 'count', 'cluster']
+    """
     data = b"".join(export_chunks(run, to))
     if file is not None:
-        with open(file, "wb") as stream:
-            stream.write(data)
+        from posmi_core.disk import write_output
+
+        write_output(file, [data])
     return data

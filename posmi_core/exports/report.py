@@ -6,6 +6,7 @@ from posmi_core import __version__
 from posmi_core.figures.cards import STYLE, card_body, card_heading
 from posmi_core.figures.curves import CURVES
 from posmi_core.figures.markup import cluster_chip, isolated
+from posmi_core.model.corrections import Corrections
 from posmi_core.store.derived import lexicon_of
 from posmi_core.store.run import Run
 
@@ -22,6 +23,21 @@ summary { cursor: pointer; opacity: 0.7; }
 def _rows(pairs: Iterable[tuple[str, str]]) -> str:
     rows = "".join(f"<tr><th>{heading}</th><td>{cell}</td></tr>" for heading, cell in pairs)
     return f'<table class="posmi-card">{rows}</table>'
+
+
+def _placed_words(corrections: Corrections) -> str:
+    """Every word that is pinned or moved, also in the run that this one is a refit of."""
+    groups: dict[tuple[bool, int], list[str]] = {}
+    for word, cluster in corrections.moves.items():
+        groups.setdefault((word not in corrections.pins, cluster), []).append(isolated(word, 200))
+    rows = _rows(
+        (
+            f"{'Moved' if moved else 'Pinned'} to {cluster_chip(cluster, corrections.names)}",
+            " · ".join(words),
+        )
+        for (moved, cluster), words in sorted(groups.items())
+    )
+    return f"<h2>Pinned and moved words</h2>{rows}" * bool(groups)
 
 
 def report(run: Run) -> str:
@@ -59,6 +75,7 @@ def report(run: Run) -> str:
         f"<style>{PAGE_STYLE}{STYLE}</style></head>",
         f"<body><h1>{isolated(run.title, 200)}</h1>{_rows(facts)}",
         f"<h2>Clusters</h2><main>{''.join(cards)}</main>",
+        _placed_words(run.corrections),
         f"<h2>Edits</h2><ol>{edits}</ol>" * bool(edits),
         f'<p class="posmi-quiet">Written by posmi {__version__}.</p></body></html>\n',
     ]

@@ -9,7 +9,7 @@ from posmi_core.analysis.tables import to_csv, to_xlsx
 from posmi_core.corpus.formats.writers import Output, write_tagged
 from posmi_core.exports.report import report
 from posmi_core.store import archives
-from posmi_core.store.derived import lexicon_of, word_vectors, words_of
+from posmi_core.store.derived import word_vectors, words_of
 from posmi_core.store.run import Run
 
 
@@ -21,12 +21,11 @@ def _paths(run: Run) -> Iterator[bytes]:
     """As Liang's program writes them: by bit string, then from the commonest word."""
     from posmi_core.methods.rivals.brown import bit_strings
 
-    words = words_of(run)
+    words = queries.lexicon(run) if run.corrections.moves else words_of(run)
     clusters = words["cluster"].to_numpy()
-    bits = [
-        path or "0"
-        for path in bit_strings(clusters[run.corpus.text.tokens], len(run.cluster_names))
-    ]
+    labels = clusters[run.corpus.text.tokens]
+    labels = np.append(labels, np.setdiff1d(clusters, labels))  # some may have only pinned words
+    bits = [path or "0" for path in bit_strings(labels, len(run.cluster_names))]
     rows = words.assign(bits=np.array(bits)[clusters]).sort_values("bits", kind="stable")
     for path, word, count in zip(rows["bits"], rows["word"], rows["count"], strict=True):
         yield f"{path}\t{word}\t{count}\n".encode()
@@ -42,19 +41,20 @@ def _vectors(run: Run) -> Iterator[bytes]:
 
 
 def _archive(run: Run) -> Iterator[bytes]:
-    run.checkpoint()  # which says so if there is no model yet
+    run.stored_state(), run.labels(), run.confidence()  # which say so if any is absent or damaged
     yield archives.pack(run)
 
 
 WRITERS: dict[str, Callable[[Run], Iterable[bytes]]] = {
-    "lexicon": lambda run: [to_csv(lexicon_of(run).table)],
+    "lexicon": lambda run: [to_csv(queries.lexicon(run))],
     "xlsx": lambda run: [
-        to_xlsx({"Words": lexicon_of(run).table, "Clusters": queries.clusters(run)})
+        to_xlsx({"Words": queries.lexicon(run), "Clusters": queries.clusters(run)})
     ],
     "tsv": lambda run: _tagged(run, "tsv"),
     "conllu": lambda run: _tagged(run, "conllu"),
     "paths": _paths,
     "vectors": _vectors,
     "report": lambda run: [report(run).encode()],
+    "model": lambda run: [run.model().to_bytes()],
     "run": _archive,
 }

@@ -1,6 +1,7 @@
 """Gradient bias against batch size, and the estimates that cause it."""
 
 import math
+import zlib
 from typing import Any, Literal
 
 import numpy as np
@@ -20,7 +21,8 @@ THEOREM = {"variational": "cross-thin-open", "generalized-brown": "x-thin-open"}
 
 def objective_style(objective: str, dash: str = "solid") -> dict[str, Any]:
     """Variational is the widest line, so that it shows when another lies exactly on it."""
-    colour = colour_of(COLOURS[objective]) if objective in COLOURS else MUTED
+    other = len(COLOURS) + zlib.crc32(objective.encode()) % 7  # for one that was registered
+    colour = MUTED if objective == CONTROL else colour_of(COLOURS.get(objective, other))
     width = 4.5 if objective == "variational" and dash == "solid" else 2
     return {
         "type": "scatter",

@@ -1,5 +1,6 @@
 """Sweeps of gradient bias over batch sizes: a job that stores each point as it is measured."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from posmi_core.analysis.bias.partitions import actual_size
 from posmi_core.analysis.bias.settings import BiasSettings, default_sizes, parse_sizes
 from posmi_core.errors import PosmiError, quote
 from posmi_core.job_pool import JOBS, Job
+from posmi_core.methods import IMPORTED, absence, find_method
+from posmi_core.methods.base import Method
 from posmi_core.numerics.devices import computing
 from posmi_core.numerics.threads import in_parallel
 from posmi_core.store.checkpoints import MODEL
@@ -41,6 +44,7 @@ class Sweep:
     step: int  # of the weights
     variants: tuple[BiasSettings, ...]  # which differ in their moving average only
     sizes: tuple[int, ...]
+    registered: tuple[Method, ...] = ()  # objectives to measure beside posmi's own
 
     @property
     def job(self) -> Job | None:
@@ -71,11 +75,16 @@ class Sweep:
 
     @property
     def _key(self) -> str:
-        return self.run.job_key(f"bias {self.step} {self.variants} {self.sizes}")
+        return self.run.job_key(f"bias {self.step} {self.variants} {self.sizes} {self._extra}")
+
+    @property
+    def _extra(self) -> str:
+        known = [(one.name, one.version, one.registration) for one in self.registered]
+        return f"-{hashlib.sha256(repr(known).encode()).hexdigest()[:8]}" * bool(known)
 
     def _path(self, settings: BiasSettings, size: int) -> Path:
         name = "-".join(map(str, (*settings.model_dump().values(), self.step, size)))
-        return self.run.layout.derived(self.run.id) / "bias" / f"{name}.json"
+        return self.run.layout.derived(self.run.id) / "bias" / f"{name}{self._extra}.json"
 
     def _stored(self, settings: BiasSettings, size: int) -> Point | None:
         with suppress(PosmiError):
@@ -98,8 +107,13 @@ class Sweep:
             job.end_if_stopping()
             with computing(run.record.threads):
                 classifiers = run.tagger(milestone=_milestone(settings), edited=False).classifiers()
+                functions = {
+                    one.name: one.objective
+                    for one in self.registered
+                    if one.objective and not settings.moving_average
+                }
                 measurement = Measurement(
-                    classifiers, run.corpus.text, settings, job.end_if_stopping
+                    classifiers, run.corpus.text, settings, job.end_if_stopping, functions
                 )
             sizes = [size for wanted, size in missing if wanted == settings]
             threads = 1 if measurement.memory > MOST_TO_DOUBLE else 2
@@ -122,8 +136,20 @@ def plan_sweep(
     settings: BiasSettings,
     sizes: str | Iterable[int] | None = None,
     decays: Sequence[float] = (),
+    objectives: Sequence[str] = (),
 ) -> Sweep:
-    """decays: moving averages to measure as well as that of the settings."""
+    """decays: moving averages to measure as well as that of the settings.
+    objectives: registered ones to measure as well as the run's own.
+    """
+    if absent := absence(run.record.method, run.record.package):
+        raise PosmiError(absent)
+    methods = [
+        find_method(name)
+        for name in dict.fromkeys([run.record.method, *objectives])
+        if name != IMPORTED
+    ]
+    if unfit := [one.name for one in methods if one.name in objectives and not one.has_gradients]:
+        raise PosmiError(f"The method {unfit[0]} is not an objective.")
     if not run.method.has_gradients:
         raise PosmiError(
             f"The method {run.method.name} has no minibatch gradients to measure. "
@@ -146,4 +172,5 @@ def plan_sweep(
         run.checkpoint(milestone)["step"],
         tuple(dict.fromkeys((settings, *others))),
         tuple(sorted({actual_size(text, size, settings.batching) for size in asked})),
+        tuple(method for method in methods if method.objective),
     )

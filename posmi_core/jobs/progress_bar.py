@@ -1,6 +1,7 @@
 """Showing a job's progress in a terminal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from rich.console import Console
@@ -17,29 +18,39 @@ def _console(progress: bool) -> Console:
     return Console(stderr=True, quiet=not progress, markup=False, emoji=False, highlight=False)
 
 
+@contextmanager
+def progress_bar(title: str, shown: bool) -> Iterator[Callable[[float, str], None]]:
+    """Yields a function that takes the share done, and a line about it."""
+    console, logged = _console(shown), 0.0
+    columns = (TextColumn(title), BarColumn(), TaskProgressColumn(), "{task.description}")
+
+    def update(fraction: float, line: str) -> None:
+        nonlocal logged
+        bar.update(task, completed=fraction, description=line)
+        if bar.disable and line and fraction >= logged + LOG_EVERY:
+            logged = fraction
+            console.print(f"{fraction:4.0%} {line}")
+
+    with Progress(*columns, console=console, disable=not console.is_interactive) as bar:
+        task = bar.add_task("", total=1)
+        yield update
+
+
+def watch(ended: Callable[[float], bool], title: str, news: News, progress: bool) -> None:
+    """Show the news until a wait of so many seconds sees the end."""
+    with progress_bar(title, progress) as update:
+        while not ended(0.5):
+            if progress:
+                update(*news())
+        if progress:
+            update(news()[0], "")
+
+
 def follow(job: Job, title: str, news: News, progress: bool) -> None:
     """Watch a job, and raise if it fails."""
     watch(job.wait, title, news, progress)
     if job.exception:
         raise job.exception
-
-
-def watch(ended: Callable[[float], bool], title: str, news: News, progress: bool) -> None:
-    """Show the share done and a line about it, until a wait of so many seconds sees the end."""
-    console, logged = _console(progress), 0.0
-    columns = (TextColumn(title), BarColumn(), TaskProgressColumn(), "{task.description}")
-    with Progress(*columns, console=console, disable=not console.is_interactive) as bar:
-        task = bar.add_task("", total=1)
-        while not ended(0.5):
-            if not progress:
-                continue
-            fraction, line = news()
-            bar.update(task, completed=fraction, description=line)
-            if bar.disable and fraction >= logged + LOG_EVERY:
-                logged = fraction
-                console.print(f"{fraction:4.0%} {line}")
-        if progress:
-            bar.update(task, completed=news()[0], description="")
 
 
 def wait_for(run: Run, job: Job, progress: bool) -> Run:

@@ -1,32 +1,15 @@
 """`python -m posmi_core.jobs.umap_process VECTORS POINTS`, as started by `projections`."""
 
-import inspect
 import os
 import sys
 import warnings
-from importlib import import_module
 from pathlib import Path
-from typing import Any
-from unittest.mock import patch
 
-import numba
 import numpy as np
 
 from posmi_core import disk
 from posmi_core.analysis.projection import umap
-
-
-def import_umap_lazily() -> None:
-    """As they are first imported, umap and its helper compile every function that declares its
-    types. That takes a minute, and a layout calls few of them. Without the declarations, numba
-    compiles each one when it is called."""
-    eager = numba.njit
-
-    def lazy(*arguments: Any, **options: Any) -> Any:
-        return eager(*(x for x in arguments if inspect.isfunction(x)), **options)
-
-    with patch.object(numba, "njit", lazy):
-        import_module("umap")
+from posmi_core.compat.lazy_umap import import_umap_lazily
 
 
 def main(source: Path, target: Path) -> None:

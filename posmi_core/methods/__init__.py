@@ -1,179 +1,111 @@
-"""The table of methods. Importing it does not import torch."""
+"""The table of methods: posmi's own, those of installed packages, and those registered by hand.
 
-from dataclasses import dataclass
+Each is imported when it is first looked up, and none imports torch until it is loaded.
+"""
+
+import re
+import threading
+import warnings
+from collections import UserDict
+from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any, NoReturn
 
-from posmi_core.errors import PosmiError, quote
-from posmi_core.methods.base import Implementation
-from posmi_core.methods.consensus.settings import ConsensusSettings
-from posmi_core.methods.network.settings import NetworkSettings
-from posmi_core.methods.pretrained.settings import PretrainedSettings
-from posmi_core.methods.rivals import settings as rivals
+from pydantic import ConfigDict
+
+from posmi_core.errors import PosmiError, explain, quote
+from posmi_core.methods.base import Method
 from posmi_core.methods.settings import Settings
 
-
-@dataclass(frozen=True)
-class Method:
-    name: str
-    title: str
-    summary: str
-    settings: type[Settings]
-    module: str  # has a function `implementation(name)`
-    curves: tuple[str, ...]  # the measures of its own that are worth watching
-    version: int = 1  # rises when the same settings stop giving the same labels
-    has_gradients: bool = False  # whether its taggers offer `classifiers`
-    all_cores: bool = False  # whether it takes every core unless told otherwise, or one
-    outside_text: bool = False  # whether it has learned from text beyond the corpus
-    rival: bool = False  # whether it is a classic method, which has no GPU path
-
-    def load(self) -> Implementation:
-        loaded: Implementation = import_module(f"{__name__}.{self.module}").implementation(
-            self.name
-        )
-        return loaded
-
-
-BOUND = ("objective", "entropy", "cross_entropy")
-
-
-def _rival(
-    name: str, title: str, summary: str, settings: type[Settings], *curves: str, **more: bool
-) -> Method:
-    module = "rivals." + name.removeprefix("gaussian-").replace("-", "_")
-    return Method(name, title, summary, settings, module, curves, 1, rival=True, **more)
-
-
-METHODS = {
-    method.name: method
-    for method in (
-        Method(
-            "consensus",
-            "Consensus",
-            "Many small models each maximise the variational objective on the whole corpus, and "
-            "their opinions are pooled. The most accurate from your text alone, in seconds.",
-            ConsensusSettings,
-            "consensus.method",
-            (*BOUND, "agreement"),
-            all_cores=True,
-        ),
-        Method(
-            "variational",
-            "Variational",
-            "Maximises H(Z) − H(q, p): use every cluster, and let the context predict the "
-            "word's cluster. It learns well from small minibatches.",
-            NetworkSettings,
-            "network.training",
-            ("batch_objective", *BOUND),
-            has_gradients=True,
-        ),
-        Method(
-            "generalized-brown",
-            "Generalized Brown",
-            "The paper's equation 4. It rewards each classifier for being confident and varied, "
-            "but nothing in it asks the two to agree.",
-            NetworkSettings,
-            "network.training",
-            ("batch_objective", *BOUND),
-            has_gradients=True,
-        ),
-        Method(
-            "joint-brown",
-            "Joint Brown",
-            "The mutual information between the two classifiers' labels, which is Brown's "
-            "objective when clusters are hard. A minibatch estimates it poorly.",
-            NetworkSettings,
-            "network.training",
-            ("batch_objective", *BOUND),
-            has_gradients=True,
-        ),
-        Method(
-            "pretrained",
-            "Pretrained",
-            "Starts from a consensus, then tags each token in its context by the vectors of a "
-            "pretrained transformer. That has read outside text, so this is not from text alone.",
-            PretrainedSettings,
-            "pretrained.training",
-            (),
-            all_cores=True,
-            outside_text=True,
-        ),
-        _rival(
-            "brown",
-            "Brown",
-            "Merges word classes so as to keep the most information between neighbours. "
-            "It also gives a tree of the clusters.",
-            rivals.BrownSettings,
-            "class_information",
-        ),
-        _rival(
-            "kmeans",
-            "k-means",
-            "Clusters word vectors, from a file or from the corpus.",
-            rivals.KMeansSettings,
-            "squared_error",
-        ),
-        _rival(
-            "hmm",
-            "HMM",
-            "A hidden Markov model, trained by Baum-Welch (EM) for the greatest likelihood.",
-            rivals.HmmSettings,
-            "log_likelihood",
-        ),
-        _rival(
-            "bayesian-hmm",
-            "Bayesian HMM",
-            "An HMM whose parameters are integrated out under sparse priors, by Gibbs sampling.",
-            rivals.BayesianHmmSettings,
-            *("log_likelihood", "temperature", "alpha", "beta"),
-        ),
-        _rival(
-            "feature-hmm",
-            "Feature HMM",
-            "An HMM that emits words by their spelling features, trained by L-BFGS.",
-            rivals.FeatureHmmSettings,
-            "log_likelihood",
-        ),
-        _rival(
-            "anchor-hmm",
-            "Anchor HMM",
-            "Finds a word that belongs to each tag alone, and reads all others as their mixtures.",
-            rivals.AnchorHmmSettings,
-            "bigram_likelihood",
-        ),
-        _rival(
-            "contrastive-crf",
-            "Contrastive CRF",
-            "Learns to prefer each sentence to its slight corruptions. Made for a tag dictionary.",
-            rivals.ContrastiveCrfSettings,
-            *("contrast", "variance"),
-            all_cores=True,
-        ),
-        _rival(
-            "crf-autoencoder",
-            "CRF autoencoder",
-            "A CRF's tags must regenerate each word's Brown class.",
-            rivals.CrfAutoencoderSettings,
-            *("log_likelihood", "reconstruction"),
-        ),
-        _rival(
-            "gaussian-crf-autoencoder",
-            "Gaussian autoencoder",
-            "A CRF's tags must regenerate each word's vector.",
-            rivals.GaussianAutoencoderSettings,
-            *("log_likelihood", "reconstruction"),
-        ),
-    )
+BUILT_IN = {
+    "consensus": "consensus.method:METHOD",
+    "variational": "network.method:VARIATIONAL",
+    "generalized-brown": "network.method:GENERALIZED_BROWN",
+    "joint-brown": "network.method:JOINT_BROWN",
+    "pretrained": "pretrained.method:METHOD",
+    "brown": "rivals.brown:METHOD",
+    "kmeans": "rivals.kmeans:METHOD",
+    "hmm": "rivals.hmm:METHOD",
+    "bayesian-hmm": "rivals.bayesian_hmm:METHOD",
+    "feature-hmm": "rivals.feature_hmm:METHOD",
+    "anchor-hmm": "rivals.anchor_hmm:METHOD",
+    "contrastive-crf": "rivals.contrastive_crf:METHOD",
+    "crf-autoencoder": "rivals.crf_autoencoder:CATEGORICAL",
+    "gaussian-crf-autoencoder": "rivals.crf_autoencoder:GAUSSIAN",
 }
-
-IMPORTED = Method(
-    "imported", "Imported", "Another tool's labels.", Settings, "imported", (), rival=True
-)
-"""What a stored run may have as its method, though nothing can be trained by it."""
 
 DEFAULT_METHOD = "consensus"
 
+IMPORTED = "imported"
+"""What a stored run may have as its method, though nothing can be trained by it."""
+
 COMMON_SETTINGS = ("epochs", "batch_size", "iterations", "effort")
 """Any method accepts these, so that one command suits all. One that lacks them says so."""
+
+ENTRY_POINTS = "posmi.methods"
+
+
+def _import(place: str) -> Method:
+    module, _, name = place.partition(":")
+    method: Method = getattr(import_module(f"{__name__}.{module}"), name)
+    return method
+
+
+@cache
+def offers() -> tuple[EntryPoint, ...]:
+    """What installed packages declare. Listing them imports nothing."""
+    return tuple(entry_points(group=ENTRY_POINTS))
+
+
+class _Methods(UserDict[str, Any]):
+    """Installed packages are asked when the whole table is read, or a name is not in it."""
+
+    def __getitem__(self, name: str) -> Method:
+        if name not in self.data:
+            packages.load()
+        found: Method | str = self.data[name]
+        return _import(found) if isinstance(found, str) else found
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.data or name in list(self)
+
+    def __iter__(self) -> Iterator[str]:
+        packages.load()
+        return iter(list(self.data))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
+class _Packages:
+    """An entry point names a module, or a function, that registers methods."""
+
+    def __init__(self) -> None:
+        self._lock, self._loaded = threading.RLock(), False
+        self.loading = threading.local()  # has a `package` while that is registering
+
+    def load(self) -> None:
+        with self._lock:
+            first, self._loaded = not self._loaded, True
+            for offer in offers() if first else ():
+                self.loading.package = name = offer.dist.name if offer.dist else offer.name
+                try:
+                    if callable(loaded := offer.load()):
+                        loaded()
+                except Exception as error:
+                    cause = explain(error)
+                    warnings.warn(f"The methods of {name} cannot be loaded. {cause}", stacklevel=2)
+                finally:
+                    del self.loading.package
+
+
+packages = _Packages()
+METHODS: UserDict[str, Method] = _Methods(BUILT_IN)
 
 
 def find_method(name: str) -> Method:
@@ -182,5 +114,34 @@ def find_method(name: str) -> Method:
     return METHODS[name]
 
 
-def stored_method(name: str) -> Method:
-    return IMPORTED if name == IMPORTED.name else find_method(name)
+class _UnknownSettings(Settings):
+    model_config = ConfigDict(extra="allow")
+
+
+def stored_method(name: str, package: str | None, version: int) -> Method:
+    """The method of a run or a model file. One that is absent says so when it is loaded."""
+    if name == IMPORTED:
+        return _import("imported:METHOD")
+    if name in METHODS:
+        return METHODS[name]
+
+    def refuse() -> NoReturn:
+        raise PosmiError(absence(name, package))
+
+    return Method(name, name, "", _UnknownSettings, refuse, version=version, package=package)
+
+
+def absence(name: str, package: str | None) -> str | None:
+    """What to do about a stored run's method, if it is not in the table."""
+    if name == IMPORTED or name in METHODS:
+        return None
+    if package == "posmi":
+        advice = "Install a newer posmi, or the package that offers it."
+    elif package and re.fullmatch(r"\w[\w.-]*", package):
+        advice = f"It came from the package {package}. Install that where posmi runs."
+    else:
+        advice = (
+            "A Python program registered it. Call register_objective or register_method for it "
+            "again, or install a package that offers it."
+        )
+    return f"The method {quote(name)} is not installed. {advice}"

@@ -1,7 +1,7 @@
-"""What every method takes, yields and leaves behind."""
+"""What a method is, and what it takes and yields."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,9 +9,9 @@ import numpy as np
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import Text
 from posmi_core.corpus.vectors import WordVectors
+from posmi_core.methods.settings import Settings
+from posmi_core.methods.state import State
 from posmi_core.methods.tagger import Tagger
-
-Arrays = dict[str, np.ndarray]
 
 
 def _anew(name: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
@@ -28,15 +28,6 @@ class Resources:
     dictionary: TagDictionary | None = None
     # Gives an array that is costly and depends on the text alone, by a name and a way to make it.
     remember: Callable[[str, Callable[[], np.ndarray]], np.ndarray] = _anew
-
-
-@dataclass(frozen=True)
-class State:
-    """All that a method needs to rebuild its tagger and to go on training."""
-
-    step: int
-    arrays: Arrays
-    values: Mapping[str, Any] = field(default_factory=dict)  # JSON
 
 
 @dataclass(frozen=True)
@@ -71,5 +62,52 @@ class Implementation:
     """The part of a method that is slow to import."""
 
     train: Callable[[Text, Any, Resources, State | None], Iterator[Snapshot]]
+    # Its text is the training text or, for a state from `Tagger.portable`, the words alone.
     restore: Callable[[Text, Any, Resources, State], Tagger]
     cost: Callable[[Text, Any, Resources], Cost]
+
+
+class Duration(NamedTuple):
+    """How long training takes on one core, for 100,000 tokens, 12 clusters and the defaults."""
+
+    seconds: float = 10
+    growth: float = 1  # the power of the number of clusters
+    # What other settings multiply it by, on so many tokens.
+    factor: Callable[[Mapping[str, Any], int], float] = lambda settings, tokens: 1
+
+    def estimate(self, settings: Mapping[str, Any], tokens: int) -> float:
+        seconds = self.seconds * (settings["clusters"] / 12) ** self.growth * tokens / 100_000
+        return float(seconds * self.factor(settings, tokens))
+
+
+def by_iterations(usual: int) -> Callable[[Mapping[str, Any], int], float]:
+    """The factor of a method that takes about so many iterations, unless told otherwise."""
+    return lambda settings, tokens: (settings["iterations"] or usual) / usual
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    title: str
+    summary: str
+    settings: type[Settings]
+    load: Callable[[], Implementation]
+    curves: tuple[str, ...] = ()  # the measures of its own that are worth watching
+    duration: Duration = Duration()  # noqa: RUF009 (a tuple)
+    version: int = 1  # rises when the same settings stop giving the same labels
+    has_gradients: bool = False  # whether its taggers offer `classifiers`
+    all_cores: bool = False  # whether it takes every core unless told otherwise, or one
+    outside_text: bool = False  # whether it has learned from text beyond the corpus
+    gpu: bool = False  # whether it can train on one
+    own_vectors: bool = False  # whether it learns word vectors; if not, they come from an SVD
+    package: str | None = "posmi"  # which offers it; None if the running program registered it
+    registration: str = ""  # if so, this tells it from others that have had its name
+    objective: Callable[[Any, Any], Any] | None = None  # as it was registered
+
+    def __repr__(self) -> str:
+        return f"<Method {self.name}: {self.summary}>"
+
+    @property
+    def rival(self) -> bool:
+        """Whether it is one of posmi's classic methods."""
+        return self.package == "posmi" and not self.gpu

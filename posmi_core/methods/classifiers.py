@@ -1,11 +1,17 @@
 """The optional ability that the measurement of gradient bias needs from a model."""
 
-from abc import ABC, abstractmethod
+from __future__ import annotations
 
-from torch import Tensor
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Literal
 
 from posmi_core.corpus.text import Ints
-from posmi_core.methods.tagger import Parameters
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+Parameters = Literal["q-output", "q", "p", "embeddings", "all"]
+"""Groups of weights. Only the embeddings serve both classifiers."""
 
 
 class Classifiers(ABC):

@@ -8,9 +8,10 @@ import numpy as np
 
 from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.errors import PosmiError
-from posmi_core.methods.base import Implementation, Resources, State
+from posmi_core.methods.base import Implementation, Method, Resources
 from posmi_core.methods.context_vectors import context_vectors
 from posmi_core.methods.settings import Settings
+from posmi_core.methods.state import State
 from posmi_core.methods.tagger import Tagger
 from posmi_core.numerics.sparse import count_pairs
 from posmi_core.spelling.backoff import Backoff
@@ -18,7 +19,7 @@ from posmi_core.spelling.backoff import Backoff
 TOKENS_AT_ONCE = 8_192
 
 
-def _refuse(*arguments: Any) -> NoReturn:
+def refuse(*arguments: Any) -> NoReturn:
     raise PosmiError(
         "This run holds another tool's labels and no model, so it cannot tag new text. "
         "A refit of it can."
@@ -28,11 +29,16 @@ def _refuse(*arguments: Any) -> NoReturn:
 class ImportedTagger(Tagger):
     def __init__(self, text: Text, settings: Settings, resources: Resources, state: State) -> None:
         self.clusters, self._text, self._labels = settings.clusters, text, state.arrays["labels"]
+        if (
+            self._labels.shape != text.tokens.shape
+            or not 0 <= self._labels.min() <= self._labels.max() < self.clusters
+        ):
+            raise ValueError("The labels are not of this corpus.")
         self._backoff = Backoff(text.words)
 
     def labels(self, text: Text) -> Ints:
         if not text.same_as(self._text):
-            _refuse()
+            refuse()
         return self._labels
 
     def posterior_blocks(self, text: Text) -> Iterator[Floats]:
@@ -55,6 +61,14 @@ class ImportedTagger(Tagger):
     def word_vectors(self, words: Sequence[str]) -> Floats:
         return self._backoff.rows(context_vectors(self._text), words)
 
+    def portable(self, order: Ints) -> State:
+        return State(0, {})
 
-def implementation(name: str) -> Implementation:
-    return Implementation(_refuse, ImportedTagger, _refuse)
+
+METHOD = Method(
+    "imported",
+    "Imported",
+    "Another tool's labels.",
+    Settings,
+    lambda: Implementation(refuse, ImportedTagger, refuse),
+)

@@ -65,7 +65,7 @@ class Checked(BaseModel):
 
 
 class Settings(Checked):
-    """What all methods share."""
+    """What all methods share. A subclass adds fields with defaults, which become settings."""
 
     clusters: int = Field(
         DEFAULT_CLUSTERS,

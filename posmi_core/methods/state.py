@@ -1,14 +1,24 @@
-"""Models as arrays."""
+"""What training leaves behind, as arrays and JSON."""
 
 import json
-from dataclasses import dataclass, fields
-from typing import Any, Self
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from posmi_core.methods.base import Arrays
-
 MODEL = "model/"
+
+Arrays = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class State:
+    """All that a method needs to rebuild its tagger and to go on training."""
+
+    step: int
+    arrays: Arrays
+    values: Mapping[str, Any] = field(default_factory=dict)  # JSON
 
 
 def pack(prefix: str, values: dict[str, Any]) -> Arrays:
@@ -29,13 +39,27 @@ def unpack(prefix: str, arrays: Arrays) -> dict[str, Any]:
     }
 
 
+def check_shapes(parts: Mapping[str, Any], shapes: Mapping[str, str], **sizes: int) -> None:
+    """Compiled kernels trust their arrays. shapes: a letter for each axis, of one size in all."""
+    sizes["2"] = 2
+    for name, axes in shapes.items():
+        if (part := parts[name]) is not None:
+            shape = part.shape if isinstance(part, np.ndarray) else (len(part),)
+            if any(sizes.setdefault(axis, n) != n for axis, n in zip(axes, shape, strict=True)):
+                raise ValueError(f"The array {name} has the wrong shape.")
+
+
 @dataclass(frozen=True)
 class Stored:
     """A dataclass whose fields are arrays or JSON."""
 
+    shapes: ClassVar[Mapping[str, str]]  # for `check_shapes`
+
     def arrays(self) -> Arrays:
-        return pack(MODEL, {field.name: getattr(self, field.name) for field in fields(self)})
+        return pack(MODEL, {part.name: getattr(self, part.name) for part in fields(self)})
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> Self:
-        return cls(**unpack(MODEL, arrays))
+    def from_arrays(cls, arrays: Arrays, **sizes: int) -> Self:
+        model = cls(**unpack(MODEL, arrays))
+        check_shapes(vars(model), cls.shapes, **sizes)
+        return model

@@ -2,17 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from posmi_core.corpus.text import Floats, Ints, Text
-
-if TYPE_CHECKING:
-    from posmi_core.methods.classifiers import Classifiers
-
-Parameters = Literal["q-output", "q", "p", "embeddings", "all"]
-"""Groups of weights. Only the embeddings serve both classifiers."""
+from posmi_core.methods.classifiers import Classifiers
+from posmi_core.methods.state import State
 
 
 class Tagger(ABC):
@@ -41,6 +36,13 @@ class Tagger(ABC):
         blocks = self.posterior_blocks(text)
         return np.concatenate([block.argmax(1).astype(np.int16) for block in blocks])
 
+    def portable(self, order: Ints) -> State:
+        """What restores it from its training words alone, and holds nothing of single tokens.
+
+        order: the ids of those words, in the order in which they will be given.
+        """
+        raise NotImplementedError
+
     def word_posteriors(self, text: Text) -> Floats:
         """(V, K) P(cluster | word). By default, the mean posterior of the word's tokens."""
         sums, start = np.zeros((len(text.words), self.clusters)), 0
@@ -65,6 +67,6 @@ class Tagger(ABC):
         """What else the method knows of each cluster, such as its anchor word, by heading."""
         return {}
 
-    def classifiers(self) -> "Classifiers":
+    def classifiers(self) -> Classifiers:
         """For a method that `has_gradients`, and a tagger on the CPU."""
         raise NotImplementedError

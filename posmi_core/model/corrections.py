@@ -1,6 +1,6 @@
 """A user's corrections, and what a list of them makes of a model's clusters."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Annotated, Literal, NamedTuple
 
@@ -73,7 +73,7 @@ class Casing(NamedTuple):
     """What a training text shows of capitals."""
 
     known: Container[str]  # its words
-    proper: Container[str]  # those that are mostly capitalised within a sentence too, as names are
+    proper: Collection[str]  # those that are mostly capitalised within a sentence too, as names are
 
 
 class Corrections:

@@ -1,10 +1,14 @@
-"""From a Plan to snapshots. Both `fit` and a stored run's job draw them from here."""
+"""From a Plan to snapshots, which a job stores, or straight to a Model."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
+from posmi_core.corpus.text import Splitting
 from posmi_core.errors import PosmiError
-from posmi_core.methods.base import Snapshot, State
+from posmi_core.methods.base import Snapshot
+from posmi_core.methods.state import State
+from posmi_core.model.corrections import Corrections
+from posmi_core.model.model import Model
 from posmi_core.model.planning import Plan
 
 
@@ -17,6 +21,24 @@ def snapshots(plan: Plan, state: State | None = None) -> Iterator[Snapshot]:
         if snapshot.step == snapshot.steps:
             return
     raise RuntimeError("The method ended before its last step.")
+
+
+def fit_plan(plan: Plan, observe: Callable[[Snapshot], None]) -> Model:
+    for snapshot in snapshots(plan):
+        observe(snapshot)
+        if snapshot.step == snapshot.steps:
+            tagger = snapshot.tagger()
+            check_finite(tagger.measure(), snapshot.step)
+    return Model(
+        plan.method,
+        plan.settings,
+        plan.corpus.text,
+        lambda device: tagger,
+        Corrections(plan.names),
+        plan.resources.dictionary,
+        Splitting.of(plan.corpus.sources),
+        plan.marks,
+    ).detached()
 
 
 def check_finite(values: Mapping[str, float], step: int) -> None:

@@ -14,8 +14,8 @@ from posmi_core.corpus.files import FileLike, Upload
 from posmi_core.corpus.text import Corpus, Text
 from posmi_core.corpus.vectors import WordVectors, read_vectors
 from posmi_core.errors import PosmiError
-from posmi_core.methods import COMMON_SETTINGS, DEFAULT_METHOD, METHODS, Method, find_method
-from posmi_core.methods.base import Resources
+from posmi_core.methods import COMMON_SETTINGS, DEFAULT_METHOD, METHODS, find_method
+from posmi_core.methods.base import Method, Resources
 from posmi_core.methods.settings import DEFAULT_CLUSTERS, GOLD, OWN_VECTORS, Settings
 from posmi_core.model.marks import OUTSIDE_TEXT, WEAKLY_SUPERVISED
 from posmi_core.numerics.devices import resolve_device
@@ -33,6 +33,12 @@ class Plan:
     settings: Settings
     resources: Resources
     notices: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Of the clusters: a dictionary's tags, or their numbers."""
+        dictionary = self.resources.dictionary
+        return dictionary.tags if dictionary else tuple(map(str, range(self.settings.clusters)))
 
     @property
     def marks(self) -> tuple[str, ...]:
@@ -82,8 +88,8 @@ def plan_run(
         )
     if threads is not None and not 1 <= threads <= MAX_THREADS:
         raise PosmiError(f"The number of threads must be from 1 to {MAX_THREADS}.")
-    asked, device = device, "cpu" if chosen.rival and device == "auto" else resolve_device(device)
-    if chosen.rival and device != "cpu":
+    asked, device = device, "cpu" if not chosen.gpu and device == "auto" else resolve_device(device)
+    if not chosen.gpu and device != "cpu":
         notices.append(f"The method {chosen.name} has no path for {asked}, and runs on the CPU.")
         device = "cpu"
     if file is not None and vectors is None:

@@ -1,10 +1,9 @@
-"""L-BFGS, a step at a time, with all that it knows in a dictionary that can be stored.
+"""L-BFGS, a step at a time, with all that it knows in an object that can be stored.
 
 scipy's runs to its end in one call, so it could be neither watched nor continued.
 """
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -17,24 +16,36 @@ HISTORY, TRIES, RECENT = 8, 20, 5
 ENOUGH_GAIN, ENOUGH_BEND = 1e-4, 0.9  # Wolfe's conditions
 
 
-def begin(known: dict[str, Any], objective: Objective, weights: Floats) -> None:
-    known["moves"], known["bends"] = np.zeros((2, HISTORY, len(weights)), weights.dtype)
-    known.update(weights=weights, remembered=0, gains=[])
-    look_again(known, objective)
+class Ascent:
+    weights: Floats
+    value: float
+    gradient: Floats
+    moves: Floats  # (HISTORY, P) of the weights
+    bends: Floats  # the same, of the gradient
+    remembered: int
+    gains: list[float]
 
 
-def look_again(known: dict[str, Any], objective: Objective) -> None:
+def begin(ascent: Ascent, objective: Objective, weights: Floats) -> None:
+    ascent.moves, ascent.bends = np.zeros((2, HISTORY, len(weights)), weights.dtype)
+    ascent.weights = weights
+    ascent.remembered = 0
+    ascent.gains = []
+    look_again(ascent, objective)
+
+
+def look_again(ascent: Ascent, objective: Objective) -> None:
     """For an objective that has changed a little. What was learned of its curvature is kept."""
-    known["value"], known["gradient"] = objective(known["weights"])
+    ascent.value, ascent.gradient = objective(ascent.weights)
 
 
-def _direction(known: dict[str, Any]) -> Floats:
-    direction: Floats = known["gradient"].copy()
-    count = known["remembered"]
+def _direction(ascent: Ascent) -> Floats:
+    direction: Floats = ascent.gradient.copy()
+    count = ascent.remembered
     slots = [number % HISTORY for number in range(max(0, count - HISTORY), count)]
     if not slots:
         return direction / max(float(np.linalg.norm(direction)), 1e-12)
-    pairs = [(s := known["moves"][i], y := known["bends"][i], float(s @ y)) for i in slots]
+    pairs = [(s := ascent.moves[i], y := ascent.bends[i], float(s @ y)) for i in slots]
     shares = []
     for s, y, product in reversed(pairs):
         shares.append(float(s @ direction) / product)
@@ -45,35 +56,37 @@ def _direction(known: dict[str, Any]) -> Floats:
     return direction
 
 
-def ascend(known: dict[str, Any], objective: Objective) -> None:
+def ascend(ascent: Ascent, objective: Objective) -> None:
     """Take one step. If none gains, stay and forget the curvature."""
-    direction, before = _direction(known), known["value"]
-    slope, size, low, high = float(direction @ known["gradient"]), 1.0, 0.0, np.inf
+    direction, before = _direction(ascent), ascent.value
+    slope, size, low, high = float(direction @ ascent.gradient), 1.0, 0.0, np.inf
     for attempt in range(TRIES if slope > 0 else 0):
-        weights = known["weights"] + size * direction
+        weights = ascent.weights + size * direction
         value, gradient = objective(weights)
         if not value > before + ENOUGH_GAIN * size * slope:  # or it is not a number
             high = size
         elif float(gradient @ direction) > ENOUGH_BEND * slope and attempt < TRIES // 2:
             low = size
         else:
-            move, bend = weights - known["weights"], known["gradient"] - gradient
+            move, bend = weights - ascent.weights, ascent.gradient - gradient
             if move @ bend > 0:
-                slot = known["remembered"] % HISTORY
-                known["moves"][slot], known["bends"][slot] = move, bend
-                known["remembered"] += 1
-            known.update(weights=weights, value=value, gradient=gradient)
+                slot = ascent.remembered % HISTORY
+                ascent.moves[slot], ascent.bends[slot] = move, bend
+                ascent.remembered += 1
+            ascent.weights = weights
+            ascent.value = value
+            ascent.gradient = gradient
             break
         size = 4 * size if high == np.inf else (low + high) / 2
     else:
-        known["remembered"] = 0
-        look_again(known, objective)
-    known["gains"] = [*known["gains"], known["value"] - before][-RECENT:]
+        ascent.remembered = 0
+        look_again(ascent, objective)
+    ascent.gains = [*ascent.gains, ascent.value - before][-RECENT:]
 
 
-def pace(known: dict[str, Any]) -> float:
+def recent_gain(ascent: Ascent) -> float:
     """The mean gain of the last few steps. One step alone is often short."""
-    return float(np.mean(known["gains"])) if len(known["gains"]) == RECENT else np.inf
+    return float(np.mean(ascent.gains)) if len(ascent.gains) == RECENT else np.inf
 
 
 def penalised(

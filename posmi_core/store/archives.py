@@ -12,7 +12,7 @@ import numpy as np
 
 from posmi_core import disk, limits
 from posmi_core.corpus.files import InputFile
-from posmi_core.corpus.text import UNTAGGED, Corpus
+from posmi_core.corpus.text import UNTAGGED, Corpus, Text
 from posmi_core.errors import PosmiError
 from posmi_core.store import corpora
 from posmi_core.store.layout import Layout
@@ -56,7 +56,7 @@ def import_archive(source: InputFile, workspace: Workspace) -> Run:
             cause = (
                 str(error).replace(str(folder), "")
                 if isinstance(error, PosmiError)
-                else "Its parts do not fit."
+                else "It is damaged: its parts do not fit. Export the run again."
             )
             raise source.error(None, f"the run in it cannot be opened. {cause}") from None
         if not run.folder.exists():
@@ -99,15 +99,34 @@ def _check(run: Run) -> None:
         run.labels(edited=False),
         (checked_name(run.name), run.metrics(), run.progress, run.labels()),
     )
-    sound = labels.shape == corpus.text.tokens.shape and 0 <= labels.min() <= labels.max()
+    sound = (
+        labels.dtype.kind == "i"
+        and labels.shape == corpus.text.tokens.shape
+        and 0 <= labels.min() <= labels.max()
+    )
     sound &= labels.max() < run.settings.clusters == len(run.first_names)
     if not sound or corpus.digest != record.corpus:
         raise ValueError
-    if (dictionary := run.dictionary) and dictionary.digest != record.dictionary:
-        raise ValueError
+    _check_model(run)
     if (
         record.vectors
         and corpora.load_vectors(run.layout.vectors(record.vectors)).digest != record.vectors
+    ):
+        raise ValueError
+
+
+def _check_model(run: Run) -> None:
+    """Restoring a tagger checks the shapes of its arrays. A score may be −∞, and nothing else."""
+    tagger, words, sure = run.tagger(edited=False), run.corpus.text.words, run.confidence()
+    each = np.arange(len(words), dtype=np.int32)
+    arrays = tagger.portable(each).arrays.values()
+    sound = all((array < np.inf).all() for array in arrays)
+    sound &= sure is None or (sure.shape == each.shape and bool(((sure >= 0) & (sure <= 1)).all()))
+    if (
+        not sound
+        or not np.isfinite(
+            tagger.word_posteriors(Text(words, each, np.array([0, len(each)])))
+        ).all()
     ):
         raise ValueError
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from posmi_core import disk
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.methods.base import Arrays, State
+from posmi_core.methods.state import Arrays, State
 
 MODEL = "model"
 """The milestone of the latest checkpoint. A network has earlier ones too."""

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import zlib
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -10,27 +11,35 @@ from pathlib import Path
 from posmi_core import disk
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.files import InputFile
-from posmi_core.corpus.text import Corpus, Gold, Source, Text
+from posmi_core.corpus.text import Corpus, Gold, Source, Splitting, Text
 from posmi_core.corpus.vectors import WordVectors
-from posmi_core.errors import ReadError
+from posmi_core.errors import PosmiError, ReadError
 from posmi_core.store.versions import Record
 
 RECORD, WORDS, ARRAYS = "corpus.json", "words.json", "tokens.safetensors"
 ORIGINAL = "source-{}.conllu"
 
 
+REMEDY = "Add the same corpus again, or restore it from a backup."
+
+
 class CorpusRecord(Record):
+    remedy = REMEDY
+
     digest: str
     name: str
     added: datetime
     tokens: int
     tags: tuple[str, ...]
     sources: tuple[Source, ...]
+    words_checksum: int | None = None  # which format 1 lacks
 
 
 def save_corpus(folder: Path, corpus: Corpus) -> None:
     text, gold = corpus.text, corpus.gold
+    words = json.dumps(text.words, ensure_ascii=False)
     record = CorpusRecord(
+        words_checksum=zlib.crc32(words.encode()),
         digest=corpus.digest,
         name=corpus.name,
         added=datetime.now(UTC),
@@ -44,7 +53,7 @@ def save_corpus(folder: Path, corpus: Corpus) -> None:
         {"tags": gold.tags} if gold else {}
     )
     disk.save_arrays(folder / ARRAYS, arrays)
-    disk.write_text(folder / WORDS, json.dumps(text.words, ensure_ascii=False))
+    disk.write_text(folder / WORDS, words)
     for number, original in enumerate(corpus.originals):
         if original is not None:
             with (
@@ -64,17 +73,39 @@ def load_corpus(folder: Path) -> Corpus:
 @lru_cache(maxsize=4)
 def _load_corpus(folder: Path, added: datetime) -> Corpus:
     record = CorpusRecord.load(folder / RECORD)
-    arrays, _ = disk.load_arrays(folder / ARRAYS)
+    arrays, _ = disk.load_arrays(folder / ARRAYS, remedy=REMEDY)
     paths = (folder / ORIGINAL.format(number) for number in range(len(record.sources)))
     originals = tuple(path if path.exists() else None for path in paths)
-    with disk.reading(folder):
-        words = tuple(json.loads((folder / WORDS).read_bytes()))
+    words = _load_words(folder, record)
+    with disk.reading(folder, REMEDY):
         gold = Gold(record.tags, arrays["tags"]) if record.tags else None
         text = Text(words, arrays["tokens"], arrays["offsets"])
         corpus = Corpus(text, gold, record.name, record.sources, originals)
         if corpus.digest != record.digest:
             raise ValueError
     return corpus
+
+
+def _load_words(folder: Path, record: CorpusRecord) -> tuple[str, ...]:
+    with disk.reading(folder / WORDS, REMEDY):
+        data = (folder / WORDS).read_bytes()
+        if record.words_checksum not in (None, zlib.crc32(data)):
+            raise ValueError
+        return tuple(json.loads(data))
+
+
+def load_vocabulary(folder: Path) -> Text:
+    """The whole text; or if that is damaged the words alone, which are all that a model needs."""
+    try:
+        return load_corpus(folder).text
+    except PosmiError:
+        if (record := CorpusRecord.load(folder / RECORD)).words_checksum is None:
+            raise
+        return Text.of_words(_load_words(folder, record))
+
+
+def load_splitting(folder: Path) -> Splitting:
+    return Splitting.of(CorpusRecord.load(folder / RECORD).sources)
 
 
 def save_vectors(path: Path, vectors: WordVectors) -> None:
@@ -100,4 +131,7 @@ def save_dictionary(path: Path, dictionary: TagDictionary) -> None:
 @lru_cache(maxsize=4)
 def load_dictionary(path: Path) -> TagDictionary:
     record = DictionaryRecord.load(path)
-    return TagDictionary(record.tags, record.words)
+    with disk.reading(path):
+        if (dictionary := TagDictionary(record.tags, record.words)).digest != path.stem:
+            raise ValueError
+    return dictionary

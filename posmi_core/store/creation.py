@@ -12,7 +12,7 @@ from filelock import BaseFileLock, Timeout
 
 from posmi_core import __version__, disk
 from posmi_core.errors import PosmiError, quote
-from posmi_core.methods import Method
+from posmi_core.methods.base import Method
 from posmi_core.methods.settings import Settings
 from posmi_core.model.planning import Plan, default_clusters
 from posmi_core.numerics.devices import resolve_device
@@ -39,6 +39,8 @@ def new_record(
     return RunRecord(
         method=method.name,
         method_version=method.version,
+        package=method.package,
+        registration=method.registration,
         settings=settings.model_dump(),
         corpus=corpus,
         libraries=_libraries(),
@@ -105,6 +107,7 @@ def reopen_run(run: Run) -> BaseFileLock:
             )
         if record.method_version != run.method.version:
             raise PosmiError(f"The run {quote(run.name)} needs another version of its method.")
+        run.method.load()  # which says so if it is not installed
         resolve_device(record.device)
         (run.folder / STOP).unlink(missing_ok=True)
         record.model_copy(update={"state": "queued", "error": None}).save(run.folder / RECORD)

@@ -97,8 +97,9 @@ def lexicon_under(run: Run, corrections: Corrections) -> Lexicon:
         tuple(corrections.names),
         corrections.reroute(posteriors, *corrections.word_routes(text)),
         word_vectors(run),
-        _confidence(run, corrections),
+        run.confidence(edited=False),
         corrections.pins,
+        corrections.targets(text) >= 0,
     )
 
 

@@ -67,7 +67,22 @@ def edit(
     move: Mapping[str, Cluster] | None = None,
     pin: Mapping[str, Cluster] | None = None,
 ) -> None:
-    """Record corrections, in the order of these arguments, as one step for `undo`."""
+    """Record corrections, in the order of these arguments, as one step for `undo`.
+
+    Args:
+        run: A run that is not training. Its clusters are given by number or by name.
+        name: A new name for each of some clusters.
+        add: The names of new, empty clusters.
+        split: Clusters to split in two, by the vectors of their words.
+        merge: Groups of clusters, each merged into its first.
+        move: A cluster for every token of each of some words.
+        pin: The same, and a refit must keep them there.
+
+    Example:
+        >>> posmi.edit(run, name={0: "NOUN"}, pin={"dog": "NOUN"})
+        >>> posmi.tag(run, "dog")
+        [[('dog', 'NOUN')]]
+    """
     with editing(run) as editor:
         for cluster, new in (name or {}).items():
             editor.name(cluster, new)
@@ -85,7 +100,20 @@ def edit(
 
 
 def undo(run: Run, expected: str | None = None) -> str:
-    """Take back the last step, and say what it was. expected: the id that it must have."""
+    """Take back the last step of corrections.
+
+    Args:
+        run: An edited run.
+        expected: The id that the step must have, lest it be one that the caller has not seen.
+
+    Returns:
+        What the step was.
+
+    Example:
+        >>> posmi.edit(run, name={1: "VERB"})
+        >>> posmi.undo(run)
+        'Named 1 “VERB”'
+    """
     with _changing(run) as log:
         if not log.entries:
             raise PosmiError(f"The run {quote(run.name)} has no edit to undo.")

@@ -7,9 +7,10 @@ from zipfile import is_zipfile
 from posmi_core.corpus.files import FileLike, InputFile
 from posmi_core.corpus.labellings import coverage, read_labels
 from posmi_core.corpus.text import Corpus
-from posmi_core.methods import IMPORTED
-from posmi_core.methods.base import Resources, Snapshot, State
+from posmi_core.methods import imported
+from posmi_core.methods.base import Resources, Snapshot
 from posmi_core.methods.imported import ImportedTagger
+from posmi_core.methods.state import State
 from posmi_core.store.archives import import_archive
 from posmi_core.store.creation import free_name, new_record, new_run
 from posmi_core.store.recorder import store_finished
@@ -35,10 +36,10 @@ def take_in(file: FileLike, corpus: Corpus | None, workspace: Workspace) -> tupl
             return import_archive(source, workspace), None
     text, (labels, names) = corpus.text, read_labels(source, corpus.text)
     settings, state = (
-        IMPORTED.settings.parse({"clusters": len(names)}),
+        imported.METHOD.settings.parse({"clusters": len(names)}),
         State(1, {"labels": labels}),
     )
-    record = new_record(IMPORTED, settings, corpus.digest, imported=True, names=names)
+    record = new_record(imported.METHOD, settings, corpus.digest, imported=True, names=names)
     tagger, run = ImportedTagger(text, settings, Resources(), state), new_run(workspace.layout)
     name = free_name(
         workspace, corpus.digest, f"imported {' '.join(PurePath(source.name).name.split())}", None

@@ -9,7 +9,8 @@ from posmi_core import disk
 from posmi_core.analysis.metrics import score
 from posmi_core.analysis.words import commonest_words
 from posmi_core.corpus.text import Corpus, Ints
-from posmi_core.methods.base import Arrays, Snapshot
+from posmi_core.methods.base import Snapshot
+from posmi_core.methods.state import Arrays
 from posmi_core.methods.tagger import Tagger
 from posmi_core.model.fitting import check_finite
 from posmi_core.store import checkpoints
@@ -100,7 +101,7 @@ class Recorder:
         gap = max(SCORE_EVERY, SCORE_PAYBACK * cost, SCORE_GROWTH * min(self.seconds, 300))
         self._next_score = self.seconds + gap
         if ending or self.seconds >= self._next_checkpoint:
-            if ending or not self.run.method.rival:  # whose vectors can wait until they are needed
+            if ending or self.run.method.own_vectors:  # an SVD can wait until it is needed
                 save_word_vectors(self.run, snapshot.step, tagger, text)
             self._checkpoint(snapshot, tagger, labels)
 

@@ -8,9 +8,10 @@ import pandas as pd
 from posmi_core.analysis.tables import with_names
 from posmi_core.errors import PosmiError, quote
 from posmi_core.methods import METHODS
-from posmi_core.methods.base import Snapshot, State
+from posmi_core.methods.base import Snapshot
 from posmi_core.methods.consensus.settings import ConsensusSettings
 from posmi_core.methods.consensus.tagger import ConsensusTagger
+from posmi_core.methods.state import State
 from posmi_core.numerics.threads import single_blas
 from posmi_core.store.creation import free_name, new_record, new_run
 from posmi_core.store.derived import unmoved_lexicon
@@ -23,7 +24,19 @@ from posmi_core.teaching.refit import inheritance, refitted_model
 
 
 def review_queue(run: Run, count: int = 20) -> pd.DataFrame:
-    """The words whose correction should help most: word, count, likeliest cluster, and doubt."""
+    """List the words whose correction should help most.
+
+    Args:
+        run: A run that has a model.
+        count: How many to list.
+
+    Returns:
+        A row per word: word, count, its likeliest cluster, any name, and doubt.
+
+    Example:
+        >>> len(posmi.review_queue(run, 5))
+        5
+    """
     if count < 1:
         raise PosmiError("Ask for at least one word.")
     unmoved, corrections = unmoved_lexicon(run)
@@ -31,7 +44,20 @@ def review_queue(run: Run, count: int = 20) -> pd.DataFrame:
 
 
 def refit(run: Run, *, name: str | None = None, into: Run | None = None) -> Run:
-    """Cluster numbers, names and pins carry over. into: a handle from `new_run`, to fill."""
+    """Make a new run in which similar words follow the corrected ones.
+
+    Args:
+        run: A run that is not training. Its cluster numbers, names and pins carry over.
+        name: What to call the new run.
+        into: A handle with a fresh id, to store it under.
+
+    Returns:
+        The new run.
+
+    Example:
+        >>> posmi.refit(run).record.parent == run.id
+        True
+    """
     if run.state in ACTIVE:
         raise PosmiError(
             f"The run {quote(run.name)} is still training. Refit it when it has ended."

@@ -1,7 +1,7 @@
 """A stored run: a handle on its folder, which a job or another process may be changing."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,14 +10,16 @@ from filelock import BaseFileLock
 
 from posmi_core import disk
 from posmi_core.corpus.dictionary import TagDictionary
-from posmi_core.corpus.text import Corpus, Floats, Ints
+from posmi_core.corpus.text import Corpus, Floats, Ints, Text
 from posmi_core.errors import DamageError, PosmiError, quote
-from posmi_core.methods import Method, stored_method
-from posmi_core.methods.base import Resources, State
+from posmi_core.methods import absence, stored_method
+from posmi_core.methods.base import Method, Resources
 from posmi_core.methods.settings import Settings
+from posmi_core.methods.state import State
 from posmi_core.methods.tagger import Tagger
-from posmi_core.model.corrections import Casing, Corrections, EditedTagger
+from posmi_core.model.corrections import Casing, Corrections
 from posmi_core.model.marks import EDITED, as_mark
+from posmi_core.model.model import Model
 from posmi_core.spelling.case import keeping_case
 from posmi_core.store import checkpoints, corpora, locks, records, trash
 from posmi_core.store.checkpoints import MODEL
@@ -81,7 +83,8 @@ class Run:
 
     @property
     def method(self) -> Method:
-        return stored_method(self.record.method)
+        record = self.record
+        return stored_method(record.method, record.package, record.method_version)
 
     @property
     def settings(self) -> Settings:
@@ -181,11 +184,30 @@ class Run:
             return np.where(corrections.targets(self.corpus.text) < 0, sure, 1)
         return sure
 
-    def tagger(self, device: str = "cpu", milestone: str = MODEL, *, edited: bool = True) -> Tagger:
-        tagger = _tagger(self, milestone, _stamp(self._existing(milestone)), device)
-        return (
-            EditedTagger(tagger, self.corrections) if edited and self.corrections.edits else tagger
+    def model(self, milestone: str = MODEL) -> Model:
+        """With the edits as they stand. Its arrays are read when they are first needed."""
+        record, path = self.record, self._existing(milestone)
+        if absent := absence(record.method, record.package):
+            raise PosmiError(absent)
+        if record.method_version > self.method.version:
+            raise PosmiError(
+                f"The run {quote(self.name)} is from a newer posmi. Upgrade to use it."
+            )
+        folder = self.layout.corpora / record.corpus
+        text, stamp = corpora.load_vocabulary(folder), (_stamp(path), self.method.registration)
+        return Model(
+            self.method,
+            self.settings,
+            text,
+            cache(partial(_tagger, self, path, text, stamp)),
+            self.corrections,
+            self.dictionary,
+            corpora.load_splitting(folder),
+            self.marks,
         )
+
+    def tagger(self, device: str = "cpu", milestone: str = MODEL, *, edited: bool = True) -> Tagger:
+        return self.model(milestone).tagger(device, edited=edited)
 
     def _existing(self, milestone: str = MODEL) -> Path:
         if not (path := self.model_path(milestone)).exists():
@@ -264,9 +286,8 @@ def _stamp(path: Path) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=3)
-def _tagger(run: Run, milestone: str, stamp: object, device: str) -> Tagger:
-    if run.record.method_version > run.method.version:
-        raise PosmiError(f"The run {quote(run.name)} is from a newer posmi. Upgrade to use it.")
+def _tagger(run: Run, path: Path, text: Text, stamp: object, device: str) -> Tagger:
     resources = Resources(device, run.record.threads, dictionary=run.dictionary)
-    state = run.stored_state(milestone)
-    return run.method.load().restore(run.corpus.text, run.settings, resources, state)
+    restore, state = run.method.load().restore, checkpoints.state(path)
+    with disk.reading(path, checkpoints.REMEDY):
+        return restore(text, run.settings, resources, state)

@@ -10,6 +10,7 @@ from posmi_core import disk
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError, quote
 from posmi_core.job_pool import JOBS
+from posmi_core.methods import absence
 from posmi_core.store import corpora, trash
 from posmi_core.store.checkpoints import MODEL
 from posmi_core.store.corpora import CorpusRecord
@@ -24,7 +25,15 @@ T = TypeVar("T")
 
 
 class Workspace:
-    """A folder that the app, the command line and Python programs can use at once."""
+    """A folder that the app, the command line and Python programs can use at once.
+
+    Args:
+        root: The folder. By default it is POSMI_HOME, or else the one that the app uses.
+
+    Example:
+        >>> posmi.Workspace("empty").runs()
+        []
+    """
 
     def __init__(self, root: str | os.PathLike[str] | None = None) -> None:
         self.layout = Layout(Path(root or default_root()).expanduser().resolve())
@@ -101,7 +110,7 @@ class Workspace:
         return run
 
     def problems(self) -> list[str]:
-        """Why any stored corpus or run, or a run's edits, is left out."""
+        """Why any stored corpus or run is left out of the lists, or cannot do all it should."""
         found = self._problems()
         again = set(self._problems() if found else ())  # what was being deleted is gone by now
         return [message for message in found if message in again]
@@ -110,8 +119,9 @@ class Workspace:
         messages: list[str] = []
         _readable(self._corpus_folders(), self._corpus_record, messages)
         runs = _readable(disk.subfolder_names(self.layout.runs), self._dated_run, messages)
-        _readable(runs, lambda pair: messages.extend(filter(None, [pair[0].warning])))
-        return messages
+        messages += filter(None, _readable((run for run, _ in runs), lambda run: run.warning))
+        methods = dict.fromkeys((record.method, record.package) for _, record in runs)
+        return [*messages, *filter(None, (absence(*method) for method in methods))]
 
     def _corpus_folders(self) -> list[Path]:
         return [f for f in disk.subfolders(self.layout.corpora) if (f / corpora.RECORD).exists()]

@@ -1,5 +1,8 @@
 """A model that has learned from the corrections to another."""
 
+from collections import Counter
+from dataclasses import replace
+
 import numpy as np
 
 from posmi_core.analysis.lexicon import Lexicon
@@ -9,6 +12,7 @@ from posmi_core.methods.consensus.model import ConsensusModel
 from posmi_core.methods.consensus.settings import ConsensusSettings
 from posmi_core.model.corrections import Corrections, Edit, Merge, Move
 from posmi_core.numerics.sparse import count_pairs
+from posmi_core.spelling.features import PUNCTUATION
 from posmi_core.teaching.propagation import propagate
 
 
@@ -30,10 +34,14 @@ def refitted_model(
     )
     posteriors[np.arange(len(labels)), labels] = posteriors.max(1) + 1e-3  # the label must lead
     posteriors /= posteriors.sum(1, keepdims=True)
-    return fit(
+    model = fit(
         problem,
         Verdict(posteriors, unit_rows(shares @ unmoved.vectors), shares @ outcome.confidence),
     )
+    marks = [row for row, form in enumerate(forms.words) if PUNCTUATION.fullmatch(form)]
+    # Unseen marks join the most kinds of mark, and in a tie the rarest.
+    kinds = Counter(labels[marks[::-1]].tolist()).most_common(1)
+    return replace(model, mark_cluster=kinds[0][0] if kinds else None)
 
 
 def inheritance(corrections: Corrections) -> list[Edit]:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import precision_recall_fscore_support
 
 from posmi_core.analysis.confusion import Confusion
-from posmi_core.corpus.builder import corpus_from_sentences
+from posmi_core.corpus.sentences import corpus_from_sentences
 
 
 def confusion(tokens):

@@ -10,7 +10,7 @@ from scipy.stats import entropy
 from sklearn.metrics import mutual_info_score, v_measure_score
 
 from posmi_core.analysis.metrics import accuracy_ceiling, accuracy_floor, score
-from posmi_core.corpus.builder import corpus_from_sentences
+from posmi_core.corpus.sentences import corpus_from_sentences
 from posmi_core.corpus.text import UNTAGGED, Gold
 
 pairs = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 2)), min_size=1, max_size=25)

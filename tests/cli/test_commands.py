@@ -181,3 +181,26 @@ def test_an_experiment_from_flags_or_toml_prints_the_command_that_repeats_it(pos
     assert gap["difference"] == pytest.approx(rows[1]["many_to_one"] - rows[0]["many_to_one"])
     path.write_text("seeds = = 2")
     assert "line 1" in posmi("experiment", path, fails=True)
+
+
+def test_a_models_file_takes_the_place_of_its_run(posmi, file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    posmi("train", file, "--method=brown", f"--name={file.name}")  # the name of a file too
+    posmi("edit", file.name, "--name=0=NOUN")
+    expected = posmi("tag", file.name, file), posmi("evaluate", file.name, "--json")
+    posmi("export", file.name, "--to=model", "--output=m")
+    monkeypatch.setenv("POSMI_HOME", str(tmp_path / "elsewhere"))
+    assert (posmi("tag", "m", file), posmi("evaluate", "m", file, "--json")) == expected
+    assert "not a model" in posmi("tag", file, file, fails=True)
+    assert not (tmp_path / "elsewhere").exists()
+
+
+def test_a_deleted_run_is_restored_from_the_trash_until_that_is_emptied(posmi, file):
+    id = posmi("train", file, "--method=brown", "--name=mine", "--json")["run"]
+    posmi("delete", id)
+    assert [(row["kind"], row["name"]) for row in posmi("trash", "--json")] == [("run", "mine")]
+    posmi("restore", "mine")
+    assert posmi("runs", "--json")[0]["run"] == id
+    posmi("delete", id)
+    assert posmi("trash", "--empty", "--json") == []
+    assert "not in the trash" in posmi("restore", "mine", fails=True)

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import posmi_core as posmi
-from posmi_core.corpus.builder import corpus_from_sentences
 from posmi_core.corpus.formats.writers import write_corpus, write_tagged
+from posmi_core.corpus.sentences import corpus_from_sentences
 from tests.support import as_tsv, read
 
 WORDS = ["a", "#", '"', "null", "1", "New York", "a/b", "字", "x\u2028y", "a\xa0b", "$", ","]

@@ -18,7 +18,6 @@ from posmi_core.experiments import estimates, tables, writers
 from posmi_core.experiments.designs import Design, draft_experiment
 from posmi_core.experiments.executors import LocalProcesses
 from posmi_core.experiments.grids import run_grid
-from posmi_core.experiments.paces import usual_seconds
 from posmi_core.experiments.presets import PRESETS
 from tests.support import ENDLESS, as_tsv, read, shared, until
 
@@ -185,4 +184,5 @@ def test_latex_compiles(awkward, tmp_path):
 @pytest.mark.parametrize("method", posmi.METHODS)
 def test_the_estimate_grows_with_the_corpus_for_every_method(method):
     settings = posmi.METHODS[method].settings().model_dump()
-    assert 0 < usual_seconds(method, settings, 10_000) < usual_seconds(method, settings, 20_000)
+    estimate = posmi.METHODS[method].duration.estimate
+    assert 0 < estimate(settings, 10_000) < estimate(settings, 20_000)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from numba import njit
 from scipy.special import softmax
 
+from posmi_core.compat import numba_vectors
 from posmi_core.methods.chains import chain as chains
 from posmi_core.methods.chains.chain import Chain
 from posmi_core.numerics import lanes
@@ -72,7 +73,9 @@ def test_a_very_long_sentence_is_read_in_pieces_on_any_number_of_threads(history
 
 @njit
 def raise_in_place(table, power):
-    lanes.store(table, 0, 0, lanes.raised(lanes.load(table, 0, 0), power, table.max()))
+    numba_vectors.store(
+        table, 0, 0, lanes.raised(numba_vectors.load(table, 0, 0), power, table.max())
+    )
 
 
 @given(st.floats(0.01, 100), st.floats(-60, 60), st.integers(0, 99))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from posmi_core.corpus.builder import corpus_from_sentences
+from posmi_core.corpus.sentences import corpus_from_sentences
 from posmi_core.errors import PosmiError
 from posmi_core.methods import METHODS
 from posmi_core.methods.base import Resources

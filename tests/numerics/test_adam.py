@@ -1,7 +1,7 @@
 import numpy as np
 import torch
 
-from posmi_core.numerics.adam import adam_step
+from posmi_core.numerics.adam import Adam
 
 
 def test_dense_steps_equal_torchs_adam():
@@ -9,7 +9,7 @@ def test_dense_steps_equal_torchs_adam():
     weight, averages, expected = start.clone(), start.new_zeros(2, 5, 3), start.clone()
     optimiser = torch.optim.Adam([expected], lr=0.1)
     for step, gradient in enumerate(gradients, 1):
-        adam_step(weight, averages, gradient, step, 0.1, None)
+        Adam().descend(weight, averages, gradient, step, 0.1, None)
         expected.grad = gradient
         optimiser.step()
     torch.testing.assert_close(weight, expected, atol=1e-6, rtol=0)  # ε is scaled differently
@@ -22,7 +22,7 @@ def test_steps_on_rows_equal_torchs_sparse_adam():
     optimiser = torch.optim.SparseAdam([expected], lr=0.1)
     for step, gradient in enumerate(gradients, 1):
         rows = torch.from_numpy(rng.permutation(5)[:2])
-        adam_step(weight, averages, gradient[rows], step, 0.1, rows)
+        Adam().descend(weight, averages, gradient[rows], step, 0.1, rows)
         expected.grad = torch.zeros_like(start).index_copy(0, rows, gradient[rows]).to_sparse(1)
         optimiser.step()
     torch.testing.assert_close(weight, expected, atol=1e-12, rtol=0)

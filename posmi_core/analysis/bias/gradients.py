@@ -1,10 +1,11 @@
 """Minibatch gradients at fixed weights, by autograd through the objectives that training uses.
 
 A loss is a negated objective. Every method here handles all of `LOSSES` at once, along the
-first axis. Gradients are gathered per row of the classifiers' two tables, in float64.
+first axis, and after them any registered functions. Gradients are gathered per row of the
+classifiers' two tables, in float64.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +17,7 @@ from posmi_core import objectives
 from posmi_core.analysis.bias.partitions import PADDING, Partition, Window
 from posmi_core.analysis.bias.settings import CONTROL
 from posmi_core.corpus.text import Ints, Text
-from posmi_core.methods.classifiers import Classifiers
-from posmi_core.methods.tagger import Parameters
+from posmi_core.methods.classifiers import Classifiers, Parameters
 from posmi_core.objectives import Moments
 
 LOSSES: dict[str, Callable[[Moments], Tensor]] = objectives.OBJECTIVES | {
@@ -57,7 +57,14 @@ class Step(NamedTuple):
 
 
 class Gradients:
-    def __init__(self, classifiers: Classifiers, text: Text, parameters: Parameters) -> None:
+    def __init__(
+        self,
+        classifiers: Classifiers,
+        text: Text,
+        parameters: Parameters,
+        functions: Mapping[str, objectives.Function],
+    ) -> None:
+        self.names, self._functions = [*LOSSES, *functions], list(functions.values())
         self.text, self._classifiers, self._parameters = text, classifiers, parameters
         self.log_q = classifiers.word_logits.log_softmax(1).clamp_min(LEAST_LOG)  # (V, K)
         self.clusters, self._q = self.log_q.shape[1], self.log_q.exp()
@@ -67,7 +74,8 @@ class Gradients:
             blocks = np.array_split(np.arange(len(text)), len(text) // 10_000 + 1)
             self._kept_log_p = torch.cat([*map(self._log_p, blocks)])
 
-    def zeros(self, count: int = len(LOSSES)) -> Rows:
+    def zeros(self, count: int = 0) -> Rows:
+        count = count or len(self.names)
         tables = (self.log_q, self._of_q), (self._classifiers.context_logits, self._of_p)
         return Rows(*(x.new_zeros(count, len(x) * needed, self.clusters) for x, needed in tables))
 
@@ -104,27 +112,63 @@ class Gradients:
                 slopes = [torch.autograd.grad(-x.sum(), leaves, allow_unused=True) for x in values]
             yield Step(window, marginals, torch.stack(values).detach(), slopes)
 
-    def gather(self, step: Step, into: Rows, weight: float) -> None:
-        """Add each minibatch's gradient, times its size and the weight."""
+    def gather(self, step: Step, into: Rows, weight: float) -> Tensor:
+        """Add each minibatch's gradient, times its size and the weight. Returns (n, B) values."""
         for positions in step.window.pieces:
             flat, (log_q, log_p) = positions.ravel().clip(min=0), self.outputs(positions)
             with torch.enable_grad():
                 wanted = (log_q, self._of_q), (log_p, self._of_p)
                 leaves = [output.requires_grad_() for output, needed in wanted if needed]
                 batch = objectives.moments(log_q, log_p)
-            words, scale = self._words(flat), weight * positions.shape[1]
-            places = self._context_rows(flat).T.contiguous() if self._of_p else ()
+            add, scale = self._adder(into, flat, log_p), weight * positions.shape[1]
             for number, slopes in enumerate(step.slopes):
                 with torch.enable_grad():
                     used = zip(batch, slopes, strict=True)
                     linear = torch.stack([(x * y).sum() for x, y in used if y is not None])
                     grads = torch.autograd.grad(scale * linear.sum(), leaves, retain_graph=True)
-                if self._of_q:
-                    into.log_q[number].index_add_(0, words, grads[0].flatten(0, 1))
-                if self._of_p:
-                    d_logits = _of_logits(grads[-1], log_p.detach().exp()).flatten(0, 1)
-                    for rows in places:
-                        into.context_logits[number].index_add_(0, rows, d_logits)
+                add(number, grads)
+        return torch.cat([step.values, *self._gather_functions(step.window, into, weight)])
+
+    def _gather_functions(self, window: Window, into: Rows, weight: float) -> Iterator[Tensor]:
+        """A function need not be one of means, so it gets each minibatch whole and unpadded."""
+        if not self._functions:
+            return
+        positions = np.concatenate(window.pieces, axis=1)
+        flat, sizes = positions[positions != PADDING], window.sizes.tolist()
+        outputs = self.outputs(flat[None])
+        add, scales = self._adder(into, flat, outputs[1]), torch.from_numpy(weight * window.sizes)
+        for number, function in enumerate(self._functions, len(LOSSES)):
+            with torch.enable_grad():
+                log_q, log_p = (
+                    torch.split(output.requires_grad_()[0], sizes) for output in outputs
+                )
+                values = torch.stack(
+                    [objectives.evaluate(function, *x) for x in zip(log_q, log_p, strict=True)]
+                )
+                add(
+                    number,
+                    torch.autograd.grad(-(values * scales).sum(), outputs, materialize_grads=True),
+                )
+            yield values.detach()[None]
+
+    def _adder(
+        self, into: Rows, flat: Ints, log_p: Tensor
+    ) -> Callable[[int, Sequence[Tensor]], None]:
+        """It takes a loss's gradients at these tokens: first in log q, and last in log p."""
+        words, places = (
+            self._words(flat),
+            self._context_rows(flat).T.contiguous() if self._of_p else (),
+        )
+
+        def add(number: int, grads: Sequence[Tensor]) -> None:
+            if self._of_q:
+                into.log_q[number].index_add_(0, words, grads[0].detach().flatten(0, 1))
+            if self._of_p:
+                d_logits = _of_logits(grads[-1].detach(), log_p.detach().exp()).flatten(0, 1)
+                for rows in places:
+                    into.context_logits[number].index_add_(0, rows, d_logits)
+
+        return add
 
     def of_parameters(self, rows: Rows) -> Tensor:
         """(n, P) one backward pass through the model."""

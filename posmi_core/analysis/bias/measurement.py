@@ -1,6 +1,6 @@
 """Everything that is measured at one batch size."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,12 +9,13 @@ from torch import Tensor
 
 from posmi_core import limits
 from posmi_core.analysis.bias.estimates import Epsilons
-from posmi_core.analysis.bias.gradients import LOSSES, Gradients, Rows, Step
+from posmi_core.analysis.bias.gradients import Gradients, Rows, Step
 from posmi_core.analysis.bias.partitions import Partition, draw_partition, whole
 from posmi_core.analysis.bias.settings import BiasSettings
 from posmi_core.analysis.bias.theorem import FORMULAS, Theorem
 from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.methods.classifiers import Classifiers
+from posmi_core.objectives import Function
 
 NOISE_SAMPLE = 32  # minibatches, spread over the partitions
 MARGINAL_SAMPLE = 500  # minibatches of each partition
@@ -40,14 +41,19 @@ class Measurement:
         text: Text,
         settings: BiasSettings,
         tick: Callable[[], None] = lambda: None,
+        functions: Mapping[str, Function] | None = None,
     ) -> None:
-        """tick: called often, and may raise to end the work."""
+        """tick: called often, and may raise to end the work. functions: registered objectives."""
         self._text, self._settings, self._tick = text, settings, tick
-        self._gradients = gradients = Gradients(classifiers, text, settings.parameters)
+        self._gradients = gradients = Gradients(
+            classifiers, text, settings.parameters, functions or {}
+        )
         tables = sum(part.numel() for part in gradients.zeros(1))
         vectors = classifiers.size(settings.parameters) * (settings.partitions // 2 + 6)
         advice = "Choose fewer parameters or partitions, or a run with fewer clusters."
-        self.memory = 8 * (len(LOSSES) * (4 * tables + vectors) + 6 * len(text))  # bytes, for `at`
+        per_token = 6 + 12 * gradients.clusters * bool(functions)
+        # In bytes, for `at`.
+        self.memory = 8 * (len(gradients.names) * (4 * tables + vectors) + per_token * len(text))
         limits.check_memory(self.memory, advice)
         self._whole = self._walk(whole(text), 0, [])
         self.full_gradient = gradients.of_parameters(self._whole.gradient)  # (n, P)
@@ -97,7 +103,7 @@ class Measurement:
         values, marginals, sizes = zip(*seen, strict=True)
         noise, value_bias = np.sqrt(np.mean(squares, 0)), np.mean(values, 0) - self._whole.values
         gap, rows = np.max(gaps, 0), []
-        for i, name in enumerate(LOSSES):
+        for i, name in enumerate(self._gradients.names):
             rows.append(
                 {"objective": name, "noise": float(noise[i])}
                 | measured[i].summary()
@@ -109,12 +115,11 @@ class Measurement:
 
     def _walk(self, partition: Partition, decay: float, sample: list[int]) -> Walk:
         total, n = self._gradients.zeros(), len(self._text)
-        values, marginals, sampled = np.zeros(len(LOSSES)), [], []
+        values, marginals, sampled = np.zeros(len(self._gradients.names)), [], []
         for step in self._gradients.steps(partition, decay):
             self._tick()
-            self._gradients.gather(step, total, 1 / n)
             first, sizes = step.window.first, step.window.sizes
-            values += step.values.numpy() @ sizes / n
+            values += self._gradients.gather(step, total, 1 / n).numpy() @ sizes / n
             sampled += [step.only(k - first) for k in sample if 0 <= k - first < len(sizes)]
             if first < MARGINAL_SAMPLE:
                 marginals.append(step.marginals[: MARGINAL_SAMPLE - first])

@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import Field
 
 from posmi_core.errors import PosmiError, quote
+from posmi_core.methods.classifiers import Parameters
 from posmi_core.methods.settings import Checked
-from posmi_core.methods.tagger import Parameters
 from posmi_core.typed_lists import split_numbers
 
 CONTROL = "cross-entropy"

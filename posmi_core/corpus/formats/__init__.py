@@ -75,7 +75,7 @@ def detect(file: InputFile) -> str:
         return "columns"
     if shares[marked] > 0.3:
         return marked
-    tokenised = plain.looks_tokenised(file)
+    tokenised = plain.looks_tokenised(line for _, line in file.sample)
     spaced_out = any(" " in line.strip() for _, line in file.sample)
     if tokenised and len(table.rows) > 1 and not spaced_out:
         return "columns"

@@ -1,5 +1,7 @@
 """Text without tags, either already split into words or as it was written."""
 
+from collections.abc import Iterable
+
 import regex
 
 from posmi_core.corpus import segmenting
@@ -11,9 +13,9 @@ TERMINAL = regex.compile(r"\p{Sentence_Terminal}+")
 ATTACHED = regex.compile(r"\w\w\p{Terminal_Punctuation}")
 
 
-def looks_tokenised(file: InputFile) -> bool:
+def looks_tokenised(lines: Iterable[str]) -> bool:
     """Whether punctuation, if there is any, mostly stands apart from the words."""
-    tokens = [token for _, line in file.sample for token in split_at_spaces(line[:10_000])]
+    tokens = [token for line in lines for token in split_at_spaces(line[:10_000])]
     attached = sum(ATTACHED.search(token) is not None for token in tokens)
     return attached <= sum(TERMINAL.fullmatch(token) is not None for token in tokens)
 

@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from posmi_core.compat.numba_vectors import LANES, larger, load, spread, store, total
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.numerics.lanes import LANES, exp, inline, kernel, larger, load, spread, store, total
+from posmi_core.numerics.lanes import exp, inline, kernel
 
 NEGLIGIBLE = 1e-12  # of a word's likeliest tag. Less counts as 0, and never becomes denormal.
 NEVER = -1e30

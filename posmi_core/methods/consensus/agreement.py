@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from scipy.special import softmax, xlogy
 
 from posmi_core.corpus.text import Floats, Ints
+from posmi_core.numerics.seeding import kmeans_plus_plus
 from posmi_core.numerics.threads import in_parallel
 
 CONTEXT_COUNT = 20  # at this count, a word's contexts weigh as much as its own classifier
@@ -75,17 +76,6 @@ class Clusters(NamedTuple):
         return scores
 
 
-def _seed(vectors: Floats, counts: Floats, size: int, rng: np.random.Generator) -> Ints:
-    """Labels by count-weighted k-means++."""
-    labels, distances = np.zeros(len(vectors), dtype=np.intp), np.full(len(vectors), 9, np.float32)
-    for label in range(size):
-        chances = (counts * (distances.clip(min=0) + 1e-9)).cumsum(dtype=np.float64)
-        own = 2 - 2 * (vectors @ vectors[np.searchsorted(chances, rng.random() * chances[-1])])
-        labels[own < distances] = label
-        distances = np.minimum(distances, own)
-    return labels
-
-
 def _merge(clusters: Clusters, size: int) -> Clusters:
     """Join the cheapest pair until `size` clusters are left."""
     used = clusters.weights > 0
@@ -112,7 +102,10 @@ def cluster_once(
 ) -> tuple[float, Clusters]:
     """Minimise Σ count · (‖v − centre‖² − SIZE_REWARD · log share). Gives that, less Σ count."""
     many = min(3 * size, len(vectors))
-    clusters = _merge(Clusters.of(vectors, counts, _seed(vectors, counts, many, rng), many), size)
+    _, labels = kmeans_plus_plus(
+        lambda row: 2 - 2 * (vectors @ vectors[row]), counts, many, rng, 1e-9
+    )
+    clusters = _merge(Clusters.of(vectors, counts, labels, many), size)
     labels = np.full(len(vectors), -1)
     for _ in range(ROUNDS):
         before, labels = labels, clusters.closeness(vectors).argmax(1)

@@ -8,23 +8,13 @@ import math
 
 import numpy as np
 
+from posmi_core.compat.numba_vectors import LANES, larger, largest, load, spread, sqrt, store, total
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.numerics.lanes import (
-    LANES,
-    exp,
-    inline,
-    kernel,
-    larger,
-    largest,
-    load,
-    spread,
-    sqrt,
-    store,
-    total,
-)
+from posmi_core.numerics.adam import Adam
+from posmi_core.numerics.lanes import exp, inline, kernel
 
 LEAST_LOGIT = -30.0  # below the largest; keeps products of probabilities clear of denormals
-BETAS, EPSILON = (0.9, 0.99), 1e-3
+ADAM = Adam(0.9, 0.99, 1e-3)
 
 
 @inline
@@ -174,8 +164,8 @@ def ascend(
         for lane in range(0, weights.shape[1], LANES):
             weight = load(weights, i, lane)
             gradient = load(gradients, 0, lane) - weight * penalties[i]
-            mean = BETAS[0] * load(means, i, lane) + (1 - BETAS[0]) * gradient
-            square = BETAS[1] * load(squares, i, lane) + (1 - BETAS[1]) * gradient * gradient
+            mean = ADAM.first * load(means, i, lane) + (1 - ADAM.first) * gradient
+            square = ADAM.second * load(squares, i, lane) + (1 - ADAM.second) * gradient * gradient
             store(means, i, lane, mean)
             store(squares, i, lane, square)
-            store(weights, i, lane, weight + size * mean / (sqrt(square) + EPSILON))
+            store(weights, i, lane, weight + size * mean / (sqrt(square) + ADAM.epsilon))

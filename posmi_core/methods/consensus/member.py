@@ -26,12 +26,6 @@ class Member(Protocol):
         """(T, L) q, and (T, L) each word's context logits, summed over its tokens."""
 
 
-def step_size(rate: float, step: int) -> float:
-    """Adam's rate with its corrections. step: counts from 1."""
-    first, second = kernels.BETAS
-    return float(rate * (1 - second**step) ** 0.5 / (1 - first**step))
-
-
 def _parts(matrix: Sparse) -> tuple[Ints, Ints, Floats]:
     return matrix.indptr, matrix.indices, matrix.data
 
@@ -54,7 +48,7 @@ class Classifier:
     def ascend(self, rate: float) -> None:
         """Follow `gradient`, which the caller has filled for the logits."""
         self._steps += 1
-        columns, size = self._linear.transposed, step_size(rate, self._steps)
+        columns, size = self._linear.transposed, kernels.ADAM.step_size(rate, self._steps)
         tables = self.gradient, self._linear.penalties, self.weights, self._means, self._squares
         kernels.ascend(*_parts(columns), *tables, size)
         self._forward()

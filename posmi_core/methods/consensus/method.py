@@ -3,10 +3,18 @@
 from collections.abc import Iterator
 
 from posmi_core.corpus.text import Text
-from posmi_core.methods.base import Cost, Implementation, Resources, Snapshot, State
+from posmi_core.methods.base import (
+    Cost,
+    Duration,
+    Implementation,
+    Method,
+    Resources,
+    Snapshot,
+)
 from posmi_core.methods.consensus.model import ConsensusModel
-from posmi_core.methods.consensus.settings import ConsensusSettings
+from posmi_core.methods.consensus.settings import MEMBERS, ConsensusSettings
 from posmi_core.methods.consensus.tagger import ConsensusTagger
+from posmi_core.methods.state import State
 
 
 def train(
@@ -20,7 +28,9 @@ def train(
 def restore(
     text: Text, settings: ConsensusSettings, resources: Resources, state: State
 ) -> ConsensusTagger:
-    return ConsensusTagger(text, ConsensusModel.from_arrays(state.arrays))
+    return ConsensusTagger(
+        text, ConsensusModel.from_arrays(state.arrays, V=len(text.words), K=settings.clusters)
+    )
 
 
 def cost(text: Text, settings: ConsensusSettings, resources: Resources) -> Cost:
@@ -29,5 +39,20 @@ def cost(text: Text, settings: ConsensusSettings, resources: Resources) -> Cost:
     return Cost(len(text.words) * (2_500 + (settings.clusters + 15) * per_cell) + 60 * len(text))
 
 
-def implementation(name: str) -> Implementation:
-    return Implementation(train, restore, cost)
+METHOD = Method(
+    "consensus",
+    "Consensus",
+    "Many small models each maximise the variational objective on the whole corpus, and their "
+    "opinions are pooled. The most accurate from your text alone, in seconds.",
+    ConsensusSettings,
+    lambda: Implementation(train, restore, cost),
+    curves=("objective", "entropy", "cross_entropy", "agreement"),
+    duration=Duration(
+        17,
+        0.55,
+        lambda own, tokens: own["iterations"] / 60 * MEMBERS[own["effort"]] / MEMBERS["normal"],
+    ),
+    all_cores=True,
+    gpu=True,
+    own_vectors=True,
+)

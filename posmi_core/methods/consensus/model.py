@@ -11,6 +11,20 @@ from posmi_core.spelling.alternations import Alternation
 class ConsensusModel(Stored):
     """F forms in K clusters. The first L clusters are learned, and the rest are punctuation's."""
 
+    shapes = {  # noqa: RUF012
+        "forms": "F",
+        "word_forms": "V",
+        "posteriors": "FK",
+        "vectors": "FD",
+        "confidence": "F",
+        "centres": "KD",
+        "shares": "L",
+        "spelling_names": "S",
+        "spelling_weights": "SL",
+        "context_names": "C",
+        "context_weights": "2CL",
+    }
+
     forms: list[str]
     kept: list[str] | None  # the words that keep their case at the start of a sentence
     word_forms: Ints  # (V,) the form that most tokens of each training word took
@@ -25,3 +39,4 @@ class ConsensusModel(Stored):
     context_names: list[str]
     context_weights: Floats  # (2, C, L) for the word on the left, and on the right
     measures: dict[str, float]
+    mark_cluster: int | None = None  # for unseen punctuation, if no cluster is set apart for it

@@ -2,6 +2,7 @@
 and its neighbours."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy.special import softmax
 from posmi_core.corpus.text import BOUNDARY, Floats, Ints, Text
 from posmi_core.methods.consensus import features
 from posmi_core.methods.consensus.model import ConsensusModel
+from posmi_core.methods.state import State
 from posmi_core.methods.tagger import Tagger
 from posmi_core.numerics.sparse import look_up, numbered
 from posmi_core.spelling.alternations import Families
@@ -24,6 +26,9 @@ class ConsensusTagger(Tagger):
     def __init__(self, text: Text, model: ConsensusModel) -> None:
         self.clusters, self._learned = model.posteriors.shape[1], len(model.shares)
         self._text, self._model = text, model
+        self._mark_cluster = (
+            self.clusters - 1 if self._learned < self.clusters else model.mark_cluster
+        )
 
     def posterior_blocks(self, text: Text) -> Iterator[Floats]:
         reading = _Reading(self, self._forms_of(text))
@@ -68,6 +73,20 @@ class ConsensusTagger(Tagger):
     def measure(self) -> dict[str, float]:
         return self._model.measures
 
+    def portable(self, order: Ints) -> State:
+        model = self._model
+        rows = sorted(range(len(model.forms)), key=model.forms.__getitem__)
+        ordered = replace(
+            model,
+            forms=sorted(model.forms),
+            kept=model.kept and sorted(model.kept),
+            word_forms=np.argsort(rows).astype(np.int32)[model.word_forms[order]],
+            posteriors=model.posteriors[rows],
+            vectors=model.vectors[rows],
+            confidence=model.confidence[rows],
+        )
+        return State(0, ordered.arrays())
+
     def _forms_of(self, text: Text) -> Text:
         return self._own_forms if text is self._text else as_forms(text, self._model.kept)
 
@@ -98,7 +117,7 @@ class ConsensusTagger(Tagger):
         return posteriors
 
     def _is_mark(self, word: str) -> bool:
-        return self._learned < self.clusters and PUNCTUATION.fullmatch(word) is not None
+        return self._mark_cluster is not None and PUNCTUATION.fullmatch(word) is not None
 
     def _by_spelling(self, words: Sequence[str]) -> Floats:
         posteriors = np.zeros((len(words), self.clusters), dtype=np.float32)
@@ -106,12 +125,15 @@ class ConsensusTagger(Tagger):
             named = (features.word_features(word, self._families) for word in words)
             logits = look_up(named, self._spelling_index) @ self._model.spelling_weights
             posteriors[:, : self._learned] = softmax(logits, axis=1)
-            posteriors[list(map(self._is_mark, words))] = np.eye(self.clusters)[-1]
+            posteriors[list(map(self._is_mark, words))] = (
+                np.arange(self.clusters) == self._mark_cluster
+            )
         return posteriors
 
     @cached_property
     def _families(self) -> Families:
-        learned = (form for form in self._model.forms if not self._is_mark(form))
+        apart = self._learned < self.clusters
+        learned = (form for form in self._model.forms if not (apart and self._is_mark(form)))
         return Families(learned, self._model.alternations)
 
     @cached_property
@@ -159,7 +181,9 @@ class _Reading:
         self.forms, self._contexts = forms, _Contexts(tagger, forms)
         rows, self._shares = _rows(forms.words, tagger._rows_of_forms), tagger._model.shares
         self.by_form = tagger._posteriors(forms.words, rows)
-        self.unseen = (rows == UNSEEN) & self.by_form[:, : tagger._learned].any(1)
+        self.unseen = rows == UNSEEN  # and not punctuation, which goes by rule
+        new = np.flatnonzero(self.unseen).tolist()
+        self.unseen[new] = [not tagger._is_mark(forms.words[form]) for form in new]
 
     def in_context(self, positions: Ints) -> Floats:
         """(B, L) q(z | spelling) · p(z | context) / P(z), normalised."""

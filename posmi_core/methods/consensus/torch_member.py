@@ -5,8 +5,8 @@ import torch
 from torch import Tensor
 
 from posmi_core.corpus.text import Floats
-from posmi_core.methods.consensus.kernels import BETAS, EPSILON
-from posmi_core.methods.consensus.member import TYPE_WEIGHT, step_size
+from posmi_core.methods.consensus.kernels import ADAM
+from posmi_core.methods.consensus.member import TYPE_WEIGHT
 from posmi_core.methods.consensus.problem import Linear, View
 from posmi_core.numerics.sparse import Sparse
 
@@ -32,13 +32,12 @@ class _Classifier:
     def __init__(self, linear: Linear, start: Floats, device: str) -> None:
         self.features, self.weights = _Entries(linear.features, device), _moved(start, device)
         self._penalties = _moved(linear.penalties[:, None], device)
-        self._means, self._squares = torch.zeros_like(self.weights), torch.zeros_like(self.weights)
+        self._averages = self.weights.new_zeros(2, *start.shape)
 
-    def ascend(self, gradient: Tensor, size: float) -> None:
-        gradient = gradient - self._penalties * self.weights
-        self._means = BETAS[0] * self._means + (1 - BETAS[0]) * gradient
-        self._squares = BETAS[1] * self._squares + (1 - BETAS[1]) * gradient**2
-        self.weights = self.weights + size * self._means / (self._squares.sqrt() + EPSILON)
+    def ascend(self, gradient: Tensor, step: int, rate: float) -> None:
+        ADAM.descend(
+            self.weights, self._averages, self._penalties * self.weights - gradient, step, rate
+        )
 
 
 class TorchMember:
@@ -67,7 +66,7 @@ class TorchMember:
             gradients = torch.autograd.grad(climbed, weights)
         self._steps += 1
         for own, gradient in zip((self.q, self.p), gradients, strict=True):
-            own.ascend(gradient, step_size(rate, self._steps))
+            own.ascend(gradient, self._steps, rate)
 
     def result(self) -> tuple[Floats, Floats]:
         q = (self.q.features @ self.q.weights).softmax(1)

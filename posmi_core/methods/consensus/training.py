@@ -6,7 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from posmi_core.corpus.text import Floats, Text
-from posmi_core.methods.base import Resources, Snapshot, State
+from posmi_core.methods.base import Resources, Snapshot
 from posmi_core.methods.consensus.agreement import agree
 from posmi_core.methods.consensus.ensemble import Ensemble
 from posmi_core.methods.consensus.fitting import fit
@@ -14,6 +14,7 @@ from posmi_core.methods.consensus.model import ConsensusModel
 from posmi_core.methods.consensus.problem import Problem
 from posmi_core.methods.consensus.settings import ConsensusSettings
 from posmi_core.methods.consensus.tagger import ConsensusTagger
+from posmi_core.methods.state import State
 from posmi_core.numerics.threads import single_blas
 
 TRIES = 5  # of clustering, at the end; a snapshot on the way makes one

@@ -5,10 +5,9 @@ import torch
 from torch import Tensor
 
 from posmi_core.corpus.text import Ints, Text
-from posmi_core.methods.classifiers import Classifiers
+from posmi_core.methods.classifiers import Classifiers, Parameters
 from posmi_core.methods.network import model
 from posmi_core.methods.network.spelling import Spellings, alphabet_of
-from posmi_core.methods.tagger import Parameters
 
 OUTPUTS = ("q_word_output", "q_spelling_output")
 SPELLING = ("characters", "lstm_input", "lstm_recurrent", "lstm_bias")

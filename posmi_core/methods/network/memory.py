@@ -15,7 +15,8 @@ LSTM_FLOATS = 16  # gates, states and their gradients, per character and dimensi
 
 
 def estimate_memory(text: Text, settings: NetworkSettings, resources: Resources) -> Cost:
-    shapes = weight_shapes(text, settings, resources.vectors)
+    vectors = resources.vectors
+    shapes = weight_shapes(text, settings, vectors.values.shape[1] if vectors else None)
     if settings.batching == "sentence":
         batch = int(np.diff(text.offsets).max())
     else:

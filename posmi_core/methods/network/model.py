@@ -14,10 +14,10 @@ from torch import Tensor
 
 from posmi_core.corpus.text import BOUNDARY, Ints, Text
 from posmi_core.corpus.vectors import WordVectors
-from posmi_core.methods.base import Arrays
 from posmi_core.methods.network.char_lstm import final_states
 from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.network.spelling import Packed, alphabet_of
+from posmi_core.methods.state import Arrays
 
 Weights = Mapping[str, Tensor]
 
@@ -30,9 +30,10 @@ def context_rows(ids: Ints, vocabulary_size: int) -> Ints:
 
 
 def weight_shapes(
-    text: Text, settings: NetworkSettings, vectors: WordVectors | None
+    text: Text, settings: NetworkSettings, embedding: int | None
 ) -> dict[str, tuple[int, ...]]:
-    d = vectors.values.shape[1] if vectors else settings.dimension
+    """embedding: the size of outside word vectors, if there are any."""
+    d = embedding or settings.dimension
     h, k = settings.dimension // 2, settings.clusters
     shapes: dict[str, tuple[int, ...]] = {
         "words": (len(text.words) + 2, d),
@@ -52,7 +53,9 @@ def initial_weights(
 ) -> Arrays:
     """Drawn on the host, so that a seed starts from the same point on every device."""
     weights = {}
-    for name, shape in weight_shapes(text, settings, vectors).items():
+    for name, shape in weight_shapes(
+        text, settings, vectors.values.shape[1] if vectors else None
+    ).items():
         if name in ("words", "characters"):
             weights[name] = rng.standard_normal(shape, dtype=np.float32)
         else:

@@ -14,18 +14,13 @@ from posmi_core.methods.network import model
 from posmi_core.methods.network.gradients import NetworkClassifiers
 from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.network.spelling import Spellings, alphabet_of
+from posmi_core.methods.state import State
 from posmi_core.methods.tagger import Tagger
 from posmi_core.numerics.devices import computing
 
 TOKENS_AT_ONCE = 4096
-
-
-def measures(batch: objectives.Moments, objective: str) -> dict[str, Tensor]:
-    return {
-        "objective": objectives.OBJECTIVES[objective](batch),
-        "entropy": objectives.entropy(batch.q_marginal),
-        "cross_entropy": batch.cross_entropy,
-    }
+MOST_MEASURED = 2**24  # tokens × clusters, for a registered objective, which needs them at once
+WEIGHTS = "weights/"
 
 
 class NetworkTagger(Tagger):
@@ -35,7 +30,7 @@ class NetworkTagger(Tagger):
         settings: NetworkSettings,
         resources: Resources,
         weights: model.Weights,
-        objective: str,
+        objective: str | objectives.Function,
     ) -> None:
         self.clusters, self.weights = settings.clusters, weights
         self._text, self._settings, self._objective = text, settings, objective
@@ -74,8 +69,25 @@ class NetworkTagger(Tagger):
     def measure(self) -> dict[str, float]:
         pieces = ((len(q), objectives.moments(q, p)) for q, p in self._both_classifiers(self._text))
         with computing(self._threads):
-            values = measures(objectives.pooled(pieces), self._objective)
-        return {name: value.item() for name, value in values.items()}
+            whole, name = objectives.pooled(pieces), self._objective
+            own = objectives.OBJECTIVES[name](whole) if isinstance(name, str) else self._value(name)
+        return {
+            "objective": own.item(),
+            "entropy": objectives.entropy(whole.q_marginal).item(),
+            "cross_entropy": whole.cross_entropy.item(),
+        }
+
+    def _value(self, function: objectives.Function) -> Tensor:
+        step = -(-len(self._text) * self.clusters // MOST_MEASURED)
+        blocks = [
+            (q[::step].clone(), p[::step].clone()) for q, p in self._both_classifiers(self._text)
+        ]
+        return objectives.evaluate(function, *map(torch.cat, zip(*blocks, strict=True)))
+
+    def portable(self, order: Ints) -> State:
+        arrays = {name: weight.cpu().numpy() for name, weight in self.weights.items()}
+        arrays["words"] = arrays["words"][np.append(order, [-2, -1])]
+        return State(0, {WEIGHTS + name: array for name, array in arrays.items()})
 
     def classifiers(self) -> NetworkClassifiers:
         return NetworkClassifiers(self._text, self.weights, self._encode(self._text.words)[1])

@@ -9,18 +9,28 @@ from torch import Tensor
 
 from posmi_core import objectives
 from posmi_core.corpus.text import Text
-from posmi_core.methods.base import Implementation, Resources, Snapshot, State
+from posmi_core.errors import PosmiError
+from posmi_core.methods.base import (
+    Cost,
+    Implementation,
+    Resources,
+    Snapshot,
+)
 from posmi_core.methods.network import model
 from posmi_core.methods.network.batches import Batch, Batches, Stream, random_stream
 from posmi_core.methods.network.memory import estimate_memory
 from posmi_core.methods.network.settings import NetworkSettings
-from posmi_core.methods.network.tagger import NetworkTagger
-from posmi_core.numerics.adam import adam_step
+from posmi_core.methods.network.tagger import WEIGHTS, NetworkTagger
+from posmi_core.methods.state import State
+from posmi_core.numerics.adam import Adam
 from posmi_core.numerics.devices import computing
 
 TOKENS_PER_SNAPSHOT = 2_000
 EARLY_STEP = 100
-WEIGHTS, AVERAGES, JOINT = "weights/", "adam/", "joint"
+ADAM = Adam()
+AVERAGES, JOINT = "adam/", "joint"
+
+Objective = str | objectives.Function  # a key of OBJECTIVES, or a registered one
 
 
 def classify(weights: model.Weights, batch: Batch) -> tuple[Tensor, Tensor]:
@@ -42,7 +52,7 @@ class _Learner:
 
     def __init__(
         self,
-        objective: str,
+        objective: Objective,
         text: Text,
         settings: NetworkSettings,
         resources: Resources,
@@ -86,11 +96,11 @@ class _Learner:
         with torch.enable_grad():
             leaves = [weight.requires_grad_() for weight in used.values()]
             value, climbed = self._objective(*classify(used, batch))
-            gradients = torch.autograd.grad(-climbed, leaves)
+            gradients = torch.autograd.grad(-climbed, leaves, materialize_grads=True)
         self.step += 1
         for name, gradient in zip(used, gradients, strict=True):
             weight, rate = self.weights[name], self.settings.learning_rate
-            adam_step(weight, self.averages[name], gradient, self.step, rate, rows.get(name))
+            ADAM.descend(weight, self.averages[name], gradient, self.step, rate, rows.get(name))
         return value.detach()
 
     def _objective(self, log_q: Tensor, log_p: Tensor) -> tuple[Tensor, Tensor]:
@@ -101,7 +111,10 @@ class _Learner:
             # The value is the average's, and the gradient flows through this minibatch alone.
             shift = self.joint / self.joint.sum() - own.joint.detach()
             estimate = own._replace(joint=own.joint + shift)
-        value = objectives.OBJECTIVES[self.objective](estimate)
+        if isinstance(self.objective, str):
+            value = objectives.OBJECTIVES[self.objective](estimate)
+        else:
+            value = objectives.evaluate(self.objective, log_q, log_p)
         return value, objectives.variational(own) if self.step < self.settings.warm_start else value
 
     def snapshot(self, values: dict[str, float]) -> Snapshot:
@@ -142,7 +155,7 @@ def _load(state: State, device: str, prefix: str) -> dict[str, Tensor]:
 
 
 def train(
-    objective: str,
+    objective: Objective,
     text: Text,
     settings: NetworkSettings,
     resources: Resources,
@@ -157,12 +170,22 @@ def train(
 
 
 def restore(
-    objective: str, text: Text, settings: NetworkSettings, resources: Resources, state: State
+    objective: Objective, text: Text, settings: NetworkSettings, resources: Resources, state: State
 ) -> NetworkTagger:
     with computing(resources.threads):
         weights = _load(state, resources.device, WEIGHTS)
+    shapes = model.weight_shapes(text, settings, weights["words"].shape[-1])
+    if {name: weight.shape for name, weight in weights.items()} != shapes:
+        raise ValueError("The weights have the wrong shapes.")
     return NetworkTagger(text, settings, resources, weights, objective)
 
 
-def implementation(objective: str) -> Implementation:
-    return Implementation(partial(train, objective), partial(restore, objective), estimate_memory)
+def implementation(objective: Objective) -> Implementation:
+    def cost(text: Text, settings: NetworkSettings, resources: Resources) -> Cost:
+        if settings.moving_average and not isinstance(objective, str):
+            raise PosmiError(
+                "A registered objective sees each minibatch alone, so it has no moving average."
+            )
+        return estimate_memory(text, settings, resources)
+
+    return Implementation(partial(train, objective), partial(restore, objective), cost)

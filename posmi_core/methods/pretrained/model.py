@@ -6,10 +6,12 @@ import numpy as np
 from scipy.special import softmax
 
 from posmi_core.corpus.text import Floats, Ints, Text
-from posmi_core.methods.base import State
 from posmi_core.methods.pretrained.mixture import Mixture, Projection, add_by, in_blocks
+from posmi_core.methods.state import State, check_shapes
 
 FINGERPRINT = "fingerprint"
+SHAPES = {"mean": "H", "matrix": "HD", "weights": "dK", "offsets": "K", "uses": "WK"}
+SHAPES |= {"posteriors": "VK", "vectors": "VD"}
 
 
 class Summary(NamedTuple):
@@ -44,7 +46,9 @@ class PretrainedModel(NamedTuple):
         return State(step, arrays, {FINGERPRINT: self.fingerprint})
 
     @classmethod
-    def from_state(cls, state: State) -> "PretrainedModel":
+    def from_state(cls, state: State, text: Text, clusters: int) -> "PretrainedModel":
+        types = len(text.words)
+        check_shapes(state.arrays, SHAPES, V=types, W=types + 1, K=clusters)
         return cls(
             state.values[FINGERPRINT],
             Projection._make(state.arrays[name] for name in Projection._fields),

@@ -8,8 +8,9 @@ from scipy.special import softmax
 from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.errors import PosmiError, quote
 from posmi_core.methods.base import Resources
-from posmi_core.methods.pretrained.model import PretrainedModel
+from posmi_core.methods.pretrained.model import PretrainedModel, Summary
 from posmi_core.methods.pretrained.settings import PretrainedSettings
+from posmi_core.methods.state import State
 from posmi_core.methods.tagger import Tagger
 from posmi_core.numerics.threads import single_blas
 
@@ -42,6 +43,13 @@ class PretrainedTagger(Tagger):
             blocks = self._vectors(_each_alone([words[i] for i in new]))
             known[new] = np.concatenate([vectors for _, vectors in blocks])
         return known
+
+    def portable(self, order: Ints) -> State:
+        model, (labels, posteriors, vectors) = self._model, self._model.summary
+        return model._replace(
+            mixture=model.mixture._replace(uses=model.mixture.uses[np.append(order, -1)]),
+            summary=Summary(labels[:0], posteriors[order], vectors[order]),
+        ).state(0)
 
     def _looked_up(self, words: Sequence[str], table: Floats) -> tuple[Floats, list[int]]:
         """The words' rows, and the places of those that have none."""

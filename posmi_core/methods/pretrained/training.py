@@ -7,14 +7,14 @@ from functools import cache, partial
 import numpy as np
 
 from posmi_core.corpus.text import Text
-from posmi_core.methods.base import Cost, Implementation, Resources, Snapshot, State
+from posmi_core.methods.base import Cost, Implementation, Resources, Snapshot
 from posmi_core.methods.consensus import method as consensus
 from posmi_core.methods.pretrained.hub import load_config
 from posmi_core.methods.pretrained.mixture import DIMENSIONS, Mixture, Projection, rounds
 from posmi_core.methods.pretrained.model import FINGERPRINT, PretrainedModel, Summary
 from posmi_core.methods.pretrained.settings import PretrainedSettings
 from posmi_core.methods.pretrained.tagger import PretrainedTagger
-from posmi_core.methods.state import MODEL
+from posmi_core.methods.state import MODEL, State
 from posmi_core.methods.tagger import Tagger
 from posmi_core.numerics.threads import single_blas
 
@@ -79,7 +79,9 @@ def train(
 def restore(text: Text, settings: PretrainedSettings, resources: Resources, state: State) -> Tagger:
     if FINGERPRINT not in state.values:
         return consensus.restore(text, settings.start, resources, state)
-    return PretrainedTagger(text, settings, resources, PretrainedModel.from_state(state))
+    return PretrainedTagger(
+        text, settings, resources, PretrainedModel.from_state(state, text, settings.clusters)
+    )
 
 
 def cost(text: Text, settings: PretrainedSettings, resources: Resources) -> Cost:
@@ -93,5 +95,4 @@ def cost(text: Text, settings: PretrainedSettings, resources: Resources) -> Cost
     )
 
 
-def implementation(name: str) -> Implementation:
-    return Implementation(train, restore, cost)
+IMPLEMENTATION = Implementation(train, restore, cost)

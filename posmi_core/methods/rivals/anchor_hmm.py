@@ -4,20 +4,41 @@ every other word's contexts are a mixture of the anchors'."""
 from functools import cached_property
 
 import numpy as np
+from pydantic import Field
 from scipy.sparse import csr_array
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.methods.base import Cost
+from posmi_core.methods.base import Cost, Duration, Method
 from posmi_core.methods.context_vectors import context_vectors
 from posmi_core.methods.rivals.chain_tagger import ChainModel
-from posmi_core.methods.rivals.learner import Learner
-from posmi_core.methods.rivals.settings import AnchorHmmSettings
+from posmi_core.methods.rivals.learner import LearnedChain, Learner
+from posmi_core.methods.rivals.settings import (
+    Decoding,
+    decoding_field,
+    iterations_field,
+    spelling_field,
+)
 from posmi_core.methods.rivals.tables import TINY, chain_cost, logarithm, normalised
+from posmi_core.methods.settings import Settings
 from posmi_core.numerics.lanes import kernel
 from posmi_core.numerics.sparse import Sparse, count_pairs
 
 MOST_STEPS, LEAST_GAP = 1_000, 1e-10
 CELLS_AT_ONCE = 2**22
+
+
+class AnchorHmmSettings(Settings):
+    iterations: int = iterations_field(1, "Rounds of EM for the transitions.")
+    candidates: int = Field(
+        300,
+        ge=2,
+        title="Candidates",
+        description="Anchors are chosen among this many of the commonest words.",
+    )
+    spelling: bool = spelling_field(
+        True, "Add capitals, hyphens, digits and endings to a word's contexts."
+    )
+    decoding: Decoding = decoding_field("posterior")
 
 
 def find_anchors(rows: Floats, count: int) -> Ints:
@@ -63,7 +84,15 @@ def convex_weights(rows: Floats, corners: Floats) -> Floats:
     return weights
 
 
+class _Learned(LearnedChain):
+    anchors: Ints
+    transition_counts: Floats
+    bigram_likelihood: float
+
+
 class AnchorHmm(Learner[AnchorHmmSettings]):
+    learned: _Learned
+
     @cached_property
     def _bigrams(self) -> Sparse:
         """(V, V + 1). The last column is the end of a sentence."""
@@ -79,23 +108,21 @@ class AnchorHmm(Learner[AnchorHmmSettings]):
         counts = weights * text.counts[:, None]
         transitions = np.ones((size + 1, size + 1))
         transitions[-1] = [*weights[text.tokens[text.offsets[:-1]]].sum(0), 0]
-        self.known.update(
-            steps=settings.iterations,
-            anchors=anchors,
-            counts=counts,
-            transitions=normalised(transitions, 1),
-        )
+        self.learned.steps = settings.iterations
+        self.learned.anchors = anchors
+        self.learned.counts = counts
+        self.learned.transitions = normalised(transitions, 1)
         self._count()
 
     def advance(self, step: int) -> None:
-        self.known["transitions"][:-1] = normalised(self.known["transition_counts"] + TINY, 1)
+        self.learned.transitions[:-1] = normalised(self.learned.transition_counts + TINY, 1)
         self._count()
 
     def _count(self) -> None:
         """Expected transitions in the word bigrams, each taken as a sentence of its own."""
         counts, transitions, bigrams = (
-            self.known["counts"],
-            self.known["transitions"][:-1],
+            self.learned.counts,
+            self.learned.transitions[:-1],
             self._bigrams,
         )
         first = counts / counts.sum()  # P(word, tag)
@@ -113,18 +140,18 @@ class AnchorHmm(Learner[AnchorHmmSettings]):
             ]
         ).clip(min=TINY)
         ratios = csr_array((bigrams.data / joint, bigrams.indices, bigrams.indptr), bigrams.shape)
-        self.known["transition_counts"] = transitions * (first.T @ (ratios @ second))
-        self.known["bigram_likelihood"] = float(bigrams.data @ np.log(joint)) / len(self.text)
+        self.learned.transition_counts = transitions * (first.T @ (ratios @ second))
+        self.learned.bigram_likelihood = float(bigrams.data @ np.log(joint)) / len(self.text)
 
     def measures(self) -> dict[str, float]:
-        return {"bigram_likelihood": self.known["bigram_likelihood"]}
+        return {"bigram_likelihood": self.learned.bigram_likelihood}
 
     def model(self) -> ChainModel:
-        known = self.known
-        emissions = logarithm(normalised(known["counts"], 0)).astype(np.float32)
-        notes = {"anchor": [self.text.words[word] for word in known["anchors"].tolist()]}
-        transitions = logarithm(known["transitions"])
-        return ChainModel(transitions, emissions, known["counts"], self.measures(), notes=notes)
+        learned = self.learned
+        emissions = logarithm(normalised(learned.counts, 0)).astype(np.float32)
+        notes = {"anchor": [self.text.words[word] for word in learned.anchors.tolist()]}
+        transitions = logarithm(learned.transitions)
+        return ChainModel(transitions, emissions, learned.counts, self.measures(), notes=notes)
 
     def cost(self) -> Cost:
         size = self.settings.clusters
@@ -132,4 +159,12 @@ class AnchorHmm(Learner[AnchorHmmSettings]):
         return Cost(chain.memory, chain.seconds + 2e-9 * MOST_STEPS * size * len(self.text.words))
 
 
-implementation = AnchorHmm.implementation
+METHOD = Method(
+    "anchor-hmm",
+    "Anchor HMM",
+    "Finds a word that belongs to each tag alone, and reads all others as their mixtures.",
+    AnchorHmmSettings,
+    AnchorHmm.implementation,
+    curves=("bigram_likelihood",),
+    duration=Duration(1, 1),
+)

@@ -5,16 +5,26 @@ Its tagger is the HMM whose parameters are their posterior means under the lates
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
+from pydantic import Field
 from scipy.special import gammaln
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.methods.base import Cost
+from posmi_core.methods.base import Cost, Duration, Method, by_iterations
 from posmi_core.methods.rivals import gibbs
 from posmi_core.methods.rivals.chain_tagger import ChainModel
-from posmi_core.methods.rivals.learner import Learner
-from posmi_core.methods.rivals.settings import HISTORY, BayesianHmmSettings
+from posmi_core.methods.rivals.learner import Learned, Learner
+from posmi_core.methods.rivals.settings import (
+    HISTORY,
+    Decoding,
+    DictionarySettings,
+    Order,
+    decoding_field,
+    iterations_field,
+    order_field,
+)
 from posmi_core.methods.rivals.tables import (
     allowed_tags,
     chain_cost,
@@ -31,6 +41,44 @@ PRIOR_RANGE = 1e-6, 1e6
 TALLIED = 64
 
 Evidence = Callable[[Floats], Floats]
+
+
+class BayesianHmmSettings(DictionarySettings):
+    order: Order = order_field("trigram")
+    iterations: int = iterations_field(2_000, "Sweeps of the sampler over the corpus.")
+    sampling: Literal["token", "word"] = Field(
+        "token", title="Sampling", description="A tag for each token, or one for all of a word's."
+    )
+    priors: Literal["fixed", "inferred", "inferred-per-tag"] = Field(
+        "inferred-per-tag",
+        title="Priors",
+        description="Keep α and β as given, or sample them too, with one β or one for each tag.",
+    )
+    alpha: float = Field(
+        0.003,
+        ge=1e-6,
+        le=1e6,
+        title="Transition prior α",
+        description="The Dirichlet prior on transitions, or where it starts. Small is sparse.",
+    )
+    beta: float = Field(
+        1.0,
+        ge=1e-6,
+        le=1e6,
+        title="Emission prior β",
+        description="The Dirichlet prior on each tag's words, or where it starts.",
+    )
+    first_temperature: float = Field(
+        2.0, ge=0.01, le=100, title="First temperature", description="Above 1, the sampler roams."
+    )
+    last_temperature: float = Field(
+        0.08,
+        ge=0.01,
+        le=100,
+        title="Last temperature",
+        description="Below 1, it settles. With both at 1 there is no annealing.",
+    )
+    decoding: Decoding = decoding_field("posterior")
 
 
 def transition_evidence(counts: gibbs.Counts) -> Evidence:
@@ -68,7 +116,19 @@ def metropolis(values: Floats, evidence: Evidence, rng: np.random.Generator) -> 
     return np.where(accepted, new, values)
 
 
+class _Learned(Learned):
+    """Also the arrays of `gibbs.Counts`."""
+
+    tags: Ints
+    alpha: Floats
+    betas: Floats
+    temperature: float
+    log_joint: float
+
+
 class BayesianHmm(Learner[BayesianHmmSettings]):
+    learned: _Learned
+
     @cached_property
     def _allowed(self) -> np.ndarray:
         return allowed_tags(self.resources.dictionary, self.text, self.settings.clusters)
@@ -95,13 +155,13 @@ class BayesianHmm(Learner[BayesianHmmSettings]):
 
     @property
     def counts(self) -> gibbs.Counts:
-        return gibbs.Counts._make(self.known[name] for name in gibbs.Counts._fields)
+        return gibbs.Counts._make(getattr(self.learned, name) for name in gibbs.Counts._fields)
 
     def priors(self) -> gibbs.Priors:
-        size, betas = self.settings.clusters, self.known["betas"]
+        size, betas = self.settings.clusters, self.learned.betas
         table = lanes.table(2, size)
         table[:], table[:, :size] = 1, [betas, betas * self._vocabulary]
-        return gibbs.Priors(float(self.known["alpha"][0]), table)
+        return gibbs.Priors(float(self.learned.alpha[0]), table)
 
     def begin(self) -> None:
         text, settings, choices = self.text, self.settings, self._options[1]
@@ -110,12 +170,10 @@ class BayesianHmm(Learner[BayesianHmmSettings]):
             labels = options[np.arange(len(choices)), self.random().integers(choices)][text.tokens]
         else:
             labels = options[text.tokens, self.random().integers(choices[text.tokens])]
-        self.known.update(
-            steps=settings.iterations,
-            alpha=np.array([settings.alpha]),
-            betas=np.full(settings.clusters, settings.beta),
-            temperature=settings.first_temperature,
-        )
+        self.learned.steps = settings.iterations
+        self.learned.alpha = np.array([settings.alpha])
+        self.learned.betas = np.full(settings.clusters, settings.beta)
+        self.learned.temperature = settings.first_temperature
         self.set_sample(labels)
 
     def set_sample(self, labels: Ints) -> None:
@@ -126,31 +184,32 @@ class BayesianHmm(Learner[BayesianHmmSettings]):
         emitted = np.bincount(cells, minlength=len(text.words) * size).reshape(-1, size)
         tables = grams, grams.sum(1), emitted, emitted.sum(0)
         counts = gibbs.Counts._make(table.astype(np.int32) for table in tables)
-        self.known.update(counts._asdict(), tags=padded(labels, text.offsets, size, 2)[0])
+        vars(self.learned).update(counts._asdict())
+        self.learned.tags = padded(labels, text.offsets, size, 2)[0]
         self._weigh(None)
 
     def sample(self) -> Ints:
         """(N,) each token's tag."""
-        labels: Ints = self.known["tags"][self._places]
+        labels: Ints = self.learned.tags[self._places]
         return labels
 
     def advance(self, step: int) -> None:
-        known, settings, rng = self.known, self.settings, self.random(step)
+        learned, settings, rng = self.learned, self.settings, self.random(step)
         way = (step - 1) / (settings.iterations - 1) if settings.iterations > 1 else 1
-        known["temperature"] = (
+        learned.temperature = (
             settings.first_temperature ** (1 - way) * settings.last_temperature**way
         )
         by_word = settings.sampling == "word"
         places, groups = self._places_by_word if by_word else (self._places, self.text.tokens)
         (gibbs.sweep_words if by_word else gibbs.sweep_tokens)(
-            known["tags"],
+            learned.tags,
             places,
             groups,
             *self._options,
             settings.order == "trigram",
             self.counts,
             self.priors(),
-            1 / known["temperature"],
+            1 / learned.temperature,
             rng.random(len(groups)),
             lanes.table(1, settings.clusters),
         )
@@ -158,42 +217,42 @@ class BayesianHmm(Learner[BayesianHmmSettings]):
 
     def _weigh(self, rng: np.random.Generator | None) -> None:
         """Find the probability of the sample. With a generator, draw new priors first."""
-        known, size = self.known, self.settings.clusters
+        learned, size = self.learned, self.settings.clusters
         of_alpha = transition_evidence(self.counts)
         of_betas = emission_evidence(self.counts, self._vocabulary)
         if rng:
-            known["alpha"] = metropolis(known["alpha"], of_alpha, rng)
+            learned.alpha = metropolis(learned.alpha, of_alpha, rng)
             if self.settings.priors == "inferred-per-tag":
-                known["betas"] = metropolis(known["betas"], of_betas, rng)
+                learned.betas = metropolis(learned.betas, of_betas, rng)
             else:
                 shared = metropolis(
-                    known["betas"][:1],
+                    learned.betas[:1],
                     lambda beta: of_betas(beta.repeat(size)).sum(keepdims=True),
                     rng,
                 )
-                known["betas"] = shared.repeat(size)
-        known["log_joint"] = float(of_alpha(known["alpha"])[0] + of_betas(known["betas"]).sum())
+                learned.betas = shared.repeat(size)
+        learned.log_joint = float(of_alpha(learned.alpha)[0] + of_betas(learned.betas).sum())
 
     def measures(self) -> dict[str, float]:
-        known = self.known
+        learned = self.learned
         return {
-            "log_likelihood": known["log_joint"] / len(self.text),
-            "temperature": known["temperature"],
-            "alpha": float(known["alpha"][0]),
-            "beta": float(np.exp(np.log(known["betas"]).mean())),
+            "log_likelihood": learned.log_joint / len(self.text),
+            "temperature": learned.temperature,
+            "alpha": float(learned.alpha[0]),
+            "beta": float(np.exp(np.log(learned.betas).mean())),
         }
 
     def model(self) -> ChainModel | WordModel:
-        known, settings, counts = self.known, self.settings, self.counts
+        learned, settings, counts = self.learned, self.settings, self.counts
         per_tag = settings.priors == "inferred-per-tag"
         notes = (
-            {"beta": [f"{float(f'{beta:.2g}'):g}" for beta in known["betas"]]} if per_tag else None
+            {"beta": [f"{float(f'{beta:.2g}'):g}" for beta in learned.betas]} if per_tag else None
         )
         if settings.sampling == "word":
             return WordModel(counts.emitted.argmax(1), self.measures(), notes=notes)
         shape = (settings.clusters + 1,) * (HISTORY[settings.order] + 1)
-        transitions = np.log(normalised(counts.grams + known["alpha"], 1)).reshape(shape)
-        emissions = logarithm(normalised((counts.emitted + known["betas"]) * self._allowed, 0))
+        transitions = np.log(normalised(counts.grams + learned.alpha, 1)).reshape(shape)
+        emissions = logarithm(normalised((counts.emitted + learned.betas) * self._allowed, 0))
         tables = (table.astype(np.float32) for table in (emissions, counts.emitted))
         return ChainModel(transitions, next(tables), next(tables), self.measures(), notes=notes)
 
@@ -207,4 +266,12 @@ class BayesianHmm(Learner[BayesianHmmSettings]):
         return Cost(chain.memory, chain.seconds + min(settings.iterations, 2_000) * sweep)
 
 
-implementation = BayesianHmm.implementation
+METHOD = Method(
+    "bayesian-hmm",
+    "Bayesian HMM",
+    "An HMM whose parameters are integrated out under sparse priors, by Gibbs sampling.",
+    BayesianHmmSettings,
+    BayesianHmm.implementation,
+    curves=("log_likelihood", "temperature", "alpha", "beta"),
+    duration=Duration(33, 0.7, by_iterations(2_000)),
+)

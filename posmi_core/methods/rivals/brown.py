@@ -3,19 +3,28 @@
 from functools import cached_property
 
 import numpy as np
+from pydantic import Field
 from scipy.special import xlogy
 
 from posmi_core.corpus.text import Ints, Text
-from posmi_core.methods.base import Cost, Resources
+from posmi_core.methods.base import Cost, Duration, Method, Resources
 from posmi_core.methods.rivals import brown_kernels as kernels
 from posmi_core.methods.rivals.brown_kernels import LOGS, Neighbours, Window
-from posmi_core.methods.rivals.learner import Learner
-from posmi_core.methods.rivals.settings import BrownSettings
+from posmi_core.methods.rivals.learner import Learned, Learner
 from posmi_core.methods.rivals.word_tagger import WordModel
+from posmi_core.methods.settings import Settings
 from posmi_core.numerics.sparse import count_pairs
 
 MOST_SWEEPS = 100
 LEAST_ROUNDS, CELLS_PER_ROUND = 10, 2**29  # words are admitted in rounds of about a second at most
+
+
+class BrownSettings(Settings):
+    exchange: bool = Field(
+        False,
+        title="Refine by exchange",
+        description="After merging, move single words between clusters until no move helps.",
+    )
 
 
 def _class_pairs(labels: Ints, clusters: int) -> Ints:
@@ -39,12 +48,23 @@ def bit_strings(labels: Ints, clusters: int) -> list[str]:
     return paths
 
 
+class _Learned(Learned):
+    """Also the arrays of a Window."""
+
+    parents: Ints
+    slots: Ints
+    leaders: Ints
+    labels: Ints  # (V,) by rank
+
+
 class Brown(Learner[BrownSettings]):
+    learned: _Learned
+
     passes = False
 
     @cached_property
     def ranks(self) -> Ints:
-        """(V,) each word's turn, by which `known` goes. The seed orders equally common words."""
+        """(V,) each word's turn, by which `learned` goes. The seed orders equally common words."""
         counts = self.text.counts
         return np.argsort(np.lexsort((self.random().random(len(counts)), -counts))).astype(np.int32)
 
@@ -69,28 +89,29 @@ class Brown(Learner[BrownSettings]):
 
     def begin(self) -> None:
         types, slots = len(self.text.words), self.settings.clusters + 1
-        self.known.update(
-            Window.empty(slots)._asdict(),
-            steps=len(self._rounds) - 1 + MOST_SWEEPS * self.settings.exchange,
-            parents=np.arange(types),
-            slots=np.zeros(types, np.int64),
-            leaders=np.zeros(slots, np.int64),
-        )
+        vars(self.learned).update(Window.empty(slots)._asdict())
+        self.learned.steps = len(self._rounds) - 1 + MOST_SWEEPS * self.settings.exchange
+        self.learned.parents = np.arange(types)
+        self.learned.slots = np.zeros(types, np.int64)
+        self.learned.leaders = np.zeros(slots, np.int64)
         self.advance(0)
 
     def advance(self, step: int) -> None:
-        known, (after, before) = self.known, self._neighbours
+        learned, (after, before) = self.learned, self._neighbours
         if step < len(self._rounds):
-            window, words = Window._make(known[name] for name in Window._fields), self._rounds[step]
-            forest = known["parents"], known["slots"], known["leaders"]
+            window, words = (
+                Window._make(getattr(learned, name) for name in Window._fields),
+                self._rounds[step],
+            )
+            forest = learned.parents, learned.slots, learned.leaders
             kernels.admit(window, words, np.bincount(self._tokens), after, before, *forest, LOGS)
-            known["labels"] = self._labels(sum(map(len, self._rounds[: step + 1])))
-        elif not kernels.exchange(known["labels"], self._pairs(), after, before, LOGS):
-            known["steps"] = step
+            learned.labels = self._labels(sum(map(len, self._rounds[: step + 1])))
+        elif not kernels.exchange(learned.labels, self._pairs(), after, before, LOGS):
+            learned.steps = step
 
     def _labels(self, admitted: int) -> Ints:
         """Numbered by their commonest words. Words still to come wait in the widest class."""
-        roots = self.known["parents"][:admitted]
+        roots = self.learned.parents[:admitted]
         while not np.array_equal(roots, further := roots[roots]):
             roots = further
         _, firsts, classes = np.unique(roots, return_index=True, return_inverse=True)
@@ -99,7 +120,7 @@ class Brown(Learner[BrownSettings]):
         return np.append(labels, np.full(waiting, np.bincount(labels).argmax()))
 
     def _pairs(self) -> Ints:
-        return _class_pairs(self.known["labels"][self._tokens], self.settings.clusters)
+        return _class_pairs(self.learned.labels[self._tokens], self.settings.clusters)
 
     def measures(self) -> dict[str, float]:
         shares = self._pairs() / max(1, len(self.text) - 1)
@@ -111,7 +132,7 @@ class Brown(Learner[BrownSettings]):
         return f"exchange sweep {step - rounds}" if step > rounds else "merging"
 
     def model(self) -> WordModel:
-        labels = self.known["labels"][self.ranks]
+        labels = self.learned.labels[self.ranks]
         paths = bit_strings(labels[self.text.tokens], self.settings.clusters)
         return WordModel(labels, self.measures(), notes={"bits": paths})
 
@@ -126,10 +147,19 @@ def brown_classes(text: Text, count: int) -> Ints:
         text, BrownSettings.parse({"clusters": min(count, len(text.words))}), Resources()
     )
     learner.begin()
-    for step in range(1, learner.known["steps"] + 1):
+    for step in range(1, learner.learned.steps + 1):
         learner.advance(step)
-    labels: Ints = learner.known["labels"][learner.ranks]
+    labels: Ints = learner.learned.labels[learner.ranks]
     return labels
 
 
-implementation = Brown.implementation
+METHOD = Method(
+    "brown",
+    "Brown",
+    "Merges word classes so as to keep the most information between neighbours. It also gives a "
+    "tree of the clusters.",
+    BrownSettings,
+    Brown.implementation,
+    curves=("class_information",),
+    duration=Duration(0.2, 1),
+)

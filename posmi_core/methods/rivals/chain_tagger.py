@@ -1,7 +1,7 @@
 """HMMs and CRFs as a Tagger. An unseen word is emitted like the words spelled like it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,7 @@ from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.methods.chains.chain import Chain, blocks, pieces
 from posmi_core.methods.context_vectors import context_vectors
 from posmi_core.methods.rivals.tables import logarithm, normalised, within
-from posmi_core.methods.state import Stored
+from posmi_core.methods.state import State, Stored
 from posmi_core.methods.tagger import Tagger
 from posmi_core.spelling.backoff import Backoff
 
@@ -20,12 +20,20 @@ CELLS_AT_ONCE = 2**21
 
 @dataclass(frozen=True)
 class ChainModel(Stored):
+    shapes = {"emissions": "VK", "counts": "VK", "sides": "2WK"}  # noqa: RUF012
+
     transitions: Floats  # scores, as a Chain takes them
     emissions: Floats  # (V, K) scores
     counts: Floats  # (V, K) how often each word has each tag, by the model's own account
     measures: dict[str, float]
     sides: Floats | None = None  # (2, V + 1, K) scores from the word before and after, or none
     notes: dict[str, list[str]] | None = None
+
+    def reordered(self, order: Ints) -> "ChainModel":
+        sides = None if self.sides is None else self.sides[:, np.append(order, -1)]
+        return replace(
+            self, emissions=self.emissions[order], counts=self.counts[order], sides=sides
+        )
 
 
 def token_scores(emissions: Floats, sides: Floats, around: Sequence[Ints]) -> Floats:
@@ -41,8 +49,8 @@ class ChainTagger(Tagger):
         self, text: Text, model: ChainModel, viterbi: bool, dictionary: TagDictionary | None
     ) -> None:
         self.clusters, self._backoff = model.emissions.shape[1], Backoff(text.words)
-        if len(model.emissions) != len(text.words):  # the kernels would read past them
-            raise ValueError("The model is not of this corpus.")
+        if model.transitions.shape not in [(self.clusters + 1,) * order for order in (2, 3)]:
+            raise ValueError("The transitions and the emissions differ in their tags.")
         self._text, self._model, self._viterbi, self._dictionary = text, model, viterbi, dictionary
 
     def posterior_blocks(self, text: Text) -> Iterator[Floats]:
@@ -71,6 +79,9 @@ class ChainTagger(Tagger):
     def notes(self) -> dict[str, list[str]]:
         return self._model.notes or {}
 
+    def portable(self, order: Ints) -> State:
+        return State(0, self._model.reordered(order).arrays())
+
     @cached_property
     def _by_word(self) -> Floats:
         return normalised(self._model.counts.astype(np.float32), 1)
@@ -85,8 +96,11 @@ class ChainTagger(Tagger):
 
     def _chains(self, text: Text) -> Iterator[tuple[Chain, Ints, Ints]]:
         """For each block of sentences, a chain with its rows and offsets."""
-        model, emissions, sides = self._model, self._model.emissions, self._model.sides
-        if text.words is not self._text.words:
+        model, own = self._model, text.words is self._text.words
+        if not own and self._text.index.keys() == text.index.keys():  # so that no tie is rounded
+            model, own = model.reordered(self._text.ids_of(text.words)), True
+        emissions, sides = model.emissions, model.sides
+        if not own:
             odds = self._backoff.rows(self._odds, text.words)
             emissions = logarithm(within(self._dictionary, text.words, odds))
             if sides is not None:

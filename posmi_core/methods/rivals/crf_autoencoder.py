@@ -3,38 +3,92 @@ regenerate its word's Brown class, or its vector. An HMM trains first, to give t
 
 from abc import abstractmethod
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
+from pydantic import Field
 from scipy.sparse import csr_array
 from scipy.special import digamma
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.methods.base import Cost, Implementation
+from posmi_core.methods.base import Cost, Duration, Method
 from posmi_core.methods.chains.chain import Chain, Sums
 from posmi_core.methods.rivals.brown import brown_classes
 from posmi_core.methods.rivals.chain_tagger import ChainModel, token_scores
-from posmi_core.methods.rivals.feature_hmm import FeatureHmm
-from posmi_core.methods.rivals.hmm import Hmm
+from posmi_core.methods.rivals.feature_hmm import FeatureHmm, FeatureHmmSettings, LearnedFeatures
+from posmi_core.methods.rivals.hmm import Hmm, HmmSettings, LearnedHmm
 from posmi_core.methods.rivals.learner import Learner
 from posmi_core.methods.rivals.settings import (
-    AutoencoderSettings,
-    CrfAutoencoderSettings,
-    FeatureHmmSettings,
-    GaussianAutoencoderSettings,
-    HmmSettings,
+    ITERATION_LIMIT,
+    Decoding,
+    decoding_field,
+    iterations_field,
+    penalty_field,
+    vectors_field,
 )
 from posmi_core.methods.rivals.tables import chain_cost, given_vectors, normalised
+from posmi_core.methods.settings import Settings
 from posmi_core.numerics import lbfgs
 from posmi_core.numerics.sparse import Sparse, canonical, count_pairs, incidence
 from posmi_core.spelling.features import affixes, shape, signs
+
+
+class AutoencoderSettings(Settings):
+    iterations: int = iterations_field(50, "Rounds of a step for the CRF and one for the decoder.")
+    start: Literal["hmm", "feature-hmm"] = Field(
+        "feature-hmm", title="Start from", description="The model that gives the first decoder."
+    )
+    start_iterations: int = Field(
+        200,
+        ge=1,
+        le=ITERATION_LIMIT,
+        title="Iterations of the start",
+        description="How long that model trains.",
+    )
+    penalty: float = penalty_field(1.0)
+    decoding: Decoding = decoding_field("viterbi")
+
+
+class CrfAutoencoderSettings(AutoencoderSettings):
+    classes: int = Field(
+        100,
+        ge=2,
+        le=1_000,
+        title="Brown classes",
+        description="Each tag must regenerate its word's class, out of this many.",
+    )
+    eta: float = Field(
+        1.1, ge=0.01, le=1e6, title="Decoder prior η", description="Its Dirichlet prior."
+    )
+
+
+class GaussianAutoencoderSettings(AutoencoderSettings):
+    variance: float = Field(
+        0.45,
+        ge=1e-3,
+        le=1e3,
+        title="Variance",
+        description="Of each Gaussian, as a multiple of the variance of the word vectors.",
+    )
+    embeddings: str | None = vectors_field()
+
 
 S = TypeVar("S", bound=AutoencoderSettings)
 
 COMMON_WORD, AFFIX_SHARE = 100, 1 / 500
 
 
+class _Learned(LearnedHmm, LearnedFeatures):
+    """Shared with the HMM that it starts from."""
+
+    decoder: Floats
+    classes: Ints
+    reconstruction: float
+
+
 class Autoencoder(Learner[S]):
+    learned: _Learned
+
     @abstractmethod
     def decoder(self, counts: Floats) -> Floats:
         """(V, K) ln R, the score of each word under each tag, from (V, K) expected counts."""
@@ -49,7 +103,7 @@ class Autoencoder(Learner[S]):
             if own.start == "hmm"
             else FeatureHmm(self.text, FeatureHmmSettings(**values), self.resources)
         )
-        starter.known = self.known
+        starter.learned = self.learned
         return starter
 
     @cached_property
@@ -77,23 +131,23 @@ class Autoencoder(Learner[S]):
 
     @property
     def _started(self) -> bool:
-        return "decoder" in self.known
+        return hasattr(self.learned, "decoder")
 
     def begin(self) -> None:
         self._starter.begin()
-        self.known["steps"] += self.settings.iterations
+        self.learned.steps += self.settings.iterations
 
     def advance(self, step: int) -> None:
-        known, size = self.known, self.settings.clusters
+        learned, size = self.learned, self.settings.clusters
         if step <= self.settings.start_iterations:
             return self._starter.advance(step)
-        started, known["decoder"] = self._started, self.decoder(known["counts"])
+        started, learned.decoder = self._started, self.decoder(learned.counts)
         if started:
-            lbfgs.look_again(known, self.objective)
+            lbfgs.look_again(learned, self.objective)
         else:
             count = (size + 1) ** 2 + 3 * self._features.shape[1] * size
-            lbfgs.begin(known, self.objective, np.zeros(count, dtype=np.float32))
-        lbfgs.ascend(known, self.objective)
+            lbfgs.begin(learned, self.objective, np.zeros(count, dtype=np.float32))
+        lbfgs.ascend(learned, self.objective)
         return None
 
     def _tables(self, weights: Floats) -> tuple[Floats, Floats]:
@@ -112,22 +166,22 @@ class Autoencoder(Learner[S]):
 
     def objective(self, weights: Floats) -> tuple[float, Floats]:
         """Σ ln Z(scores + ln R) − ln Z(scores), less the penalty."""
-        known, (transitions, tables) = self.known, self._tables(weights)
+        learned, (transitions, tables) = self.learned, self._tables(weights)
         scores = token_scores(tables[1], tables[::2], self._around)
         free = self._sums(transitions, scores)
-        bound = self._sums(transitions, scores + known["decoder"].take(self.text.tokens, axis=0))
+        bound = self._sums(transitions, scores + learned.decoder.take(self.text.tokens, axis=0))
         surplus = (bound.emissions - free.emissions).astype(np.float32)
         parts = [self._features.T @ (gather @ surplus) for gather in self._gatherers]
         parts.insert(0, bound.transitions - free.transitions)
         value = bound.log_total - free.log_total
-        known["counts"] = (self._gatherers[1] @ bound.emissions)[:-1]
-        known["reconstruction"] = value / len(self.text)
+        learned.counts = (self._gatherers[1] @ bound.emissions)[:-1]
+        learned.reconstruction = value / len(self.text)
         gradient = np.concatenate([part.ravel() for part in parts], dtype=np.float32)
         return lbfgs.penalised(value, gradient, weights, self.settings.penalty)
 
     def measures(self) -> dict[str, float]:
         name = "reconstruction" if self._started else "log_likelihood"
-        return {name: self.known[name]}
+        return {name: getattr(self.learned, name)}
 
     def phase(self, step: int) -> str:
         return "" if self._started else f"training the {self.settings.start} to start from"
@@ -135,11 +189,9 @@ class Autoencoder(Learner[S]):
     def model(self) -> ChainModel:
         if not self._started:
             return self._starter.model()
-        transitions, tables = self._tables(self.known["weights"])
-        emissions = tables[1, :-1] + self.known["decoder"]
-        return ChainModel(
-            transitions, emissions, self.known["counts"], self.measures(), tables[::2]
-        )
+        transitions, tables = self._tables(self.learned.weights)
+        emissions = tables[1, :-1] + self.learned.decoder
+        return ChainModel(transitions, emissions, self.learned.counts, self.measures(), tables[::2])
 
     def cost(self) -> Cost:
         size, start = self.settings.clusters, self._starter.cost()
@@ -150,9 +202,9 @@ class Autoencoder(Learner[S]):
 
 class CrfAutoencoder(Autoencoder[CrfAutoencoderSettings]):
     def decoder(self, counts: Floats) -> Floats:
-        if "classes" not in self.known:
-            self.known["classes"] = brown_classes(self.text, self.settings.classes)
-        classes = self.known["classes"]
+        if not hasattr(self.learned, "classes"):
+            self.learned.classes = brown_classes(self.text, self.settings.classes)
+        classes = self.learned.classes
         members = canonical(csr_array((np.ones(len(classes)), (classes, np.arange(len(classes))))))
         expected = members @ counts.astype(np.float64) + self.settings.eta
         scores: Floats = (digamma(expected) - digamma(expected.sum(0)))[classes]
@@ -181,5 +233,23 @@ class GaussianAutoencoder(Autoencoder[GaussianAutoencoderSettings]):
         return scores.astype(np.float32)
 
 
-def implementation(name: str) -> Implementation:
-    return (GaussianAutoencoder if "gaussian" in name else CrfAutoencoder).implementation(name)
+CATEGORICAL = Method(
+    "crf-autoencoder",
+    "CRF autoencoder",
+    "A CRF's tags must regenerate each word's Brown class.",
+    CrfAutoencoderSettings,
+    CrfAutoencoder.implementation,
+    curves=("log_likelihood", "reconstruction"),
+    duration=Duration(10, 1),
+)
+
+
+GAUSSIAN = Method(
+    "gaussian-crf-autoencoder",
+    "Gaussian autoencoder",
+    "A CRF's tags must regenerate each word's vector.",
+    GaussianAutoencoderSettings,
+    GaussianAutoencoder.implementation,
+    curves=("log_likelihood", "reconstruction"),
+    duration=Duration(10, 1),
+)

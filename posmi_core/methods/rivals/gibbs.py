@@ -9,20 +9,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from posmi_core.corpus.text import Floats, Ints
-from posmi_core.numerics.lanes import (
+from posmi_core.compat.numba_vectors import (
     LANES,
     gather,
-    inline,
-    kernel,
     larger,
     largest,
     load,
-    raised,
     spread,
     store,
     total,
 )
+from posmi_core.corpus.text import Floats, Ints
+from posmi_core.numerics.lanes import inline, kernel, raised
 
 HEADROOM = 1e14  # keeps the least weight that the priors allow within float32
 

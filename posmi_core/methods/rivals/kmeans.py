@@ -1,23 +1,49 @@
 """k-means on word vectors."""
 
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
+from pydantic import Field
 from scipy.sparse import csr_array
 
-from posmi_core.corpus.text import Floats
+from posmi_core.corpus.text import Floats, Ints
 from posmi_core.corpus.vectors import unit_rows
-from posmi_core.methods.base import Cost
+from posmi_core.methods.base import Cost, Duration, Method
 from posmi_core.methods.context_vectors import DIMENSION
-from posmi_core.methods.rivals.learner import Learner
-from posmi_core.methods.rivals.settings import KMeansSettings
+from posmi_core.methods.rivals.learner import Learned, Learner
+from posmi_core.methods.rivals.settings import (
+    iterations_field,
+    vectors_field,
+)
 from posmi_core.methods.rivals.tables import given_vectors
 from posmi_core.methods.rivals.word_tagger import WordModel
+from posmi_core.methods.settings import Settings
+from posmi_core.numerics.seeding import kmeans_plus_plus
 
 MOST_ITERATIONS = 300
 
 
+class KMeansSettings(Settings):
+    iterations: int | None = iterations_field(None, "By default, until no word moves, or 300.")
+    weighting: Literal["types", "tokens"] = Field(
+        "tokens", title="Weighting", description="Count each word once, or as often as it occurs."
+    )
+    normalise: bool = Field(
+        True, title="Normalise", description="Scale each of a file's vectors to length 1."
+    )
+    embeddings: str | None = vectors_field()
+
+
+class _Learned(Learned):
+    centres: Floats
+    labels: Ints
+    distances: Floats
+
+
 class KMeans(Learner[KMeansSettings]):
+    learned: _Learned
+
     @cached_property
     def vectors(self) -> Floats:
         vectors = given_vectors(self.text, self.resources)
@@ -34,44 +60,45 @@ class KMeans(Learner[KMeansSettings]):
         return squares
 
     def begin(self) -> None:
-        """By k-means++."""
-        rng, chosen, nearest = self.random(), list[int](), np.ones_like(self.weights)
-        for _ in range(self.settings.clusters):
-            chances = self.weights * (nearest.clip(min=0) + 1e-100)
-            chosen.append(word := int(rng.choice(len(chances), p=chances / chances.sum())))
-            own = self._squares - 2 * (self.vectors @ self.vectors[word]) + self._squares[word]
-            nearest = np.minimum(nearest, own) if len(chosen) > 1 else own
-        self.known["steps"] = self.settings.iterations or MOST_ITERATIONS
+        def distances_to(word: int) -> Floats:
+            distances: Floats = self._squares - 2 * (self.vectors @ self.vectors[word])
+            return distances + float(self._squares[word])
+
+        size = self.settings.clusters
+        chosen, _ = kmeans_plus_plus(distances_to, self.weights, size, self.random(), 1e-100)
+        self.learned.steps = self.settings.iterations or MOST_ITERATIONS
         self._assign(self.vectors[chosen])
 
     def advance(self, step: int) -> None:
         """An empty cluster starts again at the word that lies farthest from its centre."""
-        labels, types = self.known["labels"], len(self.weights)
+        labels, types = self.learned.labels, len(self.weights)
         members = csr_array(
             (self.weights, labels, np.arange(types + 1)), (types, self.settings.clusters)
         )
-        sizes = members.sum(0)
+        sizes: Floats = members.sum(0)
         centres, empty = members.T @ self.vectors / sizes.clip(min=1)[:, None], sizes == 0
         if empty.any():
-            farthest = np.argsort(-self.known["distances"], kind="stable")
+            farthest = np.argsort(-self.learned.distances, kind="stable")
             centres[empty] = self.vectors[farthest[: empty.sum()]]
         self._assign(centres)
-        if self.settings.iterations is None and np.array_equal(labels, self.known["labels"]):
-            self.known["steps"] = step
+        if self.settings.iterations is None and np.array_equal(labels, self.learned.labels):
+            self.learned.steps = step
 
     def _assign(self, centres: Floats) -> None:
         costs = self.vectors @ (-2 * centres.T)
         costs += (centres**2).sum(1)
         labels = costs.argmin(1)
         distances = (costs[np.arange(len(labels)), labels] + self._squares).clip(min=0)
-        self.known.update(centres=centres, labels=labels, distances=distances)
+        self.learned.centres = centres
+        self.learned.labels = labels
+        self.learned.distances = distances
 
     def measures(self) -> dict[str, float]:
-        return {"squared_error": float(np.average(self.known["distances"], weights=self.weights))}
+        return {"squared_error": float(np.average(self.learned.distances, weights=self.weights))}
 
     def model(self) -> WordModel:
         vectors = unit_rows(self.vectors).astype(np.float16) if self.resources.vectors else None
-        return WordModel(self.known["labels"], self.measures(), vectors)
+        return WordModel(self.learned.labels, self.measures(), vectors)
 
     def cost(self) -> Cost:
         given, size, types = self.resources.vectors, self.settings.clusters, len(self.text.words)
@@ -80,4 +107,12 @@ class KMeans(Learner[KMeansSettings]):
         return Cost(memory, 1e-10 * MOST_ITERATIONS * types * size * width)
 
 
-implementation = KMeans.implementation
+METHOD = Method(
+    "kmeans",
+    "k-means",
+    "Clusters word vectors, from a file or from the corpus.",
+    KMeansSettings,
+    KMeans.implementation,
+    curves=("squared_error",),
+    duration=Duration(1, 0.3),
+)

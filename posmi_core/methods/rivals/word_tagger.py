@@ -1,16 +1,17 @@
 """One cluster for each word, as a Tagger. An unseen word is judged by spelling and neighbours."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import Floats, Ints, Text
+from posmi_core.errors import PosmiError
 from posmi_core.methods.context_vectors import context_vectors
 from posmi_core.methods.rivals.tables import count_transitions, normalised, within
-from posmi_core.methods.state import Stored
+from posmi_core.methods.state import State, Stored
 from posmi_core.methods.tagger import Tagger
 from posmi_core.spelling.backoff import Backoff
 
@@ -19,10 +20,22 @@ CELLS_AT_ONCE = 2**21
 
 @dataclass(frozen=True)
 class WordModel(Stored):
+    shapes = {"labels": "V", "vectors": "VD", "pairs": "TT"}  # noqa: RUF012
+
     labels: Ints  # (V,)
     measures: dict[str, float]
     vectors: Floats | None = None  # (V, D), if the method has its own
     notes: dict[str, list[str]] | None = None
+    pairs: Ints | None = None  # (K + 1, K + 1) how often one cluster follows another
+
+    def with_pairs(self, text: Text, clusters: int) -> "WordModel":
+        """A run of format 1 has none, and counts them in its corpus."""
+        if self.pairs is not None:
+            return self
+        if not len(text):
+            raise PosmiError("This model needs its corpus, which is damaged. Add the corpus again.")
+        pairs = count_transitions(self.labels[text.tokens], text.offsets, clusters)
+        return replace(self, pairs=pairs.astype(np.int32))
 
 
 class WordTagger(Tagger):
@@ -30,6 +43,8 @@ class WordTagger(Tagger):
         self, text: Text, model: WordModel, clusters: int, dictionary: TagDictionary | None
     ) -> None:
         self.clusters, self._backoff = clusters, Backoff(text.words)
+        if not 0 <= model.labels.min() <= model.labels.max() < clusters:
+            raise ValueError("A word has no cluster.")
         self._text, self._model, self._dictionary = text, model, dictionary
 
     def posterior_blocks(self, text: Text) -> Iterator[Floats]:
@@ -70,10 +85,14 @@ class WordTagger(Tagger):
     def notes(self) -> dict[str, list[str]]:
         return self._model.notes or {}
 
+    def portable(self, order: Ints) -> State:
+        model = self._model.with_pairs(self._text, self.clusters)
+        vectors = None if model.vectors is None else model.vectors[order]
+        return State(0, replace(model, labels=model.labels[order], vectors=vectors).arrays())
+
     @cached_property
     def _affinities(self) -> Floats:
         """(K + 1, K + 1) how many times likelier than by chance one cluster follows another."""
-        labels = self._model.labels[self._text.tokens]
-        pairs = count_transitions(labels, self._text.offsets, self.clusters) + 0.5
+        pairs = np.asarray(self._model.with_pairs(self._text, self.clusters).pairs) + 0.5
         affinities: Floats = pairs * pairs.sum() / np.outer(pairs.sum(1), pairs.sum(0))
         return affinities

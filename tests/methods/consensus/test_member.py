@@ -6,7 +6,7 @@ import torch
 from scipy.special import log_softmax, softmax
 
 from posmi_core.methods.consensus import features, kernels
-from posmi_core.methods.consensus.member import CpuMember, cross_entropy, step_size
+from posmi_core.methods.consensus.member import CpuMember, cross_entropy
 from posmi_core.methods.consensus.problem import Problem
 from posmi_core.methods.consensus.settings import ConsensusSettings
 from posmi_core.methods.consensus.torch_member import TorchMember
@@ -77,5 +77,5 @@ def test_the_step_size_is_adams():
         adam.step()
         mean = first * mean + (1 - first) * gradient
         square = second * square + (1 - second) * gradient**2
-        ours -= step_size(0.2, step) * mean / square**0.5
+        ours -= kernels.ADAM.step_size(0.2, step) * mean / square**0.5
     assert ours == pytest.approx(weight.item())

@@ -1,6 +1,6 @@
 import pytest
 
-from posmi_core.corpus.builder import corpus_from_sentences
+from posmi_core.corpus.sentences import corpus_from_sentences
 from posmi_core.methods.consensus.roles import assign_roles
 from posmi_core.spelling.alternations import Families
 from posmi_core.spelling.case import as_forms, keeping_case, usual_forms

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from posmi_core.corpus.builder import corpus_from_sentences
+from posmi_core.corpus.sentences import corpus_from_sentences
 from posmi_core.methods.network.batches import Batches
 from posmi_core.methods.network.settings import NetworkSettings
 

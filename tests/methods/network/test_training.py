@@ -5,7 +5,7 @@ from scipy.stats import entropy
 
 from posmi_core import objectives
 from posmi_core.analysis.metrics import accuracy_floor, score
-from posmi_core.corpus.builder import corpus_from_sentences
+from posmi_core.corpus.sentences import corpus_from_sentences
 from posmi_core.corpus.vectors import WordVectors
 from posmi_core.methods.base import Resources
 from posmi_core.methods.network.batches import Batches

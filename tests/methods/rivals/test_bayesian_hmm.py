@@ -12,8 +12,7 @@ import posmi_core as posmi
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.methods.base import Resources
 from posmi_core.methods.rivals import gibbs
-from posmi_core.methods.rivals.bayesian_hmm import BayesianHmm, metropolis
-from posmi_core.methods.rivals.settings import BayesianHmmSettings
+from posmi_core.methods.rivals.bayesian_hmm import BayesianHmm, BayesianHmmSettings, metropolis
 from posmi_core.numerics import lanes
 from tests.support import snapshots
 
@@ -66,7 +65,7 @@ def test_every_conditional_is_the_normalised_joint(order, sampling, power):
             else:
                 sweep, where = gibbs.sweep_tokens, (learner._places[[own]], TEXT.tokens[[own]])
             rest = order == "trigram", learner.counts, priors, power, np.full(3, 0.5), weights
-            sweep(learner.known["tags"], *where, options, choices, *rest)
+            sweep(learner.learned.tags, *where, options, choices, *rest)
             joints = [log_joint(np.where(groups == own, tag, labels), order) for tag in (0, 1)]
             expected = softmax(power * np.array(joints))
             np.testing.assert_allclose(weights[0, :2] / weights[0, :2].sum(), expected, rtol=1e-4)
@@ -92,7 +91,7 @@ def test_sweeps_keep_the_counts_the_dictionary_and_the_joint_right(corpus, order
         learner.advance(step)
     labels, counts = learner.sample(), learner.counts
     assert allowed[text.tokens, labels].all() and (labels != first).any()
-    assert learner.known["log_joint"] == pytest.approx(
+    assert learner.learned.log_joint == pytest.approx(
         log_joint(labels, order, allowed.sum(0), text)
     )
     learner.set_sample(labels)

@@ -34,7 +34,7 @@ def begun(kind, method, dictionary=None, **values):
 
 
 def check_objective(learner, oracle):
-    weights = np.random.default_rng(0).normal(0, 0.5, len(learner.known["weights"]))
+    weights = np.random.default_rng(0).normal(0, 0.5, len(learner.learned.weights))
     value, gradient = learner.objective(weights.astype(np.float32))
     expected = oracle(tensor := variable(weights))
     assert value == pytest.approx(expected.item(), rel=1e-5)
@@ -49,7 +49,7 @@ def dense(matrix):
 @pytest.mark.parametrize("dictionary", [None, DICTIONARY])
 def test_a_baum_welch_step_normalises_the_enumerated_counts(order, dictionary):
     learner = begun(Hmm, "hmm", dictionary, order=order)
-    tensors = [variable(learner.known[name]) for name in ("transitions", "emissions")]
+    tensors = [variable(getattr(learner.learned, name)) for name in ("transitions", "emissions")]
     total = sum(log_total(*tensors, [words]) for words in sentences_of(TEXT))
     assert learner.measures()["log_likelihood"] == pytest.approx(total.item() / len(TEXT), rel=1e-5)
     pairs, emitted = (counts.numpy() for counts in torch.autograd.grad(total, tensors))
@@ -114,7 +114,7 @@ def test_the_contrastive_prior_is_the_one_that_does_best_on_held_out_text(corpus
         end = last(snapshots("contrastive-crf", kept, iterations=15, variance=variance))
         settings = METHODS["contrastive-crf"].settings.parse({"clusters": 5, "variance": 1})
         judge = ContrastiveCrf(held_out, settings, Resources())
-        judge.known = {
+        judge.learned.__dict__ = {
             name: end.state(False).arrays[f"model/{name}"] for name in ("transitions", "emissions")
         }
         results.append(judge._contrast(held_out.offsets)[0])
@@ -133,7 +133,7 @@ def test_an_autoencoders_objective_and_its_tagger(kind, method):
     learner = begun(kind, method, start="hmm", start_iterations=1, penalty=0.3)
     for step in (1, 2, 3):
         learner.advance(step)
-    features, decoder = dense(learner._features), torch.tensor(learner.known["decoder"])
+    features, decoder = dense(learner._features), torch.tensor(learner.learned.decoder)
 
     def chains(weights):
         before, own, after = features @ weights[16:].reshape(3, -1, 3)
@@ -152,7 +152,7 @@ def test_an_autoencoders_objective_and_its_tagger(kind, method):
     from posmi_core.methods.rivals.chain_tagger import ChainTagger
 
     best = [
-        paths[scores.argmax()] for (paths, scores), _ in chains(variable(learner.known["weights"]))
+        paths[scores.argmax()] for (paths, scores), _ in chains(variable(learner.learned.weights))
     ]
     tagger = ChainTagger(TEXT, learner.model(), True, None)
     same = posmi.corpus_from_sentences(TEXT.spell(*span) for span in TEXT.spans()).text
@@ -164,7 +164,7 @@ def test_an_autoencoders_objective_and_its_tagger(kind, method):
 def test_the_decoders():
     counts = np.random.default_rng(0).random((len(TEXT.words), 3))
     learner = begun(CrfAutoencoder, "crf-autoencoder", classes=2, eta=0.7)
-    scores, classes = learner.decoder(counts), learner.known["classes"]
+    scores, classes = learner.decoder(counts), learner.learned.classes
     for word, own in enumerate(classes):
         expected = digamma(counts[classes == own].sum(0) + 0.7) - digamma(counts.sum(0) + 1.4)
         np.testing.assert_allclose(scores[word], expected, rtol=1e-5)

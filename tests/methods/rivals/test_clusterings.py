@@ -13,10 +13,14 @@ import posmi_core as posmi
 from posmi_core.corpus.vectors import WordVectors
 from posmi_core.methods.base import Resources
 from posmi_core.methods.context_vectors import context_matrix, context_vectors
-from posmi_core.methods.rivals.anchor_hmm import AnchorHmm, convex_weights, find_anchors
-from posmi_core.methods.rivals.brown import Brown, bit_strings, brown_classes
-from posmi_core.methods.rivals.kmeans import KMeans
-from posmi_core.methods.rivals.settings import AnchorHmmSettings, BrownSettings, KMeansSettings
+from posmi_core.methods.rivals.anchor_hmm import (
+    AnchorHmm,
+    AnchorHmmSettings,
+    convex_weights,
+    find_anchors,
+)
+from posmi_core.methods.rivals.brown import Brown, BrownSettings, bit_strings, brown_classes
+from posmi_core.methods.rivals.kmeans import KMeans, KMeansSettings
 from tests.support import last, snapshots
 
 
@@ -92,10 +96,10 @@ def test_kmeans_agrees_with_scikit_learn_from_the_same_centres(corpus, weighting
     settings = KMeansSettings.parse({"clusters": 6, "weighting": weighting, "normalise": False})
     learner = KMeans(corpus.text, settings, Resources(vectors=vectors if from_file else None))
     learner.begin()
-    theirs = LibraryKMeans(6, init=learner.known["centres"], n_init=1, tol=0)
+    theirs = LibraryKMeans(6, init=learner.learned.centres, n_init=1, tol=0)
     theirs.fit(learner.vectors, sample_weight=learner.weights)
     errors = [learner.measures()["squared_error"]]
-    while len(errors) <= learner.known["steps"]:
+    while len(errors) <= learner.learned.steps:
         learner.advance(len(errors))
         errors.append(learner.measures()["squared_error"])
     assert errors == sorted(errors, reverse=True) and len(errors) > 2
@@ -106,9 +110,9 @@ def test_kmeans_agrees_with_scikit_learn_from_the_same_centres(corpus, weighting
 def test_kmeans_refills_an_empty_cluster(corpus):
     learner = KMeans(corpus.text, KMeansSettings.parse({"clusters": 3}), Resources())
     learner.begin()
-    learner._assign(learner.known["centres"][[0, 1, 1]])
+    learner._assign(learner.learned.centres[[0, 1, 1]])
     learner.advance(1)
-    assert set(learner.known["labels"]) == {0, 1, 2}
+    assert set(learner.learned.labels) == {0, 1, 2}
 
 
 @given(st.integers(0, 999))

@@ -1,0 +1,129 @@
+"""A corpus from what a Python program holds: lists of words, strings, a Series or a DataFrame."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice, repeat
+from numbers import Integral
+from typing import Any
+
+from posmi_core.corpus import segmenting
+from posmi_core.corpus.builder import CorpusBuilder, Sentence
+from posmi_core.corpus.formats.plain import looks_tokenised
+from posmi_core.corpus.formats.reader import NO_TAG, split_at_spaces
+from posmi_core.corpus.text import Corpus
+from posmi_core.errors import PosmiError, quote
+
+SAMPLE = 200  # sentences, by which strings are judged to be tokenised or not
+
+
+def is_pandas(value: object, *kinds: str) -> bool:
+    """Without importing it."""
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(value, tuple(getattr(pandas, kind) for kind in kinds))
+
+
+def corpus_from_sentences(
+    sentences: Iterable[Any],
+    tags: Iterable[Any] | None = None,
+    name: str = "corpus",
+    *,
+    word_characters: str = "",
+) -> Corpus:
+    """Make a corpus from sentences that are in memory.
+
+    Args:
+        sentences: A list or a Series with a list of words, or a string, for each sentence. Or a
+            DataFrame with a row for each sentence or each token, and headers as a file has them.
+        tags: A list of gold tags for each sentence. "_", "" and None stand for no tag.
+        name: What lists and tables call the corpus.
+        word_characters: What else counts as a letter, where strings are split into words.
+
+    Returns:
+        The corpus.
+
+    Example:
+        >>> posmi.corpus_from_sentences([["the", "dog"]], [["DET", "NOUN"]]).gold.names
+        ('DET', 'NOUN')
+        >>> table = pd.DataFrame({"sentence": [1, 1, 2], "word": ["the", "dog", "Hi"]})
+        >>> posmi.corpus_from_sentences(table).text
+        Text(3 tokens, 3 types, 2 sentences)
+    """
+    if is_pandas(sentences, "DataFrame"):
+        from posmi_core.corpus.frames import frame_sentences
+
+        sentences, own = frame_sentences(sentences)
+        tags = own if tags is None else tags
+    if isinstance(sentences, str | bytes | Mapping) or is_pandas(tags, "DataFrame"):
+        raise PosmiError("Give a list of words, or a string, for each sentence. The same for tags.")
+    rest = iter(sentences)
+    sample = list(islice(rest, SAMPLE))
+    split = _splitter([one for one in sample if isinstance(one, str)], tags, word_characters)
+    builder = CorpusBuilder()
+    builder.add(_pairs(chain(sample, rest), tags, split))
+    return builder.build(name)
+
+
+def _splitter(sample: list[str], tags: object, extra: str) -> Callable[[str], list[str]]:
+    """As a file of such lines would be split."""
+    unspaced = segmenting.lacks_spaces("\n".join(line[:1_000] for line in sample))
+    if len(sample) > 1 and not unspaced and all(len(line.split()) < 2 for line in sample):
+        raise PosmiError(
+            "These strings look like words, and not sentences. Give a list of words for each "
+            "sentence, or a table with the columns sentence and word."
+        )
+    if tags is not None or (looks_tokenised(sample) and not unspaced):
+        return lambda line: split_at_spaces(" ".join(line.splitlines()))
+    return segmenting.WordSplitter(extra, spaced=not unspaced)
+
+
+def _is_missing(value: Any) -> bool:
+    return (
+        value is None
+        or type(value).__name__ == "NAType"
+        or (isinstance(value, float) and value != value)
+    )
+
+
+def _strings(values: Any, number: int, missing: str | None) -> Sequence[str]:
+    """missing: what stands for None or NaN, if they may occur."""
+    if isinstance(values, Mapping | bytes) or not isinstance(values, Iterable):
+        raise PosmiError(
+            f"Sentence {number:,} is {quote(repr(values))}, and not a list or a string."
+        )
+    strings = list(values)
+    for place, value in enumerate(strings):
+        if isinstance(value, str):
+            continue
+        if missing is not None and _is_missing(value):
+            strings[place] = missing
+        elif isinstance(value, Integral):
+            strings[place] = str(value)
+        else:
+            hint = (
+                " pandas reads words such as null and NA as missing, unless keep_default_na=False."
+            )
+            raise PosmiError(
+                f"Sentence {number:,} holds {quote(repr(value))}, which is not a string."
+                + hint * _is_missing(value)
+            )
+    return strings
+
+
+def _pairs(
+    sentences: Iterable[Any], tags: Iterable[Any] | None, split: Callable[[str], list[str]]
+) -> Iterator[Sentence]:
+    pairs = zip(sentences, repeat(None) if tags is None else tags, strict=tags is not None)
+    for number, (sentence, own) in enumerate(pairs, 1):
+        if _is_missing(sentence):  # an empty row
+            continue
+        words = split(sentence) if isinstance(sentence, str) else _strings(sentence, number, None)
+        if _is_missing(own):
+            yield words, [""] * len(words)
+            continue
+        own = own.split() if isinstance(own, str) and len(own) != len(words) else own
+        if len(own := _strings(own, number, "")) != len(words):
+            raise PosmiError(
+                f"Sentence {number:,} has {len(words):,} words and {len(own):,} tags. "
+                "Each word needs one tag, or an empty string in its place."
+            )
+        yield words, ["" if tag == NO_TAG else tag for tag in own]
