@@ -21,7 +21,7 @@ LAYERS = [  # each may import itself, and whatever comes on a later line
     "objectives spelling",
     "numerics",
     "corpus",
-    "disk job_pool limits compat connections",
+    "disk job_pool limits compat connections typed_lists",
     "errors",
 ]
 DEPTHS = {name: depth for depth, line in enumerate(LAYERS) for name in line.split()}

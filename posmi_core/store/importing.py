@@ -21,7 +21,21 @@ from posmi_core.store.workspace import Workspace
 def import_run(
     file: FileLike, corpus: Corpus | None = None, *, workspace: Workspace | None = None
 ) -> Run:
-    """corpus: the one that another tool's labels are for. An exported run has its own."""
+    """Take in a run that posmi exported, a Brown paths file, or a label for each token.
+
+    Args:
+        file: The file.
+        corpus: The one that another tool's labels are for. An exported run has its own.
+        workspace: Where to store it. By default, where the app looks.
+
+    Returns:
+        The run. A warning says so if a paths file does not cover the corpus.
+
+    Example:
+        >>> _ = posmi.export(run, "run", "mine.posmi")
+        >>> posmi.import_run("mine.posmi").record.imported
+        True
+    """
     run, notice = take_in(file, corpus, workspace or Workspace())
     if notice:
         warnings.warn(notice, stacklevel=2)

@@ -60,7 +60,7 @@ def test_the_runner_up_of_a_certain_word_is_the_next_nearest_cluster():
     assert true_lexicon().halves(2) == ["elk"] and true_lexicon().halves(3) == []
 
 
-def test_following_is_kernel_ridge_regression_on_what_the_beliefs_got_wrong():
+def test_propagation_is_kernel_ridge_regression_on_what_the_beliefs_got_wrong():
     rng = np.random.default_rng(0)
     lexicon = lexicon_of(np.arange(12) % 4, rng.normal(size=(12, 3)))
     moves = [
@@ -74,7 +74,7 @@ def test_following_is_kernel_ridge_regression_on_what_the_beliefs_got_wrong():
         kernel[known][:, known], np.eye(4)[[0, 1, 0]] - prior[known]
     )
     expected = prior + ridge.predict(kernel[:, known])
-    outcome = propagation.follow(lexicon, Corrections("0123", moves))
+    outcome = propagation.propagate(lexicon, Corrections("0123", moves))
     np.testing.assert_array_equal(outcome.labels, expected.argmax(1))
     assert outcome.confidence == pytest.approx(expected.max(1).clip(max=1), abs=1e-5)
 
