@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 from pages.views.confusion import parts
@@ -38,7 +40,6 @@ with page("confusion") as view:
     )
     table = queries.confusion(run, other)
     parts.show_scores(table, against_gold=other is None)
-    cell = parts.show_matrix(table, shares, other)
-    cell = parts.show_errors(table, against_gold=other is None) or cell
-    if cell:
-        parts.show_cell(run, table, *cell, against_gold=other is None)
+    open_cell = partial(parts.open_cell, run, table, other is None)
+    parts.show_matrix(table, shares, other, open_cell)
+    parts.show_errors(table, other is None, open_cell)

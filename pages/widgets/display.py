@@ -1,6 +1,6 @@
 """Charts and tables, shown the same way on every page."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -10,8 +10,9 @@ import streamlit as st
 from streamlit import column_config as columns
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.widgets import selection
+from pages.widgets import actions, selection
 from pages.widgets.navigation import go_to
+from pages.widgets.state import remembered, renew, widget_key
 from posmi_core.analysis.tables import to_csv
 from posmi_core.store.run import Run
 
@@ -58,19 +59,18 @@ def chart(
     return st.plotly_chart(figure, key=key or name, config=config, **selecting)
 
 
-def clickable_chart(figure: go.Figure, name: str, key: str) -> tuple[int, int] | None:
-    """A matrix. Returns the row and column of a cell that has just been clicked."""
-    clicks = st.session_state.get(f"clicks-{key}", 0)  # a new key clears the selection
-    widget = f"{key}-{clicks}"
+def clickable_chart(
+    figure: go.Figure, name: str, key: str, on_click: Callable[[int, int], None]
+) -> None:
+    """A matrix. on_click: an action, which gets a cell's row and column in this very figure."""
+    widget = widget_key(key)
 
     def clicked() -> None:
-        for point in st.session_state[widget]["selection"]["points"]:
-            st.session_state[f"clicks-{key}"] = clicks + 1
-            st.session_state[f"clicked-{key}"] = round(point["y"]), round(point["x"])
+        for point in st.session_state[widget]["selection"]["points"][:1]:
+            renew(key)  # which clears the selection
+            actions.attempt(partial(on_click, round(point["y"]), round(point["x"])))
 
     chart(figure, name, widget, on_select=clicked, selection_mode="points")
-    cell: tuple[int, int] | None = st.session_state.pop(f"clicked-{key}", None)
-    return cell
 
 
 def download(rows: pd.DataFrame, name: str, key: str | None = None, label: str = "CSV") -> None:
@@ -93,16 +93,24 @@ def table(
     config: Mapping[str, Any] | None = None,
     clickable: bool = False,
     most_rows: int = 10,
+    on_click: Callable[[int], object] | None = None,
 ) -> int | None:
-    """A table with its download. Returns the place of a row that has just been clicked."""
+    """A table with its download.
+
+    on_click: an action, which gets the place of a row among these very rows.
+    clickable: return that place instead, if the rows have not changed since the click.
+    """
     key = key or name
-    clicks = st.session_state.get(f"clicks-{key}", 0)  # a new key clears the selection
-    widget = f"table-{key}-{clicks}"
+    things = rows.filter(["run", "word", "cluster", "tag"]).astype(str)
+    own = f"table-{key}-{hash(tuple(things.to_numpy().flat))}"  # other rows make another table
+    widget, last = widget_key(own), remembered(list[int], own)
 
     def clicked() -> None:
-        for row, _ in st.session_state[widget]["selection"]["cells"]:
-            st.session_state[f"clicks-{key}"] = clicks + 1
-            st.session_state[f"clicked-{key}"] = row
+        for row, _ in st.session_state[widget]["selection"]["cells"][:1]:
+            if on_click:
+                actions.callback(own, partial(on_click, row))()
+            renew(own)
+            last.append(row)
 
     with st.container(gap="xxsmall"):
         st.dataframe(
@@ -113,19 +121,23 @@ def table(
             row_height=30,
             placeholder="–",
             column_config=COLUMNS | dict(config or {}),
-            on_select=clicked if clickable else "ignore",
+            on_select=clicked if clickable or on_click else "ignore",
             selection_mode="single-cell",
         )
         download(rows, name, key)
-    row: int | None = st.session_state.pop(f"clicked-{key}", None)
-    return row if row is not None and row < len(rows) else None
+    return last.pop() if last else None
 
 
 def word_table(rows: pd.DataFrame, name: str, key: str | None = None, most_rows: int = 10) -> None:
     """A table with a column `word`, in which a click opens the Word page."""
-    if (row := table(rows, name, key, clickable=True, most_rows=most_rows)) is not None:
-        selection.choose("word", rows["word"].iloc[row])
-        go_to("word")
+    table(
+        rows, name, key, most_rows=most_rows, on_click=lambda row: open_word(rows["word"].iloc[row])
+    )
+
+
+def open_word(word: str) -> None:
+    selection.choose("word", word)
+    go_to("word")
 
 
 def vectors_note(run: Run) -> None:

@@ -1,6 +1,5 @@
-"""What surrounds every page: its heading, the sidebar, and the handling of errors."""
+"""What surrounds every page: its heading, the sidebar, and any dialog or notice."""
 
-import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,11 +9,14 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.widgets import selection
+from pages.widgets import dialogs, selection
 from pages.widgets.markup import plain
+from pages.widgets.messages import friendly_errors as friendly_errors
+from pages.widgets.messages import notify, show_notices
 from pages.widgets.navigation import PAGES, ensure_navigation, link_to
+from pages.widgets.trash import trash_button
 from posmi_core.corpus.text import Corpus
-from posmi_core.errors import PosmiError, explain, quote
+from posmi_core.errors import quote
 from posmi_core.figures import cards
 from posmi_core.job_pool import JOBS
 from posmi_core.model.marks import EDITED, WEAKLY_SUPERVISED
@@ -22,7 +24,10 @@ from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
 
-CSS = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+CSS, SCRIPT = (
+    Path(__file__).with_name(name).read_text(encoding="utf-8")
+    for name in ("style.css", "double_clicks.js")
+)
 STYLE = f"<style>{cards.STYLE}{CSS}</style>"
 SLOW_IMPORTS = ("posmi_core.methods.network.training", "scipy.optimize")
 MARKS = {
@@ -31,17 +36,6 @@ MARKS = {
 }
 
 JOBS.polite = True
-
-
-@contextmanager
-def friendly_errors() -> Iterator[None]:
-    """Show any failure as one message. What is not the user's doing goes to the log too."""
-    try:
-        yield
-    except Exception as error:
-        if not isinstance(error, PosmiError | OSError):
-            logging.getLogger("posmi").exception("A page failed.")
-        st.error(plain(explain(error)), icon=":material/error:")
 
 
 @dataclass(frozen=True)
@@ -92,11 +86,17 @@ def page(name: str) -> Iterator[View]:
     title, _, question = PAGES[name]
     st.set_page_config(page_title=f"{title} · posmi")
     st.html(STYLE)
+    st.html(
+        f'<span class="posmi-script"></span><script>{SCRIPT}</script>', unsafe_allow_javascript=True
+    )
+    selection.read_url()
+    dialogs.draw_open(name)  # before the notices, which would shift it and empty its fields
     st.title(title, anchor=False)
     st.caption(question)
     view = View(Workspace(), None, [], None)
     with friendly_errors(), st.sidebar:
         view = _sidebar(view.workspace)
+    show_notices()
     try:
         with friendly_errors():
             yield view
@@ -121,6 +121,10 @@ def _sidebar(workspace: Workspace) -> View:
     records = workspace.records()
     every_run = {run: record.corpus for run, record in records.items()}
     digest, runs, run = None, list[Run](), None
+    if (wanted := selection.get("corpus")) and wanted not in corpora:
+        notify("The corpus that was chosen here has been deleted.", "info")
+    elif (wanted := selection.get("run")) and Run(workspace.layout, wanted) not in every_run:
+        notify("The run that was chosen here has been deleted, or cannot be opened.", "info")
     if corpora:
         if corpus := every_run.get(Run(workspace.layout, selection.get("run") or "")):
             selection.choose("corpus", corpus)  # a link may name only the run
@@ -131,8 +135,8 @@ def _sidebar(workspace: Workspace) -> View:
         run = Run(workspace.layout, selection.picker("Run", "run", names, "The run to explore."))
     selection.choose("corpus", digest)
     selection.choose("run", run.id if run else None)
-    selection.choose("other", selection.get("other"))
-    selection.choose("word", selection.get("word"))
+    selection.write_url(*selection.KEYS)
+    trash_button(workspace)
     busy = JOBS.titled() or any(record.state in ACTIVE for record in records.values())
     st.fragment(_activity, run_every=polling(bool(busy)))(workspace)
     for problem in workspace.problems()[:3]:

@@ -1,15 +1,17 @@
 """The parts of the Compare page."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
-from pages.widgets import display
-from pages.widgets.frame import friendly_errors
+from pages.widgets import dialogs, display
 from pages.widgets.markup import plain
 from pages.widgets.sentences import MOST_SENTENCES, show_concordance
 from posmi_core import queries
 from posmi_core.analysis.concordance import concordance, spread
 from posmi_core.analysis.structure import Structure
+from posmi_core.figures.markup import isolated
 from posmi_core.figures.structure import ambiguity_figure, size_figure, transition_figure
 from posmi_core.store.run import Run
 
@@ -32,15 +34,15 @@ def show_runs(runs: list[Run]) -> None:
     """Each part is a row, with the same scales for both runs."""
     structures = [queries.structure(run) for run in runs]
     sizes = [structure.sizes().iloc[structure.order] for structure in structures]
-    most, opened = pd.concat(sizes)[["tokens", "types"]].max(), None
-    rows = [st.columns(2, gap="large") for _ in range(4)]
+    most = pd.concat(sizes)[["tokens", "types"]].max()
+    rows = [st.columns(2, gap="large") for _ in range(3)]
     for side, (run, structure) in enumerate(zip(runs, structures, strict=True)):
-        summary, (title, first, second, third) = structure.summary(), (row[side] for row in rows)
-        title.subheader(plain(run.title), anchor=False)
+        summary, (first, second, third) = structure.summary(), (row[side] for row in rows)
+        for cell in (first, second, third):  # on a narrow screen, the two runs take turns
+            cell.html(f'<div class="posmi-side">{isolated(run.title, 150)}</div>')
         with first:
             _measures(summary, "sparsity", "next_entropy")
-            if cell := _transitions(structure, run.id):
-                opened = run, structure, *cell
+            _transitions(run, structure)
         with second:
             _measures(summary, "token_inequality", "type_inequality")
             for unit in ("tokens", "types"):
@@ -52,8 +54,6 @@ def show_runs(runs: list[Run]) -> None:
             table = structure.clusters_per_word()
             display.chart(ambiguity_figure(table), "clusters-per-word", f"ambiguity-{run.id}")
             display.download(table, "clusters-per-word", f"ambiguity-{run.id}")
-    if opened:
-        _show_transition(*opened)
 
 
 def _measures(summary: dict[str, float], *names: str) -> None:
@@ -62,25 +62,27 @@ def _measures(summary: dict[str, float], *names: str) -> None:
         cell.metric(title, form.format(summary[name]), help=help)
 
 
-def _transitions(structure: Structure, key: str) -> tuple[int, int] | None:
-    """Returns the cell that has just been clicked."""
+def _transitions(run: Run, structure: Structure) -> None:
     shares = structure.transitions()
     shown = [*range(min(MOST_CLUSTERS, len(shares) - 1)), len(shares) - 1]
+
+    def open_cell(row: int, column: int) -> None:
+        draw = partial(_sentences, run, structure, shown[row], shown[column])
+        title = "Where one cluster follows another"
+        dialogs.show(dialogs.Dialog(title, draw, dialogs.Subject.of(run), "large"))
+
     figure = transition_figure(shares.iloc[shown, shown])
-    point = display.clickable_chart(figure, "transitions", f"transitions-{key}")
+    display.clickable_chart(figure, "transitions", f"transitions-{run.id}", open_cell)
     with st.container(horizontal=True, vertical_alignment="center"):
-        display.download(shares.reset_index(allow_duplicates=True), "transitions", key)
+        display.download(shares.reset_index(allow_duplicates=True), "transitions", run.id)
         cut = " The chart is cut to fit; the CSV is whole." * (len(shown) < len(shares))
         st.caption("Largest clusters first. Click a cell to see its sentences." + cut)
-    return (shown[point[0]], shown[point[1]]) if point else None
 
 
-@st.dialog("Where one cluster follows another", width="large")
-def _show_transition(run: Run, structure: Structure, row: int, column: int) -> None:
-    with friendly_errors():
-        positions, names = structure.positions(row, column), structure.transitions().index
-        st.markdown(
-            f"**{plain(names[row])}**, then **{plain(names[column])}**: {len(positions):,} times."
-        )
-        lines = concordance(run.corpus, spread(positions, MOST_SENTENCES), structure.labels)
-        show_concordance(lines, len(positions), "transition", structure.names)
+def _sentences(run: Run, structure: Structure, row: int, column: int) -> None:
+    positions, names = structure.positions(row, column), structure.transitions().index
+    st.markdown(
+        f"**{plain(names[row])}**, then **{plain(names[column])}**: {len(positions):,} times."
+    )
+    lines = concordance(run.corpus, spread(positions, MOST_SENTENCES), structure.labels)
+    show_concordance(lines, len(positions), "transition", structure.names)

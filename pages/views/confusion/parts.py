@@ -1,9 +1,11 @@
-"""The parts of the Confusion page. A cell is a (cluster, column) pair."""
+"""The parts of the Confusion page."""
+
+from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
-from pages.widgets import display
-from pages.widgets.frame import friendly_errors
+from pages.widgets import dialogs, display
 from pages.widgets.sentences import MOST_SENTENCES, show_concordance
 from posmi_core.analysis.concordance import concordance, spread
 from posmi_core.analysis.confusion import Confusion, Shares
@@ -14,7 +16,7 @@ from posmi_core.figures.curves import CURVES
 from posmi_core.figures.markup import cluster_chip, isolated
 from posmi_core.store.run import Run
 
-Cell = tuple[int, int]
+OpenCell = Callable[[int, int], None]  # by cluster and column
 
 MOST_ROWS, MOST_COLUMNS = 150, 64
 
@@ -28,15 +30,15 @@ def show_scores(table: Confusion, against_gold: bool) -> None:
         cell.metric(title, f"{value:.1f}%" if curve.unit == "%" else f"{value:.2f} bits", help=help)
 
 
-def show_matrix(table: Confusion, shares: Shares, other: Run | None) -> Cell | None:
-    """Returns the cell that has just been clicked."""
+def show_matrix(table: Confusion, shares: Shares, other: Run | None, open: OpenCell) -> None:
     values, counts = table.matrix(shares), table.matrix()
     shown = (slice(MOST_ROWS), slice(MOST_COLUMNS))
     title = "Gold tag" if other is None else f"Cluster of {other.title}"
     figure = confusion_figure(
         values.iloc[shown], counts.iloc[shown], table.row_words(), table.cluster_names, title
     )
-    point, (rows, columns) = display.clickable_chart(figure, "confusion", "matrix"), table.order()
+    rows, columns = (places.tolist() for places in table.order())
+    display.clickable_chart(figure, "confusion", "matrix", lambda y, x: open(rows[y], columns[x]))
     with st.container(horizontal=True, vertical_alignment="center"):
         named = values.rename(index=table.cluster_names.__getitem__)
         display.download(named.reset_index(allow_duplicates=True), "confusion")
@@ -46,11 +48,9 @@ def show_matrix(table: Confusion, shares: Shares, other: Run | None) -> Cell | N
             else ""
         )
         st.caption("Click a cell to see its words and sentences." + cut)
-    return (int(rows[point[0]]), int(columns[point[1]])) if point else None
 
 
-def show_errors(table: Confusion, against_gold: bool) -> Cell | None:
-    """Returns the cell of a confusion that has just been clicked."""
+def show_errors(table: Confusion, against_gold: bool, open: OpenCell) -> None:
     tag = "Tag" if against_gold else "Other's cluster"
     left, right = st.columns([5, 6], gap="medium")
     with left:
@@ -76,26 +76,31 @@ def show_errors(table: Confusion, against_gold: bool) -> Cell | None:
             "taken_for": "Taken for",
             "cost": display.decimal("Cost", "Points of many-to-one accuracy lost in this cell."),
         }
-        row = display.table(costliest, "confusions", config=config, clickable=True, most_rows=12)
-    if row is None:
-        return None
-    return int(costliest["cluster"].iloc[row]), list(table.names).index(costliest["tag"].iloc[row])
-
-
-@st.dialog("The words in this cell", width="large")
-def show_cell(run: Run, table: Confusion, cluster: int, column: int, against_gold: bool) -> None:
-    with friendly_errors():
-        positions, name = table.positions(cluster, column), isolated(table.names[column])
-        against = (
-            f"the gold tag <b>{name}</b>" if against_gold else f"the other run's <b>{name}</b>"
+        cells = costliest["cluster"].tolist(), [table.names.index(tag) for tag in costliest["tag"]]
+        display.table(
+            costliest,
+            "confusions",
+            config=config,
+            most_rows=12,
+            on_click=lambda row: open(cells[0][row], cells[1][row]),
         )
-        chip = cluster_chip(cluster, table.cluster_names)
-        st.html(f"{len(positions):,} tokens have the cluster {chip} and {against}.")
-        if not len(positions):
-            return
-        left, right = st.columns([1, 3])
-        with left:
-            display.word_table(count_words(table.text, positions), "cell-words", most_rows=15)
-        with right:
-            lines = concordance(run.corpus, spread(positions, MOST_SENTENCES))
-            show_concordance(lines, len(positions), "cell", table.cluster_names)
+
+
+def open_cell(run: Run, table: Confusion, against_gold: bool, cluster: int, column: int) -> None:
+    draw = partial(_cell, run, table, against_gold, cluster, column)
+    dialogs.show(dialogs.Dialog("The words in this cell", draw, dialogs.Subject.of(run), "large"))
+
+
+def _cell(run: Run, table: Confusion, against_gold: bool, cluster: int, column: int) -> None:
+    positions, name = table.positions(cluster, column), isolated(table.names[column])
+    against = f"the gold tag <b>{name}</b>" if against_gold else f"the other run's <b>{name}</b>"
+    chip = cluster_chip(cluster, table.cluster_names)
+    st.html(f"{len(positions):,} tokens have the cluster {chip} and {against}.")
+    if not len(positions):
+        return
+    left, right = st.columns([1, 3])
+    with left:
+        display.word_table(count_words(table.text, positions), "cell-words", most_rows=15)
+    with right:
+        lines = concordance(run.corpus, spread(positions, MOST_SENTENCES))
+        show_concordance(lines, len(positions), "cell", table.cluster_names)

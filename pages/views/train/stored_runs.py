@@ -1,14 +1,15 @@
 """The list of a corpus's runs, with renaming and deleting."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 from streamlit import column_config as columns
 
-from pages.widgets import display, selection
-from pages.widgets.frame import View, friendly_errors
-from pages.widgets.markup import plain
+from pages.widgets import actions, dialogs, display, selection
+from pages.widgets.frame import View
 from posmi_core.figures.curves import CURVES
-from posmi_core.store.records import MAX_NAME_LENGTH
+from posmi_core.store.records import ACTIVE, MAX_NAME_LENGTH
 from posmi_core.store.run import Run
 
 COLUMNS = {
@@ -43,34 +44,38 @@ def show_stored(view: View) -> None:
     ]
     table = pd.DataFrame(rows)
     table = table[[name for name in COLUMNS if name in table]]
-    if (row := display.table(table, "runs", config=COLUMNS, clickable=True)) is not None:
-        selection.choose("run", view.runs[row].id)
-        st.rerun()
+    display.table(
+        table,
+        "runs",
+        config=COLUMNS,
+        on_click=lambda row: selection.choose("run", view.runs[row].id),
+    )
+    run, subject = view.run, dialogs.Subject.of(view.run)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width=320):
             selection.picker("Chosen run", "run", {run.id: run.title for run in view.runs})
-        if st.button("Rename", icon=":material/edit:"):
-            _rename(view.run)
-        if st.button("Delete", icon=":material/delete:"):
-            _delete(view.run)
+        dialogs.button("Rename", "Rename", subject, partial(_rename, run), icon=":material/edit:")
+        dialogs.delete_button(subject, partial(_consequences, run), partial(_delete, run))
         with st.popover("Record", icon=":material/info:"):
-            st.code(view.run.record.model_dump_json(indent=2), language="json")
+            st.code(run.record.model_dump_json(indent=2), language="json")
 
 
-@st.dialog("Rename the run")
 def _rename(run: Run) -> None:
-    with friendly_errors(), st.form("rename", border=False):
-        name = st.text_input("Name", run.name, max_chars=MAX_NAME_LENGTH)
-        if st.form_submit_button("Save", type="primary"):
-            run.rename(name)
-            st.rerun()
+    def save() -> None:
+        run.rename(name)
+        dialogs.close()
+
+    with st.form("rename", border=False):
+        name = st.text_input("Name", run.name, MAX_NAME_LENGTH, key=f"rename-{run.id}")
+        actions.submit("Save", "rename", save, run.id, in_form=True, type="primary")
 
 
-@st.dialog("Delete the run?")
+def _consequences(run: Run) -> str:
+    edits = len(run.edits.entries)
+    ending = f", with your {edits:,} edit{'s' * (edits > 1)}." if edits else "."
+    return "Training stops. " * (run.state in ACTIVE) + f"Its model and its curves go too{ending}"
+
+
 def _delete(run: Run) -> None:
-    with friendly_errors():
-        st.markdown(f"{plain(run.name)} will be gone for good, with its model and its curves.")
-        if st.button("Delete for good", type="primary"):
-            with st.spinner("Deleting"):
-                run.delete()
-            st.rerun()
+    run.delete()
+    selection.choose("run", None)

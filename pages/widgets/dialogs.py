@@ -1,0 +1,101 @@
+"""Dialogs that stay with the thing they were opened for, until the user closes them.
+
+A plain `st.dialog` closes whenever the page is drawn again, as when a job ends.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal, NamedTuple
+
+import streamlit as st
+
+from pages.widgets import actions
+from pages.widgets.markup import plain
+from pages.widgets.messages import friendly_errors
+from pages.widgets.state import remembered
+from posmi_core.errors import quote
+from posmi_core.store.run import Run
+
+
+class Subject(NamedTuple):
+    """The stored thing that a dialog is about."""
+
+    kind: str  # such as "run"
+    id: str
+    name: str
+    exists: Callable[[], bool]
+
+    @classmethod
+    def of(cls, run: Run) -> "Subject":
+        return cls("run", run.id, run.name, run.folder.exists)
+
+
+class Dialog(NamedTuple):
+    title: str  # as plain text
+    draw: Callable[[], None]
+    subject: Subject | None = None  # if it has gone, the dialog says so and is not drawn
+    width: Literal["small", "medium", "large"] = "small"
+
+
+@dataclass
+class _Open:
+    dialog: Dialog | None = None
+    page: str = ""
+
+
+def show(dialog: Dialog) -> None:
+    """For an action or a callback. The dialog opens as the page is next drawn."""
+    remembered(_Open).dialog = dialog
+
+
+def close() -> None:
+    remembered(_Open).dialog = None
+
+
+def button(label: str, verb: str, subject: Subject, draw: Callable[[], None], **look: Any) -> None:
+    """Opens a dialog with a title such as: Rename the run “first”."""
+    dialog = Dialog(f"{verb} the {subject.kind} {quote(subject.name)}", draw, subject)
+    actions.button(label, f"{verb}-{subject.kind}", partial(show, dialog), subject.id, **look)
+
+
+def delete_button(
+    subject: Subject, consequences: Callable[[], str], delete: Callable[[], object], **look: Any
+) -> None:
+    """Delete, which asks first. consequences: plain text that says what goes with the subject.
+
+    Example:
+        subject = Subject("experiment", grid.id, grid.record.title, lambda: grid.path.exists())
+        dialogs.delete_button(subject, lambda: "Its runs go with it.", grid.delete)
+    """
+
+    def confirmed() -> str:
+        delete()
+        close()
+        return f"{quote(subject.name)} is in the trash."
+
+    def draw() -> None:
+        st.markdown(plain(consequences()))
+        st.caption("You can restore it from the trash, which is in the sidebar.")
+        actions.submit(
+            "Move to the trash", "confirm", confirmed, subject.id, doing="Deleting", type="primary"
+        )
+
+    button("Delete", "Delete", subject, draw, icon=":material/delete:", **look)
+
+
+def draw_open(page: str) -> None:
+    """Every page does this. Leaving a page closes its dialog."""
+    state = remembered(_Open)
+    if state.page != page:
+        state.page, state.dialog = page, None
+    if dialog := state.dialog:
+        st.dialog(plain(dialog.title), width=dialog.width, on_dismiss=close)(_contents)(dialog)
+
+
+def _contents(dialog: Dialog) -> None:
+    with friendly_errors():
+        if dialog.subject and not dialog.subject.exists():
+            st.info(plain(f"{quote(dialog.subject.name)} is already gone."), icon=":material/info:")
+        else:
+            dialog.draw()
