@@ -45,6 +45,7 @@ def test_sizes_as_they_are_typed():
     assert (
         parse_sizes(" 80, 10;10 ALL,9999", 500) == parse_sizes([10, 80, 500], 500) == [10, 80, 500]
     )
-    for bad in ("1", "-5", "ten", "2.5", "", "1,000"):
+    assert parse_sizes("1,000", 5_000) == [1_000]
+    for bad in ("1", "-5", "ten", "2.5", ""):
         with pytest.raises(posmi.PosmiError, match="batch size"):
             parse_sizes(bad, 500)
