@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from time import perf_counter
+from importlib import import_module
 
 from filelock import BaseFileLock
 
@@ -13,6 +13,7 @@ from posmi_core.job_pool import JOBS, Job
 from posmi_core.methods.base import Resources
 from posmi_core.model.fitting import snapshots
 from posmi_core.model.planning import Plan
+from posmi_core.numerics.devices import taking_turns
 from posmi_core.store.corpora import load_vectors
 from posmi_core.store.creation import create_run, reopen_run
 from posmi_core.store.derived import remember
@@ -49,8 +50,12 @@ def train_unlocked(run: Run, stopping: Callable[[], bool], plan: Plan | None = N
 
     plan: the run's own, if that is still in memory.
     """
-    with recording_failure(run):
-        set_fields(run, state=_train(run, lambda: stopping() or (run.folder / STOP).exists(), plan))
+
+    def told_to_stop() -> bool:
+        return stopping() or (run.folder / STOP).exists()
+
+    with recording_failure(run), taking_turns(run.record.device, told_to_stop):
+        set_fields(run, state=_train(run, told_to_stop, plan))
 
 
 @contextmanager
@@ -75,19 +80,23 @@ def _stored_plan(run: Run) -> Plan:
 
 
 def _train(run: Run, stopping: Callable[[], bool], plan: Plan | None) -> RunState:
+    from posmi_core.numerics.stopwatch import Stopwatch
+
     if stopping():
         return "stopped"
     set_fields(run, state="running")
     plan = plan or _stored_plan(run)
     plan = replace(plan, resources=replace(plan.resources, remember=partial(remember, run)))
     plan.method.load()  # so that the clock does not count its import
+    if not plan.method.own_vectors:
+        import_module("sklearn.utils.extmath")  # nor that of the SVD, which it is about to need
     steps = snapshots(plan, run.stored_state() if run.has_model else None)
-    recorder, started = Recorder(run, plan.corpus), perf_counter()
+    recorder, watch = Recorder(run, plan.corpus), Stopwatch(plan.resources.threads)
     for snapshot in steps:
-        recorder.seconds += perf_counter() - started
+        recorder.seconds += watch.lap()
         stopped = snapshot.step < snapshot.steps and stopping()
         recorder.observe(snapshot, stopped or snapshot.step == snapshot.steps)
         if stopped:
             return "stopped"
-        started = perf_counter()
+        watch.lap()
     return "finished"

@@ -3,8 +3,9 @@
 import ctypes
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 from posmi_core.errors import PosmiError, quote
 
@@ -55,6 +56,20 @@ def cuda_gpus() -> list[str]:
 
     count, listed = torch.cuda.device_count(), os.environ.get("CUDA_VISIBLE_DEVICES")
     return listed.split(",")[:count] if listed else list(map(str, range(count)))
+
+
+_mps = threading.Lock()
+
+
+@contextmanager
+def taking_turns(device: str, stopping: Callable[[], bool]) -> Iterator[None]:
+    """Wait until no other thread has mps, if that is the device, or else until `stopping`."""
+    with ExitStack() as stack:
+        while device == "mps" and not stopping():
+            if _mps.acquire(timeout=0.1):
+                stack.callback(_mps.release)
+                break
+        yield
 
 
 @contextmanager
