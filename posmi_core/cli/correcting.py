@@ -114,5 +114,10 @@ def import_(
     json: o.Json = False,
 ) -> None:
     """Take in a run that posmi exported, a Brown paths file, or a label for each token."""
+    from posmi_core.store.importing import take_in
+
     own = read(corpus, format, encoding, tag_column, tag_map, word_characters) if corpus else None
-    print_outcome(posmi.import_run(file, own), json)
+    run, notice = take_in(file, own, posmi.Workspace())
+    if notice:
+        print(notice, file=sys.stderr)
+    print_outcome(run, json)

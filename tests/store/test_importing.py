@@ -1,10 +1,12 @@
 import pytest
+from typer.testing import CliRunner
 
 import posmi_core as posmi
+from posmi_core.cli import cli
 from posmi_core.corpus.files import InputFile, Upload
 from posmi_core.corpus.labellings import read_labels
 from posmi_core.errors import PosmiError
-from tests.support import read
+from tests.support import as_tsv, read
 
 CORPUS = read("the\tD\ncat\tN\nsat\tV\n\nthe\tD\n1\tN\n\n")
 
@@ -75,3 +77,12 @@ def test_paths_that_lack_words_say_how_much_they_cover():
 def test_numbers_far_apart_are_names_and_make_no_empty_clusters(workspace, labels, names):
     assert labels_of(labels.replace(" ", "\n")) == labels
     assert list(workspace.runs()[0].cluster_names) == names.split()
+
+
+def test_the_command_says_so_in_one_line(tmp_path, recwarn):
+    (paths := tmp_path / "paths").write_text("0\tthe\t2\n10\tcat\t1\n")
+    (file := tmp_path / "corpus.tsv").write_text(as_tsv(CORPUS))
+    done = CliRunner().invoke(cli, ["import", str(paths), f"--corpus={file}", "--json"])
+    (line,) = done.stderr.splitlines()
+    assert line.startswith("The file covers 60% ") and done.stdout.startswith("{")
+    assert not any("covers" in str(warning.message) for warning in recwarn)
