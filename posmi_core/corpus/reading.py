@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 from pathlib import PurePath
 
+from posmi_core.corpus.arguments import as_arguments
 from posmi_core.corpus.builder import CorpusBuilder
 from posmi_core.corpus.containers import Unpacker, pair_up
 from posmi_core.corpus.files import FileLike, InputFile, Member, Upload
@@ -73,6 +74,9 @@ def read_corpus(
         _read_file(builder, file, formats[file], column, renaming, word_characters)
         for file in inputs
     ]
+    asked = {"format": format, "encoding": encoding != "utf-8" and encoding, "tag_column": column}
+    arguments = as_arguments(files, tag_map, **asked, word_characters=word_characters)
+    sources[0] = replace(sources[0], arguments=arguments)
     first = files[0].name if isinstance(files[0], Upload | Member) else os.path.abspath(files[0])
     more = min(len(files), len(inputs)) - 1
     name = PurePath(first.removesuffix(".gz")).stem + f" and {more} more" * bool(more)
@@ -99,9 +103,8 @@ def join_corpora(first: Corpus, second: Corpus) -> Corpus:
     for corpus in (first, second):
         builder.add(corpus.sentences())
     both = first.sources and second.sources
-    joined = builder.build(
-        f"{first.name} + {second.name}", first.sources + second.sources if both else ()
-    )
+    sources = [replace(source, arguments="") for source in first.sources + second.sources]
+    joined = builder.build(f"{first.name} + {second.name}", sources if both else ())
     originals = (o for corpus in (first, second) for _, o in corpus.parts())
     return replace(joined, originals=tuple(originals) if both else ())
 

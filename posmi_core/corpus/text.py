@@ -126,6 +126,7 @@ class Source:
     tokens: int
     notes: tuple[str, ...] = ()
     word_characters: str = ""
+    arguments: str = ""  # in a corpus's first: those with which a command reads all of it, if any
 
 
 class Splitting(NamedTuple):
