@@ -218,6 +218,7 @@ def experiment(
     held_out: float = 0,
     scheduler: str | None = None,
     workers: int | None = None,
+    device: str = "auto",
     workspace: Workspace | None = None,
     progress: bool = True,
     **settings: Any,
@@ -232,6 +233,7 @@ def experiment(
         held_out: The share of each corpus, from its end, to score apart and not train on.
         scheduler: The address of a Dask cluster. By default, cells train on this machine.
         workers: How many cells train at once. By default, one per core.
+        device: Where local cells train: auto, cpu, cuda or mps.
         workspace: Where to store the runs. By default, where the app looks.
         progress: Whether to show a bar on standard error.
         settings: Each applies to the methods that have it. A list gives a row for each value.
@@ -246,7 +248,9 @@ def experiment(
     values = {"methods": [methods] if isinstance(methods, str) else methods, "settings": settings}
     design = Design.parse(values | {"seeds": seeds, "preset": preset, "held_out": held_out})
     executor = executor_for(scheduler, workers)
-    draft = draft_experiment([corpora] if isinstance(corpora, Corpus) else corpora, design)
+    draft = draft_experiment([corpora] if isinstance(corpora, Corpus) else corpora, design, device)
+    for notice in draft.notices:
+        warnings.warn(notice, stacklevel=2)
     cells = run_grid(draft.store(workspace or Workspace()), executor, progress)
     for error in cells["error"].dropna().unique():
         warnings.warn(f"A run failed. {error}", stacklevel=2)

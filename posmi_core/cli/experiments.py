@@ -1,5 +1,6 @@
 """`posmi experiment`."""
 
+import os
 import sys
 import tomllib
 from pathlib import Path
@@ -12,6 +13,7 @@ from posmi_core.cli import options as o
 from posmi_core.cli.corpora import read
 from posmi_core.cli.output import print_fields, print_json, print_rows, records, working
 from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError
 from posmi_core.methods.settings import FILE_SETTINGS, GOLD, OWN_VECTORS, Checked, parse_assignments
 
@@ -55,9 +57,24 @@ def _read_toml(path: str) -> tuple[dict[str, Any], dict[str, Any]]:
     return reading.model_dump() | paths, values
 
 
+def _parts(argument: str) -> list[str]:
+    """The files of `a.conllu+b.conllu`, if the first of them exists."""
+    parts = argument.split("+")
+    return parts if all(parts) and os.path.exists(parts[0]) else [argument]
+
+
+def _stored(workspace: "posmi.Workspace", digest: str) -> Corpus:
+    if digest not in {record.digest for record in workspace.corpora()}:
+        raise PosmiError(
+            f"The workspace has no corpus {digest}. Restore it from the trash, or give its file."
+        )
+    return workspace.corpus(digest)
+
+
 def experiment(
     files: Annotated[
-        list[str], Argument(metavar="FILE...", help="Each is a corpus, or a .toml file.")
+        list[str],
+        Argument(metavar="FILE...", help="Each is a corpus, A+B for two as one, or a .toml file."),
     ],
     methods: Annotated[
         str, Option(metavar="A,B", help="By default consensus, or a preset's.")
@@ -96,6 +113,7 @@ def experiment(
 ) -> None:
     """Train a grid of corpora, methods, settings and seeds, and print its table."""
     from posmi_core.experiments import designs, estimates, tables, writers
+    from posmi_core.experiments.commands import stored_digest
     from posmi_core.experiments.executors import executor_for
     from posmi_core.experiments.grids import run_grid
 
@@ -132,9 +150,12 @@ def experiment(
 
     executor, options = executor_for(scheduler, workers), _Reading.parse(reading)
     column = None if options.tag_column is None else str(options.tag_column)
+    workspace = posmi.Workspace()
     corpora = [
-        read(
-            [path],
+        _stored(workspace, digest)
+        if (digest := stored_digest(path))
+        else read(
+            [path] if os.path.exists(path) else _parts(path),
             options.format,
             options.encoding,
             column,
@@ -146,11 +167,10 @@ def experiment(
     changed = options.model_dump(exclude_defaults=True, exclude={"corpora"})
     arguments = [*paths, *(f"--{key.replace('_', '-')}={value}" for key, value in changed.items())]
     with working("Preparing"):
-        draft, workspace = (
-            designs.draft_experiment(corpora, design, device, arguments),
-            posmi.Workspace(),
-        )
+        draft = designs.draft_experiment(corpora, design, device, arguments)
         left, seconds = estimates.estimate(workspace, draft.cells, draft.plans, executor.slots)
+    for notice in draft.notices:
+        print(notice, file=sys.stderr)
     if estimate:
         print_fields({"runs": len(draft.cells), "left": left, "seconds": seconds}, json)
         return

@@ -13,13 +13,14 @@ from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError
 from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_grid
 from posmi_core.methods import METHODS
+from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.settings import Checked
 from posmi_core.model.planning import plan_run
 from posmi_core.store.workspace import Workspace
 
 STUDY = "batch-sizes"
 MEASURES = ["objective", "many_to_one", "v_measure"]
-INHERITED = ("clusters", "dimension", "width", "characters", "learning_rate", "word_dropout")
+INHERITED = ("dimension", "width", "characters", "learning_rate", "word_dropout")
 
 Remedy = Literal["none", "moving average", "warm start", "both"]
 
@@ -28,6 +29,7 @@ class Study(Checked):
     methods: tuple[str, ...] = ("variational", "generalized-brown", "joint-brown")
     remedies: tuple[Remedy, ...] = ("none",)
     batch_sizes: tuple[int, ...] = (20, 80, 1_000)
+    clusters: int | None = None  # by default, as for any run
     seeds: int = Field(default=2, ge=1, le=100)
     budget: int = Field(default=100_000, ge=1, le=10**9)
     unit: Literal["tokens", "steps"] = "tokens"
@@ -48,6 +50,12 @@ def remedy_settings(remedy: Remedy, method: str, steps: int) -> dict[str, Any]:
     return values
 
 
+def network_of(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of a run's settings that a study can take over, where they are not the defaults."""
+    usual = NetworkSettings.parse({}).model_dump()
+    return {key: settings[key] for key in INHERITED if settings.get(key, usual[key]) != usual[key]}
+
+
 def plan_study(
     workspace: Workspace, corpus: Corpus, study: Study, like: Mapping[str, Any] | None = None
 ) -> Grid:
@@ -56,7 +64,7 @@ def plan_study(
         raise PosmiError("Choose at least one objective, and at least one kind of training.")
     axes = (range(study.seeds), study.batch_sizes[::-1], study.methods, study.remedies)
     check_cell_count(math.prod(map(len, axes)))
-    shared, cells = {key: (like or {}).get(key) for key in INHERITED}, dict[str, Cell]()
+    shared, cells = network_of(like or {}) | {"clusters": study.clusters}, dict[str, Cell]()
     for seed, size, method, remedy in product(*axes):
         steps = study.steps(len(corpus.text), size)
         values = {"seed": seed, "batch_size": size, "iterations": steps}
@@ -67,6 +75,16 @@ def plan_study(
     title = f"{len(cells)} runs of {study.budget:,} {study.unit}, at batch sizes {sizes}"
     workspace.add_corpus(corpus)
     return store_grid(workspace, STUDY, title, cells.values())
+
+
+def describe(grid: Grid) -> str:
+    """Its title, and the settings that it does not vary."""
+    settings, cells = grid.record.cells[0].settings, grid.record.cells
+    said = [grid.record.title, f"{settings['clusters']} clusters"]
+    said += [f"{key}={value}" for key, value in network_of(settings).items()]
+    if (remedies := list(dict.fromkeys(cell.labels["remedy"] for cell in cells))) != ["none"]:
+        said.append(f"remedies: {', '.join(remedies)}")
+    return " · ".join(said)
 
 
 def summarise(cells: pd.DataFrame) -> pd.DataFrame:
@@ -88,10 +106,7 @@ def study_finding(summary: pd.DataFrame) -> str:
     first = best.sort_values("remedy", key=lambda x: x != "none", kind="stable")
     first = first.drop_duplicates("method")
     first = first.sort_values("method", key=lambda x: x.map(list(METHODS).index))
-    parts = [
-        f"{form.format(row[measure])} for {title_of(row['method'])} (at {row['batch_size']:,})"
-        for row in first.to_dict("records")
-    ]
+    parts = [f"{form.format(row[measure])} for {_trained(row)}" for row in first.to_dict("records")]
     what = "accuracy" if scored else "whole-corpus objective, each on its own scale,"
     said = f"At the best batch size, the {what} is {listed(parts)}."
     if (others := best.drop(first.index)).empty:
@@ -100,7 +115,12 @@ def study_finding(summary: pd.DataFrame) -> str:
     if gains.max() <= 0:
         return f"{said} No remedy improves on that."
     row = others.loc[[gains.idxmax()]].iloc[0]
-    return (
-        f"{said} The remedy that gains most is “{row['remedy']}”, "
-        f"which takes {title_of(row['method'])} to {form.format(row[measure])}."
-    )
+    reached = f"{form.format(row[measure])} for {_trained(row.to_dict())}"
+    return f"{said} The remedy that gains most gives {reached}."
+
+
+def _trained(row: Mapping[Any, Any]) -> str:
+    """An objective with its batch size, and whatever its remedy changed."""
+    changed = remedy_settings(row["remedy"], row["method"], steps=0)
+    remedy = " and ".join(f"a {key.replace('_', ' ')}" for key in changed)
+    return f"{title_of(row['method'])} (at {row['batch_size']:,}{', with ' * bool(remedy)}{remedy})"

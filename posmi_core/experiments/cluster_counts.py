@@ -14,6 +14,7 @@ from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_gri
 from posmi_core.model.planning import plan_run
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
+from posmi_core.typed_lists import split_numbers
 
 STUDY = "cluster-counts"
 USUAL_COUNTS, USUAL_SEEDS = (6, 9, 12, 17, 24, 34, 48), 3
@@ -21,7 +22,7 @@ ENOUGH = 0.9  # of the most information that any number captures
 
 
 def parse_counts(typed: str) -> list[int]:
-    parts = typed.replace(",", " ").replace(";", " ").split()
+    parts = split_numbers(typed, least=2)
     if not all(part.isdecimal() and len(part) < 9 for part in parts):
         raise PosmiError("Give whole numbers of clusters, such as 8, 12, 17.")
     return list(map(int, parts))
@@ -56,7 +57,7 @@ def summarise(grid: Grid) -> pd.DataFrame:
     stability: the percentage of tokens on which two seeds agree, once their clusters are matched.
     """
     cells, rows = grid.table(), []
-    for count, own in cells[cells["state"] == "finished"].groupby("clusters"):
+    for count, own in cells[cells["state"] == "finished"].dropna(subset="run").groupby("clusters"):
         if len(runs := [Run(grid.workspace.layout, id) for id in own["run"]]) > 1:
             stability = np.mean([_agreement(*pair) for pair in combinations(runs, 2)])
             rows.append((count, len(runs), own["objective"].mean() / np.log(2), stability))

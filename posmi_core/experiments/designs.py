@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from posmi_core.corpus.dictionary import gold_dictionary
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError, quote
+from posmi_core.experiments.commands import STORED, corpus_arguments, corpus_notes, flags_of
 from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_grid
 from posmi_core.experiments.presets import Variant, counterpart, find_preset
 from posmi_core.methods import COMMON_SETTINGS, DEFAULT_METHOD, METHODS, find_method
@@ -22,6 +24,7 @@ from posmi_core.model.marks import as_mark
 from posmi_core.model.planning import Plan, default_clusters, plan_run
 from posmi_core.store.creation import store_inputs
 from posmi_core.store.workspace import Workspace
+from posmi_core.typed_lists import split_at_commas
 
 STUDY = "experiment"
 
@@ -38,10 +41,7 @@ class Design(Checked):
         flags = [f"--preset={self.preset}"] * bool(self.preset)
         flags += [f"--methods={','.join(self.methods)}"] * bool(self.methods)
         for key, value in self.settings.items():
-            values = (
-                one.name if isinstance(one, Upload) else str(one) for one in _axis(key, value)
-            )
-            flags.append(f"--set={key}={','.join(values)}")
+            flags.append(f"--set={key}={','.join(map(_typed, _axis(key, value)))}")
         return [
             *flags,
             f"--seeds={self.seeds}",
@@ -49,13 +49,48 @@ class Design(Checked):
         ]
 
 
-def _axis(key: str, value: Any) -> list[Any]:
+def _typed(value: Any) -> str:
+    return value.name if isinstance(value, Upload) else str(value)
+
+
+def _values(key: str, value: Any) -> list[Any]:
     """A file's name may hold a comma."""
     if isinstance(value, str) and key not in FILE_SETTINGS:
-        return [part.strip() for part in value.split(",")]
+        return split_at_commas(value, least=2 if key in ("clusters", "batch_size") else 1)
     if isinstance(value, list | tuple) and not value:
         raise PosmiError(f"The setting {quote(key)} has no values.")
     return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _axis(key: str, value: Any) -> list[Any]:
+    """Each value once, however it is spelled."""
+    found: dict[object, Any] = {}
+    for one in _values(key, value):
+        meaning: object = one if isinstance(one, Upload) else str(one)
+        with suppress(TypeError, ValueError):
+            meaning = meaning if key in FILE_SETTINGS else float(one)
+        found.setdefault(meaning, one)
+    return list(found.values())
+
+
+def _notices(design: Design, plans: Sequence[Plan]) -> Iterator[str]:
+    for key, value in design.settings.items():
+        if not any(key in plan.method.settings.model_fields for plan in plans):
+            yield f"None of these methods has the setting {key}, so they train without it."
+        elif len(_axis(key, value)) < len(_values(key, value)):
+            yield f"The setting {key} has a value more than once, which makes one row."
+    yield from dict.fromkeys(notice for plan in plans for notice in plan.notices)
+
+
+def _uncarried(design: Design, plans: Sequence[Plan]) -> Iterator[str]:
+    """What `Design.flags` cannot say, or another process does not know."""
+    for key, value in design.settings.items():
+        values = _axis(key, value)
+        again = _axis(key, ",".join(typed := list(map(_typed, values))))
+        if again != typed or any(one is None for one in values):
+            yield f"The command cannot carry the values of {key}. Give them in Python."
+    for method in dict.fromkeys(plan.method.name for plan in plans if not plan.method.package):
+        yield f"The method {method} was registered by a Python program, which the command lacks."
 
 
 def _variants(design: Design) -> Iterator[tuple[Variant, str]]:
@@ -76,10 +111,10 @@ def _variants(design: Design) -> Iterator[tuple[Variant, str]]:
     for base in bases:
         own = {key: values for key, values in axes.items() if key in fields[base.method]}
         check_cell_count(int(np.prod([float(len(values)) for values in own.values()])))
-        for point in product(*own.values()):
-            given = dict(zip(own, point, strict=True))
-            varied = [f"{key}={value}" for key, value in given.items() if len(own[key]) > 1]
-            label = " ".join([base.label, *varied])
+        points = [dict(zip(own, point, strict=True)) for point in product(*own.values())]
+        varied = ([f"{k}={_typed(v)}" for k, v in at.items() if len(own[k]) > 1] for at in points)
+        labels = _distinct([" ".join([base.label, *words]) for words in varied])
+        for given, label in zip(points, labels, strict=True):
             yield base._replace(settings={**base.settings, **given}), label
 
 
@@ -126,14 +161,18 @@ class Draft(NamedTuple):
     command: str
     cells: list[Cell]
     plans: list[Plan]  # one for each cell
-    held_out: list[Corpus]
+    corpora: list[Corpus]  # to store besides those that are trained on
+    notes: tuple[str, ...]  # on what the command cannot carry
+    notices: tuple[str, ...]  # on what was asked for, and will not be done
 
     def store(self, workspace: Workspace) -> Grid:
         for plan in {id(plan.resources): plan for plan in self.plans}.values():
             store_inputs(workspace, plan)
-        for corpus in self.held_out:
+        for corpus in self.corpora:
             workspace.add_corpus(corpus)
-        return store_grid(workspace, STUDY, self.title, self.cells, self.command)
+        return store_grid(
+            workspace, STUDY, self.title, self.cells, command=self.command, notes=self.notes
+        )
 
 
 def draft_experiment(
@@ -142,7 +181,7 @@ def draft_experiment(
     device: str = "auto",
     arguments: Sequence[str] | None = None,
 ) -> Draft:
-    """arguments: those that make `posmi experiment` read these corpora. By default, their files."""
+    """arguments: those that make `posmi experiment` read these corpora. By default, found out."""
     corpora, variants = list({c.digest: c for c in corpora}.values()), list(_variants(design))
     check_cell_count(len(corpora) * len(variants) * design.seeds)
     names, splits = (
@@ -165,18 +204,35 @@ def draft_experiment(
         mark = as_mark(plan.marks)
         cell = Cell.of(plan, corpus=name, variant=label, seed=seed, mark=mark, **published)
         cells.append(cell.model_copy(update={"held_out": parts.held_out and parts.held_out.digest}))
-    if arguments is None:
-        arguments = [
-            corpus.sources[0].file if corpus.sources else corpus.name for corpus in corpora
-        ]
-    what = (
-        find_preset(design.preset).title
-        if design.preset
-        else ", ".join(design.methods or [DEFAULT_METHOD])
+    methods = ", ".join(dict.fromkeys(design.methods or [DEFAULT_METHOD]))
+    what = find_preset(design.preset).title if design.preset else methods
+    arguments = corpus_arguments(corpora) if arguments is None else arguments
+    used = next((cell.device for cell in cells if cell.device != "cpu"), "cpu")
+    return Draft(
+        f"{what} on {', '.join(names)}",
+        shlex.join(["posmi", "experiment", *arguments, *design.flags(), f"--device={used}"]),
+        cells,
+        plans,
+        [parts.held_out for parts in splits if parts.held_out]
+        + [corpus for corpus in corpora if STORED + corpus.digest in arguments],
+        (*corpus_notes(corpora, arguments), *_uncarried(design, plans)),
+        tuple(_notices(design, plans)),
     )
-    command = shlex.join(["posmi", "experiment", *arguments, *design.flags()])
-    held_out = [parts.held_out for parts in splits if parts.held_out]
-    return Draft(f"{what} on {', '.join(names)}", command, cells, plans, held_out)
+
+
+def describe(grid: Grid) -> str:
+    """Its title, and all that tells it from another on the same corpora."""
+    said = [grid.record.title]
+    for name, value in flags_of(grid.record.command):
+        if name == "seeds":
+            said.append(f"{value} seed{'s' * (value != '1')}")
+        elif name == "held-out":
+            said.append(f"{100 * float(value):.3g}% held out")
+        elif name == "methods" and value.replace(",", ", ") not in said[0]:
+            said.append(value.replace(",", ", "))
+        elif name not in ("methods", "preset") and (name, value) != ("device", "cpu"):
+            said.append(value if name == "set" else f"{name.replace('-', ' ')} {value}")
+    return " · ".join(said)
 
 
 def _distinct(names: list[str]) -> list[str]:

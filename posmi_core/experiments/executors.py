@@ -1,6 +1,7 @@
 """Where a grid's cells train. An executor takes a stored, queued run and leaves it trained."""
 
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -10,6 +11,7 @@ from typing import Protocol
 from posmi_core.errors import PosmiError
 from posmi_core.job_pool import JOBS, Job, Pool
 from posmi_core.jobs.training import train_unlocked
+from posmi_core.numerics.devices import cuda_gpus
 from posmi_core.numerics.threads import cores
 from posmi_core.store.layout import PACKAGE_PARENT
 from posmi_core.store.records import ACTIVE, STOP
@@ -37,12 +39,15 @@ class LocalProcesses:
         if run.method.package is None:  # only this process has it
             train_unlocked(run, lambda: job.stopping)
             return
+        gpus = cuda_gpus()
         with _lock:
-            worker = _idle.pop() if _idle else _Worker()
+            worker = _idle.pop() if _idle else _Worker(_least_used(gpus))
+            _busy.append(worker)
         try:
             worker.train(run, job)
         finally:
             with _lock:
+                _busy.remove(worker)
                 _idle.append(worker)
                 needless = [w for w in _idle if not JOBS.queued(self.pool) or not w.alive]
                 _idle[:] = [w for w in _idle if w not in needless]
@@ -50,14 +55,23 @@ class LocalProcesses:
                 worker.close()
 
 
+def _least_used(gpus: list[str]) -> str | None:
+    return min(gpus, key=[worker.gpu for worker in _busy].count, default=None)
+
+
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, gpu: str | None) -> None:
+        """gpu: the only one that it will see."""
+        self.gpu = gpu
         self._process = subprocess.Popen(
             [sys.executable, "-m", "posmi_core.experiments.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=PACKAGE_PARENT,
-            start_new_session=True,  # Ctrl-C is for the parent, which stops it in good order
+            env=os.environ | ({"CUDA_VISIBLE_DEVICES": gpu} if gpu else {}),
+            # Ctrl-C is for the parent, which stops it in good order. The second is for Windows.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
     @property
@@ -68,7 +82,7 @@ class _Worker:
         orders, answers = self._process.stdin, self._process.stdout
         assert orders and answers
         reader = threading.Thread(target=answers.readline)
-        with suppress(BrokenPipeError):
+        with suppress(OSError):  # it has died, which Windows reports as an invalid argument
             orders.write(json.dumps([str(run.layout.root), run.id]).encode() + b"\n")
             orders.flush()
         reader.start()
@@ -87,7 +101,7 @@ class _Worker:
             pass
 
 
-_lock, _idle = threading.Lock(), list[_Worker]()
+_lock, _idle, _busy = threading.Lock(), list[_Worker](), list[_Worker]()
 
 
 def executor_for(scheduler: str | None, workers: int | None = None) -> Executor:

@@ -4,7 +4,7 @@ so a grid that was stopped, repeated or extended never trains a finished cell tw
 import hashlib
 import json
 import time
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -13,9 +13,11 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
-from posmi_core.errors import PosmiError
+from posmi_core.errors import PosmiError, quote
+from posmi_core.experiments import claims
+from posmi_core.experiments.commands import held_out_share
 from posmi_core.experiments.executors import Executor, LocalProcesses
 from posmi_core.experiments.held_out import held_out_scores, score_held_out
 from posmi_core.job_pool import JOBS, Job
@@ -24,6 +26,7 @@ from posmi_core.jobs.training import recording_failure
 from posmi_core.methods import BUILT_IN, METHODS, stored_method
 from posmi_core.methods.settings import FILE_SETTINGS
 from posmi_core.model.planning import Plan, plan_run
+from posmi_core.store import outcomes, trash
 from posmi_core.store.corpora import load_dictionary, load_vectors
 from posmi_core.store.creation import create_run, reopen_run
 from posmi_core.store.records import ACTIVE, RunRecord
@@ -108,6 +111,13 @@ class GridRecord(Record):
     created: datetime
     cells: list[Cell]
     command: str = ""  # that makes the same grid
+    notes: tuple[str, ...] = ()  # on what the command cannot carry
+
+    @field_validator("cells")
+    @classmethod
+    def _each_once(cls, cells: list[Cell]) -> list[Cell]:
+        """A grid of format 1 has a cell twice if it was given a value twice."""
+        return list({cell.model_dump_json(): cell for cell in cells}.values())
 
 
 @dataclass(frozen=True)
@@ -118,74 +128,109 @@ class Grid:
 
     def start(self, executor: Executor | None = None) -> None:
         """Queue what is unfinished. It trains beside the user's own runs, and holds none up."""
-        runs, executor = runs_by_content(self.workspace.records()), executor or LocalProcesses()
-        sizes = {record.digest: record.tokens for record in self.workspace.corpora()}
-
-        def turn(cell: Cell) -> tuple[int, float]:
-            """A seed at a time fills the table early, and its longest first leaves no core idle."""
-            method, tokens = METHODS.get(cell.method), sizes.get(cell.corpus, 0)
-            seconds = method.duration.estimate(cell.settings, tokens) if method else 0
-            return cell.settings["seed"], -seconds
-
-        for cell in sorted(self.record.cells, key=turn):
-            run = runs.get(cell.content)
-            if (
-                not run
-                or run.state != "finished"
-                or (cell.held_out and not held_out_scores(run, cell.held_out))
-            ):
-                JOBS.submit(
-                    self._key(cell), partial(self._train, cell, executor), pool=executor.pool
-                )
+        if not self.exists:
+            raise PosmiError(f"{quote(self.record.title)} has been deleted.")
+        cells, executor = self._unfinished(), executor or LocalProcesses()
+        for cell in cells:
+            if (job := JOBS.get(self._key(cell))) and job.stopping:
+                job.wait()  # or it would pass for the new one
+        work = {self._key(cell): partial(self._train, cell, executor) for cell in cells}
+        claims.submit(self._path, work, executor.pool)
 
     def stop(self) -> None:
-        """Cells that are training keep their models, and go on from there at the next start."""
-        JOBS.stop(tuple(map(self._key, self.record.cells)))
+        """Cells keep their models for the next start. Those that another grid wants go on."""
+        claims.release(self._path)
 
     def wait(self, timeout: float | None = None) -> bool:
         """Whether it has ended. The timeout is for each cell."""
-        return all(job.wait(timeout) for job in self._jobs())
+        return all(job.wait(timeout) for job in claims.claimed(self._path))
 
     @property
     def active(self) -> bool:
-        return any(job.active for job in self._jobs())
+        return any(job.active for job in claims.claimed(self._path))
+
+    @property
+    def exists(self) -> bool:
+        return self._path.exists()
 
     def table(self) -> pd.DataFrame:
-        """A row per cell: labels, run, state and any error; when finished, its last measures."""
+        """A row per cell: labels, run, state and any error; when finished, its last measures.
+
+        A finished cell whose run has been deleted keeps all of these but the run.
+        """
         records, rows = self.workspace.records(), []
-        runs = runs_by_content(records)
+        runs, gone = runs_by_content(records), runs_by_content(self._outlived(records))
+        share = held_out_share(self.record.command)
         for cell in self.record.cells:
             run, job = runs.get(cell.content), JOBS.get(self._key(cell))
-            row = {"run": None, "state": "not started", "error": None, "done": 0.0}
-            if run:
-                record = records[run]
-                state = record.state if record.state == "finished" else run.state
-                row = {"run": run.id, "state": state, "error": record.error}
-                row |= (
-                    _outcome(run) if row["state"] == "finished" else {"done": run.progress.fraction}
-                )
-                row |= held_out_scores(run, cell.held_out) if cell.held_out else {}
-            if job and (row["state"] != "finished" or cell.held_out) and (job.active or job.error):
+            row: dict[str, Any] = {"run": None, "state": "not started", "error": None, "done": 0.0}
+            if run and records[run].state == "finished":
+                row |= _figures(run, cell) | {"run": run.id}
+            elif cell.content in gone and not (job and job.active):
+                row |= _figures(gone[cell.content], cell)
+            elif run:
+                row |= {"run": run.id, "state": run.state, "error": records[run].error}
+                row |= {"done": run.progress.fraction}
+            unscored = cell.held_out and not any(key.startswith("held_out") for key in row)
+            if job and (row["state"] != "finished" or unscored) and (job.active or job.error):
                 row |= {"state": job.state, "error": job.error}
-            rows.append({"method": cell.method} | cell.labels | row)
+            labels = cell.labels | ({"held_out": share} if cell.held_out else {})
+            rows.append({"method": cell.method} | labels | row)
         return pd.DataFrame(rows)
 
     def delete(self) -> None:
-        """With its runs, but for the user's own, the edited ones and another grid's."""
+        """To the trash, with its runs but for the user's own, edited ones and another grid's."""
         self.stop()
         self.wait()
-        _path(self.workspace, self.id).unlink(missing_ok=True)
-        kept = {cell.content for grid in stored_grids(self.workspace) for cell in grid.record.cells}
-        ours = {cell.content for cell in self.record.cells} - kept
+        if not self.exists:
+            return
+        trash.put(self._path, bin := trash.new_bin(self.workspace.layout))
+        used = {cell.content for grid in stored_grids(self.workspace) for cell in grid.record.cells}
+        ours = {cell.content for cell in self.record.cells} - used
         for content, run in runs_by_content(self.workspace.records()).items():
             if content in ours and run.record.grid and not run.edits.entries:
-                run.delete()
+                run.delete(bin)
+        for run, record in self._outlived().items():
+            with suppress(PosmiError):  # its settings may be damaged
+                if _content(record) in ours:
+                    trash.put(outcomes.folder_of(run), bin)
+
+    @property
+    def _path(self) -> Path:
+        return self.workspace.layout.grids / f"{self.id}.json"
+
+    def _unfinished(self) -> list[Cell]:
+        """In the order to train them. A deleted run is trained anew, unless its corpus went too."""
+        runs, gone = runs_by_content(self.workspace.records()), runs_by_content(self._outlived())
+        sizes = {record.digest: record.tokens for record in self.workspace.corpora()}
+
+        def wanted(cell: Cell) -> bool:
+            if (run := runs.get(cell.content)) and run.state == "finished":
+                return bool(cell.held_out and not held_out_scores(run, cell.held_out))
+            return cell.corpus in sizes or cell.content not in gone
+
+        def turn(cell: Cell) -> tuple[int, float]:
+            """A seed at a time fills the table early, and its longest first leaves no core idle."""
+            method, tokens = METHODS.get(cell.method), sizes[cell.corpus]
+            seconds = method.duration.estimate(cell.settings, tokens) if method else 0
+            return cell.settings["seed"], -seconds
+
+        cells = list(filter(wanted, self.record.cells))
+        if {digest for cell in cells for digest in (cell.corpus, cell.held_out)} - {None, *sizes}:
+            raise PosmiError(
+                "It cannot go on, because a corpus of it has been deleted. "
+                "Restore that from the trash, or add it again."
+            )
+        return sorted(cells, key=turn)
+
+    def _outlived(self, records: Container[Run] | None = None) -> dict[Run, RunRecord]:
+        """Of the finished runs that have been deleted."""
+        records = self.workspace.records() if records is None else records
+        kept = outcomes.kept(self.workspace.layout)
+        return {run: outcome.run for run, outcome in kept.items() if run not in records}
 
     def _key(self, cell: Cell) -> str:
-        return self.workspace.job_key(cell.corpus, cell.content + (cell.held_out or ""))
-
-    def _jobs(self) -> list[Job]:
-        return [job for cell in self.record.cells if (job := JOBS.get(self._key(cell)))]
+        return self.workspace.job_key(cell.corpus, f"{cell.content} {cell.held_out}")
 
     def _train(self, cell: Cell, executor: Executor, job: Job) -> None:
         job.end_if_stopping()
@@ -202,17 +247,19 @@ class Grid:
                 executor.train(run, job)
         if (record := run.record).error:
             raise PosmiError(record.error)
-        if cell.held_out and record.state == "finished":
-            score_held_out(run, self.workspace.corpus(cell.held_out))
+        if record.state == "finished":
+            outcomes.keep(run)
+            if cell.held_out:
+                score_held_out(run, self.workspace.corpus(cell.held_out))
 
 
-@lru_cache(maxsize=4_096)
-def _outcome(run: Run) -> dict[str, Any]:
+def _figures(run: Run, cell: Cell) -> dict[str, Any]:
     """Of a finished run, as it was trained."""
-    record, rows = run.record, run.metrics()
+    record = (outcome := outcomes.keep(run)).run
     versions = ", ".join(f"{name} {version}" for name, version in record.libraries.items())
-    last = rows[-1] if rows else {"seconds": record.seconds}
-    return {"done": 1.0, "versions": versions, **last, **record.scores}
+    facts = {"state": "finished", "done": 1.0, "versions": versions, "device": record.device}
+    held_out = held_out_scores(run, cell.held_out) if cell.held_out else {}
+    return facts | outcome.last | record.scores | held_out
 
 
 def run_grid(grid: Grid, executor: Executor, progress: bool) -> pd.DataFrame:
@@ -246,23 +293,19 @@ def runs_by_content(records: dict[Run, RunRecord]) -> dict[str, Run]:
     return found
 
 
-def _path(workspace: Workspace, id: str) -> Path:
-    return workspace.layout.grids / f"{id}.json"
-
-
 def store_grid(
-    workspace: Workspace, study: str, title: str, cells: Iterable[Cell], command: str = ""
+    workspace: Workspace, study: str, title: str, cells: Iterable[Cell], **fields: Any
 ) -> Grid:
     record = GridRecord(
-        study=study, title=title, created=datetime.now(UTC), cells=list(cells), command=command
+        study=study, title=title, created=datetime.now(UTC), cells=list(cells), **fields
     )
     unset = {"registration"}  # as format 1 has it, so that a repeated grid keeps its id
     id = _digest(
         [study, [c.model_dump(exclude=None if c.registration else unset) for c in record.cells]]
     )
     workspace.layout.grids.mkdir(parents=True, exist_ok=True)
-    record.save(_path(workspace, id))
-    return Grid(workspace, id, record)
+    record.save((grid := Grid(workspace, id, record))._path)
+    return grid
 
 
 def check_cell_count(count: int) -> None:

@@ -16,8 +16,8 @@ MEASURES = {
     "variation_of_information": "Variation of information",
     "accuracy": "Plain accuracy",
     "held_out_many_to_one": "Many-to-one on held-out text",
-    "held_out_seen_many_to_one": "Many-to-one on its seen words",
-    "held_out_unseen_many_to_one": "Many-to-one on its unseen words",
+    "held_out_seen_many_to_one": "Many-to-one on seen words of held-out text",
+    "held_out_unseen_many_to_one": "Many-to-one on unseen words of held-out text",
     "held_out_accuracy": "Plain accuracy on held-out text",
     "objective": "Objective",
     "log_likelihood": "Log-likelihood",
@@ -49,7 +49,8 @@ def summarise(cells: pd.DataFrame) -> pd.DataFrame:
     }
     for name in measures:
         columns |= {name: groups[name].mean(), f"{name}_sd": groups[name].std()}
-    columns |= {name: groups[name].first() for name in ("preset", "counterpart", "comparable")}
+    facts = ("preset", "counterpart", "comparable", *["held_out"] * ("held_out" in cells))
+    columns |= {name: groups[name].first() for name in facts}
     summary = pd.DataFrame(columns).reset_index()
     for name in measures:
         figures = [_published(row, name) for row in summary.to_dict("records")]
@@ -76,6 +77,18 @@ class Table(NamedTuple):
     variants: list[str]
 
 
+def _held_out(summary: pd.DataFrame, measure: str) -> tuple[str, str]:
+    """Which part of each corpus the measure is of: for its column's head, and for the caption."""
+    if "held_out" not in summary:
+        return "", ""
+    share = 100 * summary["held_out"].iloc[0]
+    first, last = f"first {100 - share:.3g}%", f"last {share:.3g}%"
+    said = f" The {last} of each corpus is held out from training. These figures are of the"
+    if measure.startswith("held_out"):
+        return f" (held-out {last})", f"{said} held-out text."
+    return f" ({first})", f"{said} {first}, which was trained on."
+
+
 def paper_table(summary: pd.DataFrame, measure: str) -> Table:
     """A row per variant and a column per corpus, with any published figures beside it."""
     if measure not in summary:
@@ -100,10 +113,10 @@ def paper_table(summary: pd.DataFrame, measure: str) -> Table:
             for mean, sd in zip(means, spreads, strict=True)
         ]
 
-    notes = set[str]()
+    notes, (part, split) = set[str](), _held_out(summary, measure)
     for corpus, rows in summary.groupby("corpus", sort=False):
         own = rows.set_index("variant").reindex(variants)
-        header.append(str(corpus))
+        header.append(f"{corpus}{part}")
         columns.append(entries(own[measure], own[f"{measure}_sd"], str(corpus)))
         if (figures := own.get(f"{measure}_published")) is not None and figures.notna().any():
             same, source = (
@@ -127,7 +140,7 @@ def paper_table(summary: pd.DataFrame, measure: str) -> Table:
         [Entry("–" if np.isnan(x) else f"{x:,.{int(x < 10)}f}") for x in groups["seconds"].mean()]
     )
     caption = f"{MEASURES[measure]}: mean ± standard deviation over seeds, "
-    caption += "with the best in bold. Seconds are of training, per run."
+    caption += "with the best in bold. Seconds are of training, per run." + split
     rows_ = [list(row) for row in zip(*columns, strict=True)]
     return Table(
         " ".join([caption, *sorted(notes)]), [*header, "Seeds", "Seconds"], rows_, variants

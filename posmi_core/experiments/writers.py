@@ -25,19 +25,18 @@ def _one_line(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
-def _markdown(table: Table, command: str, versions: str) -> str:
+def _markdown(table: Table, command: str, versions: str, notes: list[str]) -> str:
     def cell(entry: Entry) -> str:
         text = MARKDOWN.sub(r"\\\g<0>", _one_line(entry.text))
         return f"**{text}**" if entry.bold else text
 
     rows = [f"| {' | '.join(map(cell, row))} |" for row in (map(Entry, table.header), *table.rows)]
     rows.insert(1, "|---|" + "---:|" * (len(table.header) - 1))
-    return "\n".join(
-        [*rows, "", table.caption, f"Made with {versions}, by:", "", f"    {command}", ""]
-    )
+    lines = [*rows, "", table.caption, f"Made with {versions}, by:", "", f"    {command}", ""]
+    return "\n".join(lines + [cell(Entry(note)) + "\n" for note in notes])
 
 
-def _latex(table: Table, command: str, versions: str) -> str:
+def _latex(table: Table, command: str, versions: str, notes: list[str]) -> str:
     def cell(entry: Entry) -> str:
         text = _one_line(entry.text).translate(LATEX)
         return rf"\textbf{{{text}}}" if entry.bold else text
@@ -47,6 +46,7 @@ def _latex(table: Table, command: str, versions: str) -> str:
     )
     lines = [
         f"% {command}",
+        *(f"% {note}" for note in notes),
         f"% {versions}",
         r"% It needs \usepackage{booktabs}.",
         r"\begin{table}",
@@ -74,12 +74,24 @@ def versions_of(cells: pd.DataFrame) -> str:
     return "; ".join(cells.get("versions", pd.Series()).dropna().unique()) or "no finished run"
 
 
+def command_of(grid: Grid, cells: pd.DataFrame, measure: str | None) -> tuple[str, list[str]]:
+    """The command that gives this table, and what it cannot promise."""
+    command, notes = grid.record.command, list(grid.record.notes)
+    if measure not in (None, measures_of(cells)[0]):
+        command += f" --measure={measure}"
+    if grid.record.format == 1:
+        notes.append("The command may lack the reading options and the device that were used.")
+    if set(cells.get("device", pd.Series()).dropna()) - {"cpu"}:
+        notes.append("Some runs trained on a GPU, on which results may not repeat exactly.")
+    return _one_line(command), list(map(_one_line, notes))
+
+
 def write_table(grid: Grid, to: Format, measure: str | None = None) -> str:
     cells = grid.table()
-    summary, command = summarise(cells), _one_line(grid.record.command)
+    summary, (command, notes) = summarise(cells), command_of(grid, cells, measure)
     if to == "csv":
-        return to_csv(summary.assign(command=command, versions=versions_of(cells))).decode(
-            "utf-8-sig"
-        )
+        about = {"command": command, "versions": versions_of(cells), "notes": " ".join(notes)}
+        return to_csv(summary.assign(**about)).decode("utf-8-sig")
     table = paper_table(summary, measure or measures_of(cells)[0])
-    return (_latex if to == "latex" else _markdown)(table, command, _one_line(versions_of(cells)))
+    write = _latex if to == "latex" else _markdown
+    return write(table, command, _one_line(versions_of(cells)), notes)

@@ -57,5 +57,6 @@ def time_figure(summary: pd.DataFrame, measure: str, title: str) -> go.Figure:
         }
         for place, (variant, own) in enumerate(summary.groupby("variant", sort=False))
     ]
-    xaxis = titled("Seconds of training", type="log", dtick="D2", tickformat="~g")
+    wide = summary["seconds"].max() > 5 * summary["seconds"].min()  # enough for 1, 2, 5 as ticks
+    xaxis = titled("Seconds of training", type="log", dtick="D2" if wide else None, tickformat="~g")
     return figure(traces, 380, xaxis=xaxis, yaxis=titled(title))

@@ -45,6 +45,8 @@ def test_the_finding_is_read_off_the_finished_runs():
     plain = "At the best batch size, the accuracy is 65.0% for Variational (at 80) and 40.0% for "
     plain += "Joint Brown (at 10)."
     assert study_finding(summary[summary["remedy"] == "none"]) == plain
-    assert study_finding(summary) == (
-        f"{plain} The remedy that gains most is “both”, which takes Joint Brown to 58.0%."
-    )
+    both = "58.0% for Joint Brown (at 10, with a moving average and a warm start)"
+    assert study_finding(summary) == (f"{plain} The remedy that gains most gives {both}.")
+    remedied = summary[summary["batch_size"] == 10].drop_duplicates("method", keep="last")
+    said = study_finding(remedied.assign(remedy="both"))
+    assert f"Variational (at 10, with a moving average) and {both}" in said

@@ -5,7 +5,7 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import confusion_matrix
 
 import posmi_core as posmi
-from posmi_core.experiments.cluster_counts import suggestion
+from posmi_core.experiments.cluster_counts import parse_counts, suggestion
 
 
 def test_a_sweep_reports_its_runs_and_ignores_gold_tags(workspace, corpus):
@@ -29,3 +29,7 @@ def test_the_suggestion_is_small_and_stable_and_captures_enough(stability, expec
         "stability": stability,
     }
     assert suggestion(pd.DataFrame(columns)) == expected
+
+
+def test_counts_may_be_typed_as_they_are_printed():
+    assert parse_counts("8,100,1,000") == parse_counts("8 100; 1,000") == [8, 100, 1_000]

@@ -1,13 +1,11 @@
 import csv
 import io
-import os
+import json
 import shutil
-import signal
 import subprocess
 
 import numpy as np
 import pandas as pd
-import psutil
 import pytest
 from scipy.stats import ttest_rel
 
@@ -15,11 +13,11 @@ import posmi_core as posmi
 from posmi_core.corpus.files import Upload
 from posmi_core.errors import PosmiError
 from posmi_core.experiments import estimates, tables, writers
-from posmi_core.experiments.designs import Design, draft_experiment
+from posmi_core.experiments.designs import Design, describe, draft_experiment
 from posmi_core.experiments.executors import LocalProcesses
-from posmi_core.experiments.grids import run_grid
+from posmi_core.experiments.grids import run_grid, stored_grids
 from posmi_core.experiments.presets import PRESETS
-from tests.support import ENDLESS, as_tsv, read, shared, until
+from tests.support import as_tsv, read, shared
 
 
 def draft(corpora, **values):
@@ -39,6 +37,9 @@ def test_a_setting_is_an_axis_for_the_methods_that_have_it(corpus):
         (v, s) for s in (0, 1) for v in ("hmm order=bigram", "hmm order=trigram", "brown")
     ]
     assert len({cell.content for cell in made.cells}) == 6
+    assert made.notices == (
+        "None of these methods has the setting epochs, so they train without it.",
+    )
 
 
 @pytest.mark.parametrize(
@@ -74,6 +75,38 @@ def test_the_table_is_of_the_runs_and_an_extended_grid_repeats_none(workspace, c
     assert row.tolist() == pytest.approx([3, np.mean(scores), np.std(scores, ddof=1)])
 
 
+@pytest.mark.parametrize(
+    ("settings", "variants"),
+    [
+        ({"order": "bigram,bigram"}, ["hmm"]),
+        ({"iterations": "1,000, 5, 05"}, ["hmm iterations=1000", "hmm iterations=5"]),
+        ({"iterations": [3, 4, 3.0]}, ["hmm iterations=3", "hmm iterations=4"]),
+    ],
+)
+def test_a_repeated_value_makes_one_row_and_a_notice(corpus, settings, variants):
+    made = draft([corpus], methods=["hmm", "hmm"], seeds=1, settings=settings)
+    assert [cell.labels["variant"] for cell in made.cells] == variants
+    assert len(made.notices) == 1 and "more than once" in made.notices[0]
+
+
+def test_a_stored_grid_with_repeated_cells_counts_each_once(workspace, corpus):
+    grid = finished(workspace, [corpus], methods=["brown", "kmeans"], seeds=2)
+    stored = json.loads((path := workspace.layout.grids / f"{grid.id}.json").read_text())
+    path.write_text(json.dumps(stored | {"format": 1, "cells": stored["cells"] * 2}))
+    cells = stored_grids(workspace)[0].table()
+    assert tables.summarise(cells)["seeds"].tolist() == [2, 2]
+    assert tables.difference(cells, "brown", "kmeans", "v_measure")["pairs"].tolist() == [2]
+    assert "may lack the reading options" in writers.write_table(stored_grids(workspace)[0], "csv")
+
+
+def test_experiments_that_differ_are_described_differently(workspace, corpus):
+    changes = [{}, {"seeds": 1}, {"held_out": 0.25}, {"settings": {"order": "bigram,trigram"}}]
+    grids = [draft([corpus], methods=["hmm"], **own).store(workspace) for own in changes]
+    assert [describe(grid).removeprefix(f"hmm on {corpus.name} · ") for grid in grids] == [
+        *("3 seeds", "1 seed", "3 seeds · 25% held out", "order=bigram,trigram · 3 seeds")
+    ]
+
+
 def test_dictionaries_count_by_their_content(corpus):
     lines = as_tsv(corpus)
     files = [
@@ -88,7 +121,8 @@ def test_dictionaries_count_by_their_content(corpus):
 
 
 def test_held_out_text_is_not_trained_on_and_its_unseen_words_score_apart(workspace, corpus):
-    row = finished(workspace, [corpus], methods=["brown"], seeds=1, held_out=0.3).table().iloc[0]
+    grid = finished(workspace, [corpus], methods=["brown"], seeds=1, held_out=0.3)
+    row = grid.table().iloc[0]
     run = workspace.run(row["run"])
     rest = read(as_tsv(corpus).removeprefix(as_tsv(run.corpus)))
     assert len(rest.text) == pytest.approx(0.3 * len(corpus.text), abs=25)
@@ -99,20 +133,13 @@ def test_held_out_text_is_not_trained_on_and_its_unseen_words_score_apart(worksp
     names = [f"held_out_{part}many_to_one" for part in ("", "seen_", "unseen_")]
     expected = [100 * own.mean() for own in (right, right[~unseen], right[unseen])]
     assert row[names].tolist() == pytest.approx(expected)
-
-
-def test_a_worker_that_is_killed_fails_its_cell_alone(workspace, corpus):
-    settings = ENDLESS | {"iterations": [10**8, 5]}
-    grid = draft([corpus], methods=["variational"], seeds=1, settings=settings).store(workspace)
-    grid.start(LocalProcesses(1))
-    until(lambda: any(run.progress.step for run in workspace.runs()))
-    (worker,) = (
-        p for p in psutil.Process().children() if "posmi_core.experiments.worker" in p.cmdline()
-    )
-    os.kill(worker.pid, signal.SIGKILL)
-    grid.wait()
-    assert grid.table()["state"].tolist() == ["failed", "finished"]
-    assert "process ended" in grid.table()["error"][0]
+    for to, percent in (("markdown", "%"), ("latex", "\\%")):
+        trained, held = (writers.write_table(grid, to, name) for name in (None, names[2]))
+        assert f"(first 70{percent})" in trained and "is held out from training" in trained
+        assert f"(held-out last 30{percent})" in held and f"--measure={names[2]}" in held
+    assert next(csv.DictReader(io.StringIO(writers.write_table(grid, "csv"))))["held_out"] == "0.3"
+    workspace.delete_corpus(run.record.corpus)
+    assert grid.table().loc[0, names].tolist() == pytest.approx(expected)
 
 
 def test_the_interval_is_that_of_a_paired_t_test():

@@ -1,11 +1,15 @@
+import json
+import shutil
+
 import numpy as np
 import pytest
 
 import posmi_core as posmi
+from posmi_core.experiments.executors import LocalProcesses
 from posmi_core.experiments.grids import Cell, store_grid, stored_grids
 from posmi_core.jobs.training import start_run
 from posmi_core.model.planning import plan_run
-from tests.support import ENDLESS, SMALL, until
+from tests.support import ENDLESS, ROOT, SMALL, until
 
 
 @pytest.fixture
@@ -40,12 +44,57 @@ def test_cells_are_ordinary_runs_that_are_never_trained_twice(workspace, run, gr
 def test_deleting_a_grid_spares_the_users_runs_and_other_grids(workspace, run, grid_of):
     kept, doomed = grid_of([1]), grid_of([0, 1, 2])
     shared = finish(doomed)["run"][1]
+    table = doomed.table()
+    doomed.delete()
     doomed.delete()
     assert {run.id for run in workspace.runs()} == {run.id, shared}
     assert stored_grids(workspace) == [kept]
+    with pytest.raises(posmi.PosmiError, match="has been deleted"):
+        doomed.start()
+    (entry,) = workspace.trash()
+    assert (entry.kind, entry.runs) == ("experiment", 1)
+    workspace.restore(entry.id)
+    assert stored_grids(workspace) == [doomed, kept] and doomed.table().equals(table)
 
 
-def test_a_stopped_grid_goes_on_to_the_same_labels(workspace, corpus, grid_of):
+@pytest.mark.parametrize("doomed", [0, 1])
+def test_deleting_a_grid_leaves_another_going_on_their_shared_cells(workspace, grid_of, doomed):
+    grids = [grid_of([0], ENDLESS), grid_of([0, 1], ENDLESS)]
+    for grid in grids:
+        grid.start(LocalProcesses(2))
+    until(lambda: sum(run.progress.step > 0 for run in workspace.runs()) == 2)
+    grids.pop(doomed).delete()
+    assert grids[0].active and set(grids[0].table()["state"]) == {"running"}
+    assert len(workspace.runs()) == len(grids[0].record.cells)
+
+
+def test_figures_outlive_their_runs_and_their_corpus_stays_deleted(workspace, corpus, grid_of):
+    grid, unfinished = grid_of([0, 1]), grid_of([0, 2])
+    grid.start()
+    grid.wait()
+    scores = sorted(run.scores["many_to_one"] for run in workspace.runs())
+    workspace.runs()[0].delete()
+    workspace.delete_corpus(corpus.digest)
+    workspace.empty_trash()
+    table = finish(grid)
+    assert sorted(table["many_to_one"]) == scores and table["run"].isna().all()
+    assert set(table["state"]) == {"finished"} and (table["seconds"] > 0).all()
+    with pytest.raises(posmi.PosmiError, match="a corpus of it has been deleted"):
+        unfinished.start()
+    assert workspace.corpora() == workspace.runs() == []
+
+
+def test_so_do_those_of_format_1_that_nobody_has_looked_at(workspace):
+    shutil.unpack_archive(ROOT / "tests/stored/format-1.zip", workspace.layout.root)
+    expected = json.loads((workspace.layout.root / "expected.json").read_text())["experiments"]
+    (grid,) = stored_grids(workspace)
+    workspace.run(expected[grid.id][0][1]).delete()
+    workspace.delete_corpus(grid.record.cells[0].corpus)
+    workspace.empty_trash()
+    assert grid.table()["many_to_one"].tolist() == [row[-1] for row in expected[grid.id]]
+
+
+def test_a_stopped_grid_goes_on_to_the_same_labels(workspace, corpus, grid_of, processes):
     settings = SMALL | {"iterations": 400}
     grid = grid_of(range(3), settings)
     grid.start()
