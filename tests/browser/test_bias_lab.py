@@ -10,8 +10,9 @@ def test_a_sweep_and_a_grid_stream_and_outlive_a_refresh(server, page, run):
     button(page, "Measure").click()
     expect(page.get_by_text("the first two are equal")).to_be_visible()
     page.reload()
-    expect(page.locator(".st-key-bias .legend")).to_contain_text("Joint Brown (slope −")
-    expect(page.locator(".st-key-bias .legend")).to_contain_text("Theorem 4.1")
+    legend = page.locator(".st-key-bias .legend").last  # for a moment, the old one is there too
+    expect(legend).to_contain_text("Joint Brown (slope −")
+    expect(legend).to_contain_text("Theorem 4.1")
     expect(page.locator(".st-key-shares .box")).to_have_count(run.settings.clusters)
     expect(button(page, "Stop")).to_have_count(0)
     settle(page)

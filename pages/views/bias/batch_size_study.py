@@ -1,19 +1,22 @@
 """The Gradient bias page's grid of runs: its form, its progress and its charts."""
 
-from typing import get_args
+from typing import Any, get_args
 
 import pandas as pd
 import streamlit as st
 
-from pages.widgets import display
+from pages.widgets import actions, display, grid_controls, selection
 from pages.widgets.frame import View, friendly_errors
 from pages.widgets.markup import plain
 from posmi_core.analysis.bias.findings import title_of
 from posmi_core.analysis.bias.settings import parse_sizes
+from posmi_core.errors import quote
 from posmi_core.experiments import batch_sizes
 from posmi_core.experiments.batch_sizes import Remedy, Study
 from posmi_core.experiments.grids import Grid, stored_grids
 from posmi_core.figures.batch_sizes import batch_size_figure
+from posmi_core.model.planning import default_clusters
+from posmi_core.store.run import Run
 
 USUAL = Study()
 
@@ -28,25 +31,12 @@ def show(view: View) -> None:
     }
     if not grids:
         return
-    row = st.container(horizontal=True, vertical_alignment="bottom")
-    chosen = row.selectbox(
-        "Grid",
-        list(grids),
-        format_func=lambda id: f"{grids[id].record.title} ({id[:4]})",
-        key=f"grid-{','.join(grids)}",
-    )
-    grid = grids[chosen]
-    if live := grid.active:
-        if row.button("Stop", key="stop-grid", icon=":material/stop:"):
-            with st.spinner("Stopping"):
-                grid.stop()
-                grid.wait()
-            st.rerun()
-    elif (grid.table()["state"] != "finished").any() and row.button("Continue", type="primary"):
-        grid.start()
-        st.rerun()
-    if row.button("Delete", icon=":material/delete:"):
-        _delete(grid)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        titles = {id: batch_sizes.describe(grid) for id, grid in grids.items()}
+        grid = grids[selection.picker("Grid", "experiment", titles)]
+        if (live := grid.active) or (grid.table()["state"] != "finished").any():
+            grid_controls.stop_or_continue(grid, grid.start)
+        grid_controls.delete_button(grid, "grid", titles[grid.id])
     st.fragment(_results, run_every=2 if live else None)(grid, live)
 
 
@@ -71,7 +61,8 @@ def _form(view: View) -> None:
             "decay of 0.9. A warm start spends half of the budget on the variational objective.",
         )
         row = st.container(horizontal=True, vertical_alignment="bottom")
-        sizes = row.text_input("At batch sizes", ", ".join(map(str, USUAL.batch_sizes)), width=200)
+        sizes = row.text_input("At batch sizes", ", ".join(map(str, USUAL.batch_sizes)), width=170)
+        clusters = row.number_input("Clusters", value=default_clusters(corpus), width=130)
         seeds = row.number_input("Seeds", value=USUAL.seeds, width=130)
         unit = row.segmented_control(
             "Give every run equal",
@@ -82,23 +73,47 @@ def _form(view: View) -> None:
             help="Equal tokens leave large batches few steps. Equal steps give them more text.",
         )
         budgets = {
-            "tokens": row.number_input("Tokens", value=USUAL.budget, step=10_000, width=160),
-            "steps": row.number_input("or steps", value=500, step=100, width=140),
+            "tokens": row.number_input("Tokens", value=USUAL.budget, step=10_000, width=140),
+            "steps": row.number_input("or steps", value=500, step=100, width=130),
         }
-        if row.form_submit_button("Train the grid", type="primary", icon=":material/play_arrow:"):
+        network, wanted = _network(view.run)
+
+        def start() -> None:
             study = Study.parse(
-                {"methods": methods, "remedies": remedies, "seeds": seeds}
+                {"methods": methods, "remedies": remedies, "seeds": seeds, "clusters": clusters}
                 | {"batch_sizes": parse_sizes(sizes, len(corpus.text))}
                 | {"budget": budgets[unit], "unit": unit}
             )
-            with st.spinner("Starting"):
-                like = view.run.record.settings if view.run else None
-                batch_sizes.plan_study(view.workspace, corpus, study, like).start()
+            like = network if wanted else None
+            (grid := batch_sizes.plan_study(view.workspace, corpus, study, like)).start()
+            selection.choose("experiment", grid.id)
+
+        with row:
+            actions.submit(
+                "Train the grid",
+                "train-grid",
+                start,
+                about=(corpus.digest, network),
+                doing="Starting",
+                in_form=True,
+                type="primary",
+                icon=":material/play_arrow:",
+            )
+
+
+def _network(run: Run | None) -> tuple[dict[str, Any], bool]:
+    """The chosen run's changes to the network, and whether the user wants them in the grid."""
+    if not run or not run.method.has_gradients:
+        return {}, False
+    changes = batch_sizes.network_of(run.record.settings)
+    listed = ", ".join(f"{key}={value}" for key, value in changes.items())
+    label = plain(f"With the settings of the run {quote(run.name)}: {listed}")
+    return changes, bool(changes) and st.checkbox(label, True)
 
 
 def _results(grid: Grid, live: bool) -> None:
     with friendly_errors():
-        if live and not grid.active:
+        if (live and not grid.active) or not grid.exists:
             st.rerun()
         cells, ending = grid.table(), "." if live else ". The grid is stopped."
         display.grid_progress(cells, cells["done"].mean(), ending)
@@ -106,6 +121,7 @@ def _results(grid: Grid, live: bool) -> None:
             st.error(plain(error), icon=":material/error:")
         if (cells["state"] == "finished").any():
             _charts(batch_sizes.summarise(cells))
+        grid_controls.deleted_runs_note(cells)
         with st.container(horizontal=True, vertical_alignment="center"):
             display.download(cells.drop(columns="done"), "batch-sizes", label="Every run as CSV")
             st.caption("Points are means over seeds, and bars reach from the worst to the best.")
@@ -121,13 +137,3 @@ def _charts(summary: pd.DataFrame) -> None:
             display.chart(batch_size_figure(summary, "many_to_one"), "accuracy-by-batch-size")
         else:
             st.caption("With gold tags, the accuracy would be plotted here.")
-
-
-@st.dialog("Delete the grid?")
-def _delete(grid: Grid) -> None:
-    with friendly_errors():
-        st.write("Its runs will be gone for good, but for your own and those of other grids.")
-        if st.button("Delete for good", type="primary"):
-            with st.spinner("Deleting"):
-                grid.delete()
-            st.rerun()

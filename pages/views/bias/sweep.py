@@ -1,11 +1,12 @@
 """The Gradient bias page's measurement: its controls, its charts and what they show."""
 
-from typing import get_args
+from functools import partial
+from typing import Any, get_args
 
 import pandas as pd
 import streamlit as st
 
-from pages.widgets import display, selection
+from pages.widgets import actions, display, selection
 from pages.widgets.frame import View, friendly_errors
 from pages.widgets.markup import plain
 from posmi_core.analysis.bias import findings
@@ -26,6 +27,7 @@ SCALES: dict[Scale, str] = {
     "alignment": "Direction of the step",
 }
 MOST_CLUSTERS = 60
+GO: dict[str, Any] = {"doing": "Starting", "type": "primary", "icon": ":material/play_arrow:"}
 
 THEOREM = r"""
 For a partition into $K$ minibatches, $\epsilon$ is the whole corpus's gradient less the mean of
@@ -52,13 +54,15 @@ def offer_run(view: View) -> None:
         cause = f"The run {quote(view.run.name)} was not trained by minibatch gradients."
     st.info(plain(f"{cause} The bias is measured at a network's weights."), icon=":material/info:")
     for run in [run for run in view.runs if run.method.has_gradients and not run.record.grid][:1]:
-        st.button(plain(f"Use {quote(run.name)}"), on_click=selection.choose, args=("run", run.id))
-    if st.button("Train a variational run", type="primary", icon=":material/play_arrow:"):
+        use = partial(selection.choose, "run", run.id)
+        actions.button(plain(f"Use {quote(run.name)}"), "use-run", use, run.id)
+
+    def train() -> None:
         values = {"clusters": view.run.settings.clusters} if view.run else {}
-        with st.spinner("Starting"):
-            run, _ = start_run(view.workspace, plan_run(view.need_corpus(), "variational", values))
+        run, _ = start_run(view.workspace, plan_run(view.need_corpus(), "variational", values))
         selection.choose("run", run.id)
-        st.rerun()
+
+    actions.submit("Train a variational run", "train-variational", train, view.digest, **GO)
 
 
 def show(run: Run) -> None:
@@ -71,19 +75,23 @@ def show(run: Run) -> None:
     sweep = plan_sweep(run, settings, sizes or None, [decay])
     job = sweep.job
     if job and job.active:
-        if controls.button("Stop", key="stop-sweep", icon=":material/stop:"):
-            sweep.stop()
-            job.wait(5)
-            st.rerun()
+        with controls:
+            stop = partial(_stop, sweep)
+            actions.button("Stop", "stop-sweep", stop, run.id, icon=":material/stop:")
     elif not sweep.complete:
-        label = "Measure" if sweep.table().empty else "Measure the rest"
-        if controls.button(label, type="primary", icon=":material/play_arrow:"):
-            sweep.start()
-            st.rerun()
+        with controls:
+            label = "Measure" if sweep.table().empty else "Measure the rest"
+            actions.submit(label, "measure", sweep.start, run.id, **GO)
         if job and job.error:
             st.error(plain(job.error), icon=":material/error:")
     live = bool(job and job.active)
     st.fragment(_results, run_every=1 if live else None)(sweep, live)
+
+
+def _stop(sweep: Sweep) -> None:
+    sweep.stop()
+    if job := sweep.job:
+        job.wait(5)
 
 
 def _controls() -> tuple[BiasSettings, str, float]:

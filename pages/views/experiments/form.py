@@ -4,7 +4,7 @@ import re
 
 import streamlit as st
 
-from pages.widgets import selection
+from pages.widgets import actions, selection
 from pages.widgets.frame import friendly_errors
 from pages.widgets.markup import plain
 from posmi_core.corpus.text import Corpus
@@ -30,6 +30,8 @@ def _draft(root: str, digests: list[str], design: str) -> Draft:
 @st.fragment
 def experiment_form(workspace: Workspace, corpus: Corpus) -> None:
     names = selection.corpus_titles(workspace)
+    if corpus.digest not in names:  # it was deleted after the page was drawn
+        st.rerun()
     with st.container(border=True), friendly_errors():
         first, second, third, fourth = st.columns([3, 4, 1.4, 1.6])
         titles = {OWN: OWN} | {name: preset.title for name, preset in PRESETS.items()}
@@ -67,6 +69,7 @@ def experiment_form(workspace: Workspace, corpus: Corpus) -> None:
             placeholder="effort=quick  order=bigram,trigram  dictionary=gold",
             help="Each applies to the methods that have it. Several values make several rows.",
         )
+        typed = typed.strip()
         help = "Its address, for training on other machines. Without one, runs train here."
         scheduler = right.text_input(
             "Dask scheduler", placeholder="This machine", key="scheduler", help=help
@@ -78,22 +81,28 @@ def experiment_form(workspace: Workspace, corpus: Corpus) -> None:
             if preset != OWN and len(methods) == len(options)
             else [m for m in options if m in methods],
             "preset": None if preset == OWN else preset,
-            "settings": parse_assignments(re.sub(r"\s*([=,])\s*", r"\1", typed).split()),
+            "settings": parse_assignments(re.split(r"\s+(?=[\w-]+\s*=)", typed) if typed else []),
         }
         design = Design.parse(values | {"seeds": seeds, "held_out": held_out / 100})
         draft = _draft(str(workspace.layout.root), digests, design.model_dump_json())
-        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-            pressed = st.button("Run the experiment", type="primary", icon=":material/play_arrow:")
-            st.markdown(
-                plain(
-                    estimates.in_words(
-                        *estimates.estimate(workspace, draft.cells, draft.plans, cores())
-                    )
-                )
-            )
-        if pressed:
-            with st.spinner("Starting"):
-                executor = executor_for(scheduler.strip() or None)
-                (grid := draft.store(workspace)).start(executor)
+
+        def start() -> None:
+            executor = executor_for(scheduler.strip() or None)
+            (grid := draft.store(workspace)).start(executor)
             selection.choose("experiment", grid.id)
-            st.rerun()
+
+        with st.container():  # which keeps the button in its place
+            for notice in draft.notices:
+                st.warning(plain(notice), icon=":material/warning:")
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            actions.submit(
+                "Run the experiment",
+                "run-experiment",
+                start,
+                about=digests,
+                doing="Starting",
+                type="primary",
+                icon=":material/play_arrow:",
+            )
+            left_to_do = estimates.estimate(workspace, draft.cells, draft.plans, cores())
+            st.markdown(plain(estimates.in_words(*left_to_do)))

@@ -7,16 +7,18 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.widgets import display, selection
+from pages.widgets import display, grid_controls, selection
 from pages.widgets.frame import friendly_errors
 from pages.widgets.markup import plain
 from pages.widgets.navigation import go_to
+from posmi_core.corpus.formats.writers import write_corpus
+from posmi_core.errors import quote
 from posmi_core.experiments import designs, tables, writers
+from posmi_core.experiments.commands import STORED
 from posmi_core.experiments.executors import executor_for
 from posmi_core.experiments.grids import Grid, stored_grids
 from posmi_core.figures.experiments import strip_figure, time_figure
 from posmi_core.figures.markup import isolated
-from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
 
 FILES: dict[writers.Format, tuple[str, str]] = {
@@ -26,31 +28,29 @@ FILES: dict[writers.Format, tuple[str, str]] = {
 }
 
 
-def show_experiments(workspace: Workspace) -> None:
-    grids = {
-        grid.id: grid for grid in stored_grids(workspace) if grid.record.study == designs.STUDY
-    }
+def stored_experiments(workspace: Workspace) -> dict[str, Grid]:
+    return {grid.id: grid for grid in stored_grids(workspace) if grid.record.study == designs.STUDY}
+
+
+def show_experiments(grids: dict[str, Grid]) -> None:
     if not grids:
         st.info("Run an experiment, and its table will fill in here.", icon=":material/info:")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        titles = {
-            id: f"{grid.record.title} · {len(grid.record.cells)} runs" for id, grid in grids.items()
-        }
+        titles = {id: designs.describe(grid) for id, grid in grids.items()}
         grid = grids[selection.picker("Experiment", "experiment", titles)]
-        if st.button("Delete", icon=":material/delete:"):
-            _delete(grid)
+        grid_controls.delete_button(grid, "experiment", titles[grid.id])
     st.fragment(_results, run_every=2 if grid.active else None)(grid, grid.active)
 
 
 def _results(grid: Grid, was_active: bool) -> None:
     with friendly_errors():
-        if was_active and not grid.active:
+        if (was_active and not grid.active) or not grid.exists:
             st.rerun()
         _progress(grid, cells := grid.table())
         summary, measures = tables.summarise(cells), tables.measures_of(cells)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            measure = st.selectbox("Measure", measures, 0, tables.MEASURES.__getitem__, width=300)
+            measure = st.selectbox("Measure", measures, 0, tables.MEASURES.__getitem__, width=380)
             for to, (title, ending) in FILES.items():
                 written = partial(writers.write_table, grid, to, measure)
                 icon = ":material/download:"
@@ -63,6 +63,7 @@ def _results(grid: Grid, was_active: bool) -> None:
                     icon=icon,
                 )
         _table(tables.paper_table(summary, measure), cells)
+        grid_controls.deleted_runs_note(cells)
         if measure in cells:
             _charts(cells, summary, measure)
             if cells["variant"].nunique() > 1 and (box := _section("Is a difference real?")):
@@ -82,14 +83,10 @@ def _section(title: str) -> DeltaGenerator | None:
 
 
 def _progress(grid: Grid, cells: pd.DataFrame) -> None:
-    bar = display.grid_progress(cells, cells["done"].mean())
-    if bar and bar.button("Stop" if grid.active else "Continue", key="stop-or-continue"):
-        if grid.active:
-            grid.stop()
-            grid.wait()
-        else:
-            grid.start(executor_for(st.session_state.get("scheduler", "").strip() or None))
-        st.rerun()
+    if bar := display.grid_progress(cells, cells["done"].mean()):
+        scheduler = st.session_state.get("scheduler", "").strip() or None
+        with bar:
+            grid_controls.stop_or_continue(grid, lambda: grid.start(executor_for(scheduler)))
     for row in cells.dropna(subset="error").drop_duplicates("error").head(3).to_dict("records"):
         st.error(
             plain(f"{row['variant']} on {row['corpus']} failed. {row['error']}"),
@@ -117,7 +114,7 @@ def _table(table: tables.Table, cells: pd.DataFrame) -> None:
         f'<div class="posmi-wide"><table class="posmi-table posmi-results">'
         f"<tr>{head}</tr>{body}</table></div>"
     )
-    st.caption(plain(table.caption) + " Click a figure to open its runs.")
+    st.caption(plain(table.caption) + " Click a figure to open its runs." * bool(runs))
 
 
 def _charts(cells: pd.DataFrame, summary: pd.DataFrame, measure: str) -> None:
@@ -156,22 +153,29 @@ def _runs(grid: Grid, cells: pd.DataFrame, measure: str) -> None:
         measure: display.decimal(tables.MEASURES[measure]),
         "seconds": display.decimal("Seconds"),
     }
-    row = display.table(shown, "experiment-runs", config=config, clickable=True)
-    if row is not None and isinstance(id := shown["run"].iloc[row], str):
-        selection.choose("run", id)
-        go_to("confusion" if Run(grid.workspace.layout, id).corpus.gold else "lexicon")
-    st.code(
-        f"{grid.record.command}\n# {writers.versions_of(cells)}", language="sh", wrap_lines=True
-    )
+
+    def explore(row: int) -> None:
+        if isinstance(id := shown["run"].iloc[row], str):
+            run = grid.workspace.run(id)
+            selection.choose("run", id)
+            go_to("confusion" if run.corpus.gold else "lexicon")
+
+    display.table(shown, "experiment-runs", config=config, on_click=explore)
+    command, notes = writers.command_of(grid, cells, measure)
+    st.code(f"{command}\n# {writers.versions_of(cells)}", language="sh", wrap_lines=True)
+    st.caption(plain(" ".join(["Run it in the folder that has the files.", *notes])))
+    for record in grid.workspace.corpora():
+        if STORED + record.digest in command:
+            st.download_button(
+                plain(f"Save {quote(record.name)}"),
+                partial(_as_file, grid.workspace, record.digest),
+                f"{record.name}.tsv",
+                key=f"save-{record.digest}",
+                on_click="ignore",
+                type="tertiary",
+                icon=":material/download:",
+            )
 
 
-@st.dialog("Delete the experiment?")
-def _delete(grid: Grid) -> None:
-    with friendly_errors():
-        st.write(
-            "Its runs go too, but for those that you made or edited, or that another grid uses."
-        )
-        if st.button("Delete for good", type="primary"):
-            with st.spinner("Deleting"):
-                grid.delete()
-            st.rerun()
+def _as_file(workspace: Workspace, digest: str) -> str:
+    return "".join(write_corpus(workspace.corpus(digest), "tsv"))
