@@ -18,6 +18,7 @@ ROOT = Path(__file__).parents[1]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
 PATIENCE = 120  # seconds
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # or one is emulated, slowly
 
 
 def find_chromium() -> str | None:
@@ -42,7 +43,7 @@ def serving(home: Path, command: Sequence[str] = STREAMLIT, **variables: str) ->
     home.mkdir(parents=True, exist_ok=True)
     settings = {"STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
     with (log := home / "server.log").open("ab") as output:
-        environment = os.environ | settings | variables | {"POSMI_HOME": str(home)}
+        environment = os.environ | settings | {"POSMI_HOME": str(home)} | variables
         process = subprocess.Popen(command, cwd=home, env=environment, stdout=output, stderr=output)
     try:
         deadline = time.monotonic() + PATIENCE
@@ -68,7 +69,7 @@ def chromium() -> Iterator[Browser]:
     if not (path := find_chromium()):
         raise RuntimeError("Install Chromium, or name a browser in POSMI_CHROMIUM.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
+        yield playwright.chromium.launch(executable_path=path, args=OFFLINE + NO_GPU)
 
 
 def new_tab(browser: Browser, width: int = 1440, height: int = 1000, dark: bool = False) -> Page:

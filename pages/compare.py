@@ -1,6 +1,6 @@
 import streamlit as st
 
-from pages.views.compare import parts
+from pages.views.compare.side_by_side import show_runs
 from pages.widgets import selection
 from pages.widgets.frame import page
 from pages.widgets.navigation import link_to
@@ -14,4 +14,4 @@ with page("compare") as view:
             runs.append(others[selection.picker("Side by side with", "other", options)])
     else:
         link_to("train", "Train a second run, to see the two side by side")
-    parts.show_runs(runs)
+    show_runs(runs)

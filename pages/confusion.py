@@ -2,7 +2,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.views.confusion import parts
+from pages.views.confusion import cell, errors, matrix
 from pages.widgets import selection
 from pages.widgets.frame import page
 from pages.widgets.navigation import link_to
@@ -39,7 +39,7 @@ with page("confusion") as view:
         help="Row shares say what a cluster is made of. Column shares say where a tag went.",
     )
     table = queries.confusion(run, other)
-    parts.show_scores(table, against_gold=other is None)
-    open_cell = partial(parts.open_cell, run, table, other is None)
-    parts.show_matrix(table, shares, other, open_cell)
-    parts.show_errors(table, other is None, open_cell)
+    matrix.show_scores(table, against_gold=other is None)
+    open_cell = partial(cell.open_cell, run, table, other is None)
+    matrix.show_matrix(table, shares, other, open_cell)
+    errors.show_errors(table, other is None, open_cell)

@@ -1,19 +1,20 @@
 import streamlit as st
 
-from pages.views.lexicon import name_fields, parts, review
-from pages.widgets import edit_controls
+from pages.views.lexicon import cards, exports, history, name_fields, refit, review, words
 from pages.widgets.frame import page
+from pages.widgets.messages import show_notices
 
 PARTS = {
-    "Clusters": parts.show_cards,
-    "Words": parts.show_words,
+    "Clusters": cards.show_cards,
+    "Words": words.show_words,
     "Review": review.show_question,
-    "Take it away": parts.show_exports,
+    "Take it away": exports.show_exports,
 }
 
 with page("lexicon") as view:
     run = view.need_model()
     name_fields.save_names(run)
+    show_notices()
     with st.container(horizontal=True, vertical_alignment="center"):
         part = st.segmented_control(
             "Show",
@@ -25,7 +26,7 @@ with page("lexicon") as view:
             label_visibility="collapsed",
         )
         st.space("stretch")
-        edit_controls.history(run)
-        edit_controls.refit_button(run)
-    edit_controls.outcome(run)
+        history.show_history(run)
+        refit.refit_button(run)
+    refit.await_refit(run)
     PARTS[part](run)

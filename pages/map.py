@@ -1,6 +1,7 @@
 import streamlit as st
 
-from pages.views.map import parts
+from pages.views.map.chosen_words import search, show_selected
+from pages.views.map.layout import layout
 from pages.widgets import display, edit_controls
 from pages.widgets.frame import page
 from pages.widgets.sentences import show_occurrences
@@ -58,19 +59,19 @@ with page("map") as view:
 
     words = every_word.head(size)
     with st.container():
-        points, drawn = parts.layout(run, len(words), projection)
-        found = parts.search(every_word, len(words), query)
+        points, drawn = layout(run, len(words), projection)
+        found = search(every_word, len(words), query)
     words = words.assign(x=points[:, 0], y=points[:, 1])
-    figure = map_figure(words, colour, labels, found, gold.names if gold else ())
+    figure = map_figure(words, colour, labels, found, gold.names if gold else (), labels_hide=True)
     left, right = st.columns([2, 1])
     with left:
         key = f"map-{run.id}-{drawn}-{size}-{colour}-{labels}-{query}"
         event = display.chart(figure, "map", key, toolbar=True, on_select="rerun")
         display.vectors_note(run)
-    lassoed = sorted({point["customdata"][0] for point in event["selection"]["points"]})
+    lassoed = sorted({row for p in event["selection"]["points"] for row in p.get("customdata", ())})
     with right:
-        parts.show_selected(words, lassoed, found)
-    edit_controls.outcome(run)
+        show_selected(words, lassoed, found)
     if lassoed or found:
-        edit_controls.move_words(run, words["word"].iloc[lassoed or found].tolist(), "map")
+        chosen = words["word"].iloc[lassoed or found].tolist()
+        edit_controls.move_words(run, chosen, "map", typed=not lassoed)
         show_occurrences(run.corpus, run, lassoed or found)

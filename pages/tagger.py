@@ -1,10 +1,11 @@
 import streamlit as st
 
-from pages.views.tagger import parts
+from pages.views.tagger.tagged import show_tagged
+from pages.views.tagger.text_input import text_input
 from pages.widgets.frame import page
 
 with page("tagger") as view:
     run = view.need_model()
-    if corpus := parts.text_input(run):
+    if corpus := text_input(run):
         with st.spinner("Tagging"):
-            parts.show_tagged(run, corpus)
+            show_tagged(run, corpus)

@@ -1,6 +1,7 @@
 import streamlit as st
 
-from pages.views.word import parts
+from pages.views.word.by_run import show_runs
+from pages.views.word.headword import show_headword, word_input
 from pages.widgets import edit_controls, selection
 from pages.widgets.frame import page
 from pages.widgets.navigation import link_to
@@ -14,8 +15,8 @@ with page("word") as view:
 
     left, middle, right = st.columns([2, 2, 1])
     with left:
-        word = parts.word_input(corpus.text)
-    parts.show_headword(corpus, word, bool(run and word in run.corrections.pins))
+        word = word_input(corpus.text)
+    show_headword(corpus, word, bool(run and word in run.corrections.pins))
 
     if run:
         with middle:
@@ -29,9 +30,8 @@ with page("word") as view:
             persist_state="session",
             help="Leave rarer words out of the neighbours.",
         )
-        parts.show_runs([run, other] if other else [run], word, min_count)
-        edit_controls.move_words(run, [word], "word")
-        edit_controls.outcome(run)
+        show_runs([run, other] if other else [run], word, min_count)
+        edit_controls.move_words(run, [word], "word", typed=True)
     else:
         st.info("Neighbours and clusters need a trained run.", icon=":material/info:")
         link_to("train", "Go to Train")

@@ -2,7 +2,7 @@
 
 A plain `if st.button(...)` acts on whatever the next drawing finds, and as often as it is pressed.
 Here a press is bound to its drawing, and spends the button. The second click of a double click
-may land on the next drawing already, which only the browser can tell: see `double_clicks.js`.
+may land on the next drawing already, which only the browser can tell: see `clicks.js`.
 
 An action takes no arguments and calls no `st.*`. It may use `selection.choose`, `notify` and
 `remembered`, and end with `go_to`. If it returns a string, that is shown. Then the whole page is
@@ -18,6 +18,8 @@ import streamlit as st
 
 from pages.widgets.messages import describe, notify
 from pages.widgets.state import remembered, renew, uninterrupted, widget_key
+from pages.widgets.subjects import Subject
+from posmi_core.errors import PosmiError, quote
 
 Action = Callable[[], object]
 
@@ -44,12 +46,14 @@ def attempt(action: Action) -> None:
             notify(describe(error), "error")
 
 
-def _once(name: str, action: Action) -> Action:
+def _once(name: str, action: Action, about: object) -> Action:
     drawn = widget_key(name)
 
     def unless_spent() -> object:
         if widget_key(name) != drawn:
             return None
+        if isinstance(about, Subject) and not about.exists():
+            raise PosmiError(f"The {about.kind} {quote(about.name)} has been deleted.")
         said = action()
         renew(name)
         return said
@@ -57,9 +61,9 @@ def _once(name: str, action: Action) -> Action:
     return unless_spent
 
 
-def callback(name: str, action: Action) -> Callable[[], None]:
+def callback(name: str, action: Action, about: object = "") -> Callable[[], None]:
     """For the `on_change` of a widget that acts, and whose key is `widget_key(name)`."""
-    once = _once(name, action)
+    once = _once(name, action, about)
 
     def act() -> None:
         attempt(once)
@@ -72,13 +76,14 @@ def button(label: str, key: str, action: Action, about: object = "", **look: Any
     """A button that calls the action as it was when the button was drawn.
 
     about: what it acts on, such as an id. When that changes, it is another button.
+        If it is a `Subject` that has been deleted meanwhile, a message says so instead.
     look: for `st.button`.
 
     Example:
         actions.button("Continue", "continue", grid.start, about=grid.id, type="primary")
     """
     name = f"{key}-{about}"
-    st.button(label, widget_key(name), on_click=callback(name, action), **look)
+    st.button(label, widget_key(name), on_click=callback(name, action, about), **look)
 
 
 def submit(
@@ -100,7 +105,7 @@ def submit(
     in_form: whether it is the button of an `st.form`.
     """
     name = f"{key}-{about}"
-    once, draw = _once(name, action), st.form_submit_button if in_form else st.button
+    once, draw = _once(name, action, about), st.form_submit_button if in_form else st.button
     if draw(label, key=widget_key(name), **look):
         with st.spinner(doing):
             _perform(once)

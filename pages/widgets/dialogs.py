@@ -14,21 +14,8 @@ from pages.widgets import actions
 from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors
 from pages.widgets.state import remembered
+from pages.widgets.subjects import Subject as Subject
 from posmi_core.errors import quote
-from posmi_core.store.run import Run
-
-
-class Subject(NamedTuple):
-    """The stored thing that a dialog is about."""
-
-    kind: str  # such as "run"
-    id: str
-    name: str
-    exists: Callable[[], bool]
-
-    @classmethod
-    def of(cls, run: Run) -> "Subject":
-        return cls("run", run.id, run.name, run.folder.exists)
 
 
 class Dialog(NamedTuple):

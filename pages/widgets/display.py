@@ -12,7 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets import actions, selection
 from pages.widgets.navigation import go_to
-from pages.widgets.state import remembered, renew, widget_key
+from pages.widgets.state import remembered, widget_key
 from posmi_core.analysis.tables import to_csv
 from posmi_core.store.run import Run
 
@@ -63,14 +63,13 @@ def clickable_chart(
     figure: go.Figure, name: str, key: str, on_click: Callable[[int, int], None]
 ) -> None:
     """A matrix. on_click: an action, which gets a cell's row and column in this very figure."""
-    widget = widget_key(key)
+    widget = widget_key(key)  # acting renews it, which clears the selection
 
     def clicked() -> None:
         for point in st.session_state[widget]["selection"]["points"][:1]:
-            renew(key)  # which clears the selection
-            actions.attempt(partial(on_click, round(point["y"]), round(point["x"])))
+            on_click(round(point["y"]), round(point["x"]))
 
-    chart(figure, name, widget, on_select=clicked, selection_mode="points")
+    chart(figure, name, widget, on_select=actions.callback(key, clicked), selection_mode="points")
 
 
 def download(rows: pd.DataFrame, name: str, key: str | None = None, label: str = "CSV") -> None:
@@ -107,10 +106,7 @@ def table(
 
     def clicked() -> None:
         for row, _ in st.session_state[widget]["selection"]["cells"][:1]:
-            if on_click:
-                actions.callback(own, partial(on_click, row))()
-            renew(own)
-            last.append(row)
+            (on_click or last.append)(row)
 
     with st.container(gap="xxsmall"):
         st.dataframe(
@@ -121,7 +117,7 @@ def table(
             row_height=30,
             placeholder="–",
             column_config=COLUMNS | dict(config or {}),
-            on_select=clicked if clickable or on_click else "ignore",
+            on_select=actions.callback(own, clicked) if clickable or on_click else "ignore",
             selection_mode="single-cell",
         )
         download(rows, name, key)
@@ -141,7 +137,7 @@ def open_word(word: str) -> None:
 
 
 def vectors_note(run: Run) -> None:
-    if run.method.rival and not (run.method.name == "kmeans" and run.record.vectors):
+    if not (run.method.own_vectors or (run.method.name == "kmeans" and run.record.vectors)):
         st.caption(
             "This method has no word vectors of its own. These are an SVD of context counts."
         )

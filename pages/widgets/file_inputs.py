@@ -14,12 +14,13 @@ def as_upload(file: UploadedFile) -> Upload:
     return Upload(file.name, file.getvalue())
 
 
-def format_input() -> str | None:
+def format_input(key: str) -> str | None:
     titles = {None: AUTOMATIC} | {name: entry.title for name, entry in FORMATS.items()}
     return st.selectbox(
         "Format",
         titles,
         format_func=titles.__getitem__,
+        key=key,
         placeholder=AUTOMATIC,
         help="For text without tags: in raw text posmi finds the sentences and the words; with a "
         "sentence to a line, only the words; and tokenised text is split at its spaces alone.",

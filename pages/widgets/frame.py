@@ -24,11 +24,12 @@ from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
 
-CSS, SCRIPT = (
+CSS, JS = (
     Path(__file__).with_name(name).read_text(encoding="utf-8")
-    for name in ("style.css", "double_clicks.js")
+    for name in ("style.css", "clicks.js")
 )
 STYLE = f"<style>{cards.STYLE}{CSS}</style>"
+SCRIPT = f'<span class="posmi-script"></span><script>{JS}</script>'
 SLOW_IMPORTS = ("posmi_core.methods.network.training", "scipy.optimize")
 MARKS = {
     WEAKLY_SUPERVISED: "This run is weakly supervised, by a tag dictionary.",
@@ -86,9 +87,7 @@ def page(name: str) -> Iterator[View]:
     title, _, question = PAGES[name]
     st.set_page_config(page_title=f"{title} · posmi")
     st.html(STYLE)
-    st.html(
-        f'<span class="posmi-script"></span><script>{SCRIPT}</script>', unsafe_allow_javascript=True
-    )
+    st.html(SCRIPT, unsafe_allow_javascript=True)
     selection.read_url()
     dialogs.draw_open(name)  # before the notices, which would shift it and empty its fields
     st.title(title, anchor=False)

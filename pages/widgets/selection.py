@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pages.widgets.state import key_holding, remembered
+from pages.widgets.state import key_holding, remembered, renew, widget_key
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
 
@@ -24,7 +24,15 @@ KEYS: tuple[Key, ...] = ("corpus", "run", "other", "word")  # those that every p
 @dataclass
 class _Choices:
     values: dict[Key, str | None] = field(default_factory=dict)
-    shown: dict[str, str] = field(default_factory=dict)  # by each picker, chosen or not
+    moves: int = 0
+
+
+@dataclass
+class _Shown:
+    """The option that a picker last showed, chosen or not."""
+
+    value: str = ""
+    name: str = ""
 
 
 def get(key: Key) -> str | None:
@@ -32,7 +40,14 @@ def get(key: Key) -> str | None:
 
 
 def choose(key: Key, value: str | None) -> None:
-    remembered(_Choices).values[key] = value
+    choices = remembered(_Choices)
+    choices.moves += key == "run" and value != choices.values.get(key)
+    choices.values[key] = value
+
+
+def moves() -> int:
+    """How often another run has been chosen, to tell whether the user has moved on."""
+    return remembered(_Choices).moves
 
 
 def choose_corpus(digest: str | None) -> None:
@@ -48,7 +63,7 @@ def read_url() -> None:
 
 
 def write_url(*keys: Key) -> None:
-    """In one step, since each is an entry in the browser's history."""
+    """Only what has changed, since each write is an entry in the browser's history."""
     old = st.query_params.to_dict()
     if new := [(key, value) for key in keys if (value := get(key)) and value != old.get(key)]:
         st.query_params.update(new)
@@ -58,13 +73,16 @@ def write_url(*keys: Key) -> None:
 
 
 def corpus_titles(workspace: Workspace) -> dict[str, str]:
-    """By digest. Two readings of one file are told apart by their tags."""
-    records = workspace.corpora()
-    uses = Counter(record.name for record in records)
-    return {
-        record.digest: record.name + f", {len(record.tags) or 'no'} tags" * (uses[record.name] > 1)
-        for record in records
-    }
+    """By digest. Those of one name are told apart by their tags, or else by their sizes."""
+    records, titles = workspace.corpora(), {}
+    for record in records:
+        namesakes = [other for other in records if other.name == record.name]
+        titles[record.digest] = (
+            record.name
+            + f", {len(record.tags) or 'no'} tags" * (len({len(r.tags) for r in namesakes}) > 1)
+            + f", {record.tokens:,} tokens" * (len({r.tokens for r in namesakes}) > 1)
+        )
+    return titles
 
 
 def picker(label: str, key: Key, options: Mapping[str, str], help: str | None = None) -> str:
@@ -72,15 +90,17 @@ def picker(label: str, key: Key, options: Mapping[str, str], help: str | None = 
 
     Until the user chooses, it stays with the option that was first when it first appeared.
     """
-    uses, shown = Counter(options.values()), remembered(_Choices).shown
+    uses, last = Counter(options.values()), remembered(_Shown, label)
     names = {value: n if uses[n] == 1 else f"{n} ({value[:8]})" for value, n in options.items()}
-    wishes = (get(key) or "", shown.get(label, ""), *options)
-    current = shown[label] = next(wish for wish in wishes if wish in options)
-    widget = key_holding(f"picker-{label}", current)
+    current = next(wish for wish in (get(key) or "", last.value, *options) if wish in options)
+    own = f"picker-{label}"
+    if last.value == current and last.name != names[current]:
+        renew(own)  # the browser knows an option by its name
+    last.value, last.name, widget = current, names[current], key_holding(own, current)
 
     def changed() -> None:
-        value = st.session_state[widget]
-        choose_corpus(value) if key == "corpus" else choose(key, value)
+        if widget == widget_key(own) and (value := st.session_state[widget]) in options:
+            choose_corpus(value) if key == "corpus" else choose(key, value)
 
     st.selectbox(
         label,

@@ -1,9 +1,9 @@
 """What a browser tab remembers between drawings, besides its widgets' own values."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -36,18 +36,20 @@ def uninterrupted() -> Iterator[None]:
         _held.reset(token)
 
 
-class _Generations(Counter[str]):
-    pass
+@dataclass
+class _Widget:
+    generation: int = 0
+    held: object = None  # when posmi last filled it or read it
 
 
 def widget_key(name: str) -> str:
     """The key of a widget that `renew` can replace."""
-    return f"{name}-{remembered(_Generations)[name]}"
+    return f"{name}-{remembered(_Widget, name).generation}"
 
 
 def renew(name: str) -> None:
-    """Replace a widget by a new one. What the browser still sends for the old one is ignored."""
-    remembered(_Generations)[name] += 1
+    """Replace a widget by a new one. A browser that lags may yet set off the old one's callback."""
+    remembered(_Widget, name).generation += 1
 
 
 def key_holding(name: str, value: object) -> str:
@@ -55,4 +57,18 @@ def key_holding(name: str, value: object) -> str:
     if it were only refilled, a browser that lags would send the old value back as a change."""
     if st.session_state.get(widget_key(name), value) != value:
         renew(name)
+    remembered(_Widget, name).held = value
     return widget_key(name)
+
+
+def take_typed(name: str) -> str | None:
+    """What has been typed in a field of `key_holding` since this was last asked, if anything.
+
+    An `on_change` cannot tell: it is lost if a click follows at once and cuts the drawing short.
+    """
+    widget = remembered(_Widget, name)
+    typed: str | None = st.session_state.get(widget_key(name))
+    if typed in (None, widget.held):
+        return None
+    widget.held = typed
+    return typed

@@ -23,7 +23,7 @@ def transition_figure(shares: pd.DataFrame) -> go.Figure:
         "marker": {"symbol": "square", "size": 330 / len(names), "color": "rgba(0, 0, 0, 0)"},
         "hoverlabel": {"bgcolor": ACCENT, "font": {"color": "white"}},
         "hovertext": [
-            f"After {names[row]}, {cells[row, column]:.2g}% are {names[column]}"
+            f"After {names[row]}, {_percentage(cells[row, column])} are {names[column]}"
             for row, column in zip(rows, columns, strict=True)
         ],
         "hoverinfo": "text",
@@ -43,6 +43,11 @@ def transition_figure(shares: pd.DataFrame) -> go.Figure:
         xaxis=titled("Next cluster", side="top", range=[-0.5, len(names) - 0.5], **axis),
         yaxis=titled("Cluster", range=[len(names) - 0.5, -0.5], **axis),
     )
+
+
+def _percentage(value: float) -> str:
+    """Two significant digits, and never an exponent."""
+    return np.format_float_positional(float(f"{value:.2g}"), trim="-") + "%"
 
 
 def size_figure(sizes: pd.DataFrame, unit: str, most: float) -> go.Figure:

@@ -13,6 +13,7 @@ from posmi_core.figures.style import ALERT, MUTED, colour_of, figure, literal
 Colouring = Literal["cluster", "gold_tag", "count", "confidence"]
 
 DOUBT = [[0, "#a50f15"], [0.4, "#e6550d"], [0.7, "#e9b949"], [1, "#3b6fd4"]]
+SILENT = {"hoverinfo": "skip", "showlegend": False}
 LABEL_ROOM = (0.012, 0.03)  # what a character takes up, as a share of the map's width and height
 
 
@@ -22,13 +23,15 @@ def map_figure(
     labels: int = 80,
     found: Sequence[int] = (),
     tags: Sequence[str] = (),
+    labels_hide: bool = False,
 ) -> go.Figure:
     """Draw the columns x, y, word, count, cluster and any gold_tag or confidence, commonest first.
 
-    Each point carries its row's index as custom data.
+    Each point carries its row's index as custom data. Rings and labels carry none.
     labels: how many of the commonest words to spell out, where they do not overlap.
     found: rows to ring and to spell out first.
     tags: the corpus's tags, in the order that fixes their colours.
+    labels_hide: whether a click in the legend hides the words' labels with their points.
     """
     words = words.assign(name=words.get("name", words["cluster"]))
     hover = [
@@ -45,34 +48,33 @@ def map_figure(
     weight = np.log(words["count"]) / np.log(max(2, words["count"].max()))
     words = words.assign(hover=hover, size=(4 + 11 * weight**2).round(1))
     dots = {"opacity": 0.25 if found else 0.65, "line": {"width": 0}}
-    traces = [
-        _points(rows)
-        | {
-            "name": name,
-            "hovertext": rows["hover"].tolist(),
-            "hoverinfo": "text",
-            "marker": marker | dots | {"size": rows["size"].tolist()},
-        }
-        for name, rows, marker in _groups(words, colour, tags)
-    ]
+    spelled = words.loc[list(_room_for_labels(words, list(found), labels))]
+    traces, texts = [], [] if labels_hide else [_labels(spelled)]
+    for group, (name, rows, marker) in enumerate(_groups(words, colour, tags)):
+        legend = {"legendgroup": str(group)}
+        traces.append(
+            _points(rows)
+            | legend
+            | {
+                "name": name,
+                "customdata": [[row] for row in rows.index.tolist()],
+                "hovertext": rows["hover"].tolist(),
+                "hoverinfo": "text",
+                "marker": marker | dots | {"size": rows["size"].tolist()},
+            }
+        )
+        if labels_hide and len(own := spelled[spelled.index.isin(rows.index)]):
+            texts.append(_labels(own) | legend)
     if found:
         ring = {"symbol": "circle-open", "size": 14, "color": ALERT, "line": {"width": 2}}
-        traces.append(
-            _points(words.loc[list(found)])
-            | {"marker": ring, "hoverinfo": "skip", "showlegend": False}
-        )
-    spelled = words.loc[list(_room_for_labels(words, list(found), labels))]
-    names = {"text": [literal(word, 20) for word in spelled["word"]], "textposition": "top center"}
-    traces.append(  # annotations would take the browser several times as long
-        _points(spelled) | names | {"mode": "text", "hoverinfo": "skip", "showlegend": False}
-    )
+        traces.append(_points(words.loc[list(found)]) | SILENT | {"marker": ring})
     return figure(
-        traces,
+        traces + texts,
         620,
         dragmode="lasso",
         margin={"l": 8, "r": 8, "t": 30, "b": 8},
         showlegend=colour in ("cluster", "gold_tag"),
-        legend={"itemsizing": "constant"},
+        legend={"itemsizing": "constant", "tracegroupgap": 0},
         xaxis={"visible": False},
         yaxis={"visible": False},
     )
@@ -84,8 +86,13 @@ def _points(rows: pd.DataFrame) -> dict[str, Any]:
         "mode": "markers",
         "x": rows["x"].astype(float).round(4).tolist(),
         "y": rows["y"].astype(float).round(4).tolist(),
-        "customdata": [[row] for row in rows.index.tolist()],
     }
+
+
+def _labels(rows: pd.DataFrame) -> dict[str, Any]:
+    """Annotations would take the browser several times as long."""
+    text = [literal(word, 20) for word in rows["word"]]
+    return _points(rows) | SILENT | {"mode": "text", "text": text, "textposition": "top center"}
 
 
 def _groups(

@@ -3,12 +3,19 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import PATIENCE, chromium, find_chromium, new_tab, serving
+from benchmarks.browser import PATIENCE, chromium, find_chromium, serving
+from tests.pages.trained import first_run, run  # noqa: F401
 
 expect.set_options(timeout=1000 * PATIENCE)
 
+QUICK_UMAP = """
+class UMAP:
+    def __init__(self, **options): pass
+    def fit_transform(self, vectors): return vectors[:, :2].copy()
+"""
 
-@pytest.fixture(scope="module")
+
+@pytest.fixture(scope="package")
 def browser():
     if not find_chromium():
         pytest.skip("Chromium is not installed")
@@ -16,17 +23,51 @@ def browser():
         yield browser
 
 
-@pytest.fixture
-def server(browser, workspace):
-    with serving(workspace.layout.root) as server:
+@pytest.fixture(scope="package")
+def window(browser):
+    """Its tabs share the scripts that it has fetched and compiled."""
+    window = browser.new_context(viewport={"width": 1440, "height": 1000}, reduced_motion="reduce")
+    window.set_default_timeout(1000 * PATIENCE)
+    return window
+
+
+@pytest.fixture(scope="package")
+def shared_server(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("server")
+    with serving(folder, POSMI_HOME=str(folder / "home"), PYTHONPATH=str(folder)) as server:
         yield server
-    assert "Traceback" not in server.log.read_text()
 
 
 @pytest.fixture
-def page(browser):
-    page, hosts = new_tab(browser), set()
-    page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
-    yield page
-    page.close()
+def server(shared_server, workspace):
+    """The app follows the link that is its POSMI_HOME anew for each drawing."""
+    workspace.layout.root.mkdir(exist_ok=True)
+    (link := shared_server.log.with_name("home")).unlink(missing_ok=True)
+    link.symlink_to(workspace.layout.root)
+    before = len(shared_server.log.read_text())
+    yield shared_server
+    assert "Traceback" not in shared_server.log.read_text()[before:]
+
+
+@pytest.fixture
+def quick_umap(server):
+    """The server still starts a process for each layout, but one that has nothing to compile."""
+    (module := server.log.with_name("umap.py")).write_text(QUICK_UMAP)
+    yield
+    module.unlink()
+
+
+@pytest.fixture
+def page(window):
+    """A first tab. It is closed at the end, with any that `page.context.new_page()` has added."""
+    hosts = set()
+
+    def note(request):
+        hosts.add(urlsplit(request.url).hostname)
+
+    window.on("request", note)
+    yield window.new_page()
+    for tab in window.pages:
+        tab.close()
+    window.remove_listener("request", note)
     assert hosts <= {"127.0.0.1", None}, "the app must ask nothing of the internet"

@@ -10,23 +10,33 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import open_page, serving, settle
 from pages.widgets.navigation import PAGES
+from posmi_core.store.recorder import set_fields
+from tests.browser.conftest import QUICK_UMAP
 from tests.support import ROOT, as_tsv
 
 
-def test_the_wheel_trains_and_serves_every_page_on_loopback_alone(page, corpus, tmp_path):
-    site, home = tmp_path / "site", tmp_path / "home"
+def test_the_wheel_trains_and_serves_every_page_on_loopback_alone(
+    page, corpus, tmp_path, workspace
+):
+    site, home = tmp_path / "site", workspace.layout.root
     install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-build-isolation"]
     subprocess.run([*install, "--target", site, ROOT], check=True)
+    (site / "umap.py").write_text(QUICK_UMAP)
     (file := tmp_path / "corpus.tsv").write_text(as_tsv(corpus))
     posmi, environment = site / "bin" / "posmi", os.environ | {"PYTHONPATH": str(site)}
     train = [posmi, "train", file, "--method=kmeans", "--json"]
     run = json.loads(subprocess.check_output(train, cwd=tmp_path, env=environment))["run"]
+    set_fields(workspace.run(run), state="stopped")
 
     with serving(home, (str(posmi), "app"), PYTHONPATH=str(site)) as server:
         process = psutil.Process(server.process.pid)
         assert str(site / "posmi_core" / "app" / "app.py") in process.cmdline()
         listening = [one for one in process.net_connections() if one.status == "LISTEN"]
         assert {one.laddr.ip for one in listening} == {"127.0.0.1"}
+        page.goto(f"{server.url}/word?run={run}&word=river")  # a new server's first page
+        expect(page.locator(".posmi-headword")).to_have_text("river")
+        expect(page.get_by_text("did not finish (stopped)")).to_be_visible()
+        expect(page.get_by_test_id("stSidebarNavLink").first).to_contain_text("Corpus")
         page.goto(f"{server.url}?run={run}")
         expect(page.get_by_text("Word frequencies")).to_be_visible()
         for title, _, question in PAGES.values():

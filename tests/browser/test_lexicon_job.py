@@ -3,20 +3,9 @@
 from playwright.sync_api import expect
 
 import posmi_core as posmi
-from benchmarks.browser import button, new_tab, open_page, serving, settle, type_into
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.keyboard.type(option)
-    page.get_by_role("option", name=option).first.click()
-    settle(page)
-
-
-def download(page, label):
-    with page.expect_download() as started:
-        button(page, label).click()
-    return started.value.path().read_bytes()
+from benchmarks.browser import button, open_page, serving, settle, type_into
+from tests.browser.hands import choose, download
+from tests.support import until
 
 
 def tag(page, text):
@@ -26,11 +15,11 @@ def tag(page, text):
     return page.locator(".posmi-tagged")
 
 
-def test_from_raw_text_to_a_tagger_that_outlives_the_server(browser, page, workspace, tmp_path):
+def test_from_raw_text_to_a_tagger_that_outlives_the_server(server, page, workspace, tmp_path):
     text = posmi.demo_corpus(400).text
     raw = " ".join(" ".join(text.spell(*span)).replace(" .", ".") for span in text.spans())
-    with serving(workspace.layout.root) as server:
-        page.goto(server.url)
+    with serving(workspace.layout.root) as first_server:
+        page.goto(first_server.url)
         page.get_by_role("tab", name="Paste").click()
         page.get_by_label("Paste text in any script").fill(raw)
         button(page, "Read it").click()
@@ -40,7 +29,7 @@ def test_from_raw_text_to_a_tagger_that_outlives_the_server(browser, page, works
         button(page, "Explore").click()
 
         expect(page.get_by_label("Name of cluster 16")).to_be_visible()
-        second = new_tab(browser)
+        second = page.context.new_page()
         second.goto(page.url)
         expect(second.get_by_label("Name of cluster 16")).to_be_visible()
         type_into(page, "Name of cluster 0", "<b>N$")
@@ -50,7 +39,7 @@ def test_from_raw_text_to_a_tagger_that_outlives_the_server(browser, page, works
 
         page.get_by_text("Review", exact=True).click()
         asked = page.locator(".posmi-headword").inner_text()
-        page.locator(".st-key-answer-0 button:visible").click()
+        page.locator(".st-key-answers button:visible").first.click()
         expect(page.locator(".posmi-headword")).not_to_have_text(asked)
         open_page(page, "Word")
         type_into(page, "Word", "zorble")
@@ -73,22 +62,27 @@ def test_from_raw_text_to_a_tagger_that_outlives_the_server(browser, page, works
         assert tokens.first.bounding_box()["x"] > tokens.last.bounding_box()["x"]
         query = page.url.partition("?")[2]
 
-    with serving(workspace.layout.root) as server:
-        page.goto(f"{server.url}/lexicon?{query}")
-        expect(page.get_by_label("Name of cluster 0")).to_have_value("<b>N$")
-        expect(page.get_by_label("Name of cluster 1", exact=True)).to_have_value("V")
-        refitted, first = workspace.runs()
-        assert refitted.corrections.pins == first.corrections.pins == {asked, "zorble"}
-        page.goto(f"{server.url}/lexicon?run={first.id}")
-        expect(page.get_by_text("Edits (4)")).to_be_visible()
-        open_page(page, "Corpus")
-        page.get_by_text("Import a run").click()
-        page.get_by_test_id("stPopoverBody").locator("input").set_input_files(
-            tmp_path / "run.posmi"
-        )
-        expect(page.get_by_label("Name of cluster 0")).to_have_value("<b>N$")
-        assert workspace.run(page.url.partition("run=")[2][:8]).record.imported
-    assert "Traceback" not in server.log.read_text()
+        open_page(page, "Train")
+        page.get_by_text("More settings").click()
+        type_into(page, "Iterations", "100000000")
+        button(page, "Train").click()
+        until(lambda: (runs := workspace.runs())[2:] and runs[0].has_model)
+    assert "Traceback" not in first_server.log.read_text()
+    endless, refitted, first = workspace.runs()  # ending the server has kept what was training
+    assert endless.state == "stopped" and endless.record.step == endless.metrics()[-1]["step"]
+
+    page.goto(f"{server.url}/lexicon?{query}")
+    expect(page.get_by_label("Name of cluster 0")).to_have_value("<b>N$")
+    expect(page.get_by_label("Name of cluster 1", exact=True)).to_have_value("V")
+    assert refitted.corrections.pins == first.corrections.pins == {asked, "zorble"}
+    page.get_by_role("combobox", name="Run").click()
+    page.get_by_role("option", name=first.title, exact=True).click()
+    expect(page.get_by_text("Edits (4)")).to_be_visible()
+    open_page(page, "Corpus")
+    page.get_by_text("Import a run").click()
+    page.get_by_test_id("stPopoverBody").locator("input").set_input_files(tmp_path / "run.posmi")
+    expect(page.get_by_label("Name of cluster 0")).to_have_value("<b>N$")
+    assert workspace.run(page.url.partition("run=")[2][:8]).record.imported
 
 
 def test_names_that_are_typed_without_waiting_are_all_kept(page, server, workspace):

@@ -12,13 +12,14 @@ from tests.support import POSMI, ROOT, as_tsv
 
 
 def test_five_sessions_and_a_command_train_and_project_at_once(
-    server, browser, workspace, corpus, tmp_path
+    server, page, workspace, corpus, tmp_path, quick_umap
 ):
     workspace.add_corpus(corpus)
     (file := tmp_path / "same.tsv").write_text(as_tsv(corpus))
-    tabs = [new_tab(browser) for _ in range(5)]
-    for seed, tab in enumerate(tabs, 1):
+    tabs = [page, *(page.context.new_page() for _ in range(4))]
+    for tab in tabs:
         tab.goto(f"{server.url}/train")
+    for seed, tab in enumerate(tabs, 1):
         type_into(tab, "Seed", str(seed))
     train = [*POSMI, "train", file, "--seed=1", "--name=typed", "--json"]
     with subprocess.Popen(train, cwd=ROOT, stdout=subprocess.PIPE) as command:
@@ -42,13 +43,11 @@ def test_five_sessions_and_a_command_train_and_project_at_once(
     expect(tabs[1].get_by_label("Name of cluster 0")).to_have_value("Typed")
     for tab in tabs:
         expect(tab.get_by_test_id("stAlertContentError")).to_have_count(0)
-        tab.close()
 
 
-def test_a_browser_that_lags_behind_a_change_of_page_does_not_go_blank(
-    server, page, workspace, corpus
-):
+def test_a_browser_that_lags_behind_a_change_of_page_does_not_go_blank(server, browser, corpus):
     posmi.train(corpus, "kmeans")
+    page = new_tab(browser)  # in a window of its own, whose clock can be set
     held, sent, sockets = None, [], []
 
     def relay(socket):
@@ -77,3 +76,4 @@ def test_a_browser_that_lags_behind_a_change_of_page_does_not_go_blank(
             sockets[0].send(messages.pop(0))
         page.wait_for_timeout(1_000)
         expect(page.get_by_text("All runs on this corpus")).to_be_visible()
+    page.close()

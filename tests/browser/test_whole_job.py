@@ -9,42 +9,12 @@ from benchmarks.browser import (
     button,
     curve_points,
     open_page,
-    serving,
     settle,
     toggle_methods,
     type_into,
 )
-from tests.support import POSMI, QUICK, as_tsv, read, until
-
-
-def click_centre(page, locator):
-    """plotly takes the mouse on a layer above its points, and selects what is hovered."""
-    locator.scroll_into_view_if_needed()
-    box = locator.bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    page.mouse.move(x, y)
-    page.locator(".hovertext").wait_for()
-    page.mouse.down()
-    page.mouse.up()
-
-
-def click_first_cell(page):
-    """At a hand's pace: a table misses a click that arrives in the same instant as the mouse."""
-    table, cell = page.locator(".dvn-scroller"), {"x": 30, "y": 50}
-    table.hover(position=cell)
-    page.wait_for_timeout(500)
-    table.click(position=cell, delay=100)
-
-
-def lasso_left_half(page):
-    box = page.locator(".nsewdrag").bounding_box()
-    corners = [(0.01, 0.02), (0.5, 0.02), (0.5, 0.98), (0.01, 0.98)]
-    points = [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in corners]
-    page.mouse.move(*points[0])
-    page.mouse.down()
-    for point in points[1:]:
-        page.mouse.move(*point, steps=5)
-    page.mouse.up()
+from tests.browser.hands import choose, click_first_cell, click_point, lasso
+from tests.support import QUICK, read, until
 
 
 def test_from_the_demo_to_a_words_neighbours(server, page, workspace):
@@ -78,7 +48,7 @@ def test_from_the_demo_to_a_words_neighbours(server, page, workspace):
     assert accuracy > posmi.evaluate(rival).many_to_one
     expect(page.get_by_test_id("stMetricValue").first).to_have_text(f"{accuracy:.1f}%")
     settle(page)
-    click_centre(page, page.locator(".scatterlayer .point").first)
+    click_point(page, page.locator(".scatterlayer .point").first)
     cell = page.get_by_role("dialog")
     expect(cell).to_contain_text("the gold tag NOUN")
     expect(cell.locator(".posmi-concordance tbody tr").first).to_contain_text("NOUN")
@@ -89,7 +59,7 @@ def test_from_the_demo_to_a_words_neighbours(server, page, workspace):
     expect(page.locator(".scatterlayer .point")).to_have_count(len(ours.corpus.text.words))
     expect(page.get_by_text("UMAP of the vectors")).to_be_visible()
     settle(page)
-    lasso_left_half(page)
+    lasso(page, 0.5)
     expect(page.get_by_text(re.compile(r"\d+ words selected"))).to_be_visible()
     type_into(page, "Search", "walk")
     expect(page.get_by_text("1 word found")).to_be_visible()
@@ -113,42 +83,22 @@ def test_from_the_demo_to_a_words_neighbours(server, page, workspace):
     until(lambda: ours.name == "Best")
     expect(page.get_by_role("dialog")).to_have_count(0)
     button(page, "Delete").click()
-    button(page, "Delete for good").click()
+    button(page, "Move to the trash").click()
     expect(page.locator(".posmi-run")).to_have_count(1)
     until(lambda: workspace.runs() == [rival])
 
 
-def test_ending_the_server_keeps_the_run_and_a_cold_deep_link_finds_it(page, workspace, corpus):
-    home = workspace.layout.root
-    with serving(home) as server:
-        page.goto(server.url)
-        upload = {"name": "mine.tsv", "mimeType": "text/plain", "buffer": as_tsv(corpus).encode()}
-        page.locator("input[type=file]").set_input_files(upload)
-        button(page, "Train on this corpus").click()
-        page.get_by_text("More settings").click()
-        type_into(page, "Iterations", "100000000")
-        button(page, "Train").click()
-        until(lambda: curve_points(page))
-    (run,) = workspace.runs()
-    assert run.state == "stopped" and run.record.step == run.metrics()[-1]["step"]
-    with serving(home, (*POSMI, "app")) as server:
-        page.goto(f"{server.url}/word?run={run.id}&word=river")
-        expect(page.locator(".posmi-headword")).to_have_text("river")
-        expect(page.get_by_text("did not finish (stopped)")).to_be_visible()
-        expect(page.get_by_test_id("stSidebarNavLink").first).to_contain_text("Corpus")
-    assert "Traceback" not in server.log.read_text()
-
-
-def test_users_text_stays_text_on_every_page(server, page):
+def test_users_text_stays_text_on_every_page(server, page, quick_umap):
     words = ["<u>a</u>", "**b**", "$c$", ":smile:", "[d](e)", "www.f.invalid", "->", ":red[g]"]
     name = " ".join(words)
     corpus = read("".join(f"{word}\t{word}\n" for word in words), f"{words[1]}{words[3]}.tsv")
     run = posmi.train(corpus, clusters=2, name=name, **QUICK)
-    other = posmi.train(corpus, clusters=2, **QUICK)
-    for title in ("corpus", "train", "confusion", "map", "word"):
-        page.goto(
-            f"{server.url}/{title}?run={run.id}&word=$c$&other={other.id * (title == 'word')}"
-        )
+    posmi.train(corpus, clusters=2, **QUICK)
+    page.goto(f"{server.url}/corpus?run={run.id}&word=$c$")
+    for title in ("Corpus", "Train", "Confusion", "Map", "Compare", "Word"):
+        open_page(page, title)
+        if title == "Word":
+            choose(page, "Side by side with", "consensus")
         page.locator(".js-plotly-plot").first.wait_for()
         settle(page)
         main = page.get_by_test_id("stMain")
@@ -158,3 +108,18 @@ def test_users_text_stays_text_on_every_page(server, page):
     expect(main.get_by_role("heading").nth(1)).to_have_text(
         re.compile("\u2060?".join(map(re.escape, name)))
     )
+
+
+def test_on_a_phone_each_chart_of_compare_is_under_its_own_runs_name(server, page, corpus, run):
+    other = posmi.train(corpus, "kmeans")
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"{server.url}/compare?run={run.id}")
+    expect(page.locator(".js-plotly-plot")).to_have_count(8)
+    settle(page)
+    names = [
+        (one.bounding_box()["y"], one.inner_text()) for one in page.locator(".posmi-side").all()
+    ]
+    for own in (run, other):
+        charts = page.locator(f"[class*='{own.id}'] .js-plotly-plot").all()
+        tops = [chart.bounding_box()["y"] for chart in charts]
+        assert [max(name for name in names if name[0] < top)[1] for top in tops] == [own.title] * 4

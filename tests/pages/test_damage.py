@@ -22,7 +22,7 @@ DAMAGE = {
 
 
 @pytest.fixture
-def runs(workspace, corpus):
+def runs(workspace, corpus, cells_in_process):
     for seed in (0, 1):
         posmi.train(corpus, "kmeans", seed=seed)
     posmi.experiment(corpus, "kmeans", seeds=2, progress=False)

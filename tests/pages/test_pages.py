@@ -11,7 +11,8 @@ from posmi_core.errors import PosmiError
 from posmi_core.experiments.grids import stored_grids
 from posmi_core.job_pool import JOBS
 from posmi_core.jobs import projections
-from tests.pages.visits import errors, labelled, visit
+from posmi_core.store.recorder import set_fields
+from tests.pages.visits import errors, keyed, labelled, press, shown, visit
 from tests.support import QUICK, SMALL, as_tsv, read, small, until
 
 
@@ -22,11 +23,11 @@ def test_an_empty_page_says_what_to_do_next(workspace, corpus, page):
     workspace.add_corpus(corpus)
     app = visit(page)
     assert errors(app) == [] and app.info
-    assert app.get("page_link") or app.button[0].label.startswith(("Train", "Run"))
+    assert app.get("page_link") or app.main.button[0].label.startswith(("Train", "Run"))
 
 
 @pytest.mark.parametrize("kind", ["tagged", "untagged", "partly tagged", "two words"])
-def test_every_page_draws_for_every_kind_of_corpus(corpus, kind):
+def test_every_page_draws_for_every_kind_of_corpus(corpus, kind, cells_in_process):
     corpus = {
         "tagged": corpus,
         "untagged": posmi.Corpus(corpus.text),
@@ -44,7 +45,7 @@ def test_every_page_draws_for_every_kind_of_corpus(corpus, kind):
             too_few = (kind, page) == ("two words", "experiments")  # for the form's first grid
             assert ["only 2 word types" in error for error in errors(app)] == [True] * too_few
             assert app.title[0].value == PAGES[page][0]
-            assert app.get("plotly_chart") if drawn else len(app.get("html")) > 0, page
+            assert app.get("plotly_chart") if drawn else len(app.main.get("html")) > 1, page
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -79,7 +80,7 @@ def test_a_bad_setting_is_explained_and_starts_nothing(workspace, corpus, label,
     workspace.add_corpus(corpus)
     app = visit("train")
     labelled(app.number_input, label).set_value(value)
-    labelled(app.button, "Train").click().run()
+    press(app, "Train")
     assert [message in error for error in errors(app)] == [True]
     assert workspace.runs() == []
 
@@ -94,7 +95,7 @@ def test_a_failed_umap_is_explained_and_can_be_tried_again(run, monkeypatch):
         projections.start_umap(run, words).wait()
     app = visit("map")
     assert errors(app) == ["UMAP failed: no luck. This is PCA."]
-    labelled(app.button, "Try UMAP again").click().run()
+    press(app, "Try UMAP again")
     until(lambda: projections.stored_umap(run, words) is not None)
     assert any(caption.value.startswith("UMAP of") for caption in app.run().caption)
 
@@ -102,7 +103,7 @@ def test_a_failed_umap_is_explained_and_can_be_tried_again(run, monkeypatch):
 @pytest.mark.parametrize("scale", ["absolute", "relative", "cosine", "alignment"])
 def test_the_bias_page_measures_what_its_link_asks_for(run, scale):
     app = visit("bias", sizes="10, all", average="0.9", weights="Early")
-    labelled(app.button, "Measure").click().run()
+    press(app, "Measure")
     until(lambda: not JOBS.titled())
     app.session_state["scale"] = scale
     assert errors(app.run()) == []
@@ -121,26 +122,39 @@ def test_the_word_and_map_pages_show_a_consensuss_confidence(corpus):
     assert visit("map").dataframe[0].value["confidence"].between(0, 1).all()
 
 
-@pytest.mark.parametrize("page", ["train", "confusion", "map", "word"])
-def test_a_pretrained_run_works_on_every_page_and_is_marked(corpus, page):
-    run = posmi.train(corpus, "pretrained", **small("pretrained"))
-    app = visit(page, run=run.id, word="unseen")
-    assert errors(app) == [] and app.get("plotly_chart")
-    if page == "train":
-        assert app.dataframe[0].value["method"].tolist() == ["pretrained (outside text)"]
+def test_a_pretrained_run_works_on_every_page_and_is_marked(corpus, run):
+    ours = posmi.train(corpus, "pretrained", **small("pretrained"))
+    apps = {page: visit(page, run=ours.id, word="unseen") for page in PAGES}
+    for page, app in apps.items():
+        assert errors(app) == [] and app.title[0].value == PAGES[page][0]
+        assert labelled(app.selectbox, "Run").options[0].endswith("(outside text)")
+        assert app.get("plotly_chart") or page in ("bias", "lexicon", "tagger", "experiments")
+    assert apps["train"].dataframe[0].value["method"][0] == "pretrained (outside text)"
+    assert "not trained by minibatch gradients" in apps["bias"].info[0].value
+    labelled(apps["lexicon"].text_input, "Name of cluster 0").set_value("Mine").run()
+    keyed(apps["word"].selectbox, "target-word").select(0).run()
+    press(apps["word"], "Pin")
+    tagged = apps["tagger"].text_area[0].set_value("the unseen dog").run().main.get("html")[-1]
+    assert tagged.proto.body.count("posmi-tagged") == 3 and "Mine" in tagged.proto.body
+    press(apps["lexicon"], "Refit")
+    until(lambda: not JOBS.titled())
+    app = apps["lexicon"].run()
+    assert errors(app) == [] and labelled(app.selectbox, "Run").value not in (ours.id, run.id)
 
 
 def test_a_run_without_gradients_gets_a_button_that_trains_one(workspace, corpus):
     rival = posmi.train(corpus, clusters=3, **QUICK)
     app = visit("bias", run=rival.id)
     assert "not trained by minibatch gradients" in app.info[0].value
-    labelled(app.button, "Train a variational run").click().run()
+    press(app, "Train a variational run")
     new = workspace.runs()[0]
     assert (new.record.method, new.settings.clusters) == ("variational", 3)
     assert errors(app) == [] and labelled(app.sidebar.selectbox, "Run").value == new.id
 
 
-@pytest.mark.parametrize("method", [name for name, method in posmi.METHODS.items() if method.rival])
+@pytest.mark.parametrize(
+    "method", [name for name, one in posmi.METHODS.items() if not one.own_vectors]
+)
 def test_every_page_works_for_a_rival(corpus, method):
     run = posmi.train(corpus, method, **small(method))
     for page in ("train", "confusion", "compare", "map", "lexicon", "tagger", "word"):
@@ -154,10 +168,10 @@ def test_a_dictionary_run_is_started_from_the_form_and_marked_on_every_page(work
     app = visit("train")
     app.pills(key="methods").set_value(["hmm"]).run()
     app.segmented_control(key="HmmSettings-dictionary").set_value("From a file").run()
-    labelled(app.button, "Train").click().run()
+    press(app, "Train")
     assert "not uploaded yet" in errors(app)[0]
     app.file_uploader[0].set_value(("d.tsv", b"the\tDET\nthe\t<b>\n", "text/plain")).run()
-    labelled(app.button, "Train").click().run()
+    press(app, "Train")
     (run,) = workspace.runs()
     until(lambda: run.state == "finished")
     assert run.cluster_names == ("<b>", "DET")
@@ -184,18 +198,18 @@ def test_every_page_shows_an_edited_run_by_its_names(corpus):
         app = visit(page, run=run.id, other=other.id, word="the")
         if page == "tagger":
             app.text_area[0].set_value("the").run()
-        shown = [*app.get("html"), *app.get("plotly_chart"), *app.text_input]
-        assert errors(app) == [] and any("Mine" in str(element.proto) for element in shown), page
+        parts = [*app.get("html"), *app.get("plotly_chart"), *app.text_input]
+        assert errors(app) == [] and any("Mine" in str(element.proto) for element in parts), page
 
 
 def test_the_lexicon_page_merges_splits_sorts_and_undoes(run):
     app = visit("lexicon")
-    app.selectbox(key="merge-2").select(1).run()
-    app.button(key="split-1").click().run()
+    keyed(app.selectbox, "merge-2-").select(1).run()
+    keyed(app.button, "split-1-").click().run()
     assert (run.corrections.merged, len(run.cluster_names)) == ({2: 1}, 14)
     labelled(app.text_input, "Name of cluster 1").set_value("5").run()
     assert "pass for a number" in app.toast[0].value and len(run.edits.entries) == 2
-    labelled(app.button, "Undo").click().run()
+    press(app, "Undo")
     app.segmented_control(key="lexicon-part").set_value("Words").run()
     labelled(app.segmented_control, "Sort by").set_value("Ending").run()
     endings = [word.lower()[::-1] for word in app.dataframe[-1].value["word"]]
@@ -206,9 +220,56 @@ def test_the_lexicon_page_merges_splits_sorts_and_undoes(run):
 def test_words_found_on_the_map_can_be_pinned_to_a_new_cluster(run):
     app = visit("map")
     labelled(app.text_input, "Search").set_value("-ly").run()
-    app.selectbox(key="target-map").select(-1).run()
-    labelled(app.button, "Pin").click().run()
+    keyed(app.selectbox, "target-map").select(-1).run()
+    press(app, "Pin")
     assert run.corrections.moves == {w: 13 for w in run.corpus.text.words if w.endswith("ly")} != {}
+    assert keyed(app.selectbox, "target-map").value is None
+
+
+def test_a_search_of_the_map_says_how_many_matches_are_not_on_it():
+    words = [f"w{n}x" for n in range(600)]
+    posmi.train(posmi.corpus_from_sentences([words]), "kmeans", clusters=2)
+    app = visit("map")
+    app.selectbox(key="map-size").select(500)
+    labelled(app.text_input, "Search").set_value("-x").run()
+    assert any("500 of the 600 words that match" in text for text in shown(app.markdown))
+
+
+def test_an_interrupted_runs_scores_are_marked_with_their_step(run):
+    set_fields(run, state="running")  # and no job holds its lock
+    app = visit("train")
+    assert app.dataframe[0].value["state"].tolist() == ["interrupted, as of step 60"]
+    assert any("scored at step 60 · many-to-one" in html.proto.body for html in app.get("html"))
+
+
+def test_a_certain_transition_reads_as_100_percent():
+    posmi.train(read("a\tA\nb\tB\n\n" * 3), "kmeans", clusters=2)
+    spec = visit("compare").get("plotly_chart")[0].proto.spec
+    assert ", 100% are" in spec and "e+0" not in spec
+
+
+def test_the_tagger_reads_what_shows_and_reads_typed_text_as_it_reads_a_file(run):
+    def tagged(tab):
+        app.session_state["tagger-source"] = tab
+        return re.findall(r"posmi-tagged.*?<bdi>(.*?)<", app.run().main.get("html")[-1].proto.body)
+
+    app, text = visit("tagger"), "e-mail and/or a/c ,\nthe dog did n't bark ."
+    app.file_uploader[0].set_value(("a.txt", text.encode(), "text/plain"))
+    app.text_area[0].set_value(text)
+    assert tagged("Upload") == tagged("Type") and len(tagged("Type")) == len(text.split())
+    assert not app.warning
+    app.text_area[0].set_value("今天天气很好，我们一起去公园散步吧。")
+    assert tagged("Type")[0].startswith("今") and "without spaces" in app.warning[0].value
+
+
+def test_an_import_says_how_little_of_the_corpus_it_covers(workspace, corpus):
+    workspace.add_corpus(corpus)
+    paths = "".join(f"{n % 2}\t{word}\t1\n" for n, word in enumerate(corpus.text.words[:60]))
+    app = visit("corpus")
+    keyed(app.file_uploader, "import").set_value(("paths", paths.encode(), "text/plain")).run()
+    with pytest.warns(UserWarning) as warned:
+        posmi.import_run(Upload("paths", paths.encode()), corpus)
+    assert shown(app.toast) == [str(warned[0].message)] and app.title[0].value == "Lexicon"
 
 
 def test_pasted_text_can_be_added_to_a_corpus(workspace, corpus):
@@ -221,13 +282,15 @@ def test_pasted_text_can_be_added_to_a_corpus(workspace, corpus):
     assert (first.digest, joined.tokens) == (corpus.digest, len(corpus.text) + 3)
 
 
-def test_an_experiment_is_run_from_the_form_and_leads_to_its_runs(workspace, corpus):
+def test_an_experiment_is_run_from_the_form_and_leads_to_its_runs(
+    workspace, corpus, cells_in_process
+):
     workspace.add_corpus(corpus)
     app = visit("experiments")
     app.pills[0].set_value(["brown", "hmm"])
     labelled(app.text_input, "Settings").set_value("iterations = 2, 4").run()
     assert any(text.value.startswith("9 runs have yet to train") for text in app.markdown)
-    labelled(app.button, "Run the experiment").click().run()
+    press(app, "Run the experiment")
     stored_grids(workspace)[0].wait()
     assert errors(app.run()) == [] and len(app.get("plotly_chart")) == 2
     link = re.search(
@@ -247,8 +310,8 @@ def test_another_tools_labels_show_on_every_page(corpus):
 def test_two_readings_of_one_file_are_told_apart(workspace, corpus):
     for column in (None, "none"):
         workspace.add_corpus(read(as_tsv(corpus), "mine.tsv", tag_column=column))
-    shown = visit("corpus").sidebar.selectbox[0].options
-    assert shown == ["mine, no tags", f"mine, {len(corpus.gold.names)} tags"]
+    options = visit("corpus").sidebar.selectbox[0].options
+    assert options == ["mine, no tags", f"mine, {len(corpus.gold.names)} tags"]
 
 
 def test_one_huge_sentence_with_a_huge_word_makes_small_pages_and_whole_exports(corpus):

@@ -15,8 +15,30 @@ def visit(page, **query):
 
 def errors(app):
     assert not app.exception
-    return [error.value.replace("\\", "").replace("\N{WORD JOINER}", "") for error in app.error]
+    return shown(app.error)
 
 
 def labelled(widgets, label):
     return next(widget for widget in widgets if widget.label == label)
+
+
+def shown(elements):
+    """The text of some elements, as it reads."""
+    return [one.value.replace("\\", "").replace("\N{WORD JOINER}", "") for one in elements]
+
+
+def press(app, label):
+    return labelled(app.button, label).click().run()
+
+
+def keyed(widgets, start):
+    return next(widget for widget in widgets if (widget.key or "").startswith(start))
+
+
+def request_of(app):
+    """What a browser would send now, as a function that sends it: later, or more than once."""
+    states = app._tree.get_widget_states()
+    for state in list(states.widgets):
+        if state.HasField("trigger_value") and not state.trigger_value:  # which no browser sends
+            states.widgets.remove(state)
+    return lambda: app._run(states)

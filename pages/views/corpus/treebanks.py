@@ -1,16 +1,26 @@
 """Downloading a treebank on the Corpus page."""
 
+from dataclasses import dataclass
+
 import streamlit as st
 
 from pages.widgets import selection
-from pages.widgets.frame import friendly_errors
 from pages.widgets.markup import plain
+from pages.widgets.messages import friendly_errors
+from pages.widgets.state import remembered
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.treebanks import download_treebank
 from posmi_core.store.workspace import Workspace
 
 
+@dataclass
+class _Downloaded:
+    name: str = ""
+    licence: str = ""
+
+
 def download_control(workspace: Workspace) -> None:
+    last = remembered(_Downloaded)
     with (
         st.form("treebank", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
@@ -31,9 +41,9 @@ def download_control(workspace: Workspace) -> None:
             )
             with st.spinner("Reading"):
                 workspace.add_corpus(corpus := read_corpus(treebank.file))
-            st.session_state["licence"] = corpus.name, treebank.licence
+            last.name, last.licence = corpus.name, treebank.licence
             selection.choose_corpus(corpus.digest)
             st.rerun()
-    if licence := st.session_state.get("licence"):
-        st.markdown(f"The licence of {plain(licence[0])}:")
-        st.code(licence[1], language=None, wrap_lines=True, height=120)
+    if last.name:
+        st.markdown(f"The licence of {plain(last.name)}:")
+        st.code(last.licence, language=None, wrap_lines=True, height=120)

@@ -1,10 +1,14 @@
 """How many clusters to ask for."""
 
+from functools import partial
+
 import streamlit as st
 
-from pages.widgets import display
-from pages.widgets.frame import friendly_errors
+from pages.views.train.settings_form import use_clusters
+from pages.widgets import actions, display
 from pages.widgets.markup import plain
+from pages.widgets.messages import friendly_errors
+from pages.widgets.subjects import Subject
 from posmi_core.corpus.text import Corpus
 from posmi_core.experiments import cluster_counts as study
 from posmi_core.experiments.grids import Grid, stored_grids
@@ -27,27 +31,37 @@ def show_sweep(workspace: Workspace, corpus: Corpus) -> None:
     box = st.expander("How many clusters?", key="count-sweep", on_change="rerun")
     if not box.open:
         return
+    subject = Subject.of_corpus(workspace, corpus.digest, corpus.name)
     with box, friendly_errors():
         usual = [count for count in study.USUAL_COUNTS if count <= len(corpus.text.words)]
         with st.container(horizontal=True, vertical_alignment="bottom"):
             typed = st.text_input("Numbers to try", ", ".join(map(str, usual)), width=260)
             seeds = st.number_input("Seeds", value=study.USUAL_SEEDS, width=130)
-            if st.button("Sweep", help="Trains a quick consensus for each number and seed."):
-                study.plan_sweep(workspace, corpus, study.parse_counts(typed), seeds).start()
+            actions.submit(
+                "Sweep",
+                "sweep",
+                lambda: study.plan_sweep(
+                    workspace, corpus, study.parse_counts(typed), seeds
+                ).start(),
+                subject,
+                doing="Starting",
+                help="Trains a quick consensus for each number and seed.",
+            )
         own = (g for g in stored_grids(workspace) if g.record.cells[0].corpus == corpus.digest)
         if grid := next((grid for grid in own if grid.record.study == study.STUDY), None):
-            st.fragment(_results, run_every=2 if grid.active else None)(grid, grid.active)
+            st.fragment(_results, run_every=2 if grid.active else None)(subject, grid, grid.active)
 
 
-def _results(grid: Grid, was_active: bool) -> None:
+def _results(corpus: Subject, grid: Grid, was_active: bool) -> None:
     with friendly_errors():
         if was_active and not grid.active:
             st.rerun()
         cells, table = grid.table(), study.summarise(grid)
         row = display.grid_progress(cells, (cells["state"] == "finished").mean())
-        if row and row.button("Stop the sweep" if grid.active else "Finish the sweep"):
-            (grid.stop if grid.active else grid.start)()
-            st.rerun()
+        if row:
+            with row:
+                label, act = ("Stop", grid.stop) if grid.active else ("Finish", grid.start)
+                actions.button(f"{label} the sweep", f"{label}-sweep", act, corpus)
         for error in cells["error"].dropna().unique()[:2]:
             st.error(plain(error), icon=":material/error:")
         if (best := study.suggestion(table)) is None:
@@ -62,7 +76,5 @@ def _results(grid: Grid, was_active: bool) -> None:
                 f"It is the more stable of the two smallest that capture {study.ENOUGH:.0%} "
                 "of the most information."
             )
-            if st.button(f"Use {best}"):
-                st.session_state["suggested-clusters"] = best
-                st.rerun()
+            actions.button(f"Use {best}", "use", partial(use_clusters, corpus.id, best), best)
             display.download(table, "cluster-counts")

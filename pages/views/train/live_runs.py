@@ -3,15 +3,17 @@
 import html
 from collections.abc import Sequence
 from datetime import timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 import streamlit as st
 
-from pages.widgets import display, selection
-from pages.widgets.frame import View, friendly_errors, polling
+from pages.widgets import actions, display, selection
+from pages.widgets.frame import View, polling
 from pages.widgets.markup import plain
+from pages.widgets.messages import friendly_errors
 from pages.widgets.navigation import go_to
+from pages.widgets.subjects import Subject
 from posmi_core.analysis.words import commonest_words
 from posmi_core.figures.curves import AXES, CURVES, curve_figure
 from posmi_core.figures.markup import cluster_chip, dot, isolated
@@ -54,7 +56,7 @@ def show_live(view: View) -> None:
         list(by_id),
         linked or [id for id in by_id if states[id] or id in own[-MOST_SHOWN:]],
         format_func=names.__getitem__,
-        key=f"overlay-{','.join(by_id)}",
+        key=f"overlay-{names}",  # the browser knows an option by its name
     )
     axis = right.segmented_control(
         "Plot against",
@@ -101,16 +103,19 @@ def _status(run: Run, colour: str) -> None:
     )
     if state == "failed":
         left.error(plain(record.error), icon=":material/error:")
-    if state in ACTIVE:
-        if right.button("Stop", key=f"stop-{run.id}", width="stretch", help="Keeps the model."):
-            run.stop()
-    elif state != "finished":
-        if right.button("Continue", key=f"continue-{run.id}", width="stretch"):
-            continue_run(run)
-            st.rerun()
-    elif right.button("Explore", key=f"explore-{run.id}", width="stretch"):
-        selection.choose("run", run.id)
-        go_to("confusion" if run.corpus.gold else "lexicon")
+    with right:
+        button = partial(actions.button, about=Subject.of(run), width="stretch")
+        if state in ACTIVE:
+            button("Stop", "stop", run.stop, help="Keeps the model.")
+        elif state != "finished":
+            button("Continue", "continue", partial(continue_run, run))
+        else:
+            button("Explore", "explore", partial(_explore, run))
+
+
+def _explore(run: Run) -> None:
+    selection.choose("run", run.id)
+    go_to("confusion" if run.corpus.gold else "lexicon")
 
 
 def _news(run: Run, state: RunState) -> str:
@@ -125,6 +130,8 @@ def _news(run: Run, state: RunState) -> str:
     if state == "running" and progress.seconds_left is not None:
         facts.append(f"{timedelta(seconds=round(progress.seconds_left))} left")
     if scores := progress.scores if state == "running" else run.scores:
+        if state not in ("running", "finished"):
+            facts.append(f"scored at step {record.step:,}")
         if "accuracy" in scores:
             facts.append(f"plain accuracy {scores['accuracy']:.1f}%")
         facts.append(
@@ -190,7 +197,7 @@ def _clusters(colours: dict[Run, str]) -> None:
                 for word in words[:8]
             )
             notes = "".join(
-                f'<td class="tight"><span class="posmi-quiet">{heading}</span> '
+                f'<td class="tight"><span class="posmi-quiet">{isolated(heading)}</span> '
                 f"<b>{isolated(''.join(column[cluster : cluster + 1]), 24)}</b></td>"
                 for heading, column in progress.notes.items()
             )

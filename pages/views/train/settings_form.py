@@ -5,9 +5,11 @@ from typing import Any, Literal, get_args, get_origin
 import streamlit as st
 from pydantic.fields import FieldInfo
 
-from pages.widgets import selection
+from pages.widgets import actions, selection
 from pages.widgets.file_inputs import as_upload
-from pages.widgets.frame import friendly_errors
+from pages.widgets.markup import plain
+from pages.widgets.messages import friendly_errors, notify
+from pages.widgets.subjects import Subject
 from posmi_core.corpus.advice import many_tags
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.text import Corpus
@@ -30,53 +32,64 @@ def training_form(workspace: Workspace, corpus: Corpus) -> None:
             list(METHODS),
             default=[DEFAULT_METHOD],
             selection_mode="multi",
-            format_func=lambda name: METHODS[name].title,
+            format_func=lambda name: plain(METHODS[name].title),
             wrap=True,
             key="methods",
             persist_state="session",
             help="Choose several to train them side by side.\n\n"
-            + "\n\n".join(f"**{method.title}.** {method.summary}" for method in METHODS.values()),
+            + "\n\n".join(f"**{plain(m.title)}.** {plain(m.summary)}" for m in METHODS.values()),
         )
         first, second, middle, last = st.columns([1.5, 1.5, 4.2, 1.3], vertical_alignment="bottom")
         shared = Settings.model_fields
         with first:
             key = f"clusters-{corpus.digest}"
-            if suggested := st.session_state.pop("suggested-clusters", None):
-                st.session_state[key] = suggested
             values = {"clusters": _input(shared["clusters"], key, default_clusters(corpus))}
         if values["clusters"] == default_clusters(corpus) and (warning := many_tags(corpus)):
             middle.caption(f":material/warning: {warning}")
         with second:
             values["seed"] = _input(shared["seed"], "seed", shared["seed"].default)
-        pressed = last.button(
-            "Train", type="primary", icon=":material/play_arrow:", width="stretch"
-        )
         with st.expander("More settings"):
             families = dict.fromkeys(METHODS[name].settings for name in names)
             own = {}
             for family in families:
                 if len(families) > 1:
                     titles = (METHODS[n].title for n in names if METHODS[n].settings is family)
-                    st.markdown(f"**{', '.join(titles)}**")
+                    st.markdown(f"**{plain(', '.join(titles))}**")
                 own[family] = _family_inputs(family)
             device = st.segmented_control(
                 "Device", DEVICES, default=DEVICES[0], required=True, help="auto prefers a GPU."
             )
-        if pressed:
+
+        def start() -> None:
             if not names:
                 raise PosmiError("Choose at least one method.")
-            with st.spinner("Starting"):
-                plans = [
-                    plan_run(corpus, name, values | own[METHODS[name].settings], device)
-                    for name in METHODS
-                    if name in names
-                ]
-                runs = [start_run(workspace, plan)[0] for plan in plans]
+            plans = [
+                plan_run(corpus, name, values | own[METHODS[name].settings], device)
+                for name in METHODS
+                if name in names
+            ]
+            runs = [start_run(workspace, plan)[0] for plan in plans]
             for notice in (notice for plan in plans for notice in plan.notices):
-                st.toast(notice)
+                notify(notice, "info")
             selection.choose("run", runs[0].id)
             selection.choose("other", None)
-            st.rerun()
+
+        with last:
+            actions.submit(
+                "Train",
+                "train",
+                start,
+                Subject.of_corpus(workspace, corpus.digest, corpus.name),
+                doing="Starting",
+                type="primary",
+                icon=":material/play_arrow:",
+                width="stretch",
+            )
+
+
+def use_clusters(digest: str, clusters: int) -> None:
+    """Fill in the form's number of clusters for a corpus."""
+    st.session_state[f"clusters-{digest}"] = clusters
 
 
 def _family_inputs(family: type[Settings]) -> dict[str, Any]:

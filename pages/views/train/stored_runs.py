@@ -8,6 +8,7 @@ from streamlit import column_config as columns
 
 from pages.widgets import actions, dialogs, display, selection
 from pages.widgets.frame import View
+from pages.widgets.subjects import Subject
 from posmi_core.figures.curves import CURVES
 from posmi_core.store.records import ACTIVE, MAX_NAME_LENGTH
 from posmi_core.store.run import Run
@@ -15,7 +16,9 @@ from posmi_core.store.run import Run
 COLUMNS = {
     "name": "Name",
     "method": "Method",
-    "state": "State",
+    "state": columns.TextColumn(
+        "State", help="An unfinished run has its last checkpoint's scores."
+    ),
     "clusters": "Clusters",
     "seed": "Seed",
     "accuracy": display.decimal("Plain accuracy", CURVES["accuracy"].help),
@@ -36,7 +39,7 @@ def show_stored(view: View) -> None:
     st.subheader("All runs on this corpus", anchor=False)
     rows = [
         {"name": run.name, "method": (record := run.record).method + run.mark}
-        | {"state": run.state}
+        | {"state": _state(run)}
         | {key: record.settings[key] for key in ("clusters", "seed")}
         | run.scores
         | {"seconds": record.seconds, "run": run.id}
@@ -50,7 +53,7 @@ def show_stored(view: View) -> None:
         config=COLUMNS,
         on_click=lambda row: selection.choose("run", view.runs[row].id),
     )
-    run, subject = view.run, dialogs.Subject.of(view.run)
+    run, subject = view.run, Subject.of(view.run)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width=320):
             selection.picker("Chosen run", "run", {run.id: run.title for run in view.runs})
@@ -58,6 +61,14 @@ def show_stored(view: View) -> None:
         dialogs.delete_button(subject, partial(_consequences, run), partial(_delete, run))
         with st.popover("Record", icon=":material/info:"):
             st.code(run.record.model_dump_json(indent=2), language="json")
+
+
+def _state(run: Run) -> str:
+    """The scores of an unfinished run are those of its last checkpoint."""
+    state = run.state
+    return (
+        f"{state}, as of step {run.record.step:,}" if state != "finished" and run.scores else state
+    )
 
 
 def _rename(run: Run) -> None:

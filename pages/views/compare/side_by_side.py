@@ -1,4 +1,4 @@
-"""The parts of the Compare page."""
+"""The structure of one run, or of two side by side."""
 
 from functools import partial
 
@@ -8,6 +8,7 @@ import streamlit as st
 from pages.widgets import dialogs, display
 from pages.widgets.markup import plain
 from pages.widgets.sentences import MOST_SENTENCES, show_concordance
+from pages.widgets.subjects import Subject
 from posmi_core import queries
 from posmi_core.analysis.concordance import concordance, spread
 from posmi_core.analysis.structure import Structure
@@ -69,7 +70,7 @@ def _transitions(run: Run, structure: Structure) -> None:
     def open_cell(row: int, column: int) -> None:
         draw = partial(_sentences, run, structure, shown[row], shown[column])
         title = "Where one cluster follows another"
-        dialogs.show(dialogs.Dialog(title, draw, dialogs.Subject.of(run), "large"))
+        dialogs.show(dialogs.Dialog(title, draw, Subject.of(run), "large"))
 
     figure = transition_figure(shares.iloc[shown, shown])
     display.clickable_chart(figure, "transitions", f"transitions-{run.id}", open_cell)

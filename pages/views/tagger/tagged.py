@@ -1,4 +1,4 @@
-"""The parts of the Tagger page."""
+"""Tagged text, and its downloads."""
 
 from functools import partial
 
@@ -6,10 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets import display
-from pages.widgets.file_inputs import ENCODINGS, as_upload, format_input
-from posmi_core.corpus.files import Upload
 from posmi_core.corpus.formats.writers import Output, write_tagged
-from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.text import Corpus
 from posmi_core.figures.cards import tagged_sentence
 from posmi_core.queries import tag_tokens
@@ -17,34 +14,6 @@ from posmi_core.store.run import Run
 
 MOST_TOKENS = 3_000
 FILES: dict[Output, str] = {"tsv": "TSV", "conllu": "CoNLL-U"}
-
-
-def text_input(run: Run) -> Corpus | None:
-    """A file, or else what is typed. At first that is one of the corpus's own sentences."""
-    own = run.corpus
-    left, right = st.columns([3, 2], gap="medium")
-    example = " ".join(own.text.spell(0, min(own.text.offsets[1], 60)))[:1_000]
-    key = f"to-tag-{own.digest}"
-    typed = left.text_area("Type or paste text", example, 170, key=key, persist_state="session")
-    left.button("Tag", type="primary", icon=":material/sell:")  # leaving the box sends its text
-    with right:
-        file = st.file_uploader("Or upload a file")
-        first, second = st.columns(2)
-        with first:
-            format = format_input()
-        encoding = second.selectbox(
-            "Encoding", ENCODINGS, accept_new_options=True, disabled=not file
-        )
-    if not file and not typed.strip():
-        return None
-    upload = as_upload(file) if file else Upload("The text", typed.encode(errors="replace"))
-    options = (format, encoding) if file else (format or "text", "utf-8")
-    return _read(file.file_id if file else typed, *options, own.word_characters, upload)
-
-
-@st.cache_resource(max_entries=2, show_spinner="Reading")
-def _read(key: str, format: str | None, encoding: str, extra: str, _file: Upload) -> Corpus:
-    return read_corpus(_file, format=format, encoding=encoding, word_characters=extra)
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)

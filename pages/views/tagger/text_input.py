@@ -1,0 +1,50 @@
+"""The text to tag, typed or uploaded. Both are read alike, and only the one that shows is used."""
+
+import streamlit as st
+
+from pages.widgets.file_inputs import ENCODINGS, as_upload, format_input
+from posmi_core.corpus.files import Upload
+from posmi_core.corpus.formats import FORMATS
+from posmi_core.corpus.formats.plain import NO_SPACES
+from posmi_core.corpus.reading import read_corpus
+from posmi_core.corpus.text import Corpus, Splitting
+from posmi_core.store.run import Run
+
+
+def text_input(run: Run) -> Corpus | None:
+    """At first it is one of the corpus's own sentences."""
+    own = run.corpus
+    left, right = st.columns([3, 1], gap="medium", vertical_alignment="center")
+    typing, uploading = left.tabs(["Type", "Upload"], key="tagger-source", on_change="rerun")
+    with typing:
+        example = " ".join(own.text.spell(0, min(own.text.offsets[1], 60)))[:1_000]
+        key = f"to-tag-{own.digest}"
+        typed = st.text_area("Type or paste text", example, 130, key=key, persist_state="session")
+        st.button("Tag", type="primary", icon=":material/sell:")  # leaving the box sends its text
+    with uploading:
+        file = st.file_uploader("Upload a file")
+        encoding = st.selectbox("Encoding", ENCODINGS, accept_new_options=True, width=200)
+    with right:
+        format = format_input("format")
+    like = Splitting.of(own.sources)
+    if uploading.open and file:
+        corpus = _read(file.file_id, format, encoding, like, as_upload(file))
+    elif typing.open and typed.strip():
+        text = Upload("The text", typed.encode(errors="replace"))
+        corpus = _read(typed, format, "utf-8", like, text)
+    else:
+        return None
+    titles = dict.fromkeys(FORMATS[source.format].title for source in corpus.sources)
+    right.caption(f"Read as {', '.join(titles)}.")
+    if any(NO_SPACES in source.notes for source in corpus.sources):
+        st.warning(
+            f"{NO_SPACES} posmi cannot find its words, so these are labels of characters or "
+            "phrases. Put spaces between the words first, with a segmenter for the language.",
+            icon=":material/warning:",
+        )
+    return corpus
+
+
+@st.cache_resource(max_entries=2, show_spinner="Reading")
+def _read(key: str, format: str | None, encoding: str, like: Splitting, _file: Upload) -> Corpus:
+    return read_corpus(_file, format=format, encoding=encoding, like=like)
