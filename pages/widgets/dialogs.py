@@ -14,7 +14,7 @@ from pages.widgets import actions
 from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors
 from pages.widgets.state import remembered
-from pages.widgets.subjects import Subject as Subject
+from pages.widgets.subjects import Subject
 from posmi_core.errors import quote
 
 

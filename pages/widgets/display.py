@@ -12,7 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets import actions, selection
 from pages.widgets.navigation import go_to
-from pages.widgets.state import remembered, widget_key
+from pages.widgets.state import widget_key
 from posmi_core.analysis.tables import to_csv
 from posmi_core.store.run import Run
 
@@ -90,23 +90,22 @@ def table(
     name: str,
     key: str | None = None,
     config: Mapping[str, Any] | None = None,
-    clickable: bool = False,
     most_rows: int = 10,
     on_click: Callable[[int], object] | None = None,
-) -> int | None:
+) -> None:
     """A table with its download.
 
     on_click: an action, which gets the place of a row among these very rows.
-    clickable: return that place instead, if the rows have not changed since the click.
     """
     key = key or name
     things = rows.filter(["run", "word", "cluster", "tag"]).astype(str)
     own = f"table-{key}-{hash(tuple(things.to_numpy().flat))}"  # other rows make another table
-    widget, last = widget_key(own), remembered(list[int], own)
+    widget = widget_key(own)
 
     def clicked() -> None:
         for row, _ in st.session_state[widget]["selection"]["cells"][:1]:
-            (on_click or last.append)(row)
+            if on_click:
+                on_click(row)
 
     with st.container(gap="xxsmall"):
         st.dataframe(
@@ -117,11 +116,10 @@ def table(
             row_height=30,
             placeholder="–",
             column_config=COLUMNS | dict(config or {}),
-            on_select=actions.callback(own, clicked) if clickable or on_click else "ignore",
+            on_select=actions.callback(own, clicked) if on_click else "ignore",
             selection_mode="single-cell",
         )
         download(rows, name, key)
-    return last.pop() if last else None
 
 
 def word_table(rows: pd.DataFrame, name: str, key: str | None = None, most_rows: int = 10) -> None:

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets import actions, dialogs
+from pages.widgets.subjects import Subject
 from posmi_core.experiments.grids import Grid
 
 
@@ -26,7 +27,7 @@ def delete_button(grid: Grid, kind: str, name: str) -> None:
         "or that another grid uses."
     )
     dialogs.delete_button(
-        dialogs.Subject(kind, grid.id, name, lambda: grid.exists), lambda: said, grid.delete
+        Subject(kind, grid.id, name, lambda: grid.exists), lambda: said, grid.delete
     )
 
 
