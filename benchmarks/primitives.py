@@ -33,7 +33,7 @@ def embedding_step() -> Pair:
         theirs.grad = torch.sparse_coo_tensor(
             rows[None], gradient, weight.shape, is_coalesced=True, check_invariants=False
         )
-        optimiser.step()
+        optimiser.step()  # type: ignore[no-untyped-call]
 
     return partial(Adam().descend, weight, averages, gradient, 9, 0.001, rows), library
 

@@ -7,8 +7,8 @@ from graphlib import TopologicalSorter
 from tests.support import ROOT, python
 
 LAYERS = [  # each may import itself, and whatever comes on a later line
-    "pages",
-    "cli __main__",
+    "pages __main__",
+    "cli",
     "api plots",
     "experiments exports",
     "jobs",

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import shutil
 import zlib
 from pathlib import Path
 from re import fullmatch
@@ -160,6 +159,6 @@ def _install(draft: Run, run: Run, workspace: Workspace) -> None:
         corpora.save_vectors(run.layout.vectors(record.vectors), vectors)
     state = "stopped" if record.state in ACTIVE else record.state
     changes = {"imported": True, "grid": None, "threads": 1, "state": state}
-    with disk.new_folder(run.folder) as folder:
-        shutil.copytree(draft.folder, folder, dirs_exist_ok=True)
-        record.model_copy(update=changes).save(folder / RECORD)
+    record.model_copy(update=changes).save(draft.folder / RECORD)
+    run.layout.runs.mkdir(exist_ok=True)
+    disk.rename(draft.folder, run.folder)

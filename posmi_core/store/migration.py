@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from posmi_core import disk
 from posmi_core.errors import PosmiError
+from posmi_core.store import outcomes
 from posmi_core.store.editing import save_edits
 from posmi_core.store.locks import editing_lock
 from posmi_core.store.recorder import set_fields
@@ -11,10 +12,12 @@ from posmi_core.store.run import Run
 from posmi_core.store.versions import FORMAT
 
 
-def migrate(run: Run) -> None:
+def migrated(run: Run) -> Run:
     """Each step may be repeated, and the record's format changes last."""
     with suppress(OSError, PosmiError):  # it is training, damaged, or on a read-only disk
-        if run.record.format < FORMAT:
+        if (record := run.record).format < FORMAT:
+            if record.state == "finished" and run.layout.grids.exists():
+                outcomes.keep(run)  # so that experiments keep its figures if it is deleted
             with run.lock(patience=0), editing_lock(run.folder):
                 for path in run.folder.glob(".tmp*"):  # arrays that a crash left half written
                     path.unlink()
@@ -25,3 +28,4 @@ def migrate(run: Run) -> None:
                 ):  # which reach opening capitals too, and so score otherwise
                     save_edits(run, run.edits.model_copy())
                 set_fields(run, format=FORMAT)
+    return run

@@ -103,7 +103,8 @@ def _bring_corpus(layout: Layout, digest: str, bin: Path) -> None:
         if not (copies := list(layout.trash.glob(f"[!.]*/corpora/{digest}"))):
             raise PosmiError("The run's corpus is gone. Add that corpus again, then restore it.")
         with disk.new_folder(layout.corpora / digest) as folder:
-            shutil.copytree(copies[0], folder, dirs_exist_ok=True)
+            for path in copies[0].glob("[!.]*.*"):
+                shutil.copyfile(path, folder / path.name)
 
 
 def empty(layout: Layout, ids: list[str] | None = None) -> None:

@@ -11,11 +11,11 @@ from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError, quote
 from posmi_core.job_pool import JOBS
 from posmi_core.methods import absence
-from posmi_core.store import corpora, outcomes, trash
+from posmi_core.store import corpora, trash
 from posmi_core.store.checkpoints import MODEL
 from posmi_core.store.corpora import CorpusRecord
 from posmi_core.store.layout import Layout, default_root
-from posmi_core.store.migration import migrate
+from posmi_core.store.migration import migrated
 from posmi_core.store.records import EDITS, NAME, RECORD, RunRecord, read_name
 from posmi_core.store.run import Run
 from posmi_core.store.trash import Deleted
@@ -106,7 +106,7 @@ class Workspace:
             raise PosmiError(f"{quote(reference)} could be any of the runs {', '.join(found)}.")
         if not found:
             raise PosmiError(f"There is no run {quote(reference)}. `posmi runs` lists them.")
-        return self._opened(found[0])
+        return migrated(Run(self.layout, found[0]))
 
     def problems(self) -> list[str]:
         """Why any stored corpus or run is left out of the lists, or cannot do all it should."""
@@ -128,16 +128,6 @@ class Workspace:
     def _corpus_record(self, folder: Path) -> CorpusRecord:
         return CorpusRecord.load(folder / corpora.RECORD)
 
-    def _opened(self, id: str) -> Run:
-        """Up to date. In format 1, no grid has kept the figures of its runs."""
-        run = Run(self.layout, id)
-        with suppress(PosmiError):
-            record = run.record
-            if record.format == 1 and record.state == "finished" and self.layout.grids.exists():
-                outcomes.keep(run)
-        migrate(run)
-        return run
-
     def _dated_run(self, id: str) -> tuple[Run, RunRecord]:
         """A finished run is checked again only if its files differ."""
         folder, stamp = f"{self.layout.runs}/{id}", []
@@ -147,7 +137,7 @@ class Workspace:
                 stamp.append((stat.st_ino, stat.st_mtime_ns, stat.st_size))
         if (known := _finished.get(folder)) and known[0] == stamp:
             return known[1]
-        record = (run := self._opened(id)).record
+        record = (run := migrated(Run(self.layout, id))).record
         try:
             _ = run.settings, run.scores
             if record.state == "finished":

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 import posmi_core as posmi
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.formats.writers import write_corpus
+from posmi_core.corpus.text import Gold
 from posmi_core.experiments.grids import stored_grids
 from posmi_core.jobs.training import start_run
 from posmi_core.model.planning import plan_run
@@ -40,7 +41,10 @@ def posteriors(run):
 
 def experiments(workspace):
     columns = ["method", "run", "state", "many_to_one"]
-    return {grid.id: grid.table()[columns].to_numpy().tolist() for grid in stored_grids(workspace)}
+    return {
+        grid.id: grid.table()[columns].fillna({"run": "deleted"}).to_numpy().tolist()
+        for grid in stored_grids(workspace)
+    }
 
 
 def fill(workspace):
@@ -64,7 +68,21 @@ def fill(workspace):
     posmi.import_run(Upload("paths", posmi.export(run, "paths")), corpus, workspace=workspace)
     posmi.experiment(corpus, ["brown", "kmeans"], seeds=1, clusters=3, **shared)
     posmi.export(run, "run", workspace.layout.root / "exported.posmi")
+    (models := workspace.layout.root / "models").mkdir()
+    for method, run_ in runs.items():
+        posmi.export(run_, "model", models / method)
+    posmi.train(corpus, "brown", clusters=4, name="deleted", **shared).delete()
+    gone = read("A corpus that is deleted. Its experiment keeps the figures.")
+    posmi.experiment(
+        posmi.Corpus(gone.text, Gold(("a", "b"), gone.text.tokens % 2)),
+        ["brown"],
+        seeds=1,
+        **shared,
+    )
+    workspace.delete_corpus(workspace.corpora()[0].digest)
     return {
+        "models": {method: run_.id for method, run_ in runs.items()},
+        "trash": [[entry.kind, entry.name, entry.runs] for entry in workspace.trash()],
         "runs": {run.id: [facts(run), posteriors(run)] for run in workspace.runs()},
         "corpora": {
             record.digest: "".join(write_corpus(workspace.corpus(record.digest), "tsv"))

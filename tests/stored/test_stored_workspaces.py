@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 import posmi_core as posmi
+from posmi_core.errors import PosmiError
 from posmi_core.store.versions import FORMAT
-from tests.stored.make import experiments, facts, posteriors
+from tests.stored.make import NEW_TEXT, experiments, facts, posteriors
 from tests.support import as_tsv
 
 pytestmark = pytest.mark.parametrize("format", range(1, FORMAT + 1))
@@ -49,3 +50,32 @@ def test_work_goes_on_from_where_it_was(workspace, expected, tmp_path):
         assert posmi.export(run, "conllu").decode() == conllu
         posmi.undo(run)
         assert posmi.refit(run).cluster_names == run.cluster_names
+
+
+def test_a_changed_byte_is_noticed_in_every_format(workspace, expected):
+    run = workspace.run(expected["exported"][0])
+    data = bytearray(run.model_path().read_bytes())
+    data[-1] ^= 1
+    run.model_path().write_bytes(data)
+    assert run.record.format == FORMAT
+    with pytest.raises(PosmiError, match="is damaged"):
+        posmi.export(run, "run")
+
+
+def test_model_files_and_the_trash_open_as_they_were(workspace, expected, format):
+    assert ("models" in expected) == ("trash" in expected) == (format > 1)
+    for method, id in expected.get("models", {}).items():
+        model = posmi.load_model(workspace.layout.root / "models" / method)
+        stored, stored_posteriors = expected["runs"][id]
+        assert list(model.cluster_names) == stored["about"][3]
+        if stored_posteriors:
+            np.testing.assert_allclose(
+                model.tagger().posteriors(NEW_TEXT), stored_posteriors, atol=2e-3
+            )
+    trash = workspace.trash()
+    assert sorted([one.kind, one.name, one.runs] for one in trash) == sorted(
+        expected.get("trash", [])
+    )
+    for entry in trash:
+        workspace.restore(entry.id)
+    assert len(workspace.runs()) == len(expected["runs"]) + sum(entry.runs for entry in trash)

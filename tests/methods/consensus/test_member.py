@@ -70,7 +70,10 @@ def test_the_softmax_kernel_agrees_with_scipy_and_leaves_the_padding_empty(scale
 
 def test_the_step_size_is_adams():
     weight = torch.zeros(1, dtype=torch.float64, requires_grad=True)
-    adam, (first, second) = torch.optim.Adam([weight], 0.2, kernels.ADAM[:2], eps=0), kernels.ADAM[:2]
+    adam, (first, second) = (
+        torch.optim.Adam([weight], 0.2, kernels.ADAM[:2], eps=0),
+        kernels.ADAM[:2],
+    )
     ours = mean = square = 0
     for step, gradient in enumerate([1.0, -3.0, 0.5], 1):
         weight.grad = torch.tensor([gradient], dtype=torch.float64)
