@@ -1,4 +1,7 @@
 import os
+import shutil
+from contextlib import suppress
+from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -24,6 +27,7 @@ def pytest_configure():
     """The app's jobs give way to other programs. Tests beside them must not count as such."""
     if hasattr(os, "nice"):
         os.nice(19)
+    os.fsync = lambda descriptor: None  # no test cuts the power
 
 
 @pytest.fixture(autouse=True)
@@ -45,11 +49,6 @@ def corpus():
 
 
 @pytest.fixture
-def run(corpus):
-    return posmi.train(corpus, "variational", device="cpu", progress=False, **SMALL)
-
-
-@pytest.fixture
 def own_methods():
     """What the test registers is forgotten afterwards."""
     before = dict(posmi.METHODS.data)
@@ -57,9 +56,48 @@ def own_methods():
     posmi.METHODS.data = before
 
 
+@pytest.fixture(scope="session")
+def short_corpus():
+    return posmi.demo_corpus(sentences=30)
+
+
+@pytest.fixture(scope="session")
+def trained_once(corpus, tmp_path_factory):
+    @cache
+    def train(method, **settings):
+        own = posmi.Workspace(tmp_path_factory.mktemp("trained"))
+        return posmi.train(corpus, method, device="cpu", workspace=own, progress=False, **settings)
+
+    return train
+
+
 @pytest.fixture
-def cells_in_process(monkeypatch):
-    """For a test that needs a grid, and is not about its worker processes."""
-    monkeypatch.setattr(
-        LocalProcesses, "train", lambda self, run, job: train_unlocked(run, lambda: job.stopping)
-    )
+def copy_of(workspace, trained_once):
+    """Gives a run on the usual corpus, trained once, that is the test's own to change."""
+
+    def copy(method, **settings):
+        run = trained_once(method, **settings)
+        shutil.copytree(run.layout.root, workspace.layout.root, dirs_exist_ok=True)
+        return workspace.run(run.id)
+
+    return copy
+
+
+@pytest.fixture
+def run(copy_of):
+    return copy_of("variational", **SMALL)
+
+
+@pytest.fixture
+def processes():
+    """For a test whose cells train in worker processes, each of which takes seconds to start."""
+
+
+@pytest.fixture(autouse=True)
+def threads_for_processes(request, monkeypatch):
+    def train(executor, run, job):
+        with suppress(Exception):  # the run's record has the cause
+            train_unlocked(run, lambda: job.stopping)
+
+    if "processes" not in request.fixturenames:
+        monkeypatch.setattr(LocalProcesses, "train", train)

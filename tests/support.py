@@ -82,7 +82,7 @@ def until(condition):
     deadline = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.005)
+        time.sleep(0.02)  # a busier wait would take the GIL from what it waits for
 
 
 def python(code):

@@ -64,7 +64,7 @@ def test_plots_show_the_runs_own_numbers(run):
 
 
 def test_each_exported_function_is_documented_with_an_example_that_runs(
-    corpus, tmp_path, monkeypatch, own_methods, cells_in_process
+    corpus, tmp_path, monkeypatch, own_methods
 ):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "corpus.conllu").write_text("".join(write_corpus(corpus, "conllu")))

@@ -16,8 +16,8 @@ from tests.support import ENDLESS, ROOT, SMALL, until
 def grid_of(workspace, corpus):
     workspace.add_corpus(corpus)
 
-    def make(seeds, settings=SMALL):
-        plans = [plan_run(corpus, "variational", settings | {"seed": seed}) for seed in seeds]
+    def make(seeds, settings=SMALL, method="variational"):
+        plans = [plan_run(corpus, method, settings | {"seed": seed}) for seed in seeds]
         return store_grid(workspace, "test", "", [Cell.of(p, seed=p.settings.seed) for p in plans])
 
     yield make
@@ -95,8 +95,8 @@ def test_so_do_those_of_format_1_that_nobody_has_looked_at(workspace):
 
 
 def test_a_stopped_grid_goes_on_to_the_same_labels(workspace, corpus, grid_of, processes):
-    settings = SMALL | {"iterations": 400}
-    grid = grid_of(range(3), settings)
+    settings = {"iterations": 1_500}  # of a method whose workers need not import torch
+    grid = grid_of(range(3), settings, "hmm")
     grid.start()
     until(lambda: any(run.progress.step for run in workspace.runs()))
     grid.stop()
@@ -104,7 +104,7 @@ def test_a_stopped_grid_goes_on_to_the_same_labels(workspace, corpus, grid_of, p
     assert "stopped" in set(grid.table()["state"]) and not grid.active
     table = finish(grid)
     assert set(table["state"]) == {"finished"} and len(workspace.runs()) == 3
-    unbroken = posmi.train(corpus, "variational", **settings)
+    unbroken = posmi.train(corpus, "hmm", **settings)
     np.testing.assert_array_equal(workspace.run(table["run"][0]).labels(), unbroken.labels())
 
 

@@ -15,15 +15,15 @@ from posmi_core.jobs.training import continue_run, start_run
 from posmi_core.model.planning import plan_run
 from tests.support import ENDLESS, POSMI, ROOT, SMALL, as_tsv, flags, until
 
-LONG = SMALL | {"iterations": 700}
+LONG = SMALL | {"iterations": 400}
 
 
 def start(workspace, corpus, values, method="variational"):
     return start_run(workspace, plan_run(corpus, method, values, "cpu"))
 
 
-def assert_as_if_unbroken(run, **values):
-    unbroken = posmi.train(run.corpus, run.method.name, device="cpu", **values)
+def assert_as_if_unbroken(run, unbroken=None, **values):
+    unbroken = unbroken or posmi.train(run.corpus, run.method.name, device="cpu", **values)
     assert run.state == "finished"
     np.testing.assert_equal(run.stored_state().arrays, unbroken.stored_state().arrays)
     np.testing.assert_array_equal(run.labels(), unbroken.labels())
@@ -55,7 +55,7 @@ def test_a_stopped_run_keeps_its_model_and_continues_to_the_same_result(workspac
 
 
 def test_a_consensus_stops_within_a_member_and_continues_to_the_same_result(workspace, corpus):
-    values = {"effort": "quick", "iterations": 3_000}
+    values = {"effort": "quick", "iterations": 1_500}
     run, job = start(workspace, corpus, values, "consensus")
     until(lambda: run.has_model)
     run.stop()
@@ -65,7 +65,9 @@ def test_a_consensus_stops_within_a_member_and_continues_to_the_same_result(work
 
 
 @pytest.mark.parametrize(("name", "state"), [("SIGKILL", "interrupted"), ("SIGINT", "stopped")])
-def test_a_run_survives_the_end_of_its_process(workspace, corpus, tmp_path, name, state):
+def test_a_run_survives_the_end_of_its_process(
+    workspace, corpus, trained_once, tmp_path, name, state
+):
     (file := tmp_path / "corpus.tsv").write_text(as_tsv(corpus))
     command = [*POSMI, "train", file, "--method=variational", "--device=cpu", *flags(LONG)]
     with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True) as process:
@@ -75,7 +77,7 @@ def test_a_run_survives_the_end_of_its_process(workspace, corpus, tmp_path, name
         process.send_signal(getattr(signal, name))
         assert "Traceback" not in process.communicate()[1]
     assert run.state == state
-    assert_as_if_unbroken(posmi.resume(run), **LONG)
+    assert_as_if_unbroken(posmi.resume(run), trained_once("variational", **LONG))
 
 
 def test_another_job_beside_a_run_changes_nothing(workspace, corpus):

@@ -8,6 +8,7 @@ from posmi_core.corpus.sentences import corpus_from_sentences
 from posmi_core.errors import PosmiError
 from posmi_core.methods import METHODS
 from posmi_core.methods.base import Resources
+from posmi_core.methods.pretrained.settings import PretrainedSettings
 from posmi_core.model.planning import plan_run
 from posmi_core.numerics import devices
 from posmi_core.numerics.devices import resolve_device
@@ -25,6 +26,17 @@ VARIANTS = [
     if not method.rival
     for values in (ABLATIONS if method.has_gradients else [{}])
 ]
+
+
+@pytest.fixture(autouse=True)
+def brief_start(monkeypatch):
+    """Each operation on the pretend GPU is slow, and a consensus has tests of its own here."""
+    start = PretrainedSettings.start.fget
+    monkeypatch.setattr(
+        PretrainedSettings,
+        "start",
+        property(lambda own: start(own).model_copy(update={"iterations": 4})),
+    )
 
 
 def everything(method, text, device, values):

@@ -14,11 +14,15 @@ from tests.support import last, small, snapshots
 pytestmark = pytest.mark.parametrize("method", METHODS)
 
 
-def test_gold_tags_never_steer(corpus, method):
-    shuffled = Gold(corpus.gold.names, np.random.default_rng(0).permutation(corpus.gold.tags))
+def test_gold_tags_never_steer(short_corpus, method):
+    shuffled = Gold(
+        short_corpus.gold.names, np.random.default_rng(0).permutation(short_corpus.gold.tags)
+    )
     true, *others = (
-        posmi.train(Corpus(corpus.text, gold), method, clusters=6, device="cpu", **small(method))
-        for gold in (corpus.gold, shuffled, None)
+        posmi.train(
+            Corpus(short_corpus.text, gold), method, clusters=6, device="cpu", **small(method)
+        )
+        for gold in (short_corpus.gold, shuffled, None)
     )
     assert len({run.record.scores.get("v_measure") for run in (true, *others)}) == 3
     for other in others:
@@ -26,26 +30,30 @@ def test_gold_tags_never_steer(corpus, method):
         np.testing.assert_equal(other.stored_state().arrays, true.stored_state().arrays)
 
 
-def test_training_continues_from_any_snapshot_to_the_same_model(corpus, method):
-    states = [snapshot.state(True) for snapshot in snapshots(method, corpus.text)]
+def test_training_continues_from_any_snapshot_to_the_same_model(short_corpus, method):
+    states = [snapshot.state(True) for snapshot in snapshots(method, short_corpus.text)]
     assert len(states) > 3
     for state in states if METHODS[method].rival else states[:-1]:
-        end = last(snapshots(method, corpus.text, state)).state(True)
+        end = last(snapshots(method, short_corpus.text, state)).state(True)
         np.testing.assert_equal(end.arrays, states[-1].arrays)
 
 
-def test_a_tagger_does_not_change_as_training_goes_on(corpus, method):
-    steps = snapshots(method, corpus.text)
+def test_a_tagger_does_not_change_as_training_goes_on(short_corpus, method):
+    steps = snapshots(method, short_corpus.text)
     kept = last(islice(steps, 2)).tagger()
     last(steps)
-    again = last(islice(snapshots(method, corpus.text), 2)).tagger()
-    np.testing.assert_array_equal(kept.posteriors(corpus.text), again.posteriors(corpus.text))
+    again = last(islice(snapshots(method, short_corpus.text), 2)).tagger()
+    np.testing.assert_array_equal(
+        kept.posteriors(short_corpus.text), again.posteriors(short_corpus.text)
+    )
 
 
-def test_a_restored_tagger_gives_posteriors_for_any_text(corpus, method):
-    end = last(snapshots(method, corpus.text))
+def test_a_restored_tagger_gives_posteriors_for_any_text(short_corpus, method):
+    end = last(snapshots(method, short_corpus.text))
     settings = METHODS[method].settings.parse(small(method) | {"clusters": 5})
-    tagger = METHODS[method].load().restore(corpus.text, settings, Resources(), end.state(False))
+    tagger = (
+        METHODS[method].load().restore(short_corpus.text, settings, Resources(), end.state(False))
+    )
     text = posmi.corpus_from_sentences([["the", "zorble", "字", "x" * 10_000], ["."]]).text
     posteriors = tagger.posteriors(text)
     np.testing.assert_array_equal(posteriors, end.tagger().posteriors(text))

@@ -58,7 +58,7 @@ def test_a_registered_copy_of_an_objective_trains_and_measures_as_the_original(c
     assert any("copy" in str(trace.name) for trace in posmi.plot_bias(table).data)
 
 
-def test_a_method_that_is_registered_again_is_trained_again(workspace, corpus):
+def test_a_method_that_is_registered_again_is_trained_again(workspace, corpus, processes):
     scores = []
     for train in (by_length, lambda text, settings: np.arange(len(text.words)) % 5):
         posmi.register_method("mine", train)

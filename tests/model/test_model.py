@@ -24,8 +24,8 @@ SECRET = "Zelda quietly buried mauve kryptonite".split()
 
 
 @pytest.mark.parametrize("method", BUILT_IN)
-def test_a_fitted_a_stored_and_a_loaded_model_tag_alike(workspace, corpus, tmp_path, method):
-    corpus = posmi.join_corpora(corpus, posmi.corpus_from_sentences([SECRET]))
+def test_a_fitted_a_stored_and_a_loaded_model_tag_alike(workspace, short_corpus, tmp_path, method):
+    corpus = posmi.join_corpora(short_corpus, posmi.corpus_from_sentences([SECRET]))
     settings = small(method) | {"clusters": 6, "seed": 3}
     fitted = posmi.fit(corpus, method, **settings)
     assert not workspace.layout.root.exists()

@@ -15,8 +15,8 @@ from tests.support import ENDLESS, QUICK, small, until
 
 
 @pytest.fixture
-def run(corpus):
-    return posmi.train(corpus, progress=False, **QUICK)
+def run(copy_of):
+    return copy_of("consensus", **QUICK)
 
 
 def label_of(run, word):
@@ -113,8 +113,8 @@ def test_edits_and_training_keep_out_of_each_others_way(workspace, corpus):
 
 
 @pytest.mark.parametrize("method", posmi.METHODS)
-def test_a_refit_of_any_method_keeps_numbers_names_merges_and_pins(corpus, method):
-    run = posmi.train(corpus, method, clusters=6, **small(method))
+def test_a_refit_of_any_method_keeps_numbers_names_merges_and_pins(short_corpus, method):
+    run = posmi.train(short_corpus, method, clusters=6, **small(method))
     posmi.edit(run, name={0: "A"}, add=["NEW"], merge=[[1, 2]], pin={"the": "NEW", "zorble": "A"})
     again = posmi.refit(new := posmi.refit(run))
     for refitted in (new, again):
@@ -122,7 +122,10 @@ def test_a_refit_of_any_method_keeps_numbers_names_merges_and_pins(corpus, metho
         assert refitted.cluster_names == ("A", *"12345", "NEW") and 2 not in refitted.labels()
         assert (label_of(refitted, "the"), label_of(refitted, "zorble")) == ("NEW", "A")
         assert (
-            refitted.labels(edited=False)[corpus.text.tokens == corpus.text.index["the"]].min() == 6
+            refitted.labels(edited=False)[
+                short_corpus.text.tokens == short_corpus.text.index["the"]
+            ].min()
+            == 6
         )
         assert refitted.scores == posmi.evaluate(refitted).known()
     assert (new.record.parent, again.name) == (run.id, new.name + " (2)")

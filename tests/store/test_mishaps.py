@@ -34,7 +34,7 @@ def test_nothing_that_was_stored_is_lost(tmp_path, mishap, cases):
 
 
 def test_a_corpus_can_be_deleted_under_a_run_a_grid_a_projection_and_a_command(
-    workspace, corpus, run, tmp_path
+    workspace, corpus, run, tmp_path, processes
 ):
     kept = posmi.train(posmi.demo_corpus(20), "kmeans")
     (file := tmp_path / "corpus.tsv").write_text(as_tsv(corpus))

@@ -1,3 +1,5 @@
+from functools import cache
+
 import numpy as np
 import pytest
 import torch
@@ -13,6 +15,11 @@ from posmi_core.methods.network.model import initial_weights
 from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.network.training import classify
 from tests.support import last, snapshots
+
+
+@cache
+def labels_with(text, **values):
+    return last(snapshots("variational", text, **values)).tagger().labels(text)
 
 
 def test_the_defaults_are_the_papers():
@@ -70,10 +77,7 @@ def test_variational_finds_the_demos_classes_and_generalized_brown_does_not(corp
     ids=str,
 )
 def test_each_ablation_changes_the_labels(corpus, change):
-    usual, changed = (
-        last(snapshots("variational", corpus.text, **values)).tagger().labels(corpus.text)
-        for values in ({}, change)
-    )
+    usual, changed = labels_with(corpus.text), labels_with(corpus.text, **change)
     assert (usual != changed).any()
 
 
