@@ -27,13 +27,13 @@ def embedding_step() -> Pair:
     """The rows that a minibatch of 80 tokens uses."""
     weight, rows = torch.randn(TYPES, WIDTH), torch.randperm(TYPES)[:ROWS].sort().values
     gradient, averages = torch.randn(ROWS, WIDTH), torch.zeros(2, TYPES, WIDTH)
-    optimiser = torch.optim.SparseAdam([theirs := weight.clone()])
+    optimiser: torch.optim.Optimizer = torch.optim.SparseAdam([theirs := weight.clone()])
 
     def library() -> None:
         theirs.grad = torch.sparse_coo_tensor(
             rows[None], gradient, weight.shape, is_coalesced=True, check_invariants=False
         )
-        optimiser.step()  # type: ignore[no-untyped-call]
+        optimiser.step()
 
     return partial(Adam().descend, weight, averages, gradient, 9, 0.001, rows), library
 

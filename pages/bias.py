@@ -1,7 +1,8 @@
 import streamlit as st
 
 from pages.views.bias import batch_size_study, sweep
-from pages.widgets.frame import friendly_errors, page
+from pages.widgets.frame import page
+from pages.widgets.messages import friendly_errors
 
 with page("bias") as view:
     view.need_corpus()

@@ -62,7 +62,7 @@ with page("map") as view:
         points, drawn = layout(run, len(words), projection)
         found = search(every_word, len(words), query)
     words = words.assign(x=points[:, 0], y=points[:, 1])
-    figure = map_figure(words, colour, labels, found, gold.names if gold else (), labels_hide=True)
+    figure = map_figure(words, colour, labels, found, gold.names if gold else ())
     left, right = st.columns([2, 1])
     with left:
         key = f"map-{run.id}-{drawn}-{size}-{colour}-{labels}-{query}"

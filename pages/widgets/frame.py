@@ -11,8 +11,7 @@ import streamlit as st
 
 from pages.widgets import dialogs, selection
 from pages.widgets.markup import plain
-from pages.widgets.messages import friendly_errors as friendly_errors
-from pages.widgets.messages import notify, show_notices
+from pages.widgets.messages import friendly_errors, notify, show_notices
 from pages.widgets.navigation import PAGES, ensure_navigation, link_to
 from pages.widgets.trash import trash_button
 from posmi_core.corpus.text import Corpus

@@ -14,6 +14,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.widgets.state import key_holding, remembered, renew, widget_key
+from posmi_core.compat.page_history import is_history_navigation
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
 
@@ -58,7 +59,7 @@ def choose_corpus(digest: str | None) -> None:
 
 def read_url() -> None:
     choices = remembered(_Choices)
-    if not choices.values or getattr(get_script_run_ctx(), "is_history_navigation", True):
+    if not choices.values or is_history_navigation(get_script_run_ctx()):
         choices.values = {key: st.query_params.get(key) for key in get_args(Key)}
 
 

@@ -44,7 +44,7 @@ class Structure:
                 " ".join(words) for words in commonest_words(self.text, self.labels, size, 6)
             ],
         }
-        return with_names(pd.DataFrame(columns), self.names)
+        return with_names(pd.DataFrame(columns), distinct_titles(self.names))
 
     @cached_property
     def _pairs(self) -> Ints:

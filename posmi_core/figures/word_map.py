@@ -23,7 +23,6 @@ def map_figure(
     labels: int = 80,
     found: Sequence[int] = (),
     tags: Sequence[str] = (),
-    labels_hide: bool = False,
 ) -> go.Figure:
     """Draw the columns x, y, word, count, cluster and any gold_tag or confidence, commonest first.
 
@@ -31,7 +30,6 @@ def map_figure(
     labels: how many of the commonest words to spell out, where they do not overlap.
     found: rows to ring and to spell out first.
     tags: the corpus's tags, in the order that fixes their colours.
-    labels_hide: whether a click in the legend hides the words' labels with their points.
     """
     words = words.assign(name=words.get("name", words["cluster"]))
     hover = [
@@ -49,7 +47,7 @@ def map_figure(
     words = words.assign(hover=hover, size=(4 + 11 * weight**2).round(1))
     dots = {"opacity": 0.25 if found else 0.65, "line": {"width": 0}}
     spelled = words.loc[list(_room_for_labels(words, list(found), labels))]
-    traces, texts = [], [] if labels_hide else [_labels(spelled)]
+    traces, texts = [], []
     for group, (name, rows, marker) in enumerate(_groups(words, colour, tags)):
         legend = {"legendgroup": str(group)}
         traces.append(
@@ -63,8 +61,8 @@ def map_figure(
                 "marker": marker | dots | {"size": rows["size"].tolist()},
             }
         )
-        if labels_hide and len(own := spelled[spelled.index.isin(rows.index)]):
-            texts.append(_labels(own) | legend)
+        if len(own := spelled[spelled.index.isin(rows.index)]):
+            texts.append(_labels(own) | legend)  # which a click in the legend hides too
     if found:
         ring = {"symbol": "circle-open", "size": 14, "color": ALERT, "line": {"width": 2}}
         traces.append(_points(words.loc[list(found)]) | SILENT | {"marker": ring})

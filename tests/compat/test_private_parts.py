@@ -8,6 +8,7 @@ import pytest
 
 from posmi_core.compat import late_timers, lazy_umap
 from posmi_core.compat import numba_vectors as vectors
+from posmi_core.compat.page_history import is_history_navigation
 from posmi_core.errors import PosmiError
 from posmi_core.numerics import lanes
 from tests.support import python
@@ -42,6 +43,12 @@ def test_streamlit_is_as_the_timers_expect_and_is_left_alone_if_not(monkeypatch,
     monkeypatch.setattr(AppSession, "request_rerun", changed := lambda self, state, more: None)
     assert not late_timers.ignore_late_timers.__wrapped__()
     assert AppSession.request_rerun is changed and "differs" in caplog.text
+
+
+def test_streamlit_says_which_drawings_follow_back_and_forward():
+    from streamlit.runtime.scriptrunner import ScriptRunContext
+
+    assert not is_history_navigation(ScriptRunContext) and is_history_navigation(object())
 
 
 def test_umaps_declared_types_are_put_off():

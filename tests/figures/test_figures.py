@@ -52,11 +52,14 @@ def test_a_figure_is_valid_plotly_and_keeps_users_text_as_text(name):
 
 
 def test_a_cluster_has_one_colour_and_no_other_has_it():
-    *clusters, _ = map_figure(WORDS).data
+    clusters = map_figure(WORDS).select_traces({"mode": "markers"})
     assert [trace.marker.color for trace in clusters] == [colour_of(1), colour_of(4)]
     assert len(set(map(colour_of, range(200)))) == 200
 
 
 def test_labels_skip_words_that_would_cover_a_commoner_one_unless_searched_for():
-    assert map_figure(WORDS).data[-1].x == (0, 1)
-    assert map_figure(WORDS, found=[1]).data[-1].text == ("1999",)
+    def labels(**options):
+        return list(map_figure(WORDS, **options).select_traces({"mode": "text"}))
+
+    assert sorted(x for trace in labels() for x in trace.x) == [0, 1]
+    assert [trace.text for trace in labels(found=[1])] == [("1999",)]

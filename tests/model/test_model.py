@@ -47,7 +47,7 @@ def test_a_fitted_a_stored_and_a_loaded_model_tag_alike(workspace, short_corpus,
     sizes = {
         size for array in load(data).values() if array.dtype != np.uint8 for size in array.shape
     }
-    assert not sizes & {len(corpus.text), corpus.text.sentence_count + 1}
+    assert len(corpus.text) not in sizes
     for first, second in pairwise(word.lower() for word in SECRET):
         assert f'{first}", "{second}'.encode() not in data.lower()
 

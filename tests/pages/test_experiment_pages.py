@@ -4,7 +4,6 @@ import pytest
 
 import posmi_core as posmi
 from posmi_core.experiments.grids import stored_grids
-from tests.experiments.conftest import threads_for_processes  # noqa: F401 (a fixture)
 from tests.pages.visits import errors, labelled, visit
 from tests.support import SMALL
 

@@ -6,8 +6,9 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets import actions, display, grid_controls, selection
-from pages.widgets.frame import View, friendly_errors
+from pages.widgets.frame import View
 from pages.widgets.markup import plain
+from pages.widgets.messages import friendly_errors
 from posmi_core.analysis.bias.findings import title_of
 from posmi_core.analysis.bias.settings import parse_sizes
 from posmi_core.errors import quote

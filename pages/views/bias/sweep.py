@@ -7,8 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets import actions, display, selection
-from pages.widgets.frame import View, friendly_errors
+from pages.widgets.frame import View
 from pages.widgets.markup import plain
+from pages.widgets.messages import friendly_errors
 from posmi_core.analysis.bias import findings
 from posmi_core.analysis.bias.settings import PARAMETERS, BiasSettings, Weights
 from posmi_core.errors import quote

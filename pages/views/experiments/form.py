@@ -5,8 +5,8 @@ import re
 import streamlit as st
 
 from pages.widgets import actions, selection
-from pages.widgets.frame import friendly_errors
 from pages.widgets.markup import plain
+from pages.widgets.messages import friendly_errors
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError
 from posmi_core.experiments import estimates

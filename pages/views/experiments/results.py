@@ -8,8 +8,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets import display, grid_controls, selection
-from pages.widgets.frame import friendly_errors
 from pages.widgets.markup import plain
+from pages.widgets.messages import friendly_errors
 from pages.widgets.navigation import go_to
 from posmi_core.corpus.formats.writers import write_corpus
 from posmi_core.errors import quote

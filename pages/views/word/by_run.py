@@ -7,7 +7,7 @@ import streamlit as st
 from pages.widgets import display
 from pages.widgets.markup import plain
 from posmi_core import queries
-from posmi_core.analysis.tables import with_names
+from posmi_core.analysis.tables import distinct_titles, with_names
 from posmi_core.figures.posterior import posterior_figure
 from posmi_core.store.derived import words_of
 from posmi_core.store.run import Run
@@ -45,4 +45,4 @@ def _likeliest(run: Run, word: str) -> pd.DataFrame:
     clusters = np.argsort(-posterior, kind="stable")[:LIKELIEST]
     examples = [" ".join(words["word"][words["cluster"] == cluster][:4]) for cluster in clusters]
     columns = {"cluster": clusters, "probability": posterior[clusters], "examples": examples}
-    return with_names(pd.DataFrame(columns), run.cluster_names)
+    return with_names(pd.DataFrame(columns), distinct_titles(run.cluster_names))
