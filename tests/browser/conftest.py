@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import PATIENCE, chromium, find_chromium, serving
-from tests.pages.trained import first_run, run  # noqa: F401
 
 expect.set_options(timeout=1000 * PATIENCE)
 

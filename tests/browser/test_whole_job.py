@@ -37,9 +37,11 @@ def test_from_the_demo_to_a_words_neighbours(server, page, workspace):
     button(page, "Continue").click()
     expect(page.locator(".posmi-run", has_text="running")).to_have_count(2)
     rival, ours = sorted(workspace.runs(), key=lambda run: run.record.method)
+    open_page(page, "Corpus")  # live charts would slow the training
     until(lambda: ours.progress.step > 600)
     for run in (ours, rival):
         run.stop(wait=True)
+    open_page(page, "Train")
     expect(page.locator(".posmi-run", has_text="stopped")).to_have_count(2)
     expect(page.locator(".posmi-clusters tr")).to_have_count(2 * 13)
 

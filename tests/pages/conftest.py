@@ -3,7 +3,6 @@ import pytest
 
 from posmi_core import disk
 from posmi_core.jobs import projections
-from tests.pages.trained import first_run, run  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

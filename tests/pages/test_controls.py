@@ -104,9 +104,7 @@ def test_only_a_corrected_reading_replaces_a_corpus(workspace, corpus):
     assert "Pasted text, 4 tokens" in app.sidebar.selectbox[0].options
 
 
-def test_deleting_a_corpus_says_what_goes_and_the_trash_brings_it_back(
-    workspace, corpus, run, cells_in_process
-):
+def test_deleting_a_corpus_says_what_goes_and_the_trash_brings_it_back(workspace, corpus, run):
     posmi.edit(run, name={0: "A"})
     posmi.experiment(corpus, "kmeans", seeds=1, progress=False)
     app = press(visit("corpus"), "Delete")

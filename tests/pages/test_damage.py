@@ -22,7 +22,7 @@ DAMAGE = {
 
 
 @pytest.fixture
-def runs(workspace, corpus, cells_in_process):
+def runs(workspace, corpus):
     for seed in (0, 1):
         posmi.train(corpus, "kmeans", seed=seed)
     posmi.experiment(corpus, "kmeans", seeds=2, progress=False)

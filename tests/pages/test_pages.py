@@ -27,7 +27,7 @@ def test_an_empty_page_says_what_to_do_next(workspace, corpus, page):
 
 
 @pytest.mark.parametrize("kind", ["tagged", "untagged", "partly tagged", "two words"])
-def test_every_page_draws_for_every_kind_of_corpus(corpus, kind, cells_in_process):
+def test_every_page_draws_for_every_kind_of_corpus(corpus, kind):
     corpus = {
         "tagged": corpus,
         "untagged": posmi.Corpus(corpus.text),
@@ -282,9 +282,7 @@ def test_pasted_text_can_be_added_to_a_corpus(workspace, corpus):
     assert (first.digest, joined.tokens) == (corpus.digest, len(corpus.text) + 3)
 
 
-def test_an_experiment_is_run_from_the_form_and_leads_to_its_runs(
-    workspace, corpus, cells_in_process
-):
+def test_an_experiment_is_run_from_the_form_and_leads_to_its_runs(workspace, corpus):
     workspace.add_corpus(corpus)
     app = visit("experiments")
     app.pills[0].set_value(["brown", "hmm"])
