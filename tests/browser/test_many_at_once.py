@@ -22,12 +22,16 @@ def test_five_sessions_and_a_command_train_and_project_at_once(
     for seed, tab in enumerate(tabs, 1):
         type_into(tab, "Seed", str(seed))
     train = [*POSMI, "train", file, "--seed=1", "--name=typed", "--json"]
-    runs, staying = [], tabs[:2]
+    staying = tabs[:2]
+
+    def clicked():
+        return {run.settings.seed: run for run in workspace.runs() if run.name != "typed"}
+
     with subprocess.Popen(train, cwd=ROOT, stdout=subprocess.PIPE) as command:
-        for tab in reversed(tabs):
+        for seed, tab in reversed(list(enumerate(tabs, 1))):
             button(tab, "Train").click()
-            tab.wait_for_url("**run=*")
-            runs.insert(0, workspace.run(tab.url.partition("run=")[2][:8]))
+            until(lambda seed=seed: seed in clicked())
+            tab.wait_for_url(f"**run={clicked()[seed].id}*")
             if tab in staying:
                 open_page(tab, "Map")
             else:
@@ -35,6 +39,7 @@ def test_five_sessions_and_a_command_train_and_project_at_once(
         typed = workspace.run(json.loads(command.communicate()[0])["run"])
     for tab in staying:
         expect(tab.get_by_text("UMAP of the vectors")).to_be_visible()
+    runs = [run for _, run in sorted(clicked().items())]
     until(lambda: all(run.state == "finished" for run in runs))
     assert [run.settings.seed for run in runs] == [1, 2, 3, 4, 5] and len(workspace.runs()) == 6
     np.testing.assert_array_equal(runs[0].labels(), typed.labels())
