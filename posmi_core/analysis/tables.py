@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from posmi_core.errors import PosmiError
+from posmi_core.model.corrections import cluster_title
 
 MOST_SHEET_ROWS = 2**20 - 1
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -27,7 +28,7 @@ def distinct_titles(names: Sequence[str]) -> tuple[str, ...]:
     """The clusters' names. If any two are the same, each name has its number before it."""
     if len(set(names)) == len(names):
         return tuple(names)
-    return tuple(" ".join(dict.fromkeys([str(number), name])) for number, name in enumerate(names))
+    return tuple(cluster_title(number, name) for number, name in enumerate(names))
 
 
 def to_csv(table: pd.DataFrame) -> bytes:

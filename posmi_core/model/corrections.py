@@ -69,6 +69,11 @@ def _checked_name(name: str, cluster: int) -> str:
     return name
 
 
+def cluster_title(cluster: int, name: str) -> str:
+    """Its number, and its name if it has one."""
+    return " ".join(dict.fromkeys([str(cluster), name]))
+
+
 class Casing(NamedTuple):
     """What a training text shows of capitals."""
 
@@ -101,8 +106,7 @@ class Corrections:
         return [cluster for cluster in range(len(self.names)) if cluster not in self.merged]
 
     def title(self, cluster: int) -> str:
-        """Its number, and its name if it has one."""
-        return " ".join(dict.fromkeys([str(cluster), self.names[cluster]]))
+        return cluster_title(cluster, self.names[cluster])
 
     def find(self, reference: str | int) -> list[int]:
         """The cluster with a number, or all those with a name."""

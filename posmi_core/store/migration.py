@@ -23,9 +23,7 @@ def migrated(run: Run) -> Run:
                     path.unlink()
                 for path in run.folder.glob("[!.]*.safetensors"):
                     disk.save_arrays(path, *disk.load_arrays(path))  # which adds the checksums
-                if (
-                    run.corrections.moves
-                ):  # which reach opening capitals too, and so score otherwise
+                if run.corrections.moves:  # which now reach opening capitals, so score anew
                     save_edits(run, run.edits.model_copy())
                 set_fields(run, format=FORMAT)
     return run

@@ -189,15 +189,16 @@ class Run:
         record, path = self.record, self._existing(milestone)
         if absent := absence(record.method, record.package):
             raise PosmiError(absent)
-        if record.method_version > self.method.version:
+        method = self.method
+        if record.method_version > method.version:
             raise PosmiError(
                 f"The run {quote(self.name)} is from a newer posmi. Upgrade to use it."
             )
         folder = self.layout.corpora / record.corpus
-        text, stamp = corpora.load_vocabulary(folder), (_stamp(path), self.method.registration)
+        text, stamp = corpora.load_vocabulary(folder), (_stamp(path), method.registration)
         return Model(
-            self.method,
-            self.settings,
+            method,
+            method.settings.parse(record.settings),
             text,
             cache(partial(_tagger, self, path, text, stamp)),
             self.corrections,
