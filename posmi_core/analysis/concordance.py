@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from posmi_core.corpus.metadata import REFERENCE, TRANSLATION
 from posmi_core.corpus.text import Corpus, Ints
 
 Side = Literal["left", "right"]
@@ -20,9 +21,11 @@ def spread(positions: Ints, count: int) -> Ints:
 def concordance(
     corpus: Corpus, positions: Ints, labels: Ints | None = None, width: int = 7
 ) -> pd.DataFrame:
-    """A row per position: sentence (from 1), left, word, right, and its cluster and gold tag."""
+    """A row per position: sentence (from 1), left, word and right; and any cluster, gold tag,
+    reference and translation."""
     text, rows = corpus.text, []
-    for position, sentence in zip(positions, text.sentence_of(positions), strict=True):
+    sentences = text.sentence_of(positions).tolist()
+    for position, sentence in zip(positions, sentences, strict=True):
         start, stop = text.offsets[sentence : sentence + 2]
         left = ["…"] * int(position - width > start) + text.spell(
             max(start, position - width), position
@@ -37,6 +40,9 @@ def concordance(
         table["cluster"] = labels[positions]
     if corpus.gold:
         table["gold_tag"] = corpus.gold.spell(corpus.gold.tags[positions])
+    for name in (REFERENCE, TRANSLATION):
+        if name in corpus.metadata:
+            table[name] = [corpus.metadata[name][sentence] for sentence in sentences]
     return table
 
 

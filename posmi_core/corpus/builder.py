@@ -3,17 +3,21 @@
 import unicodedata
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 
 import numpy as np
 
 from posmi_core import limits
+from posmi_core.corpus.metadata import MetadataBuilder
 from posmi_core.corpus.text import UNTAGGED, Corpus, Gold, Ints, Source, Text
 from posmi_core.errors import PosmiError
 
 Sentence = tuple[Sequence[str], Sequence[str]]
 """Words and as many tags. The empty string stands for no tag."""
+
+Described = tuple[Sequence[str], Sequence[str], Mapping[str, str]]
+"""A sentence and its metadata, by the fields' names."""
 
 
 def normalise(word: str) -> str:
@@ -47,16 +51,19 @@ class CorpusBuilder:
     def __init__(self) -> None:
         self._words, self._tags = _Column(), _Column()
         self._offsets = array("q", [0])
+        self._metadata = MetadataBuilder()
 
     def __len__(self) -> int:
         return self._offsets[-1]
 
-    def add(self, sentences: Iterable[Sentence]) -> None:
+    def add(self, sentences: Iterable[Sentence | Described]) -> None:
         ids, index = self._words.ids, self._words.index
-        for words, tags in sentences:
-            if words:
+        for sentence in sentences:
+            if words := sentence[0]:
+                if len(sentence) == 3:
+                    self._metadata.add(len(self._offsets) - 1, sentence[2])
                 self._words.extend(words)
-                self._tags.extend(tags)
+                self._tags.extend(sentence[1])
                 self._offsets.append(len(ids))
                 if len(ids) > limits.MAX_TOKENS or len(index) > limits.MAX_TYPES:
                     limits.check_limit(len(ids), limits.MAX_TOKENS, "tokens")
@@ -71,4 +78,12 @@ class CorpusBuilder:
             raise PosmiError("Each word needs one tag, or an empty string in its place.")
         text = Text(*self._words.ranked(), offsets=np.array(self._offsets))
         names, tags = self._tags.ranked()
-        return Corpus(text, Gold(names, tags) if names else None, name, tuple(sources))
+        gold, metadata = Gold(names, tags), self._metadata.build(text.sentence_count)
+        return Corpus(text, gold if names else None, name, tuple(sources), metadata=metadata)
+
+
+def retagged(
+    sentences: Iterable[Sentence | Described], change: Callable[[Sequence[str]], Sequence[str]]
+) -> Iterator[Described]:
+    for sentence in sentences:
+        yield sentence[0], change(sentence[1]), sentence[2] if len(sentence) == 3 else {}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from posmi_core.corpus.arguments import as_arguments
-from posmi_core.corpus.builder import CorpusBuilder
+from posmi_core.corpus.builder import CorpusBuilder, retagged
 from posmi_core.corpus.containers import Unpacker, pair_up
 from posmi_core.corpus.files import FileLike, InputFile, Member, Upload
 from posmi_core.corpus.formats import FORMATS, detect
@@ -101,7 +101,7 @@ def join_corpora(first: Corpus, second: Corpus) -> Corpus:
     """
     builder = CorpusBuilder()
     for corpus in (first, second):
-        builder.add(corpus.sentences())
+        builder.add(corpus.described())
     both = first.sources and second.sources
     sources = [replace(source, arguments="") for source in first.sources + second.sources]
     joined = builder.build(f"{first.name} + {second.name}", sources if both else ())
@@ -131,8 +131,8 @@ def _read_file(
     reading = FORMATS[format].read(file, word_characters if FORMATS[format].splits else option)
     sentences, before = reading.sentences, len(builder)
     if untagged:
-        sentences = ((words, [""] * len(words)) for words, _ in sentences)
-    builder.add(tag_map.apply(sentences) if tag_map else sentences)
+        sentences = retagged(sentences, lambda tags: [""] * len(tags))
+    builder.add(retagged(sentences, tag_map) if tag_map else sentences)
     if len(builder) == before:
         raise file.error(file.sample[-1][0], "the file ends without a single word.")
     file.forget_sample()

@@ -1,8 +1,8 @@
 """Renaming gold tags by a file with an old and a new tag on each line."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
-from posmi_core.corpus.builder import Sentence, normalise
+from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.files import FileLike, InputFile
 from posmi_core.corpus.formats.table import survey
 from posmi_core.errors import quote
@@ -21,9 +21,8 @@ class TagMap:
             if row and self._tags.setdefault(row[0], row[1]) != row[1]:
                 raise file.error(number, f"the tag {quote(row[0])} is mapped a second way.")
 
-    def apply(self, sentences: Iterator[Sentence]) -> Iterator[Sentence]:
-        for words, tags in sentences:
-            yield words, [self._tags.get(tag) or self._other_spelling(tag) for tag in tags]
+    def __call__(self, tags: Sequence[str]) -> list[str]:
+        return [self._tags.get(tag) or self._other_spelling(tag) for tag in tags]
 
     def _other_spelling(self, tag: str) -> str:
         for spelling in (normalise(tag), normalise(tag).upper()):

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from posmi_core.corpus.files import FileLike
+from posmi_core.corpus.metadata import Metadata
 
 Ints = NDArray[np.integer]
 Floats = NDArray[np.floating]
@@ -153,6 +154,7 @@ class Corpus:
     originals: tuple[
         FileLike | None, ...
     ] = ()  # for each source in CoNLL, to keep its other columns
+    metadata: Metadata = field(default_factory=dict)  # which is no part of the digest
 
     def __repr__(self) -> str:
         text, tags = self.text, len(self.gold.names) if self.gold else "no"
@@ -166,6 +168,14 @@ class Corpus:
         text, gold = self.text, self.gold
         tags = gold.spell(gold.tags) if gold else np.full(len(text), "", object)
         return ((text.spell(a, b), tags[a:b].tolist()) for a, b in text.spans())
+
+    def about(self, sentence: int) -> dict[str, str]:
+        """The metadata that a sentence has, such as its reference and its translation."""
+        return {name: one for name, all in self.metadata.items() if (one := all[sentence])}
+
+    def described(self) -> Iterator[tuple[list[str], list[str], dict[str, str]]]:
+        """As `sentences`, each with its metadata."""
+        return ((*sentence, self.about(at)) for at, sentence in enumerate(self.sentences()))
 
     def parts(self) -> Iterator[tuple[Source, FileLike | None]]:
         return zip(self.sources, self.originals or [None] * len(self.sources), strict=True)

@@ -22,7 +22,7 @@ from posmi_core.store.workspace import Workspace
 ID = "run"
 MEMBER = (
     rf"runs/{ID}/(run\.json|name\.txt|progress\.json|edits\.json|metrics\.jsonl|[a-z]+\.safetensors)"
-    r"|corpora/[0-9a-f]{16}/(corpus\.json|words\.json|tokens\.safetensors|source-\d+\.conllu)"
+    r"|corpora/[0-9a-f]{16}/((corpus|words)\.json|[a-z]+\.safetensors|source-\d+\.conllu)"
     r"|dictionaries/[0-9a-f]{16}\.json|vectors/[0-9a-f]{16}\.safetensors"
 )
 MOST_MEMBERS = 100_000

@@ -8,15 +8,19 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
+
 from posmi_core import disk
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.metadata import Metadata, Strings
 from posmi_core.corpus.text import Corpus, Gold, Source, Splitting, Text
 from posmi_core.corpus.vectors import WordVectors
 from posmi_core.errors import PosmiError, ReadError
 from posmi_core.store.versions import Record
 
 RECORD, WORDS, ARRAYS = "corpus.json", "words.json", "tokens.safetensors"
+METADATA = "sentences.safetensors"  # which a corpus without any lacks
 ORIGINAL = "source-{}.conllu"
 
 
@@ -63,15 +67,45 @@ def save_corpus(folder: Path, corpus: Corpus) -> None:
                 path.open("wb") as copy,
             ):
                 shutil.copyfileobj(stream, copy)
+    _save_metadata(folder, corpus.metadata)
     record.save(folder / RECORD)
 
 
+def _save_metadata(folder: Path, metadata: Metadata) -> None:
+    if not metadata:
+        (folder / METADATA).unlink(missing_ok=True)
+        return
+    arrays: dict[str, np.ndarray] = {}
+    for name, strings in metadata.items():
+        arrays |= {f"{name}.data": strings.data, f"{name}.offsets": strings.offsets}
+    disk.save_arrays(folder / METADATA, arrays, list(metadata))
+
+
+def update_metadata(folder: Path, stored: Metadata, given: Metadata) -> None:
+    """The same sentences may come again with translations, or with better ones."""
+    if not all(strings.same_as(stored.get(name)) for name, strings in given.items()):
+        _save_metadata(folder, {**stored, **given})
+
+
+def _load_metadata(folder: Path, sentences: int) -> Metadata:
+    arrays, names = disk.load_arrays(folder / METADATA, remedy=REMEDY)
+    with disk.reading(folder / METADATA, REMEDY):
+        metadata = {n: Strings(arrays[f"{n}.data"], arrays[f"{n}.offsets"]) for n in names}
+        for strings in metadata.values():
+            if strings.offsets.shape != (sentences + 1,) or strings.offsets.dtype != np.int64:
+                raise ValueError
+    return metadata
+
+
 def load_corpus(folder: Path) -> Corpus:
-    return _load_corpus(folder, CorpusRecord.load(folder / RECORD).added)
+    written = None
+    with suppress(OSError):
+        written = (stat := (folder / METADATA).stat()).st_ino, stat.st_mtime_ns
+    return _load_corpus(folder, CorpusRecord.load(folder / RECORD).added, written)
 
 
 @lru_cache(maxsize=4)
-def _load_corpus(folder: Path, added: datetime) -> Corpus:
+def _load_corpus(folder: Path, added: datetime, metadata_written: object) -> Corpus:
     record = CorpusRecord.load(folder / RECORD)
     arrays, _ = disk.load_arrays(folder / ARRAYS, remedy=REMEDY)
     paths = (folder / ORIGINAL.format(number) for number in range(len(record.sources)))
@@ -80,7 +114,8 @@ def _load_corpus(folder: Path, added: datetime) -> Corpus:
     with disk.reading(folder, REMEDY):
         gold = Gold(record.tags, arrays["tags"]) if record.tags else None
         text = Text(words, arrays["tokens"], arrays["offsets"])
-        corpus = Corpus(text, gold, record.name, record.sources, originals)
+        metadata = _load_metadata(folder, text.sentence_count) if metadata_written else {}
+        corpus = Corpus(text, gold, record.name, record.sources, originals, metadata)
         if corpus.digest != record.digest:
             raise ValueError
     return corpus

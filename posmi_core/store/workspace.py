@@ -43,11 +43,14 @@ class Workspace:
 
     def add_corpus(self, corpus: Corpus) -> bool:
         """Store a corpus, and say whether it is new. Adding it again mends a damaged copy."""
-        with suppress(PosmiError):
-            self.corpus(corpus.digest)
-            return False
-        corpora.save_corpus(self.layout.corpora / corpus.digest, corpus)
-        return True
+        folder = self.layout.corpora / corpus.digest
+        try:
+            stored = corpora.load_corpus(folder)
+        except PosmiError:
+            corpora.save_corpus(folder, corpus)
+            return True
+        corpora.update_metadata(folder, stored.metadata, corpus.metadata)
+        return False
 
     def corpus(self, digest: str) -> Corpus:
         return corpora.load_corpus(self.layout.corpora / digest)

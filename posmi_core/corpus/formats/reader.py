@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from posmi_core.corpus.builder import Sentence
+from posmi_core.corpus.builder import Described, Sentence
 
 NO_TAG = "_"
 """Stands in a tag's place, in a file, for a token that has none."""
@@ -18,6 +18,6 @@ split_at_spaces = re.compile(r"[^ \t]+").findall
 
 @dataclass(frozen=True)
 class Reading:
-    sentences: Iterator[Sentence]
+    sentences: Iterator[Sentence | Described]
     tag_column: str | None = None
     notes: tuple[str, ...] = ()

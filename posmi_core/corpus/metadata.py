@@ -1,0 +1,63 @@
+"""What a file says about each sentence beside its words, such as a reference and a translation."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+REFERENCE, TRANSLATION = "reference", "translation"
+"""The fields that are shown beside a sentence. A reader may keep others, under any name."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Strings:
+    """A string for each of S sentences, in memory no larger than their UTF-8."""
+
+    data: NDArray[np.uint8]
+    offsets: NDArray[np.int64]  # (S + 1,) string s is data[offsets[s]:offsets[s + 1]]
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, sentence: int) -> str:
+        start, stop = self.offsets[sentence], self.offsets[sentence + 1]
+        return self.data[start:stop].tobytes().decode(errors="replace")
+
+    def same_as(self, other: "Strings | None") -> bool:
+        return (
+            other is not None
+            and np.array_equal(self.offsets, other.offsets)
+            and np.array_equal(self.data, other.data)
+        )
+
+
+Metadata = Mapping[str, Strings]
+"""By the field's name. A field that no sentence has is absent."""
+
+
+class MetadataBuilder:
+    def __init__(self) -> None:
+        self._data: dict[str, bytearray] = defaultdict(bytearray)
+        self._starts: dict[str, array[int]] = defaultdict(lambda: array("q"))
+
+    def add(self, sentence: int, fields: Mapping[str, str]) -> None:
+        """Sentences come in order. Any that are passed over get empty strings."""
+        for name, value in fields.items():
+            if value:
+                self._pad(name, sentence)
+                self._data[name] += value.encode(errors="replace")
+
+    def _pad(self, name: str, sentence: int) -> None:
+        starts = self._starts[name]
+        starts.extend([len(self._data[name])] * (sentence + 1 - len(starts)))
+
+    def build(self, sentences: int) -> Metadata:
+        for name in self._data:
+            self._pad(name, sentences)
+        return {
+            name: Strings(np.frombuffer(bytes(data), np.uint8), np.array(self._starts[name]))
+            for name, data in self._data.items()
+        }
