@@ -54,7 +54,7 @@ def tagged_sentence(tokens: pd.DataFrame) -> str:
     for word, cluster, label, confidence, unseen in (
         tokens[["word", "cluster", "label", "confidence", "unseen"]].to_numpy().tolist()
     ):
-        colour, kind = colour_of(cluster), "posmi-tagged" + " posmi-unseen" * unseen
+        colour, kind = colour_of(cluster, label), "posmi-tagged" + " posmi-unseen" * unseen
         style = f"background:{translucent(colour, 0.08 + 0.2 * confidence)};border-color:{colour}"
         below = f'<small dir="ltr">{isolated(label, 16)} <i>{confidence:.0%}</i></small>'
         spans.append(f'<span class="{kind}" style="{style}">{isolated(word, 40)}{below}</span>')

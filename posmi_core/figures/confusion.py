@@ -60,7 +60,7 @@ def confusion_figure(
     }
     row_labels = [
         f"{literal(shorten(' '.join(row_words[cluster]), 22))}&#8206;  "  # left to right from here
-        f'<b>{title}</b> <span style="color:{colour_of(cluster)}">■</span>'
+        f'<b>{title}</b> <span style="color:{colour_of(cluster, row_names[cluster])}">■</span>'
         for cluster, title in zip(values.index, titles, strict=True)
     ]
     bare = {"showgrid": False, "fixedrange": True, "tickfont": {"size": 12 if roomy else 10}}

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from posmi_core.figures.style import ACCENT, colour_of, figure, literal, titled
+from posmi_core.figures.style import ACCENT, figure, gold_colours, literal, titled
 
 
 def tag_share_figure(tags: pd.DataFrame) -> go.Figure:
@@ -15,7 +15,7 @@ def tag_share_figure(tags: pd.DataFrame) -> go.Figure:
         "type": "bar",
         "x": places,
         "y": tags["share"].tolist(),
-        "marker": {"color": [colour_of(place) for place in places]},
+        "marker": {"color": gold_colours(tags["tag"].tolist())},
         "hovertext": [
             f"{n}: {literal(x, 60)}" for n, x in zip(names, tags["examples"], strict=True)
         ],

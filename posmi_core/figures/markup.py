@@ -24,6 +24,5 @@ def dot(colour: str) -> str:
 def cluster_chip(cluster: int, names: Sequence[str]) -> str:
     shared = names.count(names[cluster]) > 1
     name = isolated(f"{cluster} " * shared + names[cluster], 24)
-    return (
-        f'<span class="posmi-chip" title="Cluster {cluster}">{dot(colour_of(cluster))}{name}</span>'
-    )
+    colour = colour_of(cluster, names[cluster])
+    return f'<span class="posmi-chip" title="Cluster {cluster}">{dot(colour)}{name}</span>'

@@ -8,13 +8,13 @@ from posmi_core.figures.style import colour_of, figure, literal, titled
 
 def posterior_figure(clusters: pd.DataFrame) -> go.Figure:
     """A bar per row, from the columns cluster, probability and examples, and any name."""
-    places = list(range(len(clusters)))
+    places, titles = list(range(len(clusters))), clusters.get("name", clusters["cluster"])
     bars = {
         "type": "bar",
         "orientation": "h",
         "x": clusters["probability"].tolist(),
         "y": places,
-        "marker": {"color": [colour_of(cluster) for cluster in clusters["cluster"]]},
+        "marker": {"color": list(map(colour_of, clusters["cluster"], titles))},
         "texttemplate": "%{x:.1%}",
         "textposition": "outside",
         "cliponaxis": False,
@@ -22,9 +22,7 @@ def posterior_figure(clusters: pd.DataFrame) -> go.Figure:
     }
     names = [
         f"{literal(examples, 24)}&#8206;  <b>{literal(name, 16)}</b> "
-        for name, examples in zip(
-            clusters.get("name", clusters["cluster"]), clusters["examples"], strict=True
-        )
+        for name, examples in zip(titles, clusters["examples"], strict=True)
     ]
     bare = {"fixedrange": True, "showgrid": False}
     return figure(

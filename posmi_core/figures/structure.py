@@ -52,13 +52,14 @@ def _percentage(value: float) -> str:
 
 def size_figure(sizes: pd.DataFrame, unit: str, most: float) -> go.Figure:
     """A bar per row of `Structure.sizes`, for the column `unit`, on an axis that reaches `most`."""
-    names = [literal(name, 14) for name in sizes.get("name", sizes["cluster"])]
+    titles = sizes.get("name", sizes["cluster"])
+    names = [literal(name, 14) for name in titles]
     places = list(range(len(sizes)))
     bars = {
         "type": "bar",
         "x": places,
         "y": sizes[unit].tolist(),
-        "marker": {"color": [colour_of(cluster) for cluster in sizes["cluster"]]},
+        "marker": {"color": list(map(colour_of, sizes["cluster"], titles))},
         "hovertext": [literal(words, 60) for words in sizes["examples"]],
         "hovertemplate": f"%{{y:,}} {unit}<br>%{{hovertext}}<extra></extra>",
     }

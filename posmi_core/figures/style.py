@@ -2,9 +2,12 @@
 
 import colorsys
 import html
+from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
+
+from posmi_core.corpus.upos import UPOS
 
 ACCENT = "#3d6fd1"
 ALERT = "#d8403f"
@@ -18,14 +21,33 @@ PALETTE = [
     *("#a62668", "#c9a983", "#5546c0", "#587c1f"),
 ]
 
+# In the order of UPOS. None is in the palette, so that a numbered cluster never shares one.
+_TAG_PALETTE = [
+    *("#2463b8", "#c93434", "#2e8b3d", "#e8930c", "#6fb7e9", "#8a4fc4", "#0fa89a", "#8c5a2e"),
+    *("#f08c86", "#b5b52f", "#5f7320", "#d957a8", "#86d08a", "#f2cc4d", "#bb9be6", "#c7ad8c"),
+    "#88909c",
+]
+TAG_COLOURS = dict(zip(UPOS, _TAG_PALETTE, strict=True))
 
-def colour_of(index: int) -> str:
-    """The colour of a cluster, tag or run. A number keeps its colour everywhere."""
+
+def colour_of(index: int, name: object = "") -> str:
+    """The colour of a cluster, tag or run. A universal tag keeps its colour, as does a number.
+
+    name: a cluster's, which may have its number before it.
+    """
+    if (tag := str(name).removeprefix(f"{index} ")) in TAG_COLOURS:
+        return TAG_COLOURS[tag]
     if index < len(PALETTE):
         return PALETTE[index]
     hue = index * 0.381966 % 1  # steps of the golden angle never repeat
     channels = colorsys.hls_to_rgb(hue, (0.42, 0.55, 0.68)[index % 3], 0.6)
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
+
+
+def gold_colours(tags: Sequence[str]) -> list[str]:
+    """Another tag set goes by place, even where it shares names with the universal one."""
+    universal = set(tags) <= {*UPOS, ""}
+    return [colour_of(place, tag * universal) if tag else MUTED for place, tag in enumerate(tags)]
 
 
 def translucent(colour: str, opacity: float) -> str:

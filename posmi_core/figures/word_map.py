@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from rich.cells import cell_len
 
-from posmi_core.figures.style import ALERT, MUTED, colour_of, figure, literal
+from posmi_core.figures.style import ALERT, colour_of, figure, gold_colours, literal
 
 Colouring = Literal["cluster", "gold_tag", "count", "confidence"]
 
@@ -110,16 +110,13 @@ def _groups(
         for cluster, rows in words.groupby("cluster"):
             title, examples = literal(rows["name"].iloc[0], 16), " ".join(rows["word"][:3])
             name = f"<b>{title}</b>&#8206;  {literal(examples, 22)}"
-            yield name, rows, {"color": colour_of(int(str(cluster)))}
+            yield name, rows, {"color": colour_of(int(str(cluster)), rows["name"].iloc[0])}
     else:
         by_tag = dict(list(words.groupby("gold_tag", sort=False)))
-        for place, tag in enumerate(dict.fromkeys([*tags, *by_tag])):
+        every = list(dict.fromkeys([*tags, *map(str, by_tag)]))
+        for tag, own in zip(every, gold_colours(every), strict=True):
             if tag in by_tag:
-                yield (
-                    literal(tag or "no tag"),
-                    by_tag[tag],
-                    {"color": colour_of(place) if tag else MUTED},
-                )
+                yield literal(tag or "no tag"), by_tag[tag], {"color": own}
 
 
 def _room_for_labels(words: pd.DataFrame, found: list[int], count: int) -> Iterator[int]:

@@ -98,6 +98,7 @@ class Method:
     has_gradients: bool = False  # whether its taggers offer `classifiers`
     all_cores: bool = False  # whether it takes every core unless told otherwise, or one
     outside_text: bool = False  # whether it has learned from text beyond the corpus
+    universal_tags: bool = False  # whether its clusters are `UPOS`, learned from other languages
     gpu: bool = False  # whether it can train on one
     own_vectors: bool = False  # whether it learns word vectors; if not, they come from an SVD
     package: str | None = "posmi"  # which offers it; None if the running program registered it

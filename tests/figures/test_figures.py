@@ -4,12 +4,14 @@ import pandas as pd
 import plotly.graph_objects as go
 import pytest
 
+from posmi_core.figures.cards import tagged_sentence
 from posmi_core.figures.confusion import confusion_figure
 from posmi_core.figures.corpus import frequency_figure, tag_share_figure
 from posmi_core.figures.curves import curve_figure
+from posmi_core.figures.markup import cluster_chip
 from posmi_core.figures.posterior import posterior_figure
 from posmi_core.figures.structure import size_figure, transition_figure
-from posmi_core.figures.style import colour_of
+from posmi_core.figures.style import PALETTE, TAG_COLOURS, colour_of, gold_colours
 from posmi_core.figures.word_map import map_figure
 
 MARKUP = "<i>$%{x}"
@@ -63,3 +65,25 @@ def test_labels_skip_words_that_would_cover_a_commoner_one_unless_searched_for()
 
     assert sorted(x for trace in labels() for x in trace.x) == [0, 1]
     assert [trace.text for trace in labels(found=[1])] == [("1999",)]
+
+
+@pytest.mark.parametrize(("cluster", "title"), [(0, "VERB"), (2, "VERB"), (2, "2 VERB")])
+def test_a_universal_tag_has_one_colour_whatever_its_number(cluster, title):
+    row, counts = ROW.assign(cluster=cluster, name=title), COUNTS.set_axis([cluster])
+    token = row.assign(word="runs", label="VERB", confidence=1.0, unseen=False)
+    figures = [
+        confusion_figure(counts, counts, [["runs"]] * 3, [title] * 3, "Tag"),
+        size_figure(row, "tokens", 5),
+        posterior_figure(row),
+        tag_share_figure(row.assign(tag="VERB")),
+        map_figure(WORDS.assign(cluster=cluster, name=title)),
+        map_figure(WORDS.assign(gold_tag="VERB"), "gold_tag"),
+    ]
+    markup = cluster_chip(cluster, ["VERB"] * 3), tagged_sentence(token)
+    for drawn in (*markup, *(figure.to_json() for figure in figures)):
+        assert TAG_COLOURS["VERB"] in drawn
+
+
+def test_no_two_tags_or_numbers_share_a_colour():
+    assert len({*TAG_COLOURS.values(), *PALETTE}) == 17 + len(PALETTE)
+    assert gold_colours(["NOUN", "PRT"]) == PALETTE[:2]

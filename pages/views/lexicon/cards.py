@@ -51,7 +51,8 @@ def _card(run: Run, card: Card, choices: dict[int, str]) -> None:
     cluster = card.cluster
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.html(
-            f'<span class="posmi-chip">{dot(colour_of(cluster))}{cluster}</span>', width="content"
+            f'<span class="posmi-chip">{dot(colour_of(cluster, card.name))}{cluster}</span>',
+            width="content",
         )
         name_field(run, cluster, "" if card.name == str(cluster) else card.name)
         st.html(card_heading(card))

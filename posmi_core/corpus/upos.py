@@ -1,0 +1,24 @@
+"""The 17 universal part-of-speech tags of Universal Dependencies."""
+
+MEANINGS = {
+    "NOUN": "noun",
+    "VERB": "verb",
+    "ADJ": "adjective",
+    "ADV": "adverb",
+    "PROPN": "proper noun",
+    "PRON": "pronoun",
+    "DET": "determiner",
+    "ADP": "preposition or postposition",
+    "AUX": "auxiliary or copula",
+    "CCONJ": "coordinating conjunction",
+    "SCONJ": "subordinating conjunction",
+    "PART": "particle",
+    "NUM": "numeral",
+    "INTJ": "interjection",
+    "SYM": "symbol",
+    "X": "other",
+    "PUNCT": "punctuation",
+}
+
+UPOS = tuple(MEANINGS)
+"""Stored runs and weights number the tags in this order."""
