@@ -13,6 +13,21 @@ class ReadError(PosmiError):
         self.file, self.line, self.cause = file, line, cause
 
 
+class ChoiceError(ReadError):
+    """A file in which the user must say where the text is. `choices` has a sample for each name."""
+
+    def __init__(self, file: str, line: int | None, cause: str, choices: dict[str, str]) -> None:
+        rows = [f"{quote(name)}: {quote(sample)}" for name, sample in list(choices.items())[:40]]
+        more = [f"and {len(choices) - len(rows):,} more"] * (len(choices) > len(rows))
+        super().__init__(file, line, "\n  ".join([cause, *rows, *more]))
+        self.question = f"{file}: {cause}"
+        self.choices = choices
+
+
+class TierError(ChoiceError):
+    """The choice is of a tier or a marker, and not of a column."""
+
+
 class DamageError(PosmiError):
     """A file of posmi's own that is no longer as it was written."""
 

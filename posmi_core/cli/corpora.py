@@ -1,54 +1,29 @@
 """Commands that only read a corpus."""
 
 import sys
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated
 
 from typer import Argument
 
 from posmi_core.cli import options as o
-from posmi_core.cli.output import print_fields, print_json, print_rows, print_sentences, working
+from posmi_core.cli.output import print_fields, print_json, print_rows, print_sentences
+from posmi_core.cli.reading import NO_FLAGS, ReadingFlags, reads_corpus
 from posmi_core.corpus.advice import advice
 from posmi_core.corpus.formats.writers import write_corpus
-from posmi_core.corpus.reading import read_corpus
-from posmi_core.corpus.text import Corpus, Splitting
+from posmi_core.corpus.text import Corpus
 
 
-def read(
-    files: Sequence[str],
-    format: str | None,
-    encoding: str,
-    column: str | None,
-    tag_map: str | None,
-    word_characters: str,
-    like: Splitting | None = None,
-) -> Corpus:
-    with working("Reading"):
-        return read_corpus(
-            *files,
-            format=format,
-            encoding=encoding,
-            tag_column=column,
-            tag_map=tag_map,
-            word_characters=word_characters,
-            like=like,
-        )
-
-
+@reads_corpus
 def inspect(
     files: o.Files,
-    format: o.Format = None,
-    encoding: o.Encoding = "utf-8",
-    tag_column: o.TagColumn = None,
-    tag_map: o.TagMap = None,
-    word_characters: o.WordCharacters = "",
+    reading: ReadingFlags = NO_FLAGS,
     json: o.Json = False,
 ) -> None:
     """Say how files are read, and what is in them."""
     from posmi_core.analysis.metrics import accuracy_ceiling, accuracy_floor
 
-    corpus = read(files, format, encoding, tag_column, tag_map, word_characters)
+    corpus = reading.read(files)
     text, gold = corpus.text, corpus.gold
     fields = {
         "format": ", ".join(dict.fromkeys(source.format for source in corpus.sources)),
@@ -75,17 +50,14 @@ def warn(corpus: Corpus) -> None:
         print(warning, file=sys.stderr)
 
 
+@reads_corpus
 def convert(
     files: o.Files,
     to: o.To = "tsv",
-    format: o.Format = None,
-    encoding: o.Encoding = "utf-8",
-    tag_column: o.TagColumn = None,
-    tag_map: o.TagMap = None,
-    word_characters: o.WordCharacters = "",
+    reading: ReadingFlags = NO_FLAGS,
 ) -> None:
     """Print a corpus in another format."""
-    corpus = read(files, format, encoding, tag_column, tag_map, word_characters)
+    corpus = reading.read(files)
     print_sentences(write_corpus(corpus, to), corpus.text.sentence_count)
 
 

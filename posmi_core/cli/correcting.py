@@ -8,8 +8,8 @@ from typer import Argument, Option
 
 import posmi_core as posmi
 from posmi_core.cli import options as o
-from posmi_core.cli.corpora import read
 from posmi_core.cli.output import print_rows, records, working
+from posmi_core.cli.reading import NO_FLAGS, ReadingFlags, reads_corpus
 from posmi_core.cli.runs import print_outcome
 from posmi_core.errors import PosmiError, quote
 from posmi_core.exports import EXPORTS, export_chunks
@@ -100,23 +100,20 @@ def export(
     sys.stdout.flush()
 
 
+@reads_corpus
 def import_(
     file: Annotated[str, Argument(metavar="FILE")],
     corpus: Annotated[
         list[str] | None,
         Option(metavar="FILE", help="The corpus that another tool's labels are for."),
     ] = None,
-    format: o.Format = None,
-    encoding: o.Encoding = "utf-8",
-    tag_column: o.TagColumn = None,
-    tag_map: o.TagMap = None,
-    word_characters: o.WordCharacters = "",
+    reading: ReadingFlags = NO_FLAGS,
     json: o.Json = False,
 ) -> None:
     """Take in a run that posmi exported, a Brown paths file, or a label for each token."""
     from posmi_core.store.importing import take_in
 
-    own = read(corpus, format, encoding, tag_column, tag_map, word_characters) if corpus else None
+    own = reading.read(corpus) if corpus else None
     run, notice = take_in(file, own, posmi.Workspace())
     if notice:
         print(notice, file=sys.stderr)

@@ -10,8 +10,9 @@ from typer import Argument, Option
 
 import posmi_core as posmi
 from posmi_core.cli import options as o
-from posmi_core.cli.corpora import read
 from posmi_core.cli.output import print_fields, print_json, print_rows, records, working
+from posmi_core.cli.reading import NO_FLAGS, ReadingFlags, reads_corpus
+from posmi_core.corpus.arguments import as_flags
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError
@@ -24,6 +25,9 @@ class _Reading(Checked):
     corpora: tuple[str, ...] = ()
     format: str | None = None
     encoding: str = "utf-8"
+    tier: list[str] | None = None
+    word_column: str | int | None = None
+    header: bool | None = None
     tag_column: str | int | None = None
     tag_map: str | None = None
     word_characters: str = ""
@@ -37,7 +41,7 @@ def _read_toml(path: str) -> tuple[dict[str, Any], dict[str, Any]]:
     except tomllib.TOMLDecodeError as error:
         raise file.error(None, f"{error}.") from None
     values = {key.lower().replace("-", "_"): value for key, value in values.items()}
-    for key in ("corpora", "methods"):
+    for key in ("corpora", "methods", "tier"):
         if isinstance(values.get(key), str):
             values[key] = [values[key]]
     reading = _Reading.parse(
@@ -71,6 +75,7 @@ def _stored(workspace: "posmi.Workspace", digest: str) -> Corpus:
     return workspace.corpus(digest)
 
 
+@reads_corpus
 def experiment(
     files: Annotated[
         list[str],
@@ -103,11 +108,7 @@ def experiment(
     estimate: Annotated[
         bool, Option("--estimate", help="Only say how long it would take.")
     ] = False,
-    format: o.Format = None,
-    encoding: o.Encoding = "utf-8",
-    tag_column: o.TagColumn = None,
-    tag_map: o.TagMap = None,
-    word_characters: o.WordCharacters = "",
+    reading: ReadingFlags = NO_FLAGS,
     json: o.Json = False,
     quiet: o.Quiet = False,
 ) -> None:
@@ -117,20 +118,11 @@ def experiment(
     from posmi_core.experiments.executors import executor_for
     from posmi_core.experiments.grids import run_grid
 
-    reading, values, paths = _Reading().model_dump(), dict[str, Any](), list[str]()
+    stated, values, paths = _Reading().model_dump(), dict[str, Any](), list[str]()
     for file in files:
         if file.lower().endswith(".toml"):
-            reading, values = _read_toml(file)
-        paths += reading["corpora"] if file.lower().endswith(".toml") else [file]
-    flags = {
-        "format": format,
-        "tag_column": tag_column,
-        "tag_map": tag_map,
-        "word_characters": word_characters,
-    }
-    reading |= {
-        k: v for k, v in (flags | {"encoding": encoding != "utf-8" and encoding}).items() if v
-    }
+            stated, values = _read_toml(file)
+        paths += stated["corpora"] if file.lower().endswith(".toml") else [file]
     given = {
         "methods": methods.replace(",", " ").split() or None,
         "seeds": seeds,
@@ -148,24 +140,15 @@ def experiment(
     if compare and compare.count(",") != 1:
         raise PosmiError("--compare takes two of the table's rows, such as consensus,brown.")
 
-    executor, options = executor_for(scheduler, workers), _Reading.parse(reading)
-    column = None if options.tag_column is None else str(options.tag_column)
-    workspace = posmi.Workspace()
+    executor, workspace = executor_for(scheduler, workers), posmi.Workspace()
+    options = ReadingFlags(**{k: v for k, v in stated.items() if k != "corpora"} | reading.given())
     corpora = [
         _stored(workspace, digest)
         if (digest := stored_digest(path))
-        else read(
-            [path] if os.path.exists(path) else _parts(path),
-            options.format,
-            options.encoding,
-            column,
-            options.tag_map,
-            options.word_characters,
-        )
+        else options.read([path] if os.path.exists(path) else _parts(path))
         for path in paths
     ]
-    changed = options.model_dump(exclude_defaults=True, exclude={"corpora"})
-    arguments = [*paths, *(f"--{key.replace('_', '-')}={value}" for key, value in changed.items())]
+    arguments = [*paths, *as_flags(options.given())]
     with working("Preparing"):
         draft = designs.draft_experiment(corpora, design, device, arguments)
         left, seconds = estimates.estimate(workspace, draft.cells, draft.plans, executor.slots)

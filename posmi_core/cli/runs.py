@@ -7,8 +7,9 @@ from typer import Argument, Option
 
 import posmi_core as posmi
 from posmi_core.cli import options as o
-from posmi_core.cli.corpora import read, warn
+from posmi_core.cli.corpora import warn
 from posmi_core.cli.output import print_fields, print_json, print_rows, records, working
+from posmi_core.cli.reading import NO_FLAGS, ReadingFlags, reads_corpus
 from posmi_core.errors import quote
 from posmi_core.methods import BUILT_IN, DEFAULT_METHOD, METHODS
 from posmi_core.methods.settings import parse_assignments
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from posmi_core.store.run import Run
 
 
+@reads_corpus
 def train(
     files: o.Files,
     method: Annotated[
@@ -32,11 +34,7 @@ def train(
         Option("--set", metavar="KEY=VALUE", help="A setting: `posmi methods` lists them."),
     ] = None,
     name: Annotated[str | None, Option(help="What to call the run.")] = None,
-    format: o.Format = None,
-    encoding: o.Encoding = "utf-8",
-    tag_column: o.TagColumn = None,
-    tag_map: o.TagMap = None,
-    word_characters: o.WordCharacters = "",
+    reading: ReadingFlags = NO_FLAGS,
     json: o.Json = False,
     quiet: o.Quiet = False,
 ) -> None:
@@ -47,7 +45,7 @@ def train(
 
     flags = [f"{key}={n}" for key, n in (("clusters", clusters), ("seed", seed)) if n is not None]
     values = parse_assignments([*flags, *(assignments or [])])
-    corpus = read(files, format, encoding, tag_column, tag_map, word_characters)
+    corpus = reading.read(files)
     with working("Preparing"):
         plan = plan_run(corpus, method, values, device, threads)
         run, job = start_run(posmi.Workspace(), plan, name)
@@ -86,22 +84,19 @@ def print_outcome(run: "Run", as_json: bool) -> None:
     print_fields(fields | run.scores, as_json)
 
 
+@reads_corpus
 def sweep(
     files: o.Files,
     clusters: Annotated[str, Option(help="The numbers to try, such as 8,12,17.")] = "",
     seeds: Annotated[int, Option(help="How many runs for each number.")] = 3,
-    format: o.Format = None,
-    encoding: o.Encoding = "utf-8",
-    tag_column: o.TagColumn = None,
-    tag_map: o.TagMap = None,
-    word_characters: o.WordCharacters = "",
+    reading: ReadingFlags = NO_FLAGS,
     json: o.Json = False,
 ) -> None:
     """Suggest a number of clusters, by the information and the stability of several."""
     from posmi_core.experiments.cluster_counts import USUAL_COUNTS, parse_counts
 
     counts = parse_counts(clusters) or USUAL_COUNTS
-    corpus = read(files, format, encoding, tag_column, tag_map, word_characters)
+    corpus = reading.read(files)
     with working("Training"):
         table = posmi.sweep_clusters(corpus, counts, seeds=seeds)
     print_rows(records(table), json)

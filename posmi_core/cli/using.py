@@ -9,8 +9,8 @@ from typer import Argument, Option
 
 import posmi_core as posmi
 from posmi_core.cli import options as o
-from posmi_core.cli.corpora import read
 from posmi_core.cli.output import print_fields, print_rows, print_sentences, records, working
+from posmi_core.cli.reading import NO_FLAGS, ReadingFlags, reads_corpus
 from posmi_core.cli.runs import marks
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.formats.writers import write_tagged
@@ -36,24 +36,19 @@ def _open(reference: str) -> "Run | Model":
         raise
 
 
+@reads_corpus
 def tag(
     run: RunOrModel,
     files: o.Files,
     to: o.To = "tsv",
     device: o.Device = "cpu",
-    format: o.Format = None,
-    encoding: o.Encoding = "utf-8",
-    tag_column: o.TagColumn = None,
-    tag_map: o.TagMap = None,
-    word_characters: o.WordCharacters = "",
+    reading: ReadingFlags = NO_FLAGS,
 ) -> None:
     """Print each token of a file with its cluster."""
     from posmi_core.queries import label_text, model_of
 
     found = _open(run)
-    corpus = read(
-        files, format, encoding, tag_column, tag_map, word_characters, model_of(found).splitting
-    )
+    corpus = reading.read(files, model_of(found).splitting)
     with working("Tagging"):
         labels = label_text(found, corpus.text, resolve_device(device))
     print_sentences(
@@ -61,32 +56,23 @@ def tag(
     )
 
 
+@reads_corpus
 def evaluate(
     run: RunOrModel,
     files: Annotated[
         list[str] | None, Argument(metavar="[FILE]...", help="By default, the run's own corpus.")
     ] = None,
     device: o.Device = "cpu",
-    format: o.Format = None,
-    encoding: o.Encoding = "utf-8",
-    tag_column: o.TagColumn = None,
-    tag_map: o.TagMap = None,
-    word_characters: o.WordCharacters = "",
+    reading: ReadingFlags = NO_FLAGS,
     json: o.Json = False,
 ) -> None:
     """Score a run against gold tags: percentages, and variation of information in bits."""
     from posmi_core.queries import all_scores, model_of
 
-    if not files and (format or tag_column or tag_map):
-        raise PosmiError("--format, --tag-column and --tag-map need a FILE to apply to.")
+    if not files and reading.given().keys() - {"encoding", "word_characters"}:
+        raise PosmiError("Flags such as --format, --tier and --tag-column need a FILE to apply to.")
     found = _open(run)
-    corpus = (
-        read(
-            files, format, encoding, tag_column, tag_map, word_characters, model_of(found).splitting
-        )
-        if files
-        else None
-    )
+    corpus = reading.read(files, model_of(found).splitting) if files else None
     with working("Scoring"):
         scores = all_scores(found, corpus, resolve_device(device))
     print_fields(scores | {mark: True for mark, on in marks(found).items() if on}, json)

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
 from posmi_core.corpus.files import FileLike, Member, Upload
@@ -19,8 +19,21 @@ def _name(file: FileLike) -> str:
     return PurePath(file).name if os.path.isabs(file) else os.fspath(file)
 
 
+def as_flags(options: Mapping[str, object]) -> list[str]:
+    """options: by their names in Python, and None or empty if not given."""
+    flags = []
+    for key, value in options.items():
+        name = key.replace("_", "-")
+        if isinstance(value, bool):
+            flags.append(f"--{name}" if value else f"--no-{name}")
+        elif value:
+            values = value if isinstance(value, list | tuple) else [value]
+            flags += [f"--{name}={one}" for one in values]
+    return flags
+
+
 def as_arguments(files: Sequence[FileLike], tag_map: FileLike | None, **options: object) -> str:
-    """Empty if no command could say it. options: by their flags' names, and false if not given."""
+    """Empty if no command could say it. options: as `as_flags` takes them."""
     names = list(map(_name, files))
     if tag_map is not None:
         options["tag_map"] = tag_map.name if isinstance(tag_map, Upload) else _name(tag_map)
@@ -32,5 +45,4 @@ def as_arguments(files: Sequence[FileLike], tag_map: FileLike | None, **options:
         or place.lower().endswith(".toml")
     ):
         return ""
-    flags = [f"--{key.replace('_', '-')}={value}" for key, value in options.items() if value]
-    return shlex.join(["./" * place.startswith("-") + place, *flags])
+    return shlex.join(["./" * place.startswith("-") + place, *as_flags(options)])

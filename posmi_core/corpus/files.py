@@ -40,6 +40,15 @@ class Member:
     open: Callable[[], BinaryIO]
 
 
+@dataclass(frozen=True)
+class Layout:
+    """What the user has said of where a file's text is."""
+
+    tiers: tuple[str, ...] = ()
+    word_column: str | None = None
+    header: bool | None = None
+
+
 FileLike = str | os.PathLike[str] | Upload | Member
 Line = tuple[int, str]
 
@@ -55,6 +64,8 @@ class InputFile:
             ) from None
         self.encoding, self._codec = encoding, "utf-8-sig" if codec == "utf-8" else codec
         self.name = file.name if isinstance(file, Upload | Member) else os.fspath(file)
+        self.layout = Layout()
+        self.notes: tuple[str, ...] = ()  # on how it was taken out of another file
         self.tags: InputFile | None = None  # the other half of a pair of .words and .tags
         try:
             if not isinstance(file, Upload | Member) and not Path(file).is_file():
@@ -70,6 +81,10 @@ class InputFile:
                 )
         except OSError as error:
             raise self.error(None, f"{error.strerror}.") from None
+
+    @property
+    def is_utf8(self) -> bool:
+        return self._codec == "utf-8-sig"
 
     def error(self, line: int | None, cause: str) -> ReadError:
         return ReadError(self.name, line, cause)

@@ -1,13 +1,14 @@
 """Files in, Corpus out."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
 from posmi_core.corpus.arguments import as_arguments
 from posmi_core.corpus.builder import CorpusBuilder, retagged
 from posmi_core.corpus.containers import Unpacker, pair_up
-from posmi_core.corpus.files import FileLike, InputFile, Member, Upload
+from posmi_core.corpus.files import FileLike, InputFile, Layout, Member, Upload
 from posmi_core.corpus.formats import FORMATS, detect
 from posmi_core.corpus.formats.reader import NO_COLUMN
 from posmi_core.corpus.formats.sizing import refuse_too_many
@@ -31,6 +32,9 @@ def read_corpus(
     *files: FileLike,
     format: str | None = None,
     encoding: str = "utf-8",
+    tier: str | Sequence[str] | None = None,
+    word_column: str | int | None = None,
+    header: bool | None = None,
     tag_column: str | int | None = None,
     tag_map: FileLike | None = None,
     word_characters: str = "",
@@ -42,7 +46,10 @@ def read_corpus(
         files: Paths. Each may be a folder, gzip, zip or xlsx.
         format: Such as conllu, columns or text. By default each file's is recognised.
         encoding: That of the text files.
-        tag_column: A column's name, its number counting from 1, or "none" to ignore the tags.
+        tier: The tiers or markers that hold the text. A name may hold *.
+        word_column: The header or number of a table's words, or of its sentences.
+        header: Whether a table's first row is one. By default it is recognised.
+        tag_column: A column's name or number, counting from 1; a tier; or "none" for no tags.
         tag_map: A file with an old and a new tag on each line.
         word_characters: What else counts as a letter, where posmi splits the words.
         like: A model's `splitting`, for text that is to be tagged.
@@ -66,6 +73,10 @@ def read_corpus(
         format = ALIASES.get(key, key)
     unpacker = Unpacker(encoding)
     inputs = pair_up([file for source in files for file in unpacker.files(source)], unpacker)
+    tiers = (tier,) if isinstance(tier, str) else tuple(tier or ())
+    layout = Layout(tiers, None if word_column is None else str(word_column).strip(), header)
+    for file in inputs:
+        file.layout = layout
     column = None if tag_column is None else str(tag_column).strip().lower()
     renaming = None if tag_map is None else TagMap(tag_map)
     builder, formats = CorpusBuilder(), {file: format or _detected(file, like) for file in inputs}
@@ -74,7 +85,8 @@ def read_corpus(
         _read_file(builder, file, formats[file], column, renaming, word_characters)
         for file in inputs
     ]
-    asked = {"format": format, "encoding": encoding != "utf-8" and encoding, "tag_column": column}
+    asked: dict[str, object] = {"format": format, "encoding": encoding * (encoding != "utf-8")}
+    asked |= {"tier": tiers, "word_column": word_column, "header": header, "tag_column": column}
     arguments = as_arguments(files, tag_map, **asked, word_characters=word_characters)
     sources[0] = replace(sources[0], arguments=arguments)
     first = files[0].name if isinstance(files[0], Upload | Member) else os.path.abspath(files[0])
@@ -142,6 +154,8 @@ def _read_file(
         encoding=file.encoding,
         tag_column=None if untagged else reading.tag_column,
         tokens=len(builder) - before,
-        notes=reading.notes,
+        notes=file.notes + reading.notes,
+        tiers=reading.tiers,
+        columns=reading.columns,
         word_characters=word_characters * FORMATS[format].splits,
     )

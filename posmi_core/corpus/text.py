@@ -128,6 +128,8 @@ class Source:
     notes: tuple[str, ...] = ()
     word_characters: str = ""
     arguments: str = ""  # in a corpus's first: those with which a command reads all of it, if any
+    tiers: dict[str, str] = field(default_factory=dict, hash=False)  # a sample of each that it has
+    columns: dict[str, str] = field(default_factory=dict, hash=False)  # the same, for a table
 
 
 class Splitting(NamedTuple):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from posmi_core.corpus.builder import Described, Sentence
 
@@ -21,3 +21,5 @@ class Reading:
     sentences: Iterator[Sentence | Described]
     tag_column: str | None = None
     notes: tuple[str, ...] = ()
+    tiers: dict[str, str] = field(default_factory=dict)  # a sample of each, by its name
+    columns: dict[str, str] = field(default_factory=dict)

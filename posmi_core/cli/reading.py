@@ -1,0 +1,71 @@
+"""The flags of every command that reads a corpus."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from functools import wraps
+from typing import Annotated, Any
+
+from typer import Option
+
+from posmi_core.cli.output import working
+from posmi_core.corpus.formats import FORMATS
+from posmi_core.corpus.reading import read_corpus
+from posmi_core.corpus.text import Corpus, Splitting
+
+
+@dataclass(frozen=True)
+class ReadingFlags:
+    """Each is the argument of `read_corpus` that has its name."""
+
+    format: Annotated[
+        str | None, Option(help=f"One of {', '.join(FORMATS)}. By default it is recognised.")
+    ] = None
+    encoding: Annotated[str, Option(help="Such as utf-8, latin-1 or utf-16.")] = "utf-8"
+    tier: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="The tier or marker with the text. It may repeat, and hold *."),
+    ] = None
+    word_column: Annotated[
+        str | None, Option(help="The header or number of a table's words or sentences.")
+    ] = None
+    header: Annotated[
+        bool | None, Option("--header/--no-header", help="Whether a table's first row is one.")
+    ] = None
+    tag_column: Annotated[
+        str | None,
+        Option(help="Where the gold tags are: upos, xpos, a header, a number, a tier, or none."),
+    ] = None
+    tag_map: Annotated[
+        str | None, Option(metavar="FILE", help="Renames tags: an old and a new one on each line.")
+    ] = None
+    word_characters: Annotated[
+        str, Option(metavar="CHARACTERS", help="What else counts as a letter in raw text.")
+    ] = ""
+
+    def given(self) -> dict[str, Any]:
+        """Those that differ from their defaults."""
+        defaults = asdict(ReadingFlags())
+        return {name: value for name, value in asdict(self).items() if value != defaults[name]}
+
+    def read(self, files: Sequence[str], like: Splitting | None = None) -> Corpus:
+        with working("Reading"):
+            return read_corpus(*files, **self.given(), like=like)
+
+
+NO_FLAGS = ReadingFlags()
+
+
+def reads_corpus(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command all the flags, in place of its parameter `reading`, which receives them."""
+    flags, parameters = inspect.signature(ReadingFlags).parameters, list[inspect.Parameter]()
+    for name, parameter in inspect.signature(command).parameters.items():
+        parameters += flags.values() if name == "reading" else [parameter]
+
+    @wraps(command)
+    def flagged(**values: Any) -> None:
+        command(reading=ReadingFlags(**{name: values.pop(name) for name in flags}), **values)
+
+    vars(flagged)["__signature__"] = inspect.Signature(parameters)
+    flagged.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return flagged

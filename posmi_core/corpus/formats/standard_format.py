@@ -1,0 +1,53 @@
+"""SIL's standard format, of Toolbox and Shoebox: a backslash and a marker begin each field."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from posmi_core.corpus.files import InputFile
+
+MARKER = re.compile(r"[ \t\ufeff]*\\([^\s\\{}]+)(?:\s|$)")
+
+
+class Field(NamedTuple):
+    marker: str  # without its backslash
+    written: str  # all after the marker and one space. A line feed parts the lines that it wraps to
+    line: int
+    last_line: int  # that is not blank
+
+    @property
+    def value(self) -> str:
+        """On one line, with single spaces."""
+        return " ".join(self.written.split())
+
+
+def detect(file: InputFile) -> bool:
+    marked = [MARKER.match(line) is not None for _, line in file.sample if line.strip()]
+    return sum(marked) > 0.3 * len(marked) or (marked[0] and sum(marked) > 1)
+
+
+def fields(file: InputFile) -> Iterator[Field]:
+    """Without what stands above the first, and without Toolbox's header, such as `\\_sh v3.0`."""
+    marker, parts, first, last = "_", list[str](), 0, 0
+    for number, line in file.lines():
+        if found := MARKER.match(line):
+            if marker[0] != "_":
+                yield Field(marker, "\n".join(parts), first, last)
+            marker, parts, first, last = found[1], [line[found.end() :]], number, number
+        elif line.strip():
+            parts.append(line)
+            last = number
+    if marker[0] != "_":
+        yield Field(marker, "\n".join(parts), first, last)
+
+
+def records(all: Iterable[Field], markers: Collection[str]) -> Iterator[list[Field]]:
+    """A record begins at each of these markers. Any fields above the first make one too."""
+    record = list[Field]()
+    for field in all:
+        if record and field.marker in markers:
+            yield record
+            record = []
+        record.append(field)
+    if record:
+        yield record
