@@ -15,7 +15,7 @@ from posmi_core.analysis.structure import Structure
 from posmi_core.analysis.tables import with_names
 from posmi_core.analysis.tokens import token_table
 from posmi_core.corpus.builder import normalise
-from posmi_core.corpus.sentences import corpus_from_sentences
+from posmi_core.corpus.sentences import corpus_like
 from posmi_core.corpus.text import Corpus, Floats, Gold, Ints, Text
 from posmi_core.errors import DamageError, PosmiError, quote
 from posmi_core.model.model import Model, Tagged, TextLike
@@ -267,7 +267,8 @@ def word_posterior(run: Run, word: str) -> Floats:
     """(K,) P(cluster | word), for a word from the corpus or not."""
     word, text, corrections = _checked_word(word), run.corpus.text, run.corrections
     deciding = corrections.deciding_words(text)[text.index[word]] if word in text.index else word
-    own = run.tagger(edited=False).word_posteriors(corpus_from_sentences([[word]]).text)
+    alone = corpus_like(run.corpus.splitting, [[word]]).text
+    own = run.tagger(edited=False).word_posteriors(alone)
     posterior: Floats = corrections.reroute(own, *corrections.routes([deciding]))[0]
     return posterior
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from posmi_core.corpus.sentences import corpus_from_sentences
+from posmi_core.corpus.builder import CorpusBuilder
 from posmi_core.corpus.text import UNTAGGED, Corpus, Ints, Text
 from posmi_core.methods.rivals.chain_tagger import ChainModel, ChainTagger
 from posmi_core.methods.rivals.tables import count_transitions, logarithm, normalised
@@ -40,4 +40,6 @@ def supervised_accuracies(corpus: Corpus) -> dict[int, float]:
 def _sample(text: Text, tags: Ints, sentences: Ints) -> tuple[Text, Ints]:
     """Some sentences, with only their own words, and their tags."""
     part, positions = text.select(sentences)
-    return corpus_from_sentences(part.spell(*span) for span in part.spans()).text, tags[positions]
+    builder = CorpusBuilder(verbatim=True)
+    builder.add(Corpus(part).sentences())
+    return builder.build().text, tags[positions]

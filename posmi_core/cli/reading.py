@@ -11,7 +11,8 @@ from typer import Option
 from posmi_core.cli.output import working
 from posmi_core.corpus.formats import FORMATS
 from posmi_core.corpus.reading import read_corpus
-from posmi_core.corpus.text import Corpus, Splitting
+from posmi_core.corpus.splitting import Splitting
+from posmi_core.corpus.text import Corpus
 
 
 @dataclass(frozen=True)

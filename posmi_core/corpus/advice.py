@@ -1,18 +1,18 @@
 """Warnings about a corpus that can be read, but may teach little or be slow to train on."""
 
-from posmi_core.corpus.formats.plain import NO_SPACES
+from posmi_core.corpus.segmenting import WARNINGS
 from posmi_core.corpus.text import Corpus
 
 FEW_TOKENS, MANY_TAGS = 10_000, 100
 
 
+def splitting_warnings(corpus: Corpus) -> list[str]:
+    notes = {note for source in corpus.sources for note in source.notes}
+    return [warning for note, warning in WARNINGS.items() if note in notes]
+
+
 def advice(corpus: Corpus) -> list[str]:
-    warnings = []
-    if any(NO_SPACES in source.notes for source in corpus.sources):
-        warnings.append(
-            f"{NO_SPACES} posmi cannot find its words, so the clusters would be of characters or "
-            "phrases. Put spaces between the words first, with a segmenter for the language."
-        )
+    warnings = splitting_warnings(corpus)
     if len(corpus.text) < FEW_TOKENS:
         warnings.append(
             f"With {len(corpus.text):,} tokens, the text is too small to learn much from. "

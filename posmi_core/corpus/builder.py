@@ -9,6 +9,7 @@ from itertools import count
 import numpy as np
 
 from posmi_core import limits
+from posmi_core.corpus.invisible import clean_word
 from posmi_core.corpus.metadata import MetadataBuilder
 from posmi_core.corpus.text import UNTAGGED, Corpus, Gold, Ints, Source, Text
 from posmi_core.errors import PosmiError
@@ -47,8 +48,19 @@ class _Column:
         return names, np.array([rank[spelling] for spelling in spellings], dtype=np.int32)[ids]
 
 
+def _visible(words: Sequence[str], tags: Sequence[str]) -> Sentence:
+    """Without invisible characters, and without the words that have no others."""
+    if len(words) != len(tags) or ("".join(words) + "".join(tags)).isprintable():
+        return words, tags
+    cleaned = list(map(clean_word, words))
+    kept = [at for at, word in enumerate(words) if cleaned[at] or not word]
+    return [cleaned[at] for at in kept], [clean_word(tags[at]) for at in kept]
+
+
 class CorpusBuilder:
-    def __init__(self) -> None:
+    def __init__(self, verbatim: bool = False) -> None:
+        """verbatim: to keep invisible characters, as in words that are a corpus's already."""
+        self._verbatim = verbatim
         self._words, self._tags = _Column(), _Column()
         self._offsets = array("q", [0])
         self._metadata = MetadataBuilder()
@@ -59,11 +71,12 @@ class CorpusBuilder:
     def add(self, sentences: Iterable[Sentence | Described]) -> None:
         ids, index = self._words.ids, self._words.index
         for sentence in sentences:
-            if words := sentence[0]:
+            words, tags = sentence[:2] if self._verbatim else _visible(*sentence[:2])
+            if words:
                 if len(sentence) == 3:
                     self._metadata.add(len(self._offsets) - 1, sentence[2])
                 self._words.extend(words)
-                self._tags.extend(sentence[1])
+                self._tags.extend(tags)
                 self._offsets.append(len(ids))
                 if len(ids) > limits.MAX_TOKENS or len(index) > limits.MAX_TYPES:
                     limits.check_limit(len(ids), limits.MAX_TOKENS, "tokens")

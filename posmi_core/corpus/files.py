@@ -15,6 +15,8 @@ from typing import BinaryIO
 from zipfile import BadZipFile
 
 from posmi_core import limits
+from posmi_core.corpus.invisible import BYTE_ORDER_MARK, clean_line
+from posmi_core.corpus.splitting import FIRST_RULES, Splitting
 from posmi_core.errors import PosmiError, ReadError, quote
 
 SAMPLE_LINES, BLOCK = 1_000, 2**16
@@ -67,6 +69,7 @@ class InputFile:
         self.layout = Layout()
         self.notes: tuple[str, ...] = ()  # on how it was taken out of another file
         self.tags: InputFile | None = None  # the other half of a pair of .words and .tags
+        self.like = Splitting()  # how its text is to be cleaned and split
         try:
             if not isinstance(file, Upload | Member) and not Path(file).is_file():
                 with open(file, "rb") as pipe:  # which can be read only once
@@ -120,6 +123,13 @@ class InputFile:
 
     def lines(self, whole: bool = True) -> Iterator[Line]:
         """Each line's number and its text. Unless `whole`, a huge line is cut, and is the last."""
+        lines = self.verbatim_lines(whole)
+        if self.like.rules == FIRST_RULES:
+            return ((number, line.lstrip(BYTE_ORDER_MARK)) for number, line in lines)
+        return (pair if pair[1].isascii() else (pair[0], clean_line(pair[1])) for pair in lines)
+
+    def verbatim_lines(self, whole: bool = True) -> Iterator[Line]:
+        """The same, with all their invisible characters."""
         return enumerate(chain.from_iterable(self._lines_by_block(whole)), 1)
 
     def _lines_by_block(self, whole: bool) -> Iterator[list[str]]:

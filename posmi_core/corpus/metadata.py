@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 REFERENCE, TRANSLATION = "reference", "translation"
 """The fields that are shown beside a sentence. A reader may keep others, under any name."""
 
+TEXT = "text"
+"""The sentence as it was written, with the space that followed it, if posmi split it."""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Strings:

@@ -12,8 +12,9 @@ from posmi_core.corpus.files import FileLike, InputFile, Layout, Member, Upload
 from posmi_core.corpus.formats import FORMATS, detect
 from posmi_core.corpus.formats.reader import NO_COLUMN
 from posmi_core.corpus.formats.sizing import refuse_too_many
+from posmi_core.corpus.splitting import FIRST_RULES, Splitting, in_common
 from posmi_core.corpus.tag_map import TagMap
-from posmi_core.corpus.text import Corpus, Source, Splitting
+from posmi_core.corpus.text import Corpus, Source
 from posmi_core.errors import PosmiError, quote
 
 ALIASES = {
@@ -61,7 +62,8 @@ def read_corpus(
         >>> posmi.read_corpus("corpus.conllu", tag_column="none").gold is None
         True
     """
-    word_characters = word_characters or (like.word_characters if like else "")
+    like = like or Splitting()
+    word_characters = word_characters or like.word_characters
     if not files:
         raise PosmiError("Give at least one file to read.")
     if format is not None:
@@ -79,12 +81,13 @@ def read_corpus(
         file.layout = layout
     column = None if tag_column is None else str(tag_column).strip().lower()
     renaming = None if tag_map is None else TagMap(tag_map)
-    builder, formats = CorpusBuilder(), {file: format or _detected(file, like) for file in inputs}
+    for file in inputs:
+        file.like = like._replace(word_characters=word_characters)
+    builder = CorpusBuilder(verbatim=like.rules == FIRST_RULES)
+    formats = {file: format or _detected(file) for file in inputs}
     refuse_too_many((file, count) for file in inputs if (count := FORMATS[formats[file]].count))
-    sources = [
-        _read_file(builder, file, formats[file], column, renaming, word_characters)
-        for file in inputs
-    ]
+    read = [_read_file(builder, file, formats[file], column, renaming) for file in inputs]
+    sources, splitting = [source for source, _ in read], in_common([own for _, own in read])
     asked: dict[str, object] = {"format": format, "encoding": encoding * (encoding != "utf-8")}
     asked |= {"tier": tiers, "word_column": word_column, "header": header, "tag_column": column}
     arguments = as_arguments(files, tag_map, **asked, word_characters=word_characters)
@@ -94,7 +97,7 @@ def read_corpus(
     name = PurePath(first.removesuffix(".gz")).stem + f" and {more} more" * bool(more)
     kept = zip(inputs, sources, strict=True)
     originals = tuple(file.again if source.format in CONLL else None for file, source in kept)
-    return replace(builder.build(name, sources), originals=originals)
+    return replace(builder.build(name, sources), originals=originals, splitting=splitting)
 
 
 def join_corpora(first: Corpus, second: Corpus) -> Corpus:
@@ -111,20 +114,21 @@ def join_corpora(first: Corpus, second: Corpus) -> Corpus:
         >>> len(posmi.join_corpora(corpus, corpus).text) == 2 * len(corpus.text)
         True
     """
-    builder = CorpusBuilder()
+    builder = CorpusBuilder(verbatim=True)
     for corpus in (first, second):
         builder.add(corpus.described())
     both = first.sources and second.sources
     sources = [replace(source, arguments="") for source in first.sources + second.sources]
     joined = builder.build(f"{first.name} + {second.name}", sources if both else ())
     originals = (o for corpus in (first, second) for _, o in corpus.parts())
-    return replace(joined, originals=tuple(originals) if both else ())
+    splitting = in_common([first.splitting, second.splitting])
+    return replace(joined, originals=tuple(originals) if both else (), splitting=splitting)
 
 
-def _detected(file: InputFile, like: Splitting | None) -> str:
+def _detected(file: InputFile) -> str:
     format = detect(file)
     file.forget_sample()  # or a folder's samples would all be in memory at once
-    by_line = like and like.format == "lines" and format in ("text", "tokenised")
+    by_line = file.like.format == "lines" and format in ("text", "tokenised")
     return "lines" if by_line else format
 
 
@@ -134,13 +138,12 @@ def _read_file(
     format: str,
     column: str | None,
     tag_map: TagMap | None,
-    word_characters: str,
-) -> Source:
+) -> tuple[Source, Splitting]:
     if column not in (None, NO_COLUMN) and not FORMATS[format].has_columns:
         raise file.error(None, f"{FORMATS[format].title} has no tag column to choose.")
     untagged = column == NO_COLUMN
     option = None if untagged and format not in ("columns", "vertical", "jsonl") else column
-    reading = FORMATS[format].read(file, word_characters if FORMATS[format].splits else option)
+    reading = FORMATS[format].read(file, option)
     sentences, before = reading.sentences, len(builder)
     if untagged:
         sentences = retagged(sentences, lambda tags: [""] * len(tags))
@@ -148,7 +151,8 @@ def _read_file(
     if len(builder) == before:
         raise file.error(file.sample[-1][0], "the file ends without a single word.")
     file.forget_sample()
-    return Source(
+    own = reading.splitting or Splitting(rules=file.like.rules)
+    source = Source(
         file=PurePath(file.name).name,
         format=format,
         encoding=file.encoding,
@@ -157,5 +161,6 @@ def _read_file(
         notes=file.notes + reading.notes,
         tiers=reading.tiers,
         columns=reading.columns,
-        word_characters=word_characters * FORMATS[format].splits,
+        word_characters=own.word_characters,
     )
+    return source, own._replace(format=format)

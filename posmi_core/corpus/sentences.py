@@ -2,18 +2,24 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, islice, repeat
 from numbers import Integral
 from typing import Any
 
-from posmi_core.corpus import segmenting
-from posmi_core.corpus.builder import CorpusBuilder, Sentence
-from posmi_core.corpus.formats.plain import looks_tokenised
-from posmi_core.corpus.formats.reader import NO_TAG, split_at_spaces
+from posmi_core.corpus.builder import CorpusBuilder, Described
+from posmi_core.corpus.formats.plain import has_unspaced_words, looks_tokenised
+from posmi_core.corpus.formats.reader import NO_TAG
+from posmi_core.corpus.metadata import TEXT
+from posmi_core.corpus.segmenting import Segmenter
+from posmi_core.corpus.splitting import FIRST_RULES, Splitting
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError, quote
 
 SAMPLE = 200  # sentences, by which strings are judged to be tokenised or not
+
+Split = tuple[Sequence[str], str]
+"""A sentence's words and, unless it was tokenised, its text."""
 
 
 def is_pandas(value: object, *kinds: str) -> bool:
@@ -48,6 +54,16 @@ def corpus_from_sentences(
         >>> posmi.corpus_from_sentences(table).text
         Text(3 tokens, 3 types, 2 sentences)
     """
+    return corpus_like(Splitting(word_characters=word_characters), sentences, tags, name)
+
+
+def corpus_like(
+    like: Splitting,
+    sentences: Iterable[Any],
+    tags: Iterable[Any] | None = None,
+    name: str = "corpus",
+) -> Corpus:
+    """The same, with strings split as another corpus was."""
     if is_pandas(sentences, "DataFrame"):
         from posmi_core.corpus.frames import frame_sentences
 
@@ -57,23 +73,26 @@ def corpus_from_sentences(
         raise PosmiError("Give a list of words, or a string, for each sentence. The same for tags.")
     rest = iter(sentences)
     sample = list(islice(rest, SAMPLE))
-    split = _splitter([one for one in sample if isinstance(one, str)], tags, word_characters)
-    builder = CorpusBuilder()
+    split, splitting = _splitter([one for one in sample if isinstance(one, str)], tags, like)
+    builder = CorpusBuilder(verbatim=like.rules == FIRST_RULES)
     builder.add(_pairs(chain(sample, rest), tags, split))
-    return builder.build(name)
+    return replace(builder.build(name), splitting=splitting)
 
 
-def _splitter(sample: list[str], tags: object, extra: str) -> Callable[[str], list[str]]:
+def _splitter(
+    sample: list[str], tags: object, like: Splitting
+) -> tuple[Callable[[str], Split], Splitting]:
     """As a file of such lines would be split."""
-    unspaced = segmenting.lacks_spaces("\n".join(line[:1_000] for line in sample))
+    segmenter = Segmenter(sample, like)
+    unspaced = segmenter.lacks_spaces or has_unspaced_words(sample, like)
     if len(sample) > 1 and not unspaced and all(len(line.split()) < 2 for line in sample):
         raise PosmiError(
             "These strings look like words, and not sentences. Give a list of words for each "
             "sentence, or a table with the columns sentence and word."
         )
-    if tags is not None or (looks_tokenised(sample) and not unspaced):
-        return lambda line: split_at_spaces(" ".join(line.splitlines()))
-    return segmenting.WordSplitter(extra, spaced=not unspaced)
+    if tags is not None or (looks_tokenised(sample, like) and not unspaced):
+        return lambda line: (segmenter.at_spaces(" ".join(line.splitlines())), ""), like
+    return lambda line: (segmenter.words(line), line + " "), segmenter.splitting
 
 
 def _is_missing(value: Any) -> bool:
@@ -110,15 +129,16 @@ def _strings(values: Any, number: int, missing: str | None) -> Sequence[str]:
 
 
 def _pairs(
-    sentences: Iterable[Any], tags: Iterable[Any] | None, split: Callable[[str], list[str]]
-) -> Iterator[Sentence]:
+    sentences: Iterable[Any], tags: Iterable[Any] | None, split: Callable[[str], Split]
+) -> Iterator[Described]:
     pairs = zip(sentences, repeat(None) if tags is None else tags, strict=tags is not None)
     for number, (sentence, own) in enumerate(pairs, 1):
         if _is_missing(sentence):  # an empty row
             continue
-        words = split(sentence) if isinstance(sentence, str) else _strings(sentence, number, None)
+        is_text = isinstance(sentence, str)
+        words, text = split(sentence) if is_text else (_strings(sentence, number, None), "")
         if _is_missing(own):
-            yield words, [""] * len(words)
+            yield words, [""] * len(words), {TEXT: text}
             continue
         own = own.split() if isinstance(own, str) and len(own) != len(words) else own
         if len(own := _strings(own, number, "")) != len(words):
@@ -126,4 +146,4 @@ def _pairs(
                 f"Sentence {number:,} has {len(words):,} words and {len(own):,} tags. "
                 "Each word needs one tag, or an empty string in its place."
             )
-        yield words, ["" if tag == NO_TAG else tag for tag in own]
+        yield words, ["" if tag == NO_TAG else tag for tag in own], {}

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from posmi_core.corpus.files import FileLike
 from posmi_core.corpus.metadata import Metadata
+from posmi_core.corpus.splitting import Splitting
 
 Ints = NDArray[np.integer]
 Floats = NDArray[np.floating]
@@ -132,19 +132,6 @@ class Source:
     columns: dict[str, str] = field(default_factory=dict, hash=False)  # the same, for a table
 
 
-class Splitting(NamedTuple):
-    """How a corpus's text was split into sentences and words, and so how new text should be."""
-
-    format: str = "text"  # or lines, or tokenised
-    word_characters: str = ""
-
-    @classmethod
-    def of(cls, sources: Sequence[Source]) -> "Splitting":
-        formats = {source.format for source in sources}
-        extra = "".join(dict.fromkeys("".join(source.word_characters for source in sources)))
-        return cls(formats.pop() if formats in ({"lines"}, {"tokenised"}) else "text", extra)
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
     """A `text`, and as a separate layer any `gold` tags, which may cover only some tokens."""
@@ -157,6 +144,7 @@ class Corpus:
         FileLike | None, ...
     ] = ()  # for each source in CoNLL, to keep its other columns
     metadata: Metadata = field(default_factory=dict)  # which is no part of the digest
+    splitting: Splitting = field(default_factory=Splitting)
 
     def __repr__(self) -> str:
         text, tags = self.text, len(self.gold.names) if self.gold else "no"
@@ -185,7 +173,7 @@ class Corpus:
     @property
     def word_characters(self) -> str:
         """The extra ones with which it was split, and with which new text should be."""
-        return Splitting.of(self.sources).word_characters
+        return self.splitting.word_characters
 
     @cached_property
     def digest(self) -> str:

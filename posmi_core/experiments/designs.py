@@ -119,11 +119,11 @@ def _variants(design: Design) -> Iterator[tuple[Variant, str]]:
 
 
 def part_of(corpus: Corpus, sentences: slice, name: str) -> Corpus:
-    builder = CorpusBuilder()
+    builder = CorpusBuilder(verbatim=True)
     builder.add(islice(corpus.sentences(), sentences.start, sentences.stop))
     if not len(builder):
         raise PosmiError(f"The corpus {quote(corpus.name)} has too few sentences to hold some out.")
-    return builder.build(name)
+    return replace(builder.build(name), splitting=corpus.splitting)
 
 
 class _Parts(NamedTuple):

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
 from posmi_core import disk
-from posmi_core.corpus.text import Splitting
+from posmi_core.corpus.splitting import FIRST_RULES, RULES, Splitting
 from posmi_core.errors import DamageError, PosmiError
 from posmi_core.methods.state import Arrays, pack, unpack
 from posmi_core.model.corrections import Edit
@@ -34,6 +34,11 @@ class About(BaseModel):
     splitting: Splitting
     marks: tuple[str, ...]
 
+    @field_validator("splitting", mode="before")
+    @classmethod
+    def _with_rules(cls, given: Any) -> Any:
+        return [*given, FIRST_RULES] if isinstance(given, list) and len(given) == 2 else given
+
 
 def encode(about: About, arrays: Arrays) -> bytes:
     return disk.encode_arrays(arrays | pack(ABOUT, about.model_dump()), {KIND: FORMAT})
@@ -55,4 +60,6 @@ def decode(path: Path) -> tuple[About, Arrays]:
         if values[KIND] > FORMAT:
             raise PosmiError(f"{path} was written by a newer posmi. Upgrade to open it.")
         about = About.model_validate(unpack(ABOUT, arrays))
+    if about.splitting.rules > RULES:
+        raise PosmiError(f"{path} splits text as a newer posmi does. Upgrade to use it.")
     return about, {name: array for name, array in arrays.items() if not name.startswith(ABOUT)}

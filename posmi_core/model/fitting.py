@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 
-from posmi_core.corpus.text import Splitting
 from posmi_core.errors import PosmiError
 from posmi_core.methods.base import Snapshot
 from posmi_core.methods.state import State
@@ -36,7 +35,7 @@ def fit_plan(plan: Plan, observe: Callable[[Snapshot], None]) -> Model:
         lambda device: tagger,
         Corrections(plan.names),
         plan.resources.dictionary,
-        Splitting.of(plan.corpus.sources),
+        plan.corpus.splitting,
         plan.marks,
     ).detached()
 

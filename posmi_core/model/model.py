@@ -14,8 +14,9 @@ from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.formats.plain import looks_tokenised
 from posmi_core.corpus.reading import read_corpus
-from posmi_core.corpus.sentences import corpus_from_sentences, is_pandas
-from posmi_core.corpus.text import Corpus, Ints, Splitting, Text
+from posmi_core.corpus.sentences import corpus_like, is_pandas
+from posmi_core.corpus.splitting import Splitting
+from posmi_core.corpus.text import Corpus, Ints, Text
 from posmi_core.errors import PosmiError
 from posmi_core.methods import IMPORTED, stored_method
 from posmi_core.methods.base import Method, Resources
@@ -67,20 +68,19 @@ class Model:
 
     def read(self, text: TextLike) -> Corpus:
         """Anything that `tag` takes, as a corpus. A string is split as the model's corpus was."""
-        format, extra = self.splitting
+        like = self.splitting
         if isinstance(text, Corpus):
             return text
         if isinstance(text, str):
-            if format == "tokenised" and not looks_tokenised(text[:100_000].splitlines()):
+            format = like.format
+            if format == "tokenised" and not looks_tokenised(text[:100_000].splitlines(), like):
                 format = "text"
-            return read_corpus(
-                Upload("the text", text.encode()), format=format, word_characters=extra
-            )
+            return read_corpus(Upload("the text", text.encode()), format=format, like=like)
         if not is_pandas(text, "DataFrame", "Series"):
             text = list(text)
             if any(isinstance(sentence, str) for sentence in text):
                 raise PosmiError("Give one string, or a list of words for each sentence.")
-        return corpus_from_sentences(text, word_characters=extra)
+        return corpus_like(like, text)
 
     def tag(self, text: TextLike, *, device: str = "cpu") -> Tagged:
         """Label each word of some text.

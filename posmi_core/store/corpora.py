@@ -14,7 +14,8 @@ from posmi_core import disk
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.metadata import Metadata, Strings
-from posmi_core.corpus.text import Corpus, Gold, Source, Splitting, Text
+from posmi_core.corpus.splitting import FIRST_RULES, Splitting, in_common
+from posmi_core.corpus.text import Corpus, Gold, Source, Text
 from posmi_core.corpus.vectors import WordVectors
 from posmi_core.errors import PosmiError, ReadError
 from posmi_core.store.versions import Record
@@ -37,6 +38,11 @@ class CorpusRecord(Record):
     tags: tuple[str, ...]
     sources: tuple[Source, ...]
     words_checksum: int | None = None  # which format 1 lacks
+    splitting: Splitting | None = None  # which the first rules lack
+
+    def own_splitting(self) -> Splitting:
+        parts = [Splitting(source.format, source.word_characters) for source in self.sources]
+        return self.splitting or in_common(parts)._replace(rules=FIRST_RULES)
 
 
 def save_corpus(folder: Path, corpus: Corpus) -> None:
@@ -50,6 +56,7 @@ def save_corpus(folder: Path, corpus: Corpus) -> None:
         tokens=len(text),
         tags=gold.names if gold else (),
         sources=corpus.sources,
+        splitting=corpus.splitting,
     )
     # Any two writers of one digest write the same content, and the record comes last.
     folder.mkdir(parents=True, exist_ok=True)
@@ -115,7 +122,9 @@ def _load_corpus(folder: Path, added: datetime, metadata_written: object) -> Cor
         gold = Gold(record.tags, arrays["tags"]) if record.tags else None
         text = Text(words, arrays["tokens"], arrays["offsets"])
         metadata = _load_metadata(folder, text.sentence_count) if metadata_written else {}
-        corpus = Corpus(text, gold, record.name, record.sources, originals, metadata)
+        corpus = Corpus(
+            text, gold, record.name, record.sources, originals, metadata, record.own_splitting()
+        )
         if corpus.digest != record.digest:
             raise ValueError
     return corpus
@@ -140,7 +149,7 @@ def load_vocabulary(folder: Path) -> Text:
 
 
 def load_splitting(folder: Path) -> Splitting:
-    return Splitting.of(CorpusRecord.load(folder / RECORD).sources)
+    return CorpusRecord.load(folder / RECORD).own_splitting()
 
 
 def save_vectors(path: Path, vectors: WordVectors) -> None:

@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import posmi_core as posmi
-from posmi_core.corpus import segmenting
 from posmi_core.corpus.advice import advice
+from posmi_core.corpus.segmenting import Segmenter, sentences
+from posmi_core.corpus.splitting import FIRST_RULES, RULES, Splitting
 from tests.support import as_tsv, read
 
 
@@ -20,7 +21,7 @@ def split(text, format="text", **options):
             "He said “no.” It’s a well-known\n3-D film!",
             "He|said|“|no|.|” / It’s|a|well-known|3-D|film|!",
         ),
-        ("Pay 3,000.50, e.g. now... or - not", "Pay|3,000.50|,|e.g|.|now|...|or|-|not"),
+        ("Pay 3,000.50, e.g. now... or - not", "Pay|3,000.50|,|e.g.|now|...|or|-|not"),
         ("A title\n\n* * *\n\n...! So", "A|title / *|*|* / ...|!|So"),
         ("किताबें यहाँ हैं। वह गया।", "किताबें|यहाँ|हैं|। / वह|गया|।"),
         ("أين الكِتَاب؟ هنا، نعم.", "أين|الكِتَاب|؟ / هنا|،|نعم|."),
@@ -41,18 +42,20 @@ def test_the_options():
     assert split("'na a^b]", word_characters="^]'") == "'na|a^b]"
 
 
-@given(st.text("aB3 .!'-\n字ा“”", max_size=60))
-def test_no_character_is_lost(text):
-    whole = list(segmenting.sentences(text.split("\n")))
-    words = [word for sentence in whole for word in segmenting.WordSplitter()(sentence)]
-    assert "".join(words) == "".join(text.split()) and all(words)
+@given(st.text("aB3 .!'-\n字ा“”@:/་።፡", max_size=60), st.sampled_from([FIRST_RULES, RULES]))
+def test_no_character_is_lost(text, rules):
+    lines = text.split("\n")
+    segmenter = Segmenter(lines, Splitting(rules=rules))
+    words = [word for sentence in segmenter.sentences(lines) for word in segmenter.words(sentence)]
+    between_words = dict.fromkeys(map(ord, " \n་፡"))
+    assert "".join(words).translate(between_words) == text.translate(between_words) and all(words)
 
 
 def test_a_text_without_empty_lines_is_split_as_it_is_read(monkeypatch):
-    lines = ["One sentence. Another that", "goes on. And"] * 20
-    whole = list(segmenting.sentences(lines))
-    monkeypatch.setattr(segmenting, "LONG_PARAGRAPH", 50)
-    assert list(segmenting.sentences(lines)) == whole and len(whole) == 41
+    text = "One sentence. Another that\ngoes on for a while. And\n" * 20
+    whole = split(text)
+    monkeypatch.setattr(sentences, "LONG_PARAGRAPH", 50)
+    assert split(text) == whole and whole.count("/") == 40
 
 
 @pytest.mark.parametrize(

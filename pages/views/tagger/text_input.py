@@ -3,11 +3,12 @@
 import streamlit as st
 
 from pages.widgets.file_inputs import ENCODINGS, as_upload, format_input
+from posmi_core.corpus.advice import splitting_warnings
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.formats import FORMATS
-from posmi_core.corpus.formats.plain import NO_SPACES
 from posmi_core.corpus.reading import read_corpus
-from posmi_core.corpus.text import Corpus, Splitting
+from posmi_core.corpus.splitting import Splitting
+from posmi_core.corpus.text import Corpus
 from posmi_core.store.run import Run
 
 
@@ -26,7 +27,7 @@ def text_input(run: Run) -> Corpus | None:
         encoding = st.selectbox("Encoding", ENCODINGS, accept_new_options=True, width=200)
     with right:
         format = format_input("format")
-    like = Splitting.of(own.sources)
+    like = own.splitting
     if uploading.open and file:
         corpus = _read(file.file_id, format, encoding, like, as_upload(file))
     elif typing.open and typed.strip():
@@ -36,12 +37,8 @@ def text_input(run: Run) -> Corpus | None:
         return None
     titles = dict.fromkeys(FORMATS[source.format].title for source in corpus.sources)
     right.caption(f"Read as {', '.join(titles)}.")
-    if any(NO_SPACES in source.notes for source in corpus.sources):
-        st.warning(
-            f"{NO_SPACES} posmi cannot find its words, so these are labels of characters or "
-            "phrases. Put spaces between the words first, with a segmenter for the language.",
-            icon=":material/warning:",
-        )
+    for warning in splitting_warnings(corpus):
+        st.warning(warning, icon=":material/warning:")
     return corpus
 
 

@@ -26,7 +26,7 @@ class Format:
     read: Callable[[InputFile, str | None], Reading]
     count: Count | None = None
     has_columns: bool = False  # then `read` takes the tag column asked for
-    splits: bool = False  # then it takes the extra word characters
+    splits: bool = False  # then the extra word characters apply
 
 
 FORMATS = {
@@ -75,7 +75,10 @@ def detect(file: InputFile) -> str:
         return "columns"
     if shares[marked] > 0.3:
         return marked
-    tokenised = plain.looks_tokenised(line for _, line in file.sample)
+    lines = [line for _, line in file.sample]
+    if not tabbed and plain.has_unspaced_words(lines, file.like):
+        return "text"
+    tokenised = plain.looks_tokenised(lines, file.like)
     spaced_out = any(" " in line.strip() for _, line in file.sample)
     if tokenised and len(table.rows) > 1 and not spaced_out:
         return "columns"

@@ -10,9 +10,10 @@ from posmi_core.errors import quote
 
 
 def share_tagged(file: InputFile, mark: str) -> float:
-    """The share of the sample's tokens that have the mark inside them."""
+    """The share of the sample's tokens that have the mark inside them, web addresses aside."""
     tokens = [token for _, line in file.sample for token in split_at_spaces(line[:10_000])]
-    return sum(mark in token[1:-1] for token in tokens) / max(1, len(tokens))
+    marked = (token for token in tokens if mark in token[1:-1] and "://" not in token)
+    return sum(1 for _ in marked) / max(1, len(tokens))
 
 
 def read(file: InputFile, tag_column: str | None, mark: str) -> Reading:

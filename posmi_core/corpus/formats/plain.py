@@ -4,39 +4,59 @@ from collections.abc import Iterable
 
 import regex
 
-from posmi_core.corpus import segmenting
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.reader import Reading, split_at_spaces
+from posmi_core.corpus.metadata import TEXT
+from posmi_core.corpus.segmenting import NO_SPACES, Segmenter, sample_of, scripts
+from posmi_core.corpus.splitting import FIRST_RULES, Splitting
 
-NO_SPACES = "The text seems to be written without spaces."
 TERMINAL = regex.compile(r"\p{Sentence_Terminal}+")
 ATTACHED = regex.compile(r"\w\w\p{Terminal_Punctuation}")
+OWN_SPACES = regex.compile(rf"{scripts.UNSPACED}\u200b|{scripts.WORDSPACE.pattern}")
 
 
-def looks_tokenised(lines: Iterable[str]) -> bool:
+def looks_tokenised(lines: Iterable[str], like: Splitting) -> bool:
     """Whether punctuation, if there is any, mostly stands apart from the words."""
-    tokens = [token for line in lines for token in split_at_spaces(line[:10_000])]
+    lines = [line[:10_000] for line in lines]
+    tokens = [token for line in lines for token in split_at_spaces(line)]
     attached = sum(ATTACHED.search(token) is not None for token in tokens)
-    return attached <= sum(TERMINAL.fullmatch(token) is not None for token in tokens)
+    apart = sum(TERMINAL.fullmatch(token) is not None for token in tokens)
+    return attached <= apart and not has_unspaced_words(lines, like)
 
 
-def _spacing_notes(file: InputFile) -> tuple[str, ...]:
-    sample = "\n".join(line[:1_000].strip() for _, line in file.sample[:200])
-    return (NO_SPACES,) * segmenting.lacks_spaces(sample)
+def has_unspaced_words(lines: Iterable[str], like: Splitting) -> bool:
+    """Whether what stands between spaces is mostly several words. A list of words is not so."""
+    sample = sample_of(line[:1_000] for line in lines)[:50_000].strip()
+    if like.rules == FIRST_RULES or sample.isascii():
+        return False
+    if 4 * len(OWN_SPACES.findall(sample)) > len(sample.split()):
+        return True
+    judge = scripts.has_long_runs if "\n" in sample else scripts.lacks_spaces
+    return scripts.mostly_unspaced_script(sample) and judge(sample)
+
+
+def segmenter_of(file: InputFile) -> Segmenter:
+    return Segmenter((line for _, line in file.lines(whole=False)), file.like)
 
 
 def read_tokenised(file: InputFile, tag_column: str | None) -> Reading:
-    lines = (split_at_spaces(line) for _, line in file.lines())
+    segmenter = segmenter_of(file)
+    lines = (segmenter.at_spaces(line) for _, line in file.lines())
     note = "Read without tags: a sentence to a line, and words split at spaces."
     return Reading(
-        ((words, [""] * len(words)) for words in lines), notes=(note, *_spacing_notes(file))
+        ((words, [""] * len(words)) for words in lines),
+        notes=(note, *[NO_SPACES] * segmenter.lacks_spaces),
     )
 
 
-def read_text(file: InputFile, word_characters: str | None, by_line: bool) -> Reading:
-    lines, notes = (line for _, line in file.lines()), _spacing_notes(file)
-    split = segmenting.WordSplitter(word_characters or "", spaced=not notes)
-    sentences = map(split, lines if by_line else segmenting.sentences(lines))
+def read_text(file: InputFile, tag_column: str | None, by_line: bool) -> Reading:
+    segmenter, lines = segmenter_of(file), (line for _, line in file.lines())
+    written = (line + " " for line in lines) if by_line else segmenter.sentences(lines)
     what = "each line into words" if by_line else "the sentences and the words"
-    note = f"Read without tags: posmi split {what}."
-    return Reading(((words, [""] * len(words)) for words in sentences), notes=(note, *notes))
+    notes = (f"Read without tags: posmi split {what}.", *segmenter.word_notes)
+    split = ((segmenter.words(text), text) for text in written)
+    return Reading(
+        ((words, [""] * len(words), {TEXT: text}) for words, text in split),
+        notes=notes if by_line else notes + segmenter.sentence_notes,
+        splitting=segmenter.splitting,
+    )

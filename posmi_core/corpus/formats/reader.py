@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from posmi_core.corpus.builder import Described, Sentence
+from posmi_core.corpus.splitting import Splitting
 
 NO_TAG = "_"
 """Stands in a tag's place, in a file, for a token that has none."""
@@ -23,3 +24,4 @@ class Reading:
     notes: tuple[str, ...] = ()
     tiers: dict[str, str] = field(default_factory=dict)  # a sample of each, by its name
     columns: dict[str, str] = field(default_factory=dict)
+    splitting: Splitting | None = None  # a Segmenter's, if one split the words

@@ -1,0 +1,72 @@
+"""What particular scripts need: their own marks, and words where they write no spaces."""
+
+import regex
+
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}ー]"
+TSHEG = "་༌"  # which ends a Tibetan syllable
+TIBETAN = rf"[\u0f40-\u0fbc{TSHEG}]"
+ETHIOPIC = r"[\u1200-\u135f\u1369-\u139f\u2d80-\u2dde\uab01-\uab2e]"
+CLOSERS = r"""[\p{Pe}\p{Pi}\p{Pf}"']"""
+
+ETHIOPIC_STOP = rf"፡ ?፡|(?<={ETHIOPIC}{CLOSERS}? ?)::"  # as it is typed without ።
+WORDSPACE = regex.compile(rf"(?<!፡ ?)፡(?! ?፡|-)|(?<={ETHIOPIC}):(?={ETHIOPIC})")
+
+OWN_STOPS = regex.compile(
+    "|".join(
+        [
+            ETHIOPIC_STOP,
+            "[།༎༏༐༑༒༔׃។៕๚๛\u037e]",
+            rf":(?<=\p{{Armenian}}{CLOSERS}? ?:)(?!\d)",  # as ։ is typed
+            rf";(?<=(?:\p{{Greek}}\p{{M}}*){{2}}{CLOSERS}? ?;)",  # the question mark
+            r"\|(?<=[\u0900-\u0a7f\u0b00-\u0b7f] ?\|)",  # as the danda is typed
+        ]
+    )
+)
+"""Ends of sentences that Unicode's rules do not know."""
+
+NO_STOPS = regex.compile(r"၊|[.․](?<=\p{Armenian}.)(?= \p{Ll})")
+"""The Burmese comma and the Armenian semicolon, which they take for ends."""
+
+UNWRITTEN_SHAD = regex.compile(r"(?<=[ཀག]\p{M}?) (?=[\u0f40-\u0f6c])")
+"""After these letters, a space alone ends a sentence of unspaced Tibetan."""
+
+_RUN = regex.compile(rf"(?:{UNSPACED}\p{{M}}*+)++")
+_RUNS = regex.compile(rf"({UNSPACED}++|{TIBETAN}++)([ \u3000\u200b]+(?=\w))?")
+_IDEOGRAPHIC = regex.compile(r"[\p{Han}\p{Hiragana}]")
+LONGEST_WORD, LONGEST_SPELLED_WORD = 6, 14  # in ideographs, and in letters and marks
+
+
+def has_long_runs(sample: str) -> bool:
+    """Whether most of what is in scripts without spaces is in runs too long to be words."""
+    runs = [run for run, _ in _RUNS.findall(sample)]
+    long = (
+        run
+        for run in runs
+        if len(run) > (LONGEST_WORD if _IDEOGRAPHIC.search(run) else LONGEST_SPELLED_WORD)
+    )
+    return 2 * sum(map(len, long)) > sum(map(len, runs))
+
+
+def mostly_unspaced_script(sample: str) -> bool:
+    return 4 * sum(len(run) for run, _ in _RUNS.findall(sample)) > len(sample)
+
+
+def lacks_spaces(sample: str) -> bool:
+    """Whether it has a script that needs no spaces, and nobody has put them between the words."""
+    gaps = [bool(gap) for _, gap in _RUNS.findall(sample)]
+    return has_long_runs(sample) or (5 * sum(gaps) < len(gaps) and mostly_unspaced_script(sample))
+
+
+def lacked_spaces(sample: str) -> bool:
+    """The same, by the first version of the rules."""
+    runs = regex.findall(f"{UNSPACED}+", sample)
+    long = sum(len(run) for run in runs if len(run) > LONGEST_WORD)
+    return 4 * long > len(sample) or (4 * sum(map(len, runs)) > len(sample) and " " not in sample)
+
+
+def with_spaces(text: str) -> str:
+    """Between the words that ICU's dictionaries find, and between Tibetan syllables."""
+    from icu4py.breakers import WordBreaker
+
+    spaced = _RUN.sub(lambda run: f" {' '.join(WordBreaker(run[0], 'und'))} ", text)
+    return spaced.replace(TSHEG[0], " ").replace(TSHEG[1], " ")
