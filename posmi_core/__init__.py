@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from posmi_core.corpus.text import Corpus, Text
     from posmi_core.errors import PosmiError
     from posmi_core.exports import export
+    from posmi_core.exports.filling import fill
     from posmi_core.methods import METHODS
     from posmi_core.methods.registration import register_method, register_objective
     from posmi_core.methods.settings import Settings
@@ -61,6 +62,7 @@ __all__ = [
     "evaluate",
     "experiment",
     "export",
+    "fill",
     "fit",
     "gradient_bias",
     "import_run",
@@ -95,6 +97,7 @@ _MODULES = {
     "corpus.text": ["Corpus", "Text"],
     "errors": ["PosmiError"],
     "exports": ["export"],
+    "exports.filling": ["fill"],
     "methods": ["METHODS"],
     "methods.registration": ["register_method", "register_objective"],
     "methods.settings": ["Settings"],

@@ -14,6 +14,11 @@ from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.splitting import Splitting
 from posmi_core.corpus.text import Corpus
 
+ENCODING = Option(help="Such as utf-8, latin-1 or utf-16.")
+TIER = Option(metavar="NAME", help="The tier or marker with the text. It may repeat, and hold *.")
+WORD_COLUMN = Option(help="The header or number of a table's words or sentences.")
+HEADER = Option("--header/--no-header", help="Whether a table's first row is one.")
+
 
 @dataclass(frozen=True)
 class ReadingFlags:
@@ -22,17 +27,10 @@ class ReadingFlags:
     format: Annotated[
         str | None, Option(help=f"One of {', '.join(FORMATS)}. By default it is recognised.")
     ] = None
-    encoding: Annotated[str, Option(help="Such as utf-8, latin-1 or utf-16.")] = "utf-8"
-    tier: Annotated[
-        list[str] | None,
-        Option(metavar="NAME", help="The tier or marker with the text. It may repeat, and hold *."),
-    ] = None
-    word_column: Annotated[
-        str | None, Option(help="The header or number of a table's words or sentences.")
-    ] = None
-    header: Annotated[
-        bool | None, Option("--header/--no-header", help="Whether a table's first row is one.")
-    ] = None
+    encoding: Annotated[str, ENCODING] = "utf-8"
+    tier: Annotated[list[str] | None, TIER] = None
+    word_column: Annotated[str | None, WORD_COLUMN] = None
+    header: Annotated[bool | None, HEADER] = None
     tag_column: Annotated[
         str | None,
         Option(help="Where the gold tags are: upos, xpos, a header, a number, a tier, or none."),

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 RunOrModel = Annotated[str, Argument(metavar="RUN", help="A run's id or name, or a model's file.")]
 
 
-def _open(reference: str) -> "Run | Model":
+def open_run_or_model(reference: str) -> "Run | Model":
     """A file that is no model does not hide a run of its name."""
     if not os.path.isfile(reference):
         return posmi.load_run(reference)
@@ -47,7 +47,7 @@ def tag(
     """Print each token of a file with its cluster."""
     from posmi_core.queries import label_text, model_of
 
-    found = _open(run)
+    found = open_run_or_model(run)
     corpus = reading.read(files, model_of(found).splitting)
     with working("Tagging"):
         labels = label_text(found, corpus.text, resolve_device(device))
@@ -71,7 +71,7 @@ def evaluate(
 
     if not files and reading.given().keys() - {"encoding", "word_characters"}:
         raise PosmiError("Flags such as --format, --tier and --tag-column need a FILE to apply to.")
-    found = _open(run)
+    found = open_run_or_model(run)
     corpus = reading.read(files, model_of(found).splitting) if files else None
     with working("Scoring"):
         scores = all_scores(found, corpus, resolve_device(device))

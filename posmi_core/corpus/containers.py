@@ -12,6 +12,7 @@ import regex
 
 from posmi_core import limits
 from posmi_core.corpus.files import DAMAGE, FileLike, InputFile, Member, Upload
+from posmi_core.corpus.formats.headers import headed
 from posmi_core.corpus.formats.table import survey
 from posmi_core.errors import ReadError
 
@@ -105,19 +106,27 @@ class Unpacker:
             try:
                 for sheet in load_workbook(stream, read_only=True, data_only=True).worksheets:
                     sheet.reset_dimensions()  # some programs state them wrongly
-                    data = bytearray()
+                    data, width = bytearray(), 0
                     for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
                         limits.check_limit(number, MOST_ROWS, "rows in a sheet")
-                        data += ("\t".join(map(_cell, row)) + "\n").encode()
+                        width = max(width, len(row))  # a sheet leaves out a row's last empty cells
+                        line = "\t".join(map(_cell, row)) + "\t" * (width - max(1, len(row)))
+                        data += (line + "\n").encode()
                         self._check(len(data))
                     if data.strip():
                         self._count(len(data))
                         sheets.append(InputFile(Upload(f"{file.name}, {sheet.title}", bytes(data))))
+                        sheets[-1].sheet = sheet.title
             except (KeyError, ValueError, SyntaxError, TypeError):
                 raise file.error(None, "this workbook is damaged.") from None
         if not sheets:
             raise file.error(None, "the workbook is empty.")
-        return [sheet for sheet in sheets if survey(sheet).header] or sheets[:1]
+        known = [sheet for sheet in sheets if survey(sheet).header]
+        if len(sheets) > 1 and not known:  # then those that have the first one's header
+            headers = [headed(sheet).header for sheet in sheets]
+            first = next(filter(None, headers), None)
+            known = [sheet for sheet, own in zip(sheets, headers, strict=True) if own == first]
+        return known or sheets[:1]
 
 
 def _cell(value: object) -> str:

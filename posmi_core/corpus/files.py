@@ -5,7 +5,7 @@ import io
 import os
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, dropwhile
@@ -50,6 +50,13 @@ class Layout:
     word_column: str | None = None
     header: bool | None = None
 
+    @classmethod
+    def of(
+        cls, tier: str | Sequence[str] | None, word_column: str | int | None, header: bool | None
+    ) -> "Layout":
+        tiers = (tier,) if isinstance(tier, str) else tuple(tier or ())
+        return cls(tiers, None if word_column is None else str(word_column).strip(), header)
+
 
 FileLike = str | os.PathLike[str] | Upload | Member
 Line = tuple[int, str]
@@ -67,6 +74,7 @@ class InputFile:
         self.encoding, self._codec = encoding, "utf-8-sig" if codec == "utf-8" else codec
         self.name = file.name if isinstance(file, Upload | Member) else os.fspath(file)
         self.layout = Layout()
+        self.sheet: str | None = None  # its title, if it is a workbook's
         self.notes: tuple[str, ...] = ()  # on how it was taken out of another file
         self.tags: InputFile | None = None  # the other half of a pair of .words and .tags
         self.like = Splitting()  # how its text is to be cleaned and split

@@ -9,7 +9,8 @@ from posmi_core.corpus.arguments import as_arguments
 from posmi_core.corpus.builder import CorpusBuilder, retagged
 from posmi_core.corpus.containers import Unpacker, pair_up
 from posmi_core.corpus.files import FileLike, InputFile, Layout, Member, Upload
-from posmi_core.corpus.formats import FORMATS, detect
+from posmi_core.corpus.formats import FORMATS, detect, kind_of_table
+from posmi_core.corpus.formats.headers import headed
 from posmi_core.corpus.formats.reader import NO_COLUMN
 from posmi_core.corpus.formats.sizing import refuse_too_many
 from posmi_core.corpus.splitting import FIRST_RULES, Splitting, in_common
@@ -18,14 +19,16 @@ from posmi_core.corpus.text import Corpus, Source
 from posmi_core.errors import PosmiError, quote
 
 ALIASES = {
-    "tsv": "columns",
-    "csv": "columns",
     "conll": "conllx",
     "tokenized": "tokenised",
-    "xlsx": "columns",
+    "flextext": "flex",
+    "eaf": "elan",
+    "sfm": "toolbox",
+    "cldf": "sentences",
     "json": "jsonl",
     "mrg": "trees",
 }
+TABLES = ("tsv", "csv", "xlsx")  # whose rows may be words or sentences
 CONLL = ("conllu", "conllx")
 
 
@@ -68,29 +71,27 @@ def read_corpus(
         raise PosmiError("Give at least one file to read.")
     if format is not None:
         key = format.lower().replace("-", "")
-        if ALIASES.get(key, key) not in FORMATS:
+        if ALIASES.get(key, key) not in (*FORMATS, *TABLES):
             raise PosmiError(
                 f"There is no format {quote(format)}. Choose from {', '.join(FORMATS)}."
             )
         format = ALIASES.get(key, key)
     unpacker = Unpacker(encoding)
     inputs = pair_up([file for source in files for file in unpacker.files(source)], unpacker)
-    tiers = (tier,) if isinstance(tier, str) else tuple(tier or ())
-    layout = Layout(tiers, None if word_column is None else str(word_column).strip(), header)
-    for file in inputs:
-        file.layout = layout
+    layout = Layout.of(tier, word_column, header)
     column = None if tag_column is None else str(tag_column).strip().lower()
     renaming = None if tag_map is None else TagMap(tag_map)
     for file in inputs:
-        file.like = like._replace(word_characters=word_characters)
+        file.layout, file.like = layout, like._replace(word_characters=word_characters)
     builder = CorpusBuilder(verbatim=like.rules == FIRST_RULES)
-    formats = {file: format or _detected(file) for file in inputs}
+    formats = {file: _format_of(file, format, column) for file in inputs}
     refuse_too_many((file, count) for file in inputs if (count := FORMATS[formats[file]].count))
     read = [_read_file(builder, file, formats[file], column, renaming) for file in inputs]
     sources, splitting = [source for source, _ in read], in_common([own for _, own in read])
+    _refuse_unused(layout, sources)
     asked: dict[str, object] = {"format": format, "encoding": encoding * (encoding != "utf-8")}
-    asked |= {"tier": tiers, "word_column": word_column, "header": header, "tag_column": column}
-    arguments = as_arguments(files, tag_map, **asked, word_characters=word_characters)
+    asked |= {"tier": layout.tiers, "word_column": word_column, "header": header}
+    arguments = as_arguments(files, tag_map, **asked)
     sources[0] = replace(sources[0], arguments=arguments)
     first = files[0].name if isinstance(files[0], Upload | Member) else os.path.abspath(files[0])
     more = min(len(files), len(inputs)) - 1
@@ -125,8 +126,21 @@ def join_corpora(first: Corpus, second: Corpus) -> Corpus:
     return replace(joined, originals=tuple(originals) if both else (), splitting=splitting)
 
 
-def _detected(file: InputFile) -> str:
-    format = detect(file)
+def _refuse_unused(layout: Layout, sources: list[Source]) -> None:
+    read_as = f"{sources[0].file}: read as {FORMATS[sources[0].format].title}, it has no"
+    if layout.tiers and not any(source.tiers for source in sources):
+        raise PosmiError(f"{read_as} tiers. Leave the tier (--tier) unset.")
+    if (layout.word_column or layout.header) and not any(source.columns for source in sources):
+        raise PosmiError(
+            f"{read_as} columns to choose from. Leave the word column (--word-column) and the "
+            "header (--header) unset, or set the format (--format)."
+        )
+
+
+def _format_of(file: InputFile, asked: str | None, column: str | None) -> str:
+    if asked and asked not in TABLES:
+        return asked
+    format = kind_of_table(file, headed(file, column), column) if asked else detect(file, column)
     file.forget_sample()  # or a folder's samples would all be in memory at once
     by_line = file.like.format == "lines" and format in ("text", "tokenised")
     return "lines" if by_line else format
@@ -142,7 +156,7 @@ def _read_file(
     if column not in (None, NO_COLUMN) and not FORMATS[format].has_columns:
         raise file.error(None, f"{FORMATS[format].title} has no tag column to choose.")
     untagged = column == NO_COLUMN
-    option = None if untagged and format not in ("columns", "vertical", "jsonl") else column
+    option = None if untagged and format in CONLL else column
     reading = FORMATS[format].read(file, option)
     sentences, before = reading.sentences, len(builder)
     if untagged:

@@ -13,11 +13,14 @@ from posmi_core.corpus.formats import (
     paired,
     penn,
     plain,
+    sentence_rows,
     vertical,
 )
+from posmi_core.corpus.formats.headers import headed, is_delimited
 from posmi_core.corpus.formats.reader import Reading
 from posmi_core.corpus.formats.sizing import Count, leaves, numbered, rows, spaced
-from posmi_core.corpus.formats.table import survey
+from posmi_core.corpus.formats.table import Table
+from posmi_core.corpus.formats.text_column import holds_sentences, text_column
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ FORMATS = {
     "conllu": Format("CoNLL-U", partial(conll.read, names=("UPOS", "XPOS")), numbered, True),
     "conllx": Format("CoNLL-X", partial(conll.read, names=("CPOSTAG", "POSTAG")), numbered, True),
     "columns": Format("Word and tag columns", columns.read, rows, True),
+    "sentences": Format("A sentence to a row", sentence_rows.read, has_columns=True),
     "word/tag": Format("word/TAG", partial(inline.read, mark="/"), spaced),
     "word_tag": Format("word_TAG", partial(inline.read, mark="_"), spaced),
     "pos": Format("Penn .pos", penn.read_pos),
@@ -48,7 +52,12 @@ FORMATS = {
 }
 
 
-def detect(file: InputFile) -> str:
+def kind_of_table(file: InputFile, table: Table, tag_column: str | None) -> str:
+    column = text_column(file, table, tag_column)
+    return "sentences" if column is not None and holds_sentences(table, column) else "columns"
+
+
+def detect(file: InputFile, tag_column: str | None = None) -> str:
     if file.tags:
         return "paired"
     if found := conll.detect(file) or penn.detect(file):
@@ -58,9 +67,9 @@ def detect(file: InputFile) -> str:
     if vertical.detect(file):
         return "vertical"
     number = file.sample[0][0]
-    table = survey(file)
-    if table.header:
-        return "columns"
+    table = headed(file, tag_column)
+    if table.header or file.layout.word_column:
+        return kind_of_table(file, table, tag_column)
     shares = {
         "word/tag": inline.share_tagged(file, "/"),
         "word_tag": inline.share_tagged(file, "_"),
@@ -69,6 +78,8 @@ def detect(file: InputFile) -> str:
     tabbed = table.separator == "\t" and table.width > 1
     if shares[marked] > (0.9 if tabbed else 0.6):
         return marked
+    if is_delimited(file, table) and kind_of_table(file, table, tag_column) == "sentences":
+        return "sentences"
     phrases = sum(cell.count(" ") > 2 for row in table.rows for cell in row[:2])
     delimited = tabbed or (table.separator != " " and table.has_repeating_column)
     if table.has_tag_like_column or (delimited and 2 * phrases < len(table.rows)):

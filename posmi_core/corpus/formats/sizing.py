@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import accumulate
 
 from posmi_core import limits
 from posmi_core.corpus.files import InputFile
@@ -35,3 +36,10 @@ def refuse_too_many(files: Iterable[tuple[InputFile, Count]]) -> None:
                 total += count(block)
                 if total > MARGIN * limits.MAX_TOKENS + HEADER_DEPTH * len(files):
                     limits.check_limit(total, limits.MAX_TOKENS, "tokens")
+
+
+def refuse_long(file: InputFile, lengths: Iterable[int]) -> None:
+    """For a format with other text beside its own. lengths: of its sentences, in words."""
+    if file.size > 2 * limits.MAX_TOKENS:
+        for total in accumulate(lengths):
+            limits.check_limit(total, limits.MAX_TOKENS, "tokens")

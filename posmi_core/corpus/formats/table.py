@@ -3,24 +3,27 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.files import InputFile, Line
 from posmi_core.corpus.formats.reader import split_at_spaces
 
 SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars", " ": "spaces"}
 HEADER_DEPTH = 12  # how many lines of title may stand above a header
+MOST_WRAPPED = 1_000  # lines in one row
 WIDEST_SPACED = 12  # columns under a header that only spaces separate
 
 # Headers, in lower case with all but letters removed; the likeliest first.
 WORD_HEADERS = ("word", "form", "token", "wordform", "words", "tokens", "text")
 TAG_HEADERS = ("upos", "pos", "postag", "partofspeech", "goldtag", "tag", "tags", "xpos", "label")
-SENTENCE_HEADERS = ("sentence", "sentenceid", "sentid", "sent", "sentenceno", "sentencenumber")
+SENTENCE_HEADERS = ("sentenceid", "sentid", "sentenceno", "sentencenumber", "sentence", "sent")
 
 QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 Splitter = Callable[[str], list[str]]
+
+csv.field_size_limit(2**31 - 1)  # a sentence may have any length
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,43 @@ class Table:
     rows: list[list[str]]  # a sample of those below the header
     header: tuple[str, ...] = ()
     header_line: int = 0
+    lines: tuple[int, ...] = ()  # where each of the rows begins
+    quoted: bool = False
+
+    def records(self, file: InputFile) -> Iterator[Line]:
+        """Each row as it is written, and its first line. A quoted cell may hold line ends."""
+        return _unwrapped(file.lines(), self.separator) if self.quoted else file.lines()
+
+    def headed_by(self, depth: int) -> "Table":
+        """The same with one of its rows for a header, and without those above that."""
+        header, below = tuple(self.rows[depth]), slice(depth + 1, None)
+        rows, lines = self.rows[below], self.lines[below]
+        width, line = len(header), self.lines[depth]
+        return Table(self.separator, self.split, width, rows, header, line, lines, self.quoted)
+
+    def cells(self, column: int) -> list[str]:
+        """Those of the sample that are not empty."""
+        return [row[column] for row in self.rows if len(row) > column and row[column]]
+
+    def name(self, column: int) -> str:
+        """Its header if that is its own, or else its number."""
+        name = self.header[column] if column < len(self.header) else ""
+        own = name and not name.isdecimal() and self.header.count(name) == 1
+        return name if own else str(column + 1)
+
+    def named(self, asked: str) -> int | None:
+        """The column that a user means by a header or a number."""
+        if asked in [str(number + 1) for number in range(self.width)]:
+            return int(asked) - 1
+        for headers, name in ((self.header, asked), (map(str.lower, self.header), asked.lower())):
+            if name in (names := list(headers)):
+                return names.index(name)
+        return self.column([header_key(asked) or asked])
+
+    def samples(self) -> dict[str, str]:
+        """The first cells of each column that has any, by its name."""
+        columns = ((self.name(c), self.cells(c)[:6]) for c in range(min(self.width, 200)))
+        return {name: " · ".join(x[:80] for x in cells)[:80] for name, cells in columns if cells}
 
     def column(self, names: Iterable[str]) -> int | None:
         keys = [header_key(cell) for cell in self.header]
@@ -95,6 +135,23 @@ def _splitter(separator: str, quoted: bool) -> Splitter:
     return split_at_spaces if separator == " " else split
 
 
+def _unwrapped(lines: Iterable[Line], separator: str) -> Iterator[Line]:
+    opening, held = re.compile(rf'(?:^|{re.escape(separator)}) *"(?:[^"]|"")*+$'), list[Line]()
+    for pair in lines:
+        odd = '"' in pair[1] and pair[1].count('"') % 2
+        if not held and not (odd and opening.search(pair[1])):
+            yield pair
+        elif held and odd:
+            yield held[0][0], "\n".join(line for _, line in [*held, pair])
+            held = []
+        elif len(held) == MOST_WRAPPED:
+            yield from [*held, pair]
+            held = []
+        else:
+            held.append(pair)
+    yield from held
+
+
 def _tabs_are_quoted(file: InputFile) -> bool:
     """Tab-separated corpora have no quoting, unless a spreadsheet saved them.
 
@@ -114,40 +171,51 @@ def _tabs_are_quoted(file: InputFile) -> bool:
 
 
 def _parse(file: InputFile, separator: str) -> Table:
-    split = _splitter(separator, quoted=separator != "\t" or _tabs_are_quoted(file))
-    lines = [(n, split(line)) for n, line in file.sample if not is_comment(line, separator)]
-    lines = [(number, row) for number, row in lines if any(row)]
-    for depth, (number, row) in enumerate(lines[:HEADER_DEPTH]):
+    quoted = separator != " " and (separator != "\t" or _tabs_are_quoted(file))
+    split, sample = _splitter(separator, quoted), file.sample
+    records = _unwrapped(sample, separator) if quoted else sample
+    parsed = ((n, split(line)) for n, line in records if not is_comment(line, separator))
+    rows = {number: row for number, row in parsed if any(row)}
+    widths = Counter(map(len, rows.values()))
+    width = max(widths, key=lambda width: (widths[width], width), default=1)
+    return Table(separator, split, width, list(rows.values()), lines=tuple(rows), quoted=quoted)
+
+
+def _under_known_header(table: Table) -> Table | None:
+    for depth, row in enumerate(table.rows[:HEADER_DEPTH]):
         keys = {header_key(cell) for cell in row}
-        below = [cells for _, cells in lines[depth + 1 :]]
-        table = Table(separator, split, len(row), below, tuple(row), number)
+        if not (keys & set(WORD_HEADERS) and keys & {*TAG_HEADERS, *SENTENCE_HEADERS}):
+            continue
         # Tagged words above would be lost, so a header may follow only rows unlike its own.
-        titled = all(
-            len([cell for cell in above if cell]) != len(row) for _, above in lines[:depth]
-        )
-        named = keys & set(WORD_HEADERS) and keys & {*TAG_HEADERS, *SENTENCE_HEADERS}
+        titled = all(sum(map(bool, above)) != len(row) for above in table.rows[:depth])
+        headed = table.headed_by(depth)
         # A line of prose may have “text” and “sentence” in it too.
         prose = (
             len(row) > WIDEST_SPACED
             or row[-1].endswith((".", "!", "?"))
-            or not (below and table.regular)
+            or not (headed.rows and headed.regular)
         )
-        if named and len(row) > 1 and (titled or depth < 4) and not (separator == " " and prose):
-            return table
-    rows = [row for _, row in lines]
-    widths = Counter(map(len, rows))
-    width = max(widths, key=lambda width: (widths[width], width), default=1)
-    return Table(separator, split, width, rows)
+        if (titled or depth < 4) and not (table.separator == " " and prose):
+            return headed
+    return None
+
+
+def parsings(file: InputFile) -> Iterator[Table]:
+    """The rows under each separator that the file has, with no header."""
+    for separator in SEPARATORS:
+        if any(separator in line.strip(" ") for _, line in file.sample):
+            yield _parse(file, separator)
 
 
 def survey(file: InputFile) -> Table:
     """The table under the first separator that fits, or else as a single column."""
-    present = [s for s in SEPARATORS if any(s in line.strip(" ") for _, line in file.sample)]
     tables = []
-    for separator in present:
-        tables.append(table := _parse(file, separator))
-        if table.header or (separator == "\t" and table.width > 1):
+    for table in parsings(file):
+        if file.layout.header is not False and (headed := _under_known_header(table)):
+            return headed
+        if table.separator == "\t" and table.width > 1:
             return table
+        tables.append(table)
     fitting = [table for table in tables if table.width > 1 and table.regular]
     fitting.sort(key=lambda table: not table.has_tag_like_column)
     return fitting[0] if fitting else _parse(file, "\t")

@@ -42,6 +42,7 @@ def detect(file: InputFile) -> bool:
 
 def read(file: InputFile, tag_column: str | None) -> Reading:
     bare = _Unmarked(file.again, file.encoding)
+    bare.layout, bare.like = file.layout, file.like
     mark = max("/_", key=lambda mark: inline.share_tagged(bare, mark))
     if inline.share_tagged(bare, mark) > 0.9 and tag_column in (None, NO_COLUMN):
         reading = inline.read(bare, None, mark)

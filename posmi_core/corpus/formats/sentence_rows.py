@@ -1,0 +1,125 @@
+"""A table with a sentence to a row, such as a CLDF ExampleTable."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from posmi_core.corpus.builder import Described
+from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.formats import plain
+from posmi_core.corpus.formats.headers import (
+    CLDF_TEXT,
+    REFERENCE_HEADERS,
+    TRANSLATION_HEADERS,
+    headed,
+)
+from posmi_core.corpus.formats.reader import NO_COLUMN, Reading
+from posmi_core.corpus.formats.sizing import refuse_long
+from posmi_core.corpus.formats.table import SEPARATORS, TAG_HEADERS, header_key, is_comment
+from posmi_core.corpus.formats.text_column import text_column
+from posmi_core.corpus.formats.transcripts import Utterance, aligned, transcript_of
+from posmi_core.corpus.metadata import REFERENCE, TEXT, TRANSLATION
+from posmi_core.corpus.segmenting import Segmenter
+from posmi_core.errors import quote
+
+ALIGNED_HEADERS = (*TAG_HEADERS, "postags", "labels")
+WORDS = re.compile(r"[^ \t\n]+").findall
+
+
+class SentenceRows:
+    def __init__(self, file: InputFile, tag_column: str | None) -> None:
+        self.file, self.table = file, (table := headed(file, tag_column))
+        self.text = text_column(file, table, tag_column) or 0
+        self.tag = self._tag_column(tag_column)
+        self.reference = table.column(REFERENCE_HEADERS)
+        self.translation = self._translation_column()
+        self.is_cldf = table.column([CLDF_TEXT]) is not None
+        lines = table.cells(self.text)
+        self.tokenised = plain.looks_tokenised(lines, file.like) and (
+            self.tag is not None or any(re.search(r" [.!?]$", line) for line in lines)
+        )
+
+    def _translation_column(self) -> int | None:
+        table = self.table
+        keys = [header_key(name) for name in table.header]
+        named = [c for c, key in enumerate(keys) if "translation" in key or key == "english"]
+        found = (table.column(TRANSLATION_HEADERS), *named)
+        return next((column for column in found if column not in (None, self.text)), None)
+
+    def _tag_column(self, asked: str | None) -> int | None:
+        """A label for a whole sentence is no tag."""
+        if asked == NO_COLUMN:
+            return None
+        table = self.table
+        column = table.named(asked) if asked else table.column(ALIGNED_HEADERS)
+        if column is not None and column != self.text:
+            rows = [r for r in table.rows if len(r) > max(column, self.text) and r[column]]
+            rows = [row for row in rows if " " in row[self.text]]
+            fitting = [r for r in rows if aligned(WORDS(r[self.text]), _listed(r[column]))]
+            if len(fitting) > (0 if asked else 0.8 * len(rows)):
+                return column
+        if asked:
+            cause = f"there is no column {quote(asked)} with a tag for each word of a sentence."
+            raise self.file.error(None, f"{cause} Set the tag column (--tag-column) to none.")
+        return None
+
+    def utterances(self) -> Iterator[Utterance[int]]:
+        """Each has its row's first line for a place."""
+        table, header = self.table, list(self.table.header)
+        for number, line in table.records(self.file):
+            if number <= table.header_line or is_comment(line, table.separator):
+                continue
+            row = table.split(line)
+            if not any(row) or row == header:
+                continue
+            if len(row) <= self.text or any(row[table.width :]):
+                raise self.file.error(
+                    number,
+                    f"expected {table.width} columns separated by {SEPARATORS[table.separator]} "
+                    f"but found {len(row)} in {quote(line)}. A cell that holds the separator "
+                    "needs quotation marks around it.",
+                )
+            words = WORDS(row[self.text])
+            tags = aligned(words, _listed(_cell(row, self.tag))) if self.tag is not None else None
+            about = (" ".join(_cell(row, c).split()) for c in (self.reference, self.translation))
+            yield Utterance(words, tags or [], next(about), next(about), number, self.tokenised)
+
+
+def _cell(row: list[str], column: int | None) -> str:
+    return row[column] if column is not None and column < len(row) else ""
+
+
+def _listed(cell: str) -> list[str]:
+    """CLDF writes a backslash and a t between the items of a list."""
+    return WORDS(cell.replace("\\t", " "))
+
+
+def read(file: InputFile, tag_column: str | None) -> Reading:
+    rows = SentenceRows(file, tag_column)
+    table = rows.table
+    refuse_long(file, (len(utterance.words) for utterance in rows.utterances()))
+    notes = [f"The sentences are in column {quote(table.name(rows.text))}."]
+    notes += [f"Line {table.header_line} is a header."] * bool(table.header)
+    if rows.translation is not None:
+        notes.append(f"Their translations are in {quote(table.name(rows.translation))}.")
+    if rows.is_cldf or rows.tag is not None or rows.tokenised:
+        tag = None if rows.tag is None else table.name(rows.tag)
+        reading = transcript_of(file, rows.utterances(), tag, notes).reading()
+    else:
+        reading = as_written(rows.utterances(), table.cells(rows.text), file, notes)
+    return replace(reading, columns=table.samples())
+
+
+def as_written(
+    utterances: Iterator[Utterance[int]], sample: list[str], file: InputFile, notes: list[str]
+) -> Reading:
+    """For text in an ordinary spelling, whose words are split as those of raw text are."""
+    segmenter = Segmenter(sample, file.like)
+
+    def sentence(utterance: Utterance[int]) -> Described:
+        words = segmenter.words(text := " ".join(utterance.words) + " ")
+        about = {REFERENCE: utterance.reference, TRANSLATION: utterance.translation, TEXT: text}
+        return words, [""] * len(words), about
+
+    said = (*notes, *segmenter.word_notes)
+    return Reading(map(sentence, utterances), notes=said, splitting=segmenter.splitting)

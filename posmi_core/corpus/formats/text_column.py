@@ -1,0 +1,81 @@
+"""Which column of a table holds the language's own text, and whether a row is a sentence."""
+
+from itertools import pairwise
+
+import regex
+
+from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.formats.headers import (
+    CLDF_TEXT,
+    KNOWN,
+    TEXT_HEADERS,
+    TRANSLATION_HEADERS,
+    share_of_phrases,
+)
+from posmi_core.corpus.formats.table import WORD_HEADERS, Table, header_key
+from posmi_core.corpus.segmenting import scripts
+from posmi_core.errors import ChoiceError, quote
+
+NOT_TEXT = {"lemma", "gloss", "feats", "deprel", "speaker", "comment", "notes", "source"}
+NOT_TEXT |= KNOWN - {*WORD_HEADERS, *TEXT_HEADERS}
+ENDED = regex.compile(r"\w\p{Sentence_Terminal}+\W*$")
+
+
+def text_column(file: InputFile, table: Table, tag_column: str | None) -> int | None:
+    """None for rows of words under no header, whose columns have their usual places."""
+    if asked := file.layout.word_column:
+        if (column := table.named(asked)) is None:
+            cause = f"there is no column {quote(asked)}. Set the word column (--word-column) to:"
+            raise ChoiceError(file.name, None, cause, table.samples())
+        return column
+    tag = table.named(tag_column) if tag_column else None
+    keys = [header_key(name) for name in table.header] or [""] * table.width
+    open = [c for c in range(table.width) if c != tag and table.cells(c)]
+    for key in (CLDF_TEXT, *WORD_HEADERS, *TEXT_HEADERS):
+        for column in open:
+            if keys[column] == key and (key in WORD_HEADERS or _varies(table.cells(column))):
+                return column
+    if not table.header and not any(holds_sentences(table, column) for column in open[:3]):
+        return None
+    open = [c for c in open if keys[c] not in NOT_TEXT and _varies(table.cells(c))]
+    if len(open) > 1:
+        open = [column for column in open if not holds_labels(table.cells(column))]
+    if len(open) == 1:
+        return open[0]
+    if not table.rows:
+        raise file.error(table.header_line, "the file ends without a single word.")
+    cause = "it is unclear which column holds the text. Set the word column (--word-column) to:"
+    raise ChoiceError(file.name, table.header_line or None, cause, table.samples())
+
+
+def _varies(cells: list[str]) -> bool:
+    """Whether they could be text, and are no numbers or ids, nor one sentence on many rows."""
+    counted = sum(any(map(str.isdigit, c[:40])) and c.count(" ") < 2 for c in cells)
+    ids = counted == len(cells) and len({regex.sub(r"\d+", "", c) for c in cells}) < len(cells)
+    lettered = any(map(str.isalpha, "".join(cells)))
+    return lettered and not ids and 2 * sum(a == b for a, b in pairwise(cells)) < len(cells)
+
+
+def holds_labels(cells: list[str]) -> bool:
+    """Whether they are a few values, or are in capitals as tags are."""
+    if share_of_phrases(cells) > 0.5:
+        return 4 * len(set(cells)) <= len(cells)
+    capitals = all(cell == cell.upper() for cell in cells) and any(map(str.isupper, cells))
+    return capitals or len(set(cells)) <= max(len(cells) / 8, min(len(cells) * 0.7, 20))
+
+
+def holds_sentences(table: Table, column: int) -> bool:
+    """In some languages, a word may have spaces in it."""
+    cells = table.cells(column)
+    key = header_key(table.header[column]) if table.header else ""
+    if key == CLDF_TEXT or not cells:
+        return bool(cells)
+    if key in WORD_HEADERS[:4]:
+        return False
+    ended = sum(ENDED.search(cell[-20:]) is not None for cell in cells) / len(cells)
+    unspaced = scripts.has_long_runs("\n".join(cell[:100] for cell in cells[:200]))
+    if unspaced or (ended > 0.5 and sum(map(len, cells)) > 4 * len(cells)):
+        return True
+    if key in (*WORD_HEADERS, *TEXT_HEADERS) or table.column(TRANSLATION_HEADERS) is not None:
+        return share_of_phrases(cells) > 0.4
+    return sum(cell.count(" ") > 1 for cell in cells) >= 0.4 * len(cells)

@@ -1,0 +1,130 @@
+"""The user's own text or dictionary, written again with classes added."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from posmi_core import disk
+from posmi_core.corpus.containers import Unpacker
+from posmi_core.corpus.files import FileLike, InputFile, Layout, Upload
+from posmi_core.errors import ReadError
+from posmi_core.exports.filling import new_columns
+from posmi_core.exports.filling.filler import PROBABILITY, TAG, Guess, Request
+from posmi_core.exports.filling.fillers import filler_for
+from posmi_core.model.model import Model
+from posmi_core.queries import model_of
+from posmi_core.store.run import Run
+
+LINE_END = re.compile(r"\r\n?|\n")
+UNNAMED = (
+    "Some of the run's classes have no name, so their numbers were written. Name the clusters, or "
+    "teach the run your own classes, and fill the file again."
+)
+
+
+@dataclass(frozen=True)
+class FilledFile:
+    data: bytes
+    title: str  # of its format
+    guesses: list[Guess]
+    kept: int
+    notes: tuple[str, ...]
+
+    def table(self) -> pd.DataFrame:
+        return pd.DataFrame(self.guesses, columns=["line", "word", TAG, PROBABILITY])
+
+
+def fill_file(
+    source: Run | Model,
+    given: FileLike,
+    layout: Layout,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    tag_column: str | int | None = None,
+) -> FilledFile:
+    if isinstance(given, str | os.PathLike) and os.path.isdir(given):
+        raise ReadError(os.fspath(given), None, "this is a folder. Fill its files one at a time.")
+    whole, model = InputFile(given, encoding), model_of(source)
+    again = whole.again if isinstance(whole.again, Upload) else given  # a pipe has been read
+    parts = list(Unpacker(encoding).files(again))
+    is_workbook = parts[0].sheet is not None and parts[0].name.startswith(f"{whole.name}, ")
+    if not is_workbook and (len(parts) > 1 or parts[0].again != whole.again):
+        raise whole.error(None, "posmi cannot write into an archive or a document. Unpack it.")
+    column = None if tag_column is None else str(tag_column).strip().lower()
+    data, sheets, guesses, kept, notes = b"", {}, list[Guess](), 0, list[str]()
+    for file in parts:
+        file.layout, file.like = layout, model.splitting
+        filler = filler_for(request := Request(source, file, column), format)
+        filled = filler.fill(request)
+        guesses, kept, notes = guesses + filled.guesses, kept + filled.kept, [*notes, *filled.notes]
+        if not isinstance(filled.into, bytes):
+            cells = new_columns.new_cells(file, filled.into, filled.guesses)
+            if file.sheet is None:
+                data = new_columns.in_text(file, filled.into, cells)
+            else:
+                sheets[file.sheet] = cells
+        elif is_workbook:
+            raise file.error(None, "a workbook can only be filled as a table.")
+        else:
+            data = filled.into
+    numbers = {name for number, name in enumerate(model.cluster_names) if name == str(number)}
+    notes += [UNNAMED] * any(not numbers.isdisjoint(guess.tag.split()) for guess in guesses)
+    data = new_columns.in_workbook(whole, sheets) if is_workbook else data
+    return FilledFile(data, filler.title, guesses, kept, tuple(dict.fromkeys(notes)))
+
+
+def fill(
+    run: Run | Model,
+    file: FileLike | pd.DataFrame,
+    output: str | os.PathLike[str] | None = None,
+    *,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    tier: str | Sequence[str] | None = None,
+    word_column: str | int | None = None,
+    header: bool | None = None,
+    tag_column: str | int | None = None,
+) -> pd.DataFrame:
+    """Write a text or a dictionary again, with classes added and marked as guesses.
+
+    Args:
+        run: A run or a model.
+        file: A table, a dictionary, or a text from FLEx, ELAN or Toolbox; or a DataFrame.
+        output: Where to write the new file. A DataFrame is written as CSV.
+        format: By default it is recognised.
+        encoding: That of the file, and so of the new one.
+        tier: The tiers or markers that hold the text. A name may hold *.
+        word_column: The header or number of a table's words.
+        header: Whether a table's first row is one. By default it is recognised.
+        tag_column: The column or tier with the user's own classes.
+
+    Returns:
+        A DataFrame comes back with the columns posmi_tag and posmi_probability. For a file, there
+        is a row for each guess, with its line, its word and those two.
+
+    Example:
+        >>> table = posmi.tokens(run)[["sentence", "word"]]
+        >>> list(posmi.fill(run, table))
+        ['sentence', 'word', 'posmi_tag', 'posmi_probability']
+    """
+    if isinstance(file, pd.DataFrame):
+        given: FileLike = Upload("The table.csv", file.to_csv(index=False).encode())
+        encoding, header = "utf-8", True
+    else:
+        given = file
+    layout = Layout.of(tier, word_column, header)
+    filled = fill_file(run, given, layout, format, encoding, tag_column)
+    if output is not None:
+        disk.write_output(output, [filled.data])
+    if not isinstance(file, pd.DataFrame):
+        return filled.table()
+    # Each row of the DataFrame began a line, and its cells may hold more line ends.
+    lengths = file.map(lambda cell: len(LINE_END.findall(cell)) if isinstance(cell, str) else 0)
+    spans = lengths.sum(axis=1).to_numpy() + 1
+    first = 2 + sum(len(LINE_END.findall(str(name))) for name in file.columns)
+    added = filled.table().drop_duplicates("line").set_index("line")
+    added = added.reindex(first + spans.cumsum() - spans)
+    return file.assign(**{name: added[name].to_numpy() for name in (TAG, PROBABILITY)})

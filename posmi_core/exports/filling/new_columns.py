@@ -1,0 +1,131 @@
+"""Gives a table two more columns, in a text file or in a workbook."""
+
+import io
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from zipfile import ZipFile
+
+from openpyxl.utils import column_index_from_string, get_column_letter
+
+from posmi_core.analysis.tables import FORMULA_STARTS
+from posmi_core.corpus.files import InputFile, Upload
+from posmi_core.corpus.formats.table import Table, is_comment
+from posmi_core.corpus.formats.xml_files import Element, elements
+from posmi_core.exports.filling.filler import PROBABILITY, TAG, Guess
+from posmi_core.exports.filling.splicing import Lines, Markup, escaped, start_tag
+
+Cells = dict[int, str | float]  # by their columns, from 0
+
+
+def new_cells(file: InputFile, table: Table, guesses: list[Guess]) -> dict[int, Cells]:
+    """By the row's line. Columns that an earlier filling added are used again."""
+    rows = (
+        (number, table.split(line))
+        for number, line in table.records(file)
+        if number >= table.header_line and not is_comment(line, table.separator)
+    )
+    widths = {number: len(row) for number, row in rows if any(row) or len(row) > 1}
+    header = list(table.header)
+    header += [""] * (max(widths.values(), default=0) - len(header))
+    header += [name for name in (TAG, PROBABILITY) if name not in header]
+    tag, probability = header.index(TAG), header.index(PROBABILITY)
+    blank = widths if table.separator != " " else ()
+    cells: dict[int, Cells] = {number: {tag: "", probability: ""} for number in blank}
+    cells |= {g.line: {tag: g.tag, probability: round(float(g.probability), 3)} for g in guesses}
+    if table.header:
+        cells[table.header_line] = {tag: TAG, probability: PROBABILITY}
+    return cells
+
+
+def in_text(file: InputFile, table: Table, cells: Mapping[int, Cells]) -> bytes:
+    lines, separator = Lines(file), table.separator
+    for number, record in table.records(file):
+        if number not in cells:
+            continue
+        last = number + record.count("\n")
+        row = _written_cells("\n".join(lines[n] for n in range(number, last + 1)), table)
+        row += [""] * (max(cells[number]) + 1 - len(row))
+        for column, value in cells[number].items():
+            row[column] = _cell(value, table)
+        for at, line in enumerate(separator.join(row).split("\n"), number):
+            if at <= last:
+                lines[at] = line
+    return lines.to_bytes()
+
+
+def _written_cells(record: str, table: Table) -> list[str]:
+    """With their quotation marks and their spaces."""
+    if table.separator == " ":
+        return [cell[cell.startswith(" ") :] for cell in re.findall(r"[ \t]*[^ \t]+", record)]
+    if table.width == 1 and len(table.split(record)) == 1:
+        bare = table.separator in record and not re.fullmatch(r'\s*"(?:[^"]|"")*"\s*', record)
+        return [_quoted(record) if bare else record]
+    mark = re.escape(table.separator)
+    quoted = r'(?: *"(?:[^"]|"")*+")?' * table.quoted
+    return re.findall(rf"{mark}({quoted}[^{mark}]*)", table.separator + record)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _cell(value: str | float, table: Table) -> str:
+    if not isinstance(value, str):
+        return f"{value:.3f}"
+    if table.separator == " ":
+        return "_".join(value.split())
+    text = " ".join(value.split())
+    text = "'" * bool(text[1:] and text.startswith(FORMULA_STARTS)) + text
+    return _quoted(text) if table.quoted and (table.separator in text or '"' in text) else text
+
+
+def in_workbook(file: InputFile, sheets: Mapping[str, Mapping[int, Cells]]) -> bytes:
+    """Only the sheets' own XML is changed, so charts, styles and formulas stay."""
+    with file.open() as stream, ZipFile(stream) as book:
+        parts = {path: sheets[title] for title, path in _sheet_paths(book) if title in sheets}
+        with ZipFile(data := io.BytesIO(), "w") as copy:
+            for entry in book.infolist():
+                part = _part(book, entry.filename) if entry.filename in parts else None
+                content = _in_sheet(part, parts[entry.filename]) if part else book.read(entry)
+                copy.writestr(entry, content)
+    return data.getvalue()
+
+
+def _part(book: ZipFile, path: str) -> InputFile:
+    return InputFile(Upload(path, book.read(path)))
+
+
+def _sheet_paths(book: ZipFile) -> Iterator[tuple[str, str]]:
+    links = elements(_part(book, "xl/_rels/workbook.xml.rels"), "Relationship")
+    targets = {link.get("Id"): link.get("Target") for link in links}
+    for sheet in elements(_part(book, "xl/workbook.xml"), "sheet", "x:sheet"):
+        id = next(value for name, value in sheet.attributes.items() if name.endswith(":id"))
+        yield sheet.get("name"), posixpath.normpath(posixpath.join("/xl", targets[id]))[1:]
+
+
+def _in_sheet(part: InputFile, cells: Mapping[int, Cells]) -> bytes:
+    markup, number = Markup(part), 0
+    for element in elements(part, "row", "x:row", "dimension", "x:dimension"):
+        if element.tag.endswith("dimension"):
+            markup.remove(element)  # which is optional, and would hide the new columns
+        elif (number := int(element.get("r") or number + 1)) in cells and element.children():
+            _in_row(markup, element, number, cells[number])
+    return markup.to_bytes()
+
+
+def _in_row(markup: Markup, row: Element, number: int, cells: Cells) -> None:
+    present, column, x = dict[int, Element](), -1, row.tag.removesuffix("row")
+    for cell in row.children(f"{x}c"):
+        letters = cell.get("r").rstrip("0123456789")
+        column = column_index_from_string(letters) - 1 if letters else column + 1
+        present[column] = cell
+    for column, value in sorted(cells.items()):
+        place = {"r": f"{get_column_letter(column + 1)}{number}"}
+        if isinstance(value, str):
+            text = f"<{x}is><{x}t>{escaped(value)}</{x}t></{x}is></{x}c>"
+            written = (start_tag(f"{x}c", place | {"t": "inlineStr"}) + text) * bool(value)
+        else:
+            written = f"{start_tag(f'{x}c', place)}<{x}v>{value}</{x}v></{x}c>"
+        start = min((e.start for at, e in present.items() if at >= column), default=row.close)
+        markup.splice(start, markup.end(present[column]) if column in present else start, written)

@@ -1,0 +1,131 @@
+"""Adds to a user's file, and leaves every other byte as it was."""
+
+import codecs
+import re
+from collections.abc import Iterable, Mapping
+
+from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.formats.xml_files import Element
+from posmi_core.errors import quote
+
+LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
+DECLARED = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
+LONGEST_INDENT = 400  # bytes
+
+
+def _load(file: InputFile) -> tuple[bytes, str]:
+    """Its bytes, and a codec that neither adds a byte-order mark nor drops one."""
+    with file.open() as stream:
+        data = stream.read()
+    unmarked = "utf-8" if file.is_utf8 else file.encoding
+    return data, next((codec for mark, codec in MARKS.items() if data.startswith(mark)), unmarked)
+
+
+class Lines:
+    """A text file's lines, numbered as `InputFile.lines` has them."""
+
+    def __init__(self, file: InputFile) -> None:
+        data, self._codec = _load(file)
+        text = data.decode(self._codec)
+        self._file, self._mark = file, "\ufeff" * text.startswith("\ufeff")
+        pairs = LINE.findall(text.removeprefix(self._mark))
+        self._lines: list[str | None] = [line for line, _ in pairs]
+        self._ends: list[str] = [end for _, end in pairs]
+        self._added: dict[int, list[str]] = {}
+
+    def __getitem__(self, number: int) -> str:
+        return self._lines[number - 1] or ""
+
+    def __setitem__(self, number: int, line: str | None) -> None:
+        """None removes it."""
+        self._lines[number - 1] = line
+
+    def add_after(self, number: int, line: str) -> None:
+        self._added.setdefault(number, []).append(line)
+
+    def to_bytes(self) -> bytes:
+        usual, parts = self._ends[0] or "\n", [self._mark]
+        for number, (line, end) in enumerate(zip(self._lines, self._ends, strict=True), 1):
+            if own := [line] * (line is not None) + self._added.get(number, []):
+                parts.append((end or usual).join(line or "" for line in own) + end)
+        try:
+            return "".join(parts).encode(self._codec)
+        except UnicodeEncodeError as error:
+            letters = quote(error.object[error.start : error.end])
+            raise self._file.error(
+                None,
+                f"a class has {letters} in its name, which {self._file.encoding} cannot hold. "
+                "Rename the class, or save the file as UTF-8.",
+            ) from None
+
+
+class Markup:
+    """An XML file, changed at the elements that `xml_files.elements` found in it."""
+
+    def __init__(self, file: InputFile) -> None:
+        self._data, self._codec = _load(file)
+        if file.is_utf8 and (declared := DECLARED.match(self._data)):
+            self._codec = declared[1].decode()
+        self._changes: list[tuple[int, int, bytes]] = []
+        self._newline = "\r\n" if self._bytes("\r\n") in self._data[:2_000] else "\n"
+
+    def _bytes(self, text: str) -> bytes:
+        return text.encode(self._codec, "xmlcharrefreplace")
+
+    def _space_before(self, offset: int) -> str:
+        before = self._data[max(0, offset - LONGEST_INDENT) : offset].decode(self._codec, "replace")
+        return before[len(before.rstrip(" \t\r\n")) :]
+
+    def indent(self, element: Element) -> str:
+        """The line end and the spaces before it, if it begins a line."""
+        _, newline, spaces = self._space_before(element.start).rpartition("\n")
+        return self._newline + spaces if newline else ""
+
+    def end(self, element: Element) -> int:
+        """The offset after its last byte."""
+        if not element.content and self._data.endswith(self._bytes("/>"), 0, element.close):
+            return element.close
+        bracket = self._bytes(">")
+        return self._data.index(bracket, element.close) + len(bracket)
+
+    def splice(self, start: int, stop: int, text: str) -> None:
+        self._changes.append((start, stop, self._bytes(text)))
+
+    def add_after(self, element: Element, lines: Iterable[str]) -> None:
+        """Each on a line of its own, with the element's indent."""
+        end, indent = self.end(element), self.indent(element)
+        self.splice(end, end, "".join(indent + line for line in lines))
+
+    def add_before(self, element: Element, lines: Iterable[str]) -> None:
+        indent = self.indent(element)
+        self.splice(element.start, element.start, "".join(line + indent for line in lines))
+
+    def remove(self, element: Element) -> None:
+        start = element.start - len(self._bytes(self.indent(element)))
+        exact = self._data.startswith(self._bytes(self.indent(element)), start)
+        self.splice(start if exact else element.start, self.end(element), "")
+
+    def to_bytes(self) -> bytes:
+        parts, done = [], 0
+        for start, stop, added in sorted(self._changes, key=lambda change: change[:2]):
+            parts += [self._data[done:start], added]
+            done = max(done, stop)
+        return b"".join([*parts, self._data[done:]])
+
+
+def escaped(text: str) -> str:
+    """For an element's content, or an attribute in double quotes."""
+    text = re.sub(r"[\0-\x1f\ufffe\uffff]", " ", text).replace("&", "&amp;")
+    return text.replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+
+
+def start_tag(tag: str, attributes: Mapping[str, str], empty: bool = False) -> str:
+    written = "".join(f' {name}="{escaped(value)}"' for name, value in attributes.items())
+    return f"<{tag}{written}{'/' * empty}>"
