@@ -1,6 +1,30 @@
-"""What a user does with the mouse and the keyboard."""
+"""What a user does with the mouse and the keyboard, and expects to see."""
+
+import time
+
+from playwright import sync_api
 
 from benchmarks.browser import button, settle
+
+
+class expect:
+    """playwright's, but it also waits while Streamlit shows a widget beside its successor."""
+
+    def __init__(self, subject):
+        self._assertions = sync_api.expect(subject)
+
+    def __getattr__(self, name):
+        def check(*args, **options):
+            deadline = time.monotonic() + 10
+            while True:
+                try:
+                    return getattr(self._assertions, name)(*args, **options)
+                except (AssertionError, sync_api.Error) as error:
+                    if "strict mode violation" not in str(error) or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.05)
+
+        return check
 
 
 def choose(page, label, option):

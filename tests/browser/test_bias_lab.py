@@ -1,6 +1,5 @@
-from playwright.sync_api import expect
-
 from benchmarks.browser import button, open_page, settle, type_into
+from tests.browser.hands import expect
 
 
 def test_a_sweep_and_a_grid_stream_and_outlive_a_refresh(server, page, run):

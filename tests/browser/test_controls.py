@@ -2,11 +2,9 @@
 
 import re
 
-from playwright.sync_api import expect
-
 import posmi_core as posmi
 from benchmarks.browser import button, open_page, settle, toggle_methods, type_into
-from tests.browser.hands import choose, lasso, move_to
+from tests.browser.hands import choose, expect, lasso, move_to
 from tests.support import as_tsv, until
 
 

@@ -1,9 +1,8 @@
 """A researcher's way to a paper's table."""
 
-from playwright.sync_api import expect
-
 import posmi_core as posmi
 from benchmarks.browser import button, settle, type_into
+from tests.browser.hands import expect
 
 
 def test_a_table_fills_downloads_and_opens_its_runs(server, page, workspace, corpus):

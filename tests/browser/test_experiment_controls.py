@@ -1,7 +1,6 @@
-from playwright.sync_api import expect
-
 from benchmarks.browser import button, settle
 from posmi_core.experiments.designs import Design, draft_experiment
+from tests.browser.hands import expect
 
 
 def test_the_second_click_of_a_double_one_neither_stops_nor_continues(

@@ -6,12 +6,12 @@ import subprocess
 import sys
 
 import psutil
-from playwright.sync_api import expect
 
 from benchmarks.browser import open_page, serving, settle
 from pages.widgets.navigation import PAGES
 from posmi_core.store.recorder import set_fields
 from tests.browser.conftest import QUICK_UMAP
+from tests.browser.hands import expect
 from tests.support import ROOT, as_tsv
 
 

@@ -1,10 +1,8 @@
 """A linguist's way from raw text to a tagger."""
 
-from playwright.sync_api import expect
-
 import posmi_core as posmi
 from benchmarks.browser import button, open_page, serving, settle, type_into
-from tests.browser.hands import choose, download
+from tests.browser.hands import choose, download, expect
 from tests.support import until
 
 
@@ -33,6 +31,7 @@ def test_from_raw_text_to_a_tagger_that_outlives_the_server(server, page, worksp
         second.goto(page.url)
         expect(second.get_by_label("Name of cluster 16")).to_be_visible()
         type_into(page, "Name of cluster 0", "<b>N$")
+        until(lambda: workspace.runs()[0].corrections.names)
         type_into(second, "Name of cluster 1", "V")
         expect(second.get_by_label("Name of cluster 0")).to_have_value("<b>N$")
         second.close()

@@ -4,10 +4,10 @@ import json
 import subprocess
 
 import numpy as np
-from playwright.sync_api import expect
 
 import posmi_core as posmi
 from benchmarks.browser import button, new_tab, open_page, settle, type_into
+from tests.browser.hands import expect
 from tests.support import POSMI, ROOT, as_tsv, until
 
 

@@ -2,8 +2,6 @@
 
 import re
 
-from playwright.sync_api import expect
-
 import posmi_core as posmi
 from benchmarks.browser import (
     button,
@@ -13,7 +11,7 @@ from benchmarks.browser import (
     toggle_methods,
     type_into,
 )
-from tests.browser.hands import choose, click_first_cell, click_point, lasso
+from tests.browser.hands import choose, click_first_cell, click_point, expect, lasso
 from tests.support import QUICK, read, until
 
 
