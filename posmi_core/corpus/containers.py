@@ -27,7 +27,8 @@ BREAKS = str.maketrans("\t\r\n", "   ")
 class Unpacker:
     """Nothing is written to disk, and all that it gives counts towards the limit on input."""
 
-    def __init__(self, encoding: str) -> None:
+    def __init__(self, encoding: str, all_sheets: bool = False) -> None:
+        self._all_sheets = all_sheets
         self._encoding, self._bytes, self._files = encoding, 0, 0
 
     def files(self, source: FileLike, depth: int = 0) -> Iterator[InputFile]:
@@ -121,6 +122,8 @@ class Unpacker:
                 raise file.error(None, "this workbook is damaged.") from None
         if not sheets:
             raise file.error(None, "the workbook is empty.")
+        if self._all_sheets:
+            return sheets
         known = [sheet for sheet in sheets if survey(sheet).header]
         if len(sheets) > 1 and not known:  # then those that have the first one's header
             headers = [headed(sheet).header for sheet in sheets]

@@ -3,20 +3,19 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from posmi_core import limits
-from posmi_core.corpus.builder import normalise
-from posmi_core.corpus.files import FileLike, InputFile
-from posmi_core.corpus.formats.reader import split_at_spaces
-from posmi_core.corpus.formats.table import TAG_HEADERS, WORD_HEADERS, is_comment, survey
+from posmi_core.corpus.dictionaries import read_entries
+from posmi_core.corpus.dictionaries.entries import Dictionary
+from posmi_core.corpus.files import FileLike
 from posmi_core.corpus.text import UNTAGGED, Corpus, Text
-from posmi_core.errors import PosmiError, quote
+from posmi_core.errors import PosmiError
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +24,7 @@ class TagDictionary:
 
     tags: tuple[str, ...]  # sorted
     words: dict[str, list[int]]
+    notes: tuple[str, ...] = ()  # on how its file was read, and what was set aside
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[str, str]]) -> "TagDictionary":
@@ -55,7 +55,7 @@ class TagDictionary:
         if cutoff == 1:
             return self
         common = set(text.words[: np.count_nonzero(text.counts >= cutoff)])
-        return TagDictionary(self.tags, {w: tags for w, tags in self.words.items() if w in common})
+        return replace(self, words={w: tags for w, tags in self.words.items() if w in common})
 
     @cached_property
     def digest(self) -> str:
@@ -73,34 +73,14 @@ def gold_dictionary(corpus: Corpus) -> TagDictionary:
     return TagDictionary.of((words[p // size], gold.names[p % size]) for p in pairs.tolist())
 
 
-def read_dictionary(source: FileLike, text: Text) -> TagDictionary:
-    """A word and one or more of its tags on each line."""
-    file = InputFile(source)
-    limits.check_limit(file.size, limits.MAX_INPUT_BYTES, "bytes")
-    dictionary = TagDictionary.of(_pairs(file))
-    if dictionary.words.keys().isdisjoint(text.words):
-        raise file.error(None, "it lists none of this corpus's words. The word must come first.")
-    return dictionary
-
-
-def _pairs(file: InputFile) -> Iterator[tuple[str, str]]:
-    table = survey(file)
-    split = table.split if table.width > 1 else split_at_spaces
-    word_at, tag_at = table.column(WORD_HEADERS), table.column(TAG_HEADERS)
-    for number, line in file.lines():
-        if number <= table.header_line or is_comment(line, table.separator):
-            continue
-        if not any(cells := split(line)):
-            continue
-        if word_at is not None and tag_at is not None:
-            cells = [cells[at] if at < len(cells) else "" for at in (word_at, tag_at)]
-        tags = [normalise(tag) for cell in cells[1:] if cell for tag in split_at_spaces(cell)]
-        if not cells[0] or not tags:
-            raise file.error(number, f"expected a word and a tag but found {quote(line)}.")
-        if tags[-1].isdecimal() and not tags[0].isdecimal():
-            raise file.error(
-                number,
-                f"{quote(tags[-1])} may be a tag or a count. Remove it, or add a header line that "
-                "names the columns word and tag.",
-            )
-        yield from ((normalise(cells[0]), tag) for tag in tags)
+def read_dictionary(source: FileLike | Dictionary, text: Text) -> TagDictionary:
+    """The words of a file that have a class. `read_entries` gives all else that it lists."""
+    listed = source if isinstance(source, Dictionary) else read_entries(source)
+    pairs = [(word, tag) for word, entry in listed.words(text) for tag in entry.classes]
+    if not pairs:
+        raise listed.error(" ".join(["none of its words has a class.", *listed.notes]))
+    if not any(word in text.index for word, _ in pairs):
+        advice = listed.notes or ["The word must come first."] * (listed.format == "table")
+        raise listed.error(" ".join(["it lists none of this corpus's words.", *advice]))
+    whole = all(entry.classes and entry.kind == "word" for entry in listed.entries)
+    return replace(TagDictionary.of(pairs), notes=listed.notes + (listed.summary,) * (not whole))

@@ -94,6 +94,7 @@ def plan_run(
         device = "cpu"
     if file is not None and vectors is None:
         vectors = _vectors(text, file, getattr(settings, "dimension", 50))
+    notices += dictionary.notes if dictionary else ()
     threads = threads or (cores() if chosen.all_cores else 1)
     resources = Resources(device, threads, vectors, dictionary)
     cost = chosen.load().cost(text, settings, resources)

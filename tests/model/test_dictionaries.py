@@ -32,7 +32,7 @@ def test_a_dictionary_reads_the_same_however_it_was_saved(content):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("the\tD\ncan\n", "line 2: expected a word and a tag"),
+        ("the\tD\n\tN\n", "line 2: expected a word and a tag"),
         ("the\tD\t5\ncan\tN\t2\n", "line 1: “5” may be a tag or a count"),
         ("D\tthe\nN\tcan\n", "none of this corpus's words"),
         ("the\tD\n", "needs 2 to 1,000 different tags"),

@@ -1,0 +1,160 @@
+"""A dictionary's entries, whatever file they came from."""
+
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import regex
+
+from posmi_core import limits
+from posmi_core.corpus.builder import normalise
+from posmi_core.corpus.invisible import clean_word
+from posmi_core.corpus.text import Text
+from posmi_core.errors import ReadError
+
+Kind = Literal["word", "affix", "phrase"]
+
+BOUND = regex.compile(r"^[-‐‑–=~*][^\d]*?\w|\w[-‐‑–=~]$|\w-?(?:\.\.\.|…)-?\w|^<\w+>$")
+HOMOGRAPH_NUMBER = regex.compile(r"(?<=[\p{L}\p{M}'’])(?: ?\([1-9]\)|[ _]?[1-9]|[¹²³⁴-⁹₁-₉])$")
+NO_CLASS = regex.compile(r"(?i)[-–—_?*]+|#?n/a|<?not sure>?|<?unknown>?")
+BETWEEN_CLASSES = regex.compile(r"(?<=\w\.?\)?)\s*[;,/\n]\s*(?![^()]*\))(?=\w|$)")
+
+
+def tidied(text: str) -> str:
+    """As a corpus would spell it."""
+    return normalise(clean_word(text.strip()))
+
+
+def kind_of(form: str) -> Kind:
+    """By its spelling alone. A clitic and a bound stem count as affixes."""
+    if " " in HOMOGRAPH_NUMBER.sub("", form):
+        return "phrase"
+    return "affix" if BOUND.search(form[:200]) else "word"
+
+
+def listed_classes(value: str) -> tuple[str, ...]:
+    """Those of a cell or a field, such as `n; v`. A mark such as `?` stands for none."""
+    if NO_CLASS.fullmatch(value := value.strip()):
+        return ()
+    return tuple(filter(None, (" ".join(tidied(c).split()) for c in BETWEEN_CLASSES.split(value))))
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    headword: str
+    classes: tuple[str, ...]  # the user's own, without any that posmi guessed
+    line: int
+    kind: Kind
+    spellings: tuple[str, ...] = ()  # in other writing systems, and its citation form
+    variants: tuple[str, ...] = ()  # which the dictionary does not lack, but which teach nothing
+
+    @classmethod
+    def of(
+        cls,
+        spellings: Sequence[str],
+        classes: Iterable[str],
+        line: int,
+        variants: Iterable[str] = (),
+        kind: Kind | None = None,
+    ) -> "Entry":
+        """spellings: the headword first."""
+        headword, *others = map(tidied, spellings)
+        others.append(HOMOGRAPH_NUMBER.sub("", headword))
+        return cls(
+            headword,
+            tuple(dict.fromkeys(classes)),
+            line,
+            kind or kind_of(headword),
+            tuple(dict.fromkeys(other for other in others if other not in ("", headword))),
+            tuple(filter(None, map(tidied, variants))),
+        )
+
+    def word_in(self, words: Container[str]) -> str | None:
+        """The first of its spellings that is one of these words."""
+        return next((form for form in (self.headword, *self.spellings) if form in words), None)
+
+
+@dataclass(frozen=True, eq=False)
+class Dictionary:
+    """All that a file lists, with or without a class."""
+
+    file: str
+    format: str
+    entries: tuple[Entry, ...]
+    notes: tuple[str, ...] = ()  # on how it was read
+
+    @classmethod
+    def of(
+        cls, file: str, format: str, entries: Iterable[Entry], notes: Sequence[str] = ()
+    ) -> "Dictionary":
+        taken = list[Entry]()
+        for entry in entries:
+            taken.append(entry)
+            limits.check_limit(len(taken), limits.MAX_TYPES, "entries")
+        return cls(file, format, tuple(taken), tuple(notes))
+
+    def error(self, cause: str) -> ReadError:
+        return ReadError(self.file, None, cause)
+
+    @cached_property
+    def classes(self) -> Counter[str]:
+        """How many entries have each."""
+        return Counter(name for entry in self.entries for name in entry.classes)
+
+    def with_one_spelling_of_classes(self) -> "Dictionary":
+        """`Noun`, `noun` and `noun.` become the commonest of them."""
+        usual: dict[str, str] = {}
+        names = {
+            name: usual.setdefault(name.casefold().removesuffix("."), name)
+            for name, _ in self.classes.most_common()
+        }
+        if not (merged := [f"{old} as {new}" for old, new in names.items() if old != new]):
+            return self
+        entries = (
+            replace(entry, classes=tuple(dict.fromkeys(map(names.__getitem__, entry.classes))))
+            for entry in self.entries
+        )
+        note = f"Classes that were typed in two ways are read as one: {', '.join(merged[:10])}."
+        return replace(self, entries=tuple(entries), notes=(*self.notes, note))
+
+    def words(self, text: Text) -> Iterator[tuple[str, Entry]]:
+        """Each entry that is a word, as the text would spell it.
+
+        An affix or a phrase is one where the text has it as a token.
+        """
+        spaced = any(" " in word for word in text.words)
+        for entry in self.entries:
+            if word := entry.word_in(text.index):
+                yield word, entry
+            elif entry.kind == "word" or (spaced and entry.kind == "phrase"):
+                yield entry.headword, entry
+
+    def counts(self) -> dict[str, int]:
+        kinds = Counter(entry.kind for entry in self.entries)
+        return {
+            "entries": len(self.entries),
+            "with_class": sum(bool(entry.classes) for entry in self.entries),
+            "classes": len(self.classes),
+            "affixes": kinds["affix"],
+            "phrases": kinds["phrase"],
+        }
+
+    @property
+    def summary(self) -> str:
+        return (
+            "Entries: {entries:,}, of which {with_class:,} have a class. Classes: {classes:,}. "
+            "Set aside, unless the text has them as words: affixes and clitics, {affixes:,}; "
+            "phrases, {phrases:,}."
+        ).format_map(self.counts())
+
+
+def guess_note(name: str, probability: float) -> str:
+    """What marks a class as posmi's, in a file that has no column for that."""
+    return f"posmi guessed: {name} ({probability:.0%})"
+
+
+def guessed_class(note: str) -> str | None:
+    found = regex.fullmatch(r"posmi guessed: (.+) \(\d+%\)", " ".join(note[:1_000].split()))
+    return tidied(found[1]) if found else None

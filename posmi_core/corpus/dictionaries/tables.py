@@ -1,0 +1,111 @@
+"""Dictionaries in tables: CSV, TSV, a workbook's sheet, CLDF entries, or a plain list."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from posmi_core.corpus.dictionaries.entries import (
+    Dictionary,
+    Entry,
+    kind_of,
+    listed_classes,
+    tidied,
+)
+from posmi_core.corpus.dictionaries.grid import (
+    CITATION_HEADERS,
+    VARIANT_HEADERS,
+    Grid,
+    Row,
+    grid_of,
+)
+from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.formats.reader import NO_COLUMN, split_at_spaces
+from posmi_core.errors import quote
+
+IN_A_LIST = re.compile(r"(?<=\w)(?:; ?|, )(?=\w)")
+MANY_CLASSES = 30
+
+
+def entry_rows(grid: Grid, classed: bool = True) -> Iterator[tuple[Entry, Row]]:
+    """A row with a class and no headword is another sense of the entry above it."""
+    citation, variants = grid.column(CITATION_HEADERS), grid.column(VARIANT_HEADERS)
+    above = ""
+    for row in grid.rows():
+        written = tidied(row.cell(grid.headword) or row.cell(citation))
+        if not grid.header:
+            if not written:
+                shown = quote(grid.separator.join(row.cells))
+                raise grid.file.error(row.line, f"expected a word and a tag but found {shown}.")
+            tags = _listed_tags(grid, row) if classed else ()
+            yield Entry(written, tags, row.line, kind_of(written)), row
+            continue
+        cell = row.cell(grid.word_class)
+        if above := written or above:
+            classes = listed_classes(cell) if any(map(str.isalnum, above)) else [cell] * bool(cell)
+            if written or classes:
+                others = re.split("[;,]", row.cell(variants))
+                yield Entry.of([above, row.cell(citation)], classes, row.line, others), row
+
+
+def _listed_tags(grid: Grid, row: Row) -> tuple[str, ...]:
+    """Without a header, any mark may be a tag, and a row may have several."""
+    cells = row.cells[grid.headword + 1 :]
+    if grid.word_class is not None:
+        cells = [row.cell(grid.word_class)]
+    tags = [tag for cell in cells for part in IN_A_LIST.split(cell) if (tag := tidied(part))]
+    if tags and (last := tags[-1].split()[-1]).isdecimal() and not tags[0].split()[0].isdecimal():
+        raise grid.file.error(
+            row.line,
+            f"{quote(last)} may be a tag or a count. Remove it, or add a header line that "
+            "names the columns word and tag.",
+        )
+    return tuple(dict.fromkeys(tags))
+
+
+def _parted(dictionary: Dictionary) -> Dictionary:
+    """`N V` is two classes, as is `noun verb` if each is found alone. `proper noun` is one."""
+    alone, parts = dictionary.classes, {}
+    for name in alone:
+        for split in (split_at_spaces(name), name.split("|")):
+            if len(split) > 1 and (
+                all(part in alone for part in split) or (" " in name and _are_tags(split))
+            ):
+                parts[name] = split
+    if not parts:
+        return dictionary
+    entries = (
+        replace(e, classes=tuple(dict.fromkeys(p for c in e.classes for p in parts.get(c, [c]))))
+        for e in dictionary.entries
+    )
+    return replace(dictionary, entries=tuple(entries))
+
+
+def _are_tags(parts: list[str]) -> bool:
+    return all(part == part.upper() and (len(part) <= 6 or not part.isalpha()) for part in parts)
+
+
+def read(file: InputFile, tag_column: str | None) -> Dictionary:
+    grid = grid_of(file, tag_column)
+    entries = (entry for entry, _ in entry_rows(grid, tag_column != NO_COLUMN))
+    dictionary = _parted(Dictionary.of(file.name, "table", entries, _notes(grid)))
+    if grid.header:
+        return dictionary.with_one_spelling_of_classes()
+    once = sum(count == 1 for count in dictionary.classes.values())
+    if tag_column is None and once > max(MANY_CLASSES, 0.3 * len(dictionary.entries)):
+        raise grid.choice(
+            "what follows the words seems not to be classes alone. Add a header with Headword and "
+            "Part of Speech, or set --word-column and --tag-column to two of these:"
+        )
+    return dictionary
+
+
+def _notes(grid: Grid) -> list[str]:
+    if not grid.header or (len(grid.header.cells) == 2 and grid.word_class is not None):
+        return []
+    note = f"Headwords come from the column {quote(grid.name_of(grid.headword))}"
+    if grid.word_class is None:
+        return [
+            f"{note}. No column has a header such as Part of Speech: if one has classes, set the "
+            f"tag column (--tag-column) to it. There are {', '.join(map(quote, grid.samples()))}."
+        ]
+    return [f"{note}, and classes from {quote(grid.name_of(grid.word_class))}."]

@@ -1,0 +1,79 @@
+"""Toolbox dictionaries, with the markers of the Multi-Dictionary Formatter (MDF) or the like."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from posmi_core.corpus.dictionaries.entries import Dictionary, Entry, guessed_class, listed_classes
+from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.formats.standard_format import MARKER, Field, fields, records
+from posmi_core.errors import ChoiceError, quote
+
+HEADWORDS = ("lx", "lex", "hw", "lexeme", "headword", "lemma")
+CLASSES = ("ps", "pos", "pn", "cat", "wc")
+SUBENTRY, CITATION, VARIANTS, GUESS = "se", "lc", ("va", "a"), "posmi"
+
+
+class Markers(NamedTuple):
+    """As the file spells them."""
+
+    headword: str
+    word_class: str
+
+
+def detect(file: InputFile) -> bool:
+    found = (MARKER.match(line) for _, line in file.sample)
+    return any(marker and marker[1].lower() in HEADWORDS for marker in found)
+
+
+def markers(file: InputFile, tag_column: str | None) -> Markers:
+    samples: dict[str, str] = {}
+    for field in fields(file):
+        if not samples.get(field.marker):
+            samples[field.marker] = field.value[:200]
+    spelled = {marker.lower(): marker for marker in reversed(samples)}
+
+    def find(asked: str | None, usual: tuple[str, ...]) -> str | None:
+        names = [asked.lstrip("\\").lower()] if asked else usual
+        found = next((spelled[name] for name in names if name in spelled), None)
+        if asked and not found:
+            raise ChoiceError(file.name, None, f"it has no marker {quote(asked)}. It has:", samples)
+        return found
+
+    asked = file.layout.word_column or next(iter(file.layout.tiers), None)
+    if (headword := find(asked, HEADWORDS)) is None:
+        raise ChoiceError(
+            file.name,
+            None,
+            "no marker such as \\lx begins its entries. If it is a dictionary, set the word column "
+            "(--word-column) to the marker of its headwords, and the tag column (--tag-column) to "
+            "that of its classes:",
+            samples,
+        )
+    return Markers(headword, find(tag_column, CLASSES) or CLASSES[0])
+
+
+def entry_fields(file: InputFile, own: Markers) -> Iterator[tuple[Entry, list[Field]]]:
+    """A subentry is an entry too, and the classes below it are its own."""
+    beginnings = {own.headword, SUBENTRY, SUBENTRY.upper()}
+    for record in records(fields(file), beginnings):
+        if record[0].marker in beginnings and record[0].value:
+            guesses = {guessed_class(value) for value in _values(record, GUESS)}
+            written = [value for value in _values(record, own.word_class) if value not in guesses]
+            entry = Entry.of(
+                [record[0].value, *_values(record, CITATION)],
+                [name for value in written for name in listed_classes(value)],
+                record[0].line,
+                _values(record, *VARIANTS),
+            )
+            yield entry, record
+
+
+def _values(record: list[Field], *wanted: str) -> list[str]:
+    return [f.value for f in record if f.marker in wanted or f.marker.lower() in wanted]
+
+
+def read(file: InputFile, tag_column: str | None) -> Dictionary:
+    own = markers(file, tag_column)
+    note = f"Headwords come from \\{own.headword}, and classes from \\{own.word_class}."
+    entries = (entry for entry, _ in entry_fields(file, own))
+    return Dictionary.of(file.name, "toolbox", entries, [note]).with_one_spelling_of_classes()
