@@ -12,6 +12,7 @@ import regex
 
 from posmi_core import limits
 from posmi_core.corpus.files import DAMAGE, FileLike, InputFile, Member, Upload
+from posmi_core.corpus.formats import docx
 from posmi_core.corpus.formats.headers import headed
 from posmi_core.corpus.formats.table import survey
 from posmi_core.errors import ReadError
@@ -19,6 +20,11 @@ from posmi_core.errors import ReadError
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
 NOTES = r"readme|licen[cs]e|copying|contents|contributing|changelog|stats\.xml|eval\.log|cats\.txt"
 NOT_TEXT = regex.compile(rf"(?i)(^|/)(\.[^./]|__MACOSX/|({NOTES})(\.\w+)?$)")
+FIELD_FILES = (".eaf", ".flextext", ".usfm", ".sfm")
+COMPANIONS = regex.compile(  # their programs' settings, backups and recordings
+    r"(?i)\.(pfsx?|typ|lng|prj|sty|vrs|ldml|ssf|css|htm|asc|meta|session|bak|eaf\.\d+"
+    r"|wav|mp[34g]|m4a|mov|flac|jpg|png)$|(^|/)(Settings|BookNames)\.xml$"
+)
 DEEPEST, MOST_FILES = 3, 100_000
 MOST_ROWS = 2**20  # as in Excel. The empty rows before a damaged row number would take hours.
 BREAKS = str.maketrans("\t\r\n", "   ")
@@ -89,9 +95,15 @@ class Unpacker:
         self._check(sum(sizes.values()))
         if "xl/workbook.xml" in sizes:
             yield from self._sheets(file)
+        elif docx.BODY in sizes:
+            open = partial(lambda: cast(BinaryIO, archive.open(docx.BODY)))
+            text, note = docx.text_of(InputFile(Member(file.name, sizes[docx.BODY], open)))
+            self._count(len(data := text.encode()))
+            (document := InputFile(Upload(file.name, data))).notes = (note,)
+            yield document
         elif "[Content_Types].xml" in sizes or "mimetype" in sizes:
             raise file.error(
-                None, "this is an office document. Save it as plain text, CSV or xlsx."
+                None, "this is an office document. Save it as docx, xlsx, CSV or plain text."
             )
         else:
             for name in _chosen(sizes, file.name):
@@ -141,6 +153,8 @@ def _chosen(names: Iterable[str], container: str) -> list[str]:
     """In order, without hidden files and notes. A treebank's text files repeat its CoNLL-U."""
     kept = {name for name in names if not NOT_TEXT.search(name)}
     kept -= {name.removesuffix(".conllu") + ".txt" for name in kept if name.endswith(".conllu")}
+    if any(name.lower().endswith(FIELD_FILES) for name in kept):
+        kept = {name for name in kept if not COMPANIONS.search(name)}
     if not kept:
         raise ReadError(container, None, "there is no file to read in it.")
     return sorted(kept)

@@ -89,6 +89,8 @@ def read_corpus(
     read = [_read_file(builder, file, formats[file], column, renaming) for file in inputs]
     sources, splitting = [source for source, _ in read], in_common([own for _, own in read])
     _refuse_unused(layout, sources)
+    if not len(builder):
+        raise inputs[0].error(None, "it has no verse with a word in it.")
     asked: dict[str, object] = {"format": format, "encoding": encoding * (encoding != "utf-8")}
     asked |= {"tier": layout.tiers, "word_column": word_column, "header": header}
     arguments = as_arguments(files, tag_map, **asked)
@@ -162,7 +164,7 @@ def _read_file(
     if untagged:
         sentences = retagged(sentences, lambda tags: [""] * len(tags))
     builder.add(retagged(sentences, tag_map) if tag_map else sentences)
-    if len(builder) == before:
+    if len(builder) == before and format != "usfm":  # a Bible has books without verses
         raise file.error(file.sample[-1][0], "the file ends without a single word.")
     file.forget_sample()
     own = reading.splitting or Splitting(rules=file.like.rules)

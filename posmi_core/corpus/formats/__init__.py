@@ -8,19 +8,27 @@ from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats import (
     columns,
     conll,
+    flex,
     inline,
     json_lines,
     paired,
     penn,
     plain,
     sentence_rows,
+    standard_format,
+    toolbox,
+    usfm,
     vertical,
+    webanno,
 )
+from posmi_core.corpus.formats.elan import eaf, export
+from posmi_core.corpus.formats.elan import reading as elan
 from posmi_core.corpus.formats.headers import headed, is_delimited
 from posmi_core.corpus.formats.reader import Reading
 from posmi_core.corpus.formats.sizing import Count, leaves, numbered, rows, spaced
 from posmi_core.corpus.formats.table import Table
 from posmi_core.corpus.formats.text_column import holds_sentences, text_column
+from posmi_core.corpus.formats.xml_files import root_tag
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,12 @@ FORMATS = {
     "conllx": Format("CoNLL-X", partial(conll.read, names=("CPOSTAG", "POSTAG")), numbered, True),
     "columns": Format("Word and tag columns", columns.read, rows, True),
     "sentences": Format("A sentence to a row", sentence_rows.read, has_columns=True),
+    "flex": Format("FLEx text", flex.read, has_columns=True),
+    "elan": Format("ELAN", elan.read, has_columns=True),
+    "elantab": Format("ELAN's tab-delimited text", elan.read_export, has_columns=True),
+    "toolbox": Format("Toolbox text", toolbox.read, has_columns=True),
+    "usfm": Format("USFM", usfm.read),
+    "webanno": Format("WebAnno TSV", webanno.read, has_columns=True),
     "word/tag": Format("word/TAG", partial(inline.read, mark="/"), spaced),
     "word_tag": Format("word_TAG", partial(inline.read, mark="_"), spaced),
     "pos": Format("Penn .pos", penn.read_pos),
@@ -57,15 +71,31 @@ def kind_of_table(file: InputFile, table: Table, tag_column: str | None) -> str:
     return "sentences" if column is not None and holds_sentences(table, column) else "columns"
 
 
+def _field_format(file: InputFile) -> str | None:
+    """XML comes first, since it states its own encoding."""
+    root = root_tag(file)
+    if root == eaf.ROOT or (root and flex.detect(file)):
+        return "elan" if root == eaf.ROOT else "flex"
+    if root == "lift":
+        raise file.error(None, "this is a LIFT dictionary, and no text. It can teach a run.")
+    if usfm.detect(file):
+        return "usfm"
+    if standard_format.detect(file):
+        return "toolbox"
+    return "webanno" if webanno.detect(file) else None
+
+
 def detect(file: InputFile, tag_column: str | None = None) -> str:
     if file.tags:
         return "paired"
-    if found := conll.detect(file) or penn.detect(file):
+    if found := _field_format(file) or conll.detect(file) or penn.detect(file):
         return found
     if json_lines.detect(file):
         return "jsonl"
     if vertical.detect(file):
         return "vertical"
+    if export.shape_of(file):
+        return "elantab"
     number = file.sample[0][0]
     table = headed(file, tag_column)
     if table.header or file.layout.word_column:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from posmi_core.corpus.builder import Described
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats import plain
 from posmi_core.corpus.formats.headers import (
@@ -17,9 +16,7 @@ from posmi_core.corpus.formats.reader import NO_COLUMN, Reading
 from posmi_core.corpus.formats.sizing import refuse_long
 from posmi_core.corpus.formats.table import SEPARATORS, TAG_HEADERS, header_key, is_comment
 from posmi_core.corpus.formats.text_column import text_column
-from posmi_core.corpus.formats.transcripts import Utterance, aligned, transcript_of
-from posmi_core.corpus.metadata import REFERENCE, TEXT, TRANSLATION
-from posmi_core.corpus.segmenting import Segmenter
+from posmi_core.corpus.formats.transcripts import Utterance, aligned, as_written, transcript_of
 from posmi_core.errors import quote
 
 ALIGNED_HEADERS = (*TAG_HEADERS, "postags", "labels")
@@ -108,18 +105,3 @@ def read(file: InputFile, tag_column: str | None) -> Reading:
     else:
         reading = as_written(rows.utterances(), table.cells(rows.text), file, notes)
     return replace(reading, columns=table.samples())
-
-
-def as_written(
-    utterances: Iterator[Utterance[int]], sample: list[str], file: InputFile, notes: list[str]
-) -> Reading:
-    """For text in an ordinary spelling, whose words are split as those of raw text are."""
-    segmenter = Segmenter(sample, file.like)
-
-    def sentence(utterance: Utterance[int]) -> Described:
-        words = segmenter.words(text := " ".join(utterance.words) + " ")
-        about = {REFERENCE: utterance.reference, TRANSLATION: utterance.translation, TEXT: text}
-        return words, [""] * len(words), about
-
-    said = (*notes, *segmenter.word_notes)
-    return Reading(map(sentence, utterances), notes=said, splitting=segmenter.splitting)

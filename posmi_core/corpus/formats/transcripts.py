@@ -131,6 +131,21 @@ def transcript_of(
     return Transcript(chain(opening, utterances), divider, tag_tier, tuple(notes), tiers or {})
 
 
+def as_written(
+    utterances: Iterator[Utterance[P]], sample: list[str], file: InputFile, notes: list[str]
+) -> Reading:
+    """For text in an ordinary spelling, whose words are split as those of raw text are."""
+    segmenter = Segmenter(sample, file.like)
+
+    def sentence(utterance: Utterance[P]) -> Described:
+        words = segmenter.words(text := " ".join(utterance.words) + " ")
+        about = {REFERENCE: utterance.reference, TRANSLATION: utterance.translation, TEXT: text}
+        return words, [""] * len(words), about
+
+    said = (*notes, *segmenter.word_notes)
+    return Reading(map(sentence, utterances), notes=said, splitting=segmenter.splitting)
+
+
 def as_class(written: str) -> str:
     """Empty for what stands in the place of one."""
     return "" if written in NO_CLASS else written

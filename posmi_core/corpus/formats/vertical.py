@@ -26,8 +26,8 @@ class _Unmarked(InputFile):
             elif "</" in line and "\t" not in line and ELEMENT.fullmatch(line[:10_000]):
                 raise self.error(
                     number,
-                    "this is XML with text inside its elements, which posmi does not read. "
-                    "Convert it to CoNLL-U or to columns, or set the format (--format) to text.",
+                    "this is XML with text inside its elements, and of that posmi reads only "
+                    "FLEx's and ELAN's. Export it as plain text, a table or CoNLL-U.",
                 )
             else:
                 yield number, unescape(line, QUOTES) if "&" in line else line

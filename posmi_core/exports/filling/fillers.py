@@ -4,7 +4,7 @@ from functools import partial
 
 from posmi_core.corpus.formats import FORMATS
 from posmi_core.errors import PosmiError, quote
-from posmi_core.exports.filling import tables
+from posmi_core.exports.filling import elan, flex, tables, toolbox
 from posmi_core.exports.filling.filler import Filler, Request
 
 
@@ -13,6 +13,9 @@ def _is_read_as(format: str, request: Request) -> bool:
 
 
 TEXTS = {
+    "flex": flex.fill,
+    "elan": elan.fill,
+    "toolbox": toolbox.fill,
     "columns": tables.fill_words,
     "sentences": tables.fill_sentences,
 }

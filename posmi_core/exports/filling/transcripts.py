@@ -7,6 +7,11 @@ from posmi_core.exports.filling.filler import Request
 
 Class = tuple[str, float]
 
+EARLIER = (
+    "The guesses of an earlier filling stay, since you may have corrected them. "
+    "For new ones, fill the original file."
+)
+
 
 def guessed(
     request: Request, transcript: Transcript[P]

@@ -1,0 +1,140 @@
+"""Which tiers hold the language's own text, and which its words, classes and translation."""
+
+import re
+from dataclasses import dataclass
+
+from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.formats import tiers
+from posmi_core.corpus.formats.elan.annotations import Annotation, Tier
+from posmi_core.corpus.formats.reader import NO_COLUMN
+from posmi_core.corpus.formats.tiers import Role
+from posmi_core.corpus.formats.transcripts import aligned, as_class, look_like_classes
+
+SURVEYED = 2_000  # annotations
+MOST_LABELS = 8
+
+
+@dataclass(frozen=True)
+class Voice:
+    """A tier of text, and those that go with it."""
+
+    text: Tier
+    words: Tier | None  # which may be the text's own
+    classes: Tier | None
+    translation: Tier | None
+    reference: Tier | None
+
+
+def text_tiers(file: InputFile, all: list[Tier], samples: dict[str, str]) -> list[Tier]:
+    if asked := tiers.asked_tiers(file, samples, "tier"):
+        return [tier for tier in all if tier.name in asked]
+    unnamed = [tier for tier in all if tier.role is Role.UNKNOWN and not _holds_ids(tier)]
+    unnamed = [tier for tier in unnamed if not _holds_labels(tier)]
+    named = [tier for tier in all if tier.role is Role.TEXT and not _holds_ids(tier)]
+    found = [t for t in (*named, *unnamed) if not set(t.ancestors()) & set(named)]
+    found = [t for t in found if t in named or not set(t.ancestors()) & {*named, *unnamed}]
+    found = [t for t in found if t not in unnamed or not any(t in n.ancestors() for n in named)]
+    if named:  # beside which only another speaker's tier of the same type can be text
+        speakers, types = {tier.speaker for tier in named}, {tier.type for tier in named}
+        others = [t for t in unnamed if t.speaker not in ("", *speakers) and t.type in types]
+        found = [tier for tier in found if tier in named or tier in others]
+    found = found or [tier for tier in all if tier.role is Role.WORDS]
+    speakers = {tier.speaker for tier in found}
+    if len(found) == 1 or (len(speakers) == len(found) > 1 and "" not in speakers):
+        return found
+    raise tiers.choice(file, "it is unclear which tier holds the text.", samples)
+
+
+def _holds_ids(tier: Tier) -> bool:
+    values = tier.values[:SURVEYED]
+    stems = {re.sub(r"\d+", "0", value) for value in values}
+    numbered = all("0" in stem and " " not in stem for stem in stems)
+    return numbered and len(set(values)) == len(values) and len(stems) <= max(1, len(values) / 3)
+
+
+def _holds_labels(tier: Tier) -> bool:
+    """Such as who is speaking."""
+    values = tier.values[:SURVEYED]
+    return 4 * len(set(values)) <= min(len(values), 4 * MOST_LABELS)
+
+
+def is_of_words(tier: Tier) -> bool:
+    """Whether each annotation is a word, or a part of one."""
+    if tier.role in (Role.WORDS, Role.MORPHEMES):
+        return 2 * sum(" " in value for value in tier.values[:SURVEYED]) <= len(tier.values)
+    if tier.parent is None or tier.role is Role.REFERENCE:
+        return False
+    if not tier.divides:
+        return is_of_words(tier.parent)
+    values = tier.values[:SURVEYED]
+    return 10 * sum(" " in value for value in values) < len(values) and not _holds_ids(tier)
+
+
+def _spells(tier: Tier, text: Tier) -> bool:
+    """Whether its annotations are mostly the text's words over again."""
+    pairs = [(own.value, own.on(tier)) for own in text.annotations[:SURVEYED]]
+    same = [
+        [_letters(word) for word in value.split() if _letters(word)]
+        == [_letters(word.value) for word in words if _letters(word.value)]
+        for value, words in pairs
+        if words
+    ]
+    return 2 * sum(same) > len(same)
+
+
+def _letters(word: str) -> str:
+    return "".join(filter(str.isalnum, word.casefold()))
+
+
+def voice_of(text: Tier, all: list[Tier], chosen: list[Tier], tag_column: str | None) -> Voice:
+    others = [tier for tier in all if tier not in chosen]
+    below = [tier for tier in others if text in tier.ancestors() and tier.divides]
+    named = [tier for tier in below if tier.role is Role.WORDS]
+    named += [t for t in below if t.type == tiers.OWN_WORDS and "posmi" in (tag_column or "")]
+    spelling = (t for t in below if t.role in (Role.UNKNOWN, Role.TEXT) and _spells(t, text))
+    words = text if is_of_words(text) else named[0] if named else next(spelling, None)
+    ranks = {t: rank for t in others if (rank := tiers.translation_rank(t.name)) is not None}
+    ranks |= {tier: 0 for tier in others if tier.role is Role.TRANSLATION and tier not in ranks}
+    translations = [t for t in sorted(ranks, key=ranks.__getitem__) if not is_of_words(t)]
+    references = [tier for tier in others if tier.role is Role.REFERENCE]
+    references += [t for t in text.ancestors() if t in others and _holds_ids(t)]
+    classes = None if tag_column == NO_COLUMN else _classes(text, words, others, tag_column)
+    return Voice(text, words, classes, _beside(text, translations), _beside(text, references))
+
+
+def _beside(text: Tier, candidates: list[Tier]) -> Tier | None:
+    """The first of its own family; or else one that stands alone, and is nobody else's."""
+    family = {text, *text.ancestors()}
+    related = (tier for tier in candidates if family & {tier, *tier.ancestors()})
+    alone = (t for t in candidates if t.parent is None and t.speaker in ("", text.speaker))
+    return next(related, None) or next(alone, None)
+
+
+def _classes(text: Tier, words: Tier | None, others: list[Tier], asked: str | None) -> Tier | None:
+    names = tiers.matching(asked, (tier.name for tier in others)) if asked else []
+    names += tiers.matching(f"{asked}@*", (tier.name for tier in others)) if asked else []
+    for tier in others:
+        if not (tier.name in names if asked else tier.role is Role.CLASSES):
+            continue
+        if words and words in tier.ancestors():
+            between = tier.ancestors()[: tier.ancestors().index(words)]
+            own = [(word.value, word.on(tier)) for word in words.annotations[:SURVEYED]]
+            if any(t.divides for t in between) or any(len(tags) > 1 for _, tags in own):
+                continue
+            pairs = [(word, as_class(tags[0].value)) for word, tags in own if tags]
+            if asked or look_like_classes(pairs):
+                return tier
+        elif tier.parent is text or (text.parent and tier.parent is text.parent):
+            lines = [(a.value.split(), line_of(a, tier)) for a in text.annotations[:SURVEYED]]
+            fitting = [(own, tags) for own, line in lines if line and (tags := aligned(own, line))]
+            pairs = [pair for own, tags in fitting for pair in zip(own, tags, strict=True)]
+            mostly = len(fitting) >= 0.9 * sum(bool(line) for _, line in lines)
+            if fitting and (asked or (mostly and look_like_classes(pairs))):
+                return tier
+    return None
+
+
+def line_of(sentence: Annotation, tier: Tier) -> list[str]:
+    """The items on a tier that hangs from a sentence, or from its parent."""
+    found = next(filter(None, (above.on(tier) for above in sentence.lineage())), [])
+    return [item for own in found for item in own.value.split()]

@@ -1,0 +1,109 @@
+"""The ELAN Annotation Format."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.formats.elan.annotations import Annotation, Tier, Timeline
+from posmi_core.corpus.formats.xml_files import Element, elements
+from posmi_core.errors import quote
+
+ROOT, ASSOCIATION, DEEPEST = "ANNOTATION_DOCUMENT", "Symbolic_Association", 50
+
+
+class _Links(NamedTuple):
+    """By ids: the time slots of an aligned annotation, or a referring one's parent and sibling."""
+
+    start: str
+    end: str
+    parent: str
+    previous: str
+
+
+@dataclass
+class Document:
+    tiers: list[Tier] = field(default_factory=list)
+    openings: dict[str, Element] = field(default_factory=dict)  # each tier's start tag
+    types: list[Element] = field(default_factory=list)
+    settings: list[Element] = field(default_factory=list)  # which follow the types
+    properties: list[Element] = field(default_factory=list)
+
+
+def read_document(file: InputFile) -> Document:
+    document, times, links = Document(), dict[str, int](), dict[Annotation, _Links]()
+    kept = {"PROPERTY": document.properties, "LINGUISTIC_TYPE": document.types}
+    kept |= dict.fromkeys(("LOCALE", "LANGUAGE", "CONSTRAINT"), document.settings)
+    for element in elements(file, "TIME_SLOT", "<TIER>", "ANNOTATION/*", *kept):
+        get = element.get
+        if element.tag == "TIME_SLOT":
+            if get("TIME_VALUE").isdecimal():
+                times[get("TIME_SLOT_ID")] = int(get("TIME_VALUE")[:15])
+        elif element.tag == "TIER":
+            tier = Tier(get("TIER_ID"), get("PARTICIPANT").strip(), get("LINGUISTIC_TYPE_REF"))
+            document.tiers.append(tier)
+            document.openings[tier.name] = element
+        elif element.tag in kept:
+            kept[element.tag].append(element)
+        elif document.tiers:
+            slots, tier = (get("TIME_SLOT_REF1"), get("TIME_SLOT_REF2")), document.tiers[-1]
+            start, end, value = times.get(slots[0]), times.get(slots[1]), element.text.strip()
+            own = Annotation(tier, value, start, end, get("ANNOTATION_ID"), element.line)
+            tier.annotations.append(own)
+            links[own] = _Links(*slots, get("ANNOTATION_REF"), get("PREVIOUS_ANNOTATION"))
+    _connect(file, document, links)
+    return document
+
+
+def _connect(file: InputFile, document: Document, links: dict[Annotation, _Links]) -> None:
+    by_name, by_id = {tier.name: tier for tier in document.tiers}, {own.id: own for own in links}
+    constraints = {e.get("LINGUISTIC_TYPE_ID"): e.get("CONSTRAINTS") for e in document.types}
+    for tier in document.tiers:
+        tier.parent = by_name.get(document.openings[tier.name].get("PARENT_REF") or "\0")
+        tier.divides = tier.parent is not None and constraints.get(tier.type) != ASSOCIATION
+    for tier in document.tiers:
+        above = tier.parent
+        for _ in range(DEEPEST):
+            above = above.parent if above else None
+        if above:
+            line = document.openings[tier.name].line
+            raise file.error(line, f"the tier {quote(tier.name)} is among its own parents.")
+    for tier in sorted(document.tiers, key=lambda tier: len(tier.ancestors())):
+        if tier.parent and tier.annotations and links[tier.annotations[0]].parent:
+            _by_reference(tier, links, by_id)
+        elif tier.parent:
+            _by_time(tier, Timeline(tier.parent), links)
+
+
+def _by_reference(
+    tier: Tier, links: dict[Annotation, _Links], by_id: dict[str, Annotation]
+) -> None:
+    """Siblings are in the order in which each names the one before it."""
+    following, ids = defaultdict(list), {own.id for own in tier.annotations}
+    for own in tier.annotations:
+        following[links[own].previous if links[own].previous in ids else None].append(own)
+    waiting = following.pop(None, [])[::-1]
+    while waiting or following:
+        waiting = waiting or following.popitem()[1]
+        own = waiting.pop()
+        if (parent := by_id.get(links[own].parent)) and parent.tier is tier.parent:
+            parent.adopt(own)
+        waiting += following.pop(own.id, [])
+
+
+def _by_time(tier: Tier, parents: Timeline, links: dict[Annotation, _Links]) -> None:
+    """One that has no time begins at the slot where its sibling ends, or its parent begins."""
+    untimed = {links[own].start: own for own in tier.annotations if own.start is None}
+    timed = sorted((own for own in tier.annotations if own.start is not None), key=lambda a: a.span)
+    sharing = {links[own].start: own for own in (tier.parent.annotations if tier.parent else [])}
+    firsts = [own for slot, own in untimed.items() if slot in sharing]
+    for first in firsts:
+        del untimed[links[first].start]
+    for first in (*timed, *firsts):
+        slot, own = links[first].start, first
+        parent = sharing.get(slot) or parents.around(*first.span)
+        while parent:
+            parent.adopt(own)
+            if links[own].end not in untimed:
+                break
+            own = untimed.pop(links[own].end)

@@ -1,0 +1,158 @@
+"""ELAN's tab-delimited text: an annotation to a row, or a column for each tier."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.formats.elan.annotations import Annotation, Tier, Timeline
+from posmi_core.corpus.formats.table import HEADER_DEPTH, Table, header_key, parsings
+from posmi_core.corpus.formats.tiers import Role
+from posmi_core.errors import quote
+
+TIME = re.compile(r"(?:(\d{1,4}):(\d\d):)?(\d{1,12})(?:[.,](\d{1,3})|(:\d\d))?")
+TIME_HEADER = re.compile(r"(?i)(begin time|end time|duration)\b|.* - (hh:mm:ss|ss\.msec|msec|PAL)")
+MEDIA = re.compile(r'"?#(file:|\w+://|.* -- offset)')
+FILE_HEADERS = ("file", "filepath", "filename")
+RECORDING = 10**10  # milliseconds between the files of one export, to keep them in order
+
+
+class Shape(NamedTuple):
+    table: Table  # with a header only if each tier has a column
+    times: list[int]
+    end: int
+
+
+def _milliseconds(cell: str) -> int:
+    if not (time := TIME.fullmatch(cell)):
+        raise ValueError(cell)
+    hours, minutes, seconds, fraction, _ = time.groups()
+    if hours is fraction is None:
+        return int(seconds)
+    whole = 3_600 * int(hours or 0) + 60 * int(minutes or 0) + int(seconds)
+    return 1_000 * whole + int((fraction or "").ljust(3, "0"))
+
+
+def shape_of(file: InputFile) -> Shape | None:
+    for table in parsings(file):
+        if table.separator != " " and (shape := _by_columns(table) or _by_rows(table)):
+            return shape
+    return None
+
+
+def _by_columns(table: Table) -> Shape | None:
+    for depth, row in enumerate(table.rows[:HEADER_DEPTH]):
+        times = [column for column, name in enumerate(row) if TIME_HEADER.match(name)]
+        keys = {header_key(name) for name in row}
+        if len(row) > len(times) > 1 and times[0] == 0 and not keys & {"tier", "tiername"}:
+            kinds = [row[column].partition(" - ")[0] for column in times]
+            end = next((c for c, kind in zip(times, kinds, strict=True) if kind != kinds[0]), 0)
+            return Shape(table.headed_by(depth), times, end)
+    return None
+
+
+def _by_rows(table: Table) -> Shape | None:
+    """Whole numbers are times only if they add up, and other numbers if they run forwards."""
+    rows = [row for row in table.rows if len(row) > 2 and not MEDIA.match(row[0])]
+    rows = rows[not any(map(TIME.fullmatch, rows[0])) :] if rows else []  # a header
+    first = next((c for c in (1, 2) if rows and all(TIME.fullmatch(r[c]) for r in rows)), None)
+    if first is None or 2 * len(rows) < len(table.rows) - HEADER_DEPTH:
+        return None
+    times = [first]
+    while all(len(row) > times[-1] + 1 and TIME.fullmatch(row[times[-1] + 1]) for row in rows):
+        times.append(times[-1] + 1)
+    kinds = [re.sub(r"\d+", "", rows[0][column]) for column in times]
+    same = [column for column, kind in zip(times, kinds, strict=True) if kind == kinds[0]]
+    spans = [[_milliseconds(row[column]) for column in same[:3]] for row in rows]
+    adding_up = len(same) > 2 and all(abs(b - a - length) < 3 for a, b, length in spans)
+    forwards = len(same) > 1 and all(span[0] <= span[1] for span in spans)
+    names = {row[0] for row in rows}
+    few = len(names) <= max(0.8 * len(rows), 1) or all("@" in name for name in names)
+    timed = adding_up or (":" in kinds[0] and few) or (kinds[0] and forwards and few)
+    worded = any(any(row[times[-1] + 1 :]) for row in rows) and not any(map(str.isdecimal, names))
+    return Shape(table, times, same[min(1, len(same) - 1)]) if timed and worded else None
+
+
+def _rows(file: InputFile, shape: Shape) -> Iterator[tuple[int, list[str], int, int]]:
+    """Each with its line, its start and its end."""
+    table, begun = shape.table, False
+    for number, line in table.records(file):
+        row = table.split(line)
+        if number <= table.header_line or not any(row) or MEDIA.match(line):
+            continue
+        try:
+            start, end = _milliseconds(row[shape.times[0]]), _milliseconds(row[shape.end])
+        except (ValueError, IndexError):
+            if begun and tuple(row) != table.header:
+                raise file.error(number, f"expected times in {quote(line)}.") from None
+        else:
+            begun = True
+            yield number, row, start, end
+
+
+def read_tiers(file: InputFile) -> list[Tier]:
+    if (shape := shape_of(file)) is None:
+        raise file.error(
+            file.sample[0][0], "expected a tier's name, its times and a text, as ELAN exports them."
+        )
+    header, value = shape.table.header, shape.times[-1] + 1
+    keys = [header_key(name) for name in header]
+    source = next(
+        (at for at, key in enumerate(keys) if key in FILE_HEADERS), len(keys) or value + 1
+    )
+    columns = [c for c, key in enumerate(keys) if c not in shape.times and key not in FILE_HEADERS]
+    tiers, recordings = dict[str, Tier](), dict[str, int]()
+    for number, row, start, end in _rows(file, shape):
+        name = row[source] if source < len(row) and row[source].endswith(".eaf") else ""
+        offset = RECORDING * recordings.setdefault(name, len(recordings))
+        cells = [(header[c], c) for c in columns] if header else [(row[0], value)]
+        for name, text in ((name, row[c]) for name, c in cells if c < len(row) and row[c]):
+            if name not in tiers:
+                tiers[name] = Tier(name, row[1] * (not header and shape.times[0] == 2))
+            own = Annotation(tiers[name], text, offset + start, offset + end, line=number)
+            tiers[name].annotations.append(own)
+    _connect(list(tiers.values()), repeats=bool(header))
+    return list(tiers.values())
+
+
+def _connect(tiers: list[Tier], repeats: bool) -> None:
+    """The export does not say which tier hangs from which. Names and times do."""
+    by_speaker = defaultdict[str, dict[Role, Tier]](dict)
+    for tier in tiers:
+        by_speaker[tier.speaker].setdefault(tier.role, tier)
+    for own in by_speaker.values():
+        text, words, classes = own.get(Role.TEXT), own.get(Role.WORDS), own.get(Role.CLASSES)
+        morphemes = own.get(Role.MORPHEMES)
+        if repeats and (words or morphemes):
+            for tier in tiers:
+                if tier.role in (Role.TEXT, Role.UNKNOWN) or (morphemes and tier is words):
+                    _drop_repeats(tier)
+        if text and words:
+            _hang(words, text)
+        above = words or text
+        by_morpheme = morphemes and classes and len(morphemes.values) == len(classes.values)
+        if classes and above and not (by_morpheme and len(classes.values) != len(above.values)):
+            _hang(classes, above)
+
+
+def _drop_repeats(tier: Tier) -> None:
+    """ELAN can write an annotation again on the row of each of its parts."""
+    kept = tier.annotations[:1]
+    for own in tier.annotations[1:]:
+        if own.value == kept[-1].value and own.span[0] <= kept[-1].span[1]:
+            kept[-1].end = own.end
+        else:
+            kept.append(own)
+    tier.annotations = kept
+
+
+def _hang(tier: Tier, parent: Tier) -> None:
+    tier.parent, tier.divides, timeline = parent, tier.role is Role.WORDS, Timeline(parent)
+    if [own.span for own in tier.annotations] == [own.span for own in parent.annotations]:
+        for above, own in zip(parent.annotations, tier.annotations, strict=True):
+            above.adopt(own)
+        return
+    for own in tier.annotations:
+        if found := timeline.around(*own.span):
+            found.adopt(own)

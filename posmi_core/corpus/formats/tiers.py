@@ -1,0 +1,132 @@
+"""What the name of a tier or a marker says of its content, and which ones a user means."""
+
+import re
+from collections.abc import Iterable, Mapping
+from enum import Enum, auto
+from functools import lru_cache
+
+from posmi_core.corpus.builder import normalise
+from posmi_core.corpus.files import InputFile
+from posmi_core.errors import ReadError, TierError, quote
+
+GUESSES, OWN_WORDS = "posmi_guess", "posmi_word"
+"""The tiers or markers that posmi adds."""
+
+
+class Role(Enum):
+    TEXT = auto()
+    WORDS = auto()
+    MORPHEMES = auto()
+    GLOSSES = auto()
+    CLASSES = auto()
+    TRANSLATION = auto()
+    REFERENCE = auto()
+    OTHER = auto()
+    UNKNOWN = auto()
+
+
+TRANSLATIONS = "ft fte ftn ftr f fe fn tf te tn xe xn free translation translations transl"
+TRANSLATIONS += " freetranslation traduction traducción traduccion tradução trad übersetzung"
+LANGUAGES = "en eng english e es spa spanish español fr french français ru rus russian pt de"
+NAMES = {  # by the first that any part of a name is in
+    Role.OTHER: "posmi note notes nt comment comments cmt com title source gesture gestures lit "
+    "literal noise paragraph phones hn cf type elanbegin elanend",
+    Role.MORPHEMES: "mb m morph morphs morpheme morphemes mor mph morf msa",
+    Role.CLASSES: "pos ps p upos xpos wps wpos partofspeech class wordclass tag tags cat category",
+    Role.TRANSLATION: TRANSLATIONS,
+    Role.GLOSSES: "ge gl g gn gr gls gloss glosses wg",
+    Role.REFERENCE: "ref reference id segnum rf",
+    Role.WORDS: "word words wd w wrd mot mots token tokens tok palabra palabras",
+    Role.TEXT: "tx t text txt transcription transcript transcripción transcripcion trs utterance "
+    "utterances utt ort orth orthography orthographic phrase sentence speech vernacular baseline",
+}
+ROLES = {role: frozenset(names.split()) for role, names in NAMES.items()}
+
+
+def parts_of(name: str) -> list[str]:
+    """In lower case, and without its speaker: as after @, or in A_phrase-txt-en."""
+    name = re.sub(r"^.*_(?=(phrase|word|morph)-)", "", name.partition("@")[0])
+    name = re.sub(r"(?i)part.?of.?speech", "pos", name)
+    if flex := re.match(r"(phrase|word|morph)-\w+", name):
+        name = flex[0]
+    parts = re.findall(r"[^\W\d_]+", name.lower())
+    # A lone capital, or a letter and a number, is more likely to be a speaker.
+    return [part for part in parts if len(part) > 1 or part == name]
+
+
+@lru_cache(1_024)
+def role_of(name: str) -> Role:
+    parts = parts_of(name)
+    if "phrase" in parts and "gls" in parts:
+        return Role.TRANSLATION
+    return next((role for role, names in ROLES.items() if names & set(parts)), Role.UNKNOWN)
+
+
+def translation_rank(name: str) -> int | None:
+    """Lower is likelier. A tier that is called after a language of wider use may be one too."""
+    listed = [*TRANSLATIONS.split(), *LANGUAGES.split()]
+    ranks = [listed.index(part) for part in parts_of(name) if part in listed]
+    if role_of(name) is Role.TRANSLATION:
+        return min([*ranks, len(TRANSLATIONS.split()) - 1])
+    return min(ranks, default=None) if role_of(name) is Role.UNKNOWN else None
+
+
+def matching(pattern: str, names: Iterable[str]) -> list[str]:
+    """Only * is special. Letter case counts only where it tells names apart."""
+    pieces, names = normalise(pattern).strip().removeprefix("\\").split("*"), list(names)
+    middle = "".join(f"(?>.*?{re.escape(piece)})" for piece in pieces[1:-1])
+    expression = re.escape(pieces[0]) + middle + f".*{re.escape(pieces[-1])}" * (len(pieces) > 1)
+    for flags in (re.NOFLAG, re.IGNORECASE):
+        if found := [n for n in names if re.fullmatch(expression, normalise(n).strip(), flags)]:
+            return found
+    return []
+
+
+def asked_tiers(file: InputFile, samples: Mapping[str, str], kind: str) -> list[str]:
+    """Those that the user has named, if any. In a corpus of many files, some may be absent."""
+    found = {name for pattern in file.layout.tiers for name in matching(pattern, samples)}
+    if file.layout.tiers and not found:
+        raise choice(file, f"it has no {kind} {listed(file.layout.tiers, 'or')}.", samples)
+    return [name for name in samples if name in found]
+
+
+def choice(file: InputFile, cause: str, samples: Mapping[str, str]) -> TierError:
+    advice = "Set the tier (--tier) to one or more of these:"
+    return TierError(file.name, None, f"{cause} {advice}", dict(samples))
+
+
+def no_tag_tier(file: InputFile, asked: str, kind: str) -> ReadError:
+    return file.error(
+        None,
+        f"there is no {kind} {quote(asked)} with a class for each word of the text. "
+        "Set the tag column (--tag-column) to another, or to none.",
+    )
+
+
+def listed(names: Iterable[str], word: str = "and") -> str:
+    *others, last = map(quote, names)
+    if len(others) > 11:
+        others, last = others[:10], f"{len(others) - 9:,} more"
+    return f"{', '.join(others)} {word} {last}" if others else last
+
+
+def described(
+    file: InputFile, samples: Mapping[str, str], text: list[str], translations: list[str]
+) -> list[str]:
+    """Notes on what was chosen."""
+    notes = [f"The text is from {listed(text)}."]
+    notes += [f"Its translation is from {listed(translations)}."] if translations else []
+    if absent := [pattern for pattern in file.layout.tiers if not matching(pattern, samples)]:
+        notes.append(f"This file has no {listed(absent, 'or')}.")
+    if others := [name for name in samples if name not in (*text, *translations)]:
+        notes.append(f"Not read as text: {listed(others)}.")
+    return notes
+
+
+def sample_of(values: Iterable[str]) -> str:
+    sample = ""
+    for value in filter(None, values):
+        sample += " · " * bool(sample) + " ".join(value[:200].split())
+        if len(sample) > 60:
+            break
+    return sample[:80]
