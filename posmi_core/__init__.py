@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from posmi_core.model.model import Model, load_model
     from posmi_core.plots import plot_bias, plot_confusion, plot_map, plot_training
     from posmi_core.queries import clusters, evaluate, lexicon, neighbours, tag, tokens
+    from posmi_core.store.answering import answer, answers, ask, estimate
     from posmi_core.store.editing import edit, undo
     from posmi_core.store.importing import import_run
     from posmi_core.store.refitting import refit, review_queue
@@ -55,10 +56,14 @@ __all__ = [
     "Settings",
     "Text",
     "Workspace",
+    "answer",
+    "answers",
+    "ask",
     "clusters",
     "corpus_from_sentences",
     "demo_corpus",
     "edit",
+    "estimate",
     "evaluate",
     "experiment",
     "export",
@@ -104,6 +109,7 @@ _MODULES = {
     "model.model": ["Model", "load_model"],
     "plots": ["plot_bias", "plot_confusion", "plot_map", "plot_training"],
     "queries": ["clusters", "evaluate", "lexicon", "neighbours", "tag", "tokens"],
+    "store.answering": ["answer", "answers", "ask", "estimate"],
     "store.editing": ["edit", "undo"],
     "store.importing": ["import_run"],
     "store.refitting": ["refit", "review_queue"],

@@ -266,8 +266,12 @@ def neighbours(run: Run, word: str, *, count: int = 10, min_count: int = 1) -> p
 def word_posterior(run: Run, word: str) -> Floats:
     """(K,) P(cluster | word), for a word from the corpus or not."""
     word, text, corrections = _checked_word(word), run.corpus.text, run.corrections
-    deciding = corrections.deciding_words(text)[text.index[word]] if word in text.index else word
+    if corrections.taught and word in text.index:
+        return np.asarray(lexicon_of(run).posteriors[text.index[word]])
     alone = corpus_like(run.corpus.splitting, [[word]]).text
+    if corrections.taught:
+        return np.asarray(run.tagger().posteriors(alone)[0])
+    deciding = corrections.deciding_words(text)[text.index[word]] if word in text.index else word
     own = run.tagger(edited=False).word_posteriors(alone)
     posterior: Floats = corrections.reroute(own, *corrections.routes([deciding]))[0]
     return posterior

@@ -8,7 +8,17 @@ from collections.abc import Callable
 
 import typer
 
-from posmi_core.cli import app, bias, corpora, correcting, experiments, filling, runs, using
+from posmi_core.cli import (
+    app,
+    bias,
+    corpora,
+    correcting,
+    experiments,
+    filling,
+    runs,
+    teaching,
+    using,
+)
 from posmi_core.errors import explain
 
 cli = typer.Typer(
@@ -36,6 +46,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     *(using.tag, using.evaluate, using.references, using.clusters, using.neighbours, bias.bias),
     *(correcting.edit, correcting.review, correcting.refit, correcting.export, correcting.import_),
     filling.fill,
+    *(teaching.ask, teaching.answer, teaching.estimate),
 )
 for command in COMMANDS:
     cli.command(command.__name__.rstrip("_"))(command)

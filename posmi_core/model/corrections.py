@@ -1,11 +1,10 @@
-"""A user's corrections, and what a list of them makes of a model's clusters."""
+"""What a list of edits makes of a model's clusters."""
 
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
-from functools import cache
-from typing import Annotated, Literal, NamedTuple
+from functools import cache, partial
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, Field
 
 from posmi_core import limits
 from posmi_core.corpus.builder import normalise
@@ -13,52 +12,28 @@ from posmi_core.corpus.formats.reader import NO_TAG
 from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.errors import PosmiError, quote
 from posmi_core.methods.tagger import Tagger
+from posmi_core.model.edits import (
+    Add,
+    Answers,
+    Checks,
+    Edit,
+    Forget,
+    Listing,
+    Merge,
+    Move,
+    Name,
+    Split,
+)
 from posmi_core.spelling.case import opening_positions
 
+__all__ = ["Edit", "Merge", "Move"]
+
 MAX_NAME_LENGTH = 40
-
-
-class Name(BaseModel):
-    kind: Literal["name"] = "name"
-    cluster: int
-    name: str  # empty to go by the number again
-
-
-class Merge(BaseModel):
-    kind: Literal["merge"] = "merge"
-    cluster: int
-    into: int
-
-
-class Add(BaseModel):
-    """An empty cluster, with the next number."""
-
-    kind: Literal["add"] = "add"
-
-
-class Split(BaseModel):
-    """Those tokens of the words that are in one cluster go to another."""
-
-    kind: Literal["split"] = "split"
-    cluster: int
-    into: int
-    words: list[str]
-
-
-class Move(BaseModel):
-    """Every token of the words goes to the cluster. A refit must keep pinned words there."""
-
-    kind: Literal["move"] = "move"
-    cluster: int
-    words: list[str]
-    pinned: bool
-
-
-Edit = Annotated[Name | Merge | Add | Split | Move, Field(discriminator="kind")]
+T = TypeVar("T", bound=int | str)
 Route = tuple[int, ...]  # for each of the model's clusters, the edited one
 
 
-def _checked_name(name: str, cluster: int) -> str:
+def checked_name(name: str, cluster: int) -> str:
     name = " ".join(normalise(name).split()) or str(cluster)
     if len(name) > MAX_NAME_LENGTH or any(character < " " for character in name):
         raise PosmiError(f"A cluster's name needs 1 to {MAX_NAME_LENGTH} visible characters.")
@@ -96,6 +71,10 @@ class Corrections:
         self.moves: dict[str, int] = {}  # the words that were moved or pinned, and where to
         self.pins: set[str] = set()
         self.merged: dict[int, int] = {}  # each cluster that is gone, and where its words went
+        self.answers: dict[int, int] = {}  # by position in the corpus
+        self.elsewhere: dict[tuple[str, ...], dict[int, int]] = {}  # the same, in other sentences
+        self.checks: dict[int, int | str] = {}
+        self.listed: dict[str, list[int]] = {}
         self._usual: Route = tuple(range(len(names)))
         self._routes: dict[str, Route] = {}
         for edit in edits:
@@ -104,6 +83,27 @@ class Corrections:
     @property
     def clusters(self) -> list[int]:
         return [cluster for cluster in range(len(self.names)) if cluster not in self.merged]
+
+    @property
+    def answer_count(self) -> int:
+        """Of tokens, and of words in a dictionary."""
+        return len(self.answers) + len(self.listed) + sum(map(len, self.elsewhere.values()))
+
+    @property
+    def taught(self) -> bool:
+        """Whether there is anything to learn from. Moves and pins alone wait for a refit."""
+        return bool(self.answers or self.listed or any(self.elsewhere.values()))
+
+    def listed_clusters(self) -> set[int]:
+        return {cluster for clusters in self.listed.values() for cluster in clusters}
+
+    def unmoved(self) -> "Corrections":
+        """With only the edits that are about clusters."""
+        edits = (edit for edit in self.edits if isinstance(edit, Name | Merge | Add | Split))
+        return Corrections(self.first_names, edits, self.casing)
+
+    def name_of(self, tag: int | str) -> str:
+        return tag if isinstance(tag, str) else self.names[tag]
 
     def title(self, cluster: int) -> str:
         return cluster_title(cluster, self.names[cluster])
@@ -142,15 +142,46 @@ class Corrections:
             limits.check_limit(len(self.names) + 1, limits.MAX_CLUSTERS, "clusters")
             self.names.append(str(len(self.names)))
             return
+        if isinstance(edit, Answers | Checks | Listing | Forget):
+            self._note(edit)
+            return
         cluster = self._existing(edit.cluster)
         if isinstance(edit, Name):
-            self.names[cluster] = _checked_name(edit.name, cluster)
+            self.names[cluster] = checked_name(edit.name, cluster)
         elif isinstance(edit, Move):
             self._routes |= dict.fromkeys(edit.words, (cluster,) * len(self._usual))
             self.moves |= dict.fromkeys(edit.words, cluster)
             (self.pins.update if edit.pinned else self.pins.difference_update)(edit.words)
         else:
             self._redirect(edit, cluster, self._existing(edit.into))
+
+    def _note(self, edit: Answers | Checks | Listing | Forget) -> None:
+        if isinstance(edit, Listing):
+            self.listed |= {w: [*map(self._existing, own)] for w, own in edit.words.items() if own}
+        elif isinstance(edit, Forget):
+            for word in edit.words:
+                self.listed.pop(word, None)
+                self.pins.discard(word)
+                if self.moves.pop(word, None) is not None:
+                    del self._routes[word]
+        elif isinstance(edit, Checks):
+            self._set(self.checks, edit.positions, edit.tags)
+        elif edit.sentence is None:
+            self._set(self.answers, edit.positions, edit.clusters)
+        elif max(edit.positions, default=0) < len(edit.sentence):
+            own = self.elsewhere.setdefault(tuple(edit.sentence), {})
+            self._set(own, edit.positions, edit.clusters)
+        else:
+            raise PosmiError("An answer lies beyond the end of its sentence.")
+
+    def _set(self, known: dict[int, T], positions: list[int], tags: Sequence[T | None]) -> None:
+        for tag in set(tags):
+            if isinstance(tag, int):
+                self._existing(tag)
+        for position, tag in zip(positions, tags, strict=True):
+            known.pop(position, None)  # so that the latest comes last
+            if tag is not None:
+                known[position] = tag
 
     def _redirect(self, edit: Merge | Split, old: int, new: int) -> None:
         if old == new:
@@ -164,6 +195,10 @@ class Corrections:
             self._usual = turned(self._usual)
             self.merged = dict(zip(self.merged, turned(tuple(self.merged.values())), strict=True))
             self.merged[old] = new
+            tables: list[dict[int, Any]] = [self.answers, self.checks, *self.elsewhere.values()]
+            for table in tables:
+                table.update({position: new for position, tag in table.items() if tag == old})
+            self.listed = {w: sorted({*turned(tuple(own))}) for w, own in self.listed.items()}
             if self.names[new] == str(new) and self.names[old] != str(old):
                 self.names[new] = self.names[old]
             self.names[old] = str(old)
@@ -197,17 +232,46 @@ class Corrections:
         return self.routes(self.deciding_words(text))
 
     def token_routes(self, text: Text) -> tuple[Ints, Ints]:
-        table, by_word = self.routes(text.words)
-        taken = by_word[text.tokens]
-        if self._routes and (folded := tuple(map(self._at_opening, text.words))) != text.words:
-            opening = opening_positions(text)
-            taken[opening] = self.routes(folded)[1][text.tokens[opening]]
-        return table, taken
+        taken = _by_token(text, lambda words: self.routes(words)[1], self._folded(text))
+        return self.routes(())[0], taken
+
+    def _folded(self, text: Text) -> tuple[str, ...]:
+        return tuple(map(self._at_opening, text.words)) if self._routes else text.words
+
+    def token_targets(self, text: Text) -> Ints:
+        """(N,) the cluster to which each token's word was moved or pinned, or -1."""
+        return _by_token(text, partial(_looked_up, self.moves, -1), self._folded(text))
+
+    def token_choices(self, text: Text) -> tuple[np.ndarray, Ints]:
+        """(R, C) the distinct choices that the dictionary leaves, all first, and each token's."""
+        if not self.listed:
+            return np.ones((1, len(self.names)), bool), np.zeros(len(text), np.int32)
+        index: dict[Route, int] = {}
+        own = {w: index.setdefault(tuple(c), len(index) + 1) for w, c in self.listed.items()}
+        table = np.zeros((len(index) + 1, len(self.names)), bool)
+        table[0] = True
+        for clusters, row in index.items():
+            table[row, clusters] = True
+        folded = tuple(
+            word.lower()
+            if word not in own and word.lower() in own and word not in self.casing().proper
+            else word
+            for word in text.words
+        )
+        return table, _by_token(text, partial(_looked_up, own, 0), folded)
 
     def relabel(self, text: Text, labels: Ints) -> Ints:
         table, taken = self.token_routes(text)
         edited: Ints = table[taken, labels]
         return edited
+
+    def edited_blocks(
+        self, text: Text, trained: Iterable[tuple[Ints, Floats]]
+    ) -> Iterator[tuple[Ints, Floats]]:
+        (table, taken), start = self.token_routes(text), 0
+        for labels, block in trained:
+            own = taken[start : (start := start + len(block))]
+            yield table[own, labels], self.reroute(block, table, own)
 
     def reroute(self, rows: Floats, table: Ints, taken: Ints) -> Floats:
         """Rows of probabilities over the model's clusters, each sent along its route."""
@@ -215,6 +279,19 @@ class Corrections:
         cells = table[taken] + size * np.arange(len(rows))[:, None]
         sums = np.bincount(cells.ravel(), rows.ravel(), len(rows) * size)
         return sums.reshape(len(rows), size).astype(np.float32)
+
+
+def _looked_up(table: dict[str, int], missing: int, words: Sequence[str]) -> Ints:
+    return np.array([table.get(word, missing) for word in words], np.int32)
+
+
+def _by_token(text: Text, values: Callable[[Sequence[str]], Ints], folded: tuple[str, ...]) -> Ints:
+    """(N,) a value of each token's word. folded: the words that stand in at a sentence's start."""
+    found = values(text.words)[text.tokens]
+    if folded != text.words:
+        opening = opening_positions(text)
+        found[opening] = values(folded)[text.tokens[opening]]
+    return found
 
 
 class EditedTagger(Tagger):
@@ -227,10 +304,7 @@ class EditedTagger(Tagger):
         return (posteriors for _, posteriors in self.labelled_blocks(text))
 
     def labelled_blocks(self, text: Text) -> Iterator[tuple[Ints, Floats]]:
-        (table, taken), start = self._corrections.token_routes(text), 0
-        for labels, block in self._tagger.labelled_blocks(text):
-            own = taken[start : (start := start + len(block))]
-            yield table[own, labels], self._corrections.reroute(block, table, own)
+        return self._corrections.edited_blocks(text, self._tagger.labelled_blocks(text))
 
     def labels(self, text: Text) -> Ints:
         return self._corrections.relabel(text, self._tagger.labels(text))

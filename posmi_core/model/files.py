@@ -9,12 +9,13 @@ from posmi_core import disk
 from posmi_core.corpus.splitting import FIRST_RULES, RULES, Splitting
 from posmi_core.errors import DamageError, PosmiError
 from posmi_core.methods.state import Arrays, pack, unpack
-from posmi_core.model.corrections import Edit
+from posmi_core.model.edits import Edit
+from posmi_core.model.estimate import Estimate
 
-FORMAT = 1
-"""The version of model files, which is apart from that of workspaces."""
+FORMAT = 2
+"""The version of model files, which is apart from that of workspaces. 2 added the lesson."""
 
-KIND, ABOUT = "posmi model", "posmi/"
+KIND, ABOUT, LESSON = "posmi model", "posmi/", "lesson/"
 REMEDY = "Export or save the model again."
 
 
@@ -33,6 +34,8 @@ class About(BaseModel):
     edits: list[Edit]
     splitting: Splitting
     marks: tuple[str, ...]
+    answers: int = 0  # from which the lesson was learned
+    estimate: Estimate | None = None
 
     @field_validator("splitting", mode="before")
     @classmethod

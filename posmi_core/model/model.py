@@ -21,11 +21,15 @@ from posmi_core.errors import PosmiError
 from posmi_core.methods import IMPORTED, stored_method
 from posmi_core.methods.base import Method, Resources
 from posmi_core.methods.settings import Settings
-from posmi_core.methods.state import State
+from posmi_core.methods.state import State, check_shapes, pack, unpack
 from posmi_core.methods.tagger import Tagger
 from posmi_core.model import files
-from posmi_core.model.corrections import Casing, Corrections, EditedTagger, Move, Split
+from posmi_core.model.corrections import Casing, Corrections, EditedTagger
+from posmi_core.model.edits import Answers, Checks, Edit, Forget, Listing, Move, Split
+from posmi_core.model.estimate import Estimate
+from posmi_core.model.lesson import Lesson
 from posmi_core.model.marks import as_mark
+from posmi_core.model.taught import TaughtTagger
 from posmi_core.numerics.devices import resolve_device
 from posmi_core.numerics.threads import cores
 
@@ -51,6 +55,9 @@ class Model:
     dictionary: TagDictionary | None
     splitting: Splitting
     marks: tuple[str, ...]
+    answers: int = 0  # how many it was taught
+    lesson: Callable[[], Lesson | None] = lambda: None  # what it has learned from them
+    estimate: Callable[[], Estimate | None] = lambda: None  # its accuracy, by a spot check
 
     def __repr__(self) -> str:
         sizes = f"{len(self.corrections.clusters)} clusters, {len(self.vocabulary.words):,} words"
@@ -62,6 +69,8 @@ class Model:
 
     def tagger(self, device: str = "cpu", *, edited: bool = True) -> Tagger:
         tagger = self.trained(device if device.startswith("cuda:") else resolve_device(device))
+        if edited and (lesson := self.lesson()):
+            return TaughtTagger(tagger, self.corrections, lesson, self.vocabulary.words)
         return (
             EditedTagger(tagger, self.corrections) if edited and self.corrections.edits else tagger
         )
@@ -119,11 +128,11 @@ class Model:
         words, corrections = self.vocabulary.words, self.corrections
         order = np.array(sorted(range(len(words)), key=words.__getitem__))
         state = self.trained("cpu").portable(order)
-        moved = (
-            {word for word in corrections.casing().proper if word.lower() in corrections.moves}
-            if corrections.moves
-            else set()
-        )
+        if lesson := self.lesson():
+            own = pack(files.LESSON, vars(lesson.reordered(order)))
+            state = replace(state, arrays=state.arrays | own)
+        placed = corrections.moves.keys() | corrections.listed.keys()
+        moved = [w for w in corrections.casing().proper if w.lower() in placed] if placed else []
         about = files.About(
             method=self.method.name,
             method_version=self.method.version,
@@ -134,16 +143,20 @@ class Model:
             proper=sorted(moved),
             dictionary=self.dictionary.words if self.dictionary else None,
             names=corrections.first_names,
-            edits=[
-                edit.model_copy(update={"words": sorted(edit.words)})
-                if isinstance(edit, Move | Split)
-                else edit
-                for edit in corrections.edits
-            ],
+            edits=[_sorted(e) for e in corrections.edits if not isinstance(e, Answers | Checks)],
             splitting=self.splitting,
             marks=self.marks,
+            answers=self.answers,
+            estimate=self.estimate(),
         )
         return about, state
+
+
+def _sorted(edit: Edit) -> Edit:
+    if isinstance(edit, Listing):
+        return Listing(words=dict(sorted(edit.words.items())))
+    listing = isinstance(edit, Move | Split | Forget)
+    return edit.model_copy(update={"words": sorted(vars(edit)["words"])}) if listing else edit
 
 
 def _assemble(about: files.About, state: State, method: Method) -> Model:
@@ -154,15 +167,25 @@ def _assemble(about: files.About, state: State, method: Method) -> Model:
     casing = partial(Casing, vocabulary.index, frozenset(about.proper))
     if len(about.names) != settings.clusters:
         raise ValueError("The names are not those of the clusters.")
+    corrections, lesson = Corrections(about.names, about.edits, casing), None
+    if parts := unpack(files.LESSON, state.arrays):
+        sizes = {"V": len(about.words) + 1, "K": settings.clusters, "C": len(corrections.names)}
+        check_shapes(parts, Lesson.shapes, P=5, Q=3, **sizes)
+        lesson = Lesson(**parts)
+        own = {name: x for name, x in state.arrays.items() if not name.startswith(files.LESSON)}
+        state = replace(state, arrays=own)
     return Model(
         method,
         settings,
         vocabulary,
         cache(lambda device: restore(replace(resources, device=device), state)),
-        Corrections(about.names, about.edits, casing),
+        corrections,
         dictionary,
         about.splitting,
         about.marks,
+        about.answers,
+        lambda: lesson,
+        lambda: about.estimate,
     )
 
 

@@ -16,7 +16,8 @@ from posmi_core.corpus.text import Floats, Text
 from posmi_core.corpus.vectors import unit_rows
 from posmi_core.errors import PosmiError
 from posmi_core.methods.tagger import Tagger
-from posmi_core.model.corrections import Corrections, Move
+from posmi_core.model.corrections import Corrections
+from posmi_core.model.edits import Forget, Move
 from posmi_core.store.run import Revision, Run
 
 
@@ -73,15 +74,8 @@ def words_of(run: Run) -> pd.DataFrame:
 @lru_cache(maxsize=4)
 def _words_of(revision: Revision) -> pd.DataFrame:
     run, corrections = revision.run, revision.edits()[1]
-    labels = corrections.relabel(run.corpus.text, run.labels(edited=False))
-    return with_names(
-        word_table(run.corpus, labels, _confidence(run, corrections)), corrections.names
-    )
-
-
-def _confidence(run: Run, corrections: Corrections) -> Floats | None:
-    sure = run.confidence(edited=False)
-    return sure if sure is None else np.where(corrections.targets(run.corpus.text) < 0, sure, 1)
+    labels, sure = run.labels_under(corrections), run.confidence_under(corrections)
+    return with_names(word_table(run.corpus, labels, sure), corrections.names)
 
 
 @lru_cache(maxsize=2)
@@ -90,14 +84,22 @@ def _word_posteriors(run: Run, step: int) -> Floats:
 
 
 def lexicon_under(run: Run, corrections: Corrections) -> Lexicon:
-    text, posteriors = run.corpus.text, _word_posteriors(run, run.checkpoint()["step"])
+    text = run.corpus.text
+    if corrections.taught:
+        posteriors, sure = run.tutor.outcome(corrections).posteriors, None
+    else:
+        trained, sure = (
+            _word_posteriors(run, run.checkpoint()["step"]),
+            run.confidence(edited=False),
+        )
+        posteriors = corrections.reroute(trained, *corrections.word_routes(text))
     return Lexicon(
         run.corpus,
-        corrections.relabel(text, run.labels(edited=False)),
+        run.labels_under(corrections),
         tuple(corrections.names),
-        corrections.reroute(posteriors, *corrections.word_routes(text)),
+        posteriors,
         word_vectors(run),
-        run.confidence(edited=False),
+        sure,
         corrections.pins,
         corrections.targets(text) >= 0,
     )
@@ -114,8 +116,10 @@ def unmoved_lexicon(run: Run) -> tuple[Lexicon, Corrections]:
 
 @lru_cache(maxsize=3)
 def _lexicon_of(revision: Revision, moves: bool) -> Lexicon:
-    edits = (edit for edit in revision.edits()[0].edits() if moves or not isinstance(edit, Move))
-    run = revision.run
+    run, corrections = revision.run, revision.edits().corrections
+    if moves or corrections.taught:  # whose lesson has already learned from the moves
+        return lexicon_under(run, corrections)
+    edits = (edit for edit in corrections.edits if not isinstance(edit, Move | Forget))
     return lexicon_under(run, Corrections(run.first_names, edits, run.corrections.casing))
 
 

@@ -38,9 +38,11 @@ def _changing(run: Run) -> Iterator[EditLog]:
 
 
 def save_edits(run: Run, log: EditLog) -> None:
-    """With the scores that they lead to."""
+    """With the scores that they lead to, unless those have to wait for a lesson."""
     corrections = Corrections(run.first_names, log.edits(), run.corrections.casing)
-    if (corpus := run.corpus).gold:
+    if corrections.taught:
+        log.scores = {}
+    elif (corpus := run.corpus).gold:
         labels = corrections.relabel(corpus.text, run.labels(edited=False))
         log.scores = score(labels, corpus.gold, corrections.names).known()
     log.model_copy(update={"format": FORMAT}).save(run.folder / EDITS)

@@ -11,7 +11,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from posmi_core import disk
 from posmi_core.errors import PosmiError
-from posmi_core.model.corrections import Edit
+from posmi_core.model.edits import Edit
 from posmi_core.store.versions import Record
 
 RunState = Literal["queued", "running", "finished", "stopped", "failed", "interrupted"]

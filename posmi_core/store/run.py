@@ -9,6 +9,7 @@ import numpy as np
 from filelock import BaseFileLock
 
 from posmi_core import disk
+from posmi_core.analysis.metrics import score
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import Corpus, Floats, Ints, Text
 from posmi_core.errors import DamageError, PosmiError, quote
@@ -18,13 +19,17 @@ from posmi_core.methods.settings import Settings
 from posmi_core.methods.state import State
 from posmi_core.methods.tagger import Tagger
 from posmi_core.model.corrections import Casing, Corrections
+from posmi_core.model.edits import Checks
+from posmi_core.model.estimate import Estimate
 from posmi_core.model.marks import EDITED, as_mark
 from posmi_core.model.model import Model
 from posmi_core.spelling.case import keeping_case
 from posmi_core.store import checkpoints, corpora, locks, records, trash
 from posmi_core.store.checkpoints import MODEL
 from posmi_core.store.layout import Layout
+from posmi_core.store.lessons import Tutor
 from posmi_core.store.records import EDITS, METRICS, NAME, EditLog, Progress, RunRecord, RunState
+from posmi_core.teaching.pupil import Pupil, Remember
 
 
 @dataclass(frozen=True)
@@ -146,11 +151,25 @@ class Run:
     @property
     def scores(self) -> dict[str, float]:
         """Of the labels as they stand, if the corpus has gold tags."""
+        if self._edited and self.corrections.taught:
+            return _taught_scores(self.revision)
         return self.edits.scores if self._edited else self.record.scores
 
     @property
     def _edited(self) -> bool:
-        return (self.folder / EDITS).exists() and not self.warning
+        """Checks alone change nothing."""
+        if not (self.folder / EDITS).exists() or self.warning:
+            return False
+        edits = self.corrections.edits
+        return not edits or not all(isinstance(edit, Checks) for edit in edits)
+
+    @property
+    def tutor(self) -> Tutor:
+        return _tutor(self, _stamp(self._existing()))
+
+    def estimate(self) -> Estimate | None:
+        """The accuracy on the tokens that were checked, if any were."""
+        return self.tutor.estimate(self.corrections) if self.corrections.checks else None
 
     # The model
 
@@ -170,17 +189,29 @@ class Run:
 
     def labels(self, *, edited: bool = True) -> Ints:
         """(N,) the cluster of each token of the run's corpus."""
-        labels, corrections = checkpoints.labels(self._existing()), self.corrections
         return (
-            corrections.relabel(self.corpus.text, labels)
-            if edited and corrections.edits
-            else labels
+            self.labels_under(self.corrections) if edited else checkpoints.labels(self._existing())
         )
+
+    def labels_under(self, corrections: Corrections) -> Ints:
+        if corrections.taught:
+            return self.tutor.taught(corrections).outcome.labels
+        labels = self.labels(edited=False)
+        return corrections.relabel(self.corpus.text, labels) if corrections.edits else labels
 
     def confidence(self, *, edited: bool = True) -> Floats | None:
         """(V,) from 0 to 1 for each word, if the method can tell. A word that was moved has 1."""
-        sure, corrections = checkpoints.confidence(self._existing()), self.corrections
-        if sure is not None and edited and corrections.moves:
+        return (
+            self.confidence_under(self.corrections)
+            if edited
+            else checkpoints.confidence(self._existing())
+        )
+
+    def confidence_under(self, corrections: Corrections) -> Floats | None:
+        if corrections.taught:
+            likeliest: Floats = self.tutor.taught(corrections).outcome.posteriors.max(1)
+            return likeliest.clip(max=1)
+        if (sure := self.confidence(edited=False)) is not None and corrections.moves:
             return np.where(corrections.targets(self.corpus.text) < 0, sure, 1)
         return sure
 
@@ -196,15 +227,19 @@ class Run:
             )
         folder = self.layout.corpora / record.corpus
         text, stamp = corpora.load_vocabulary(folder), (_stamp(path), method.registration)
+        corrections = self.corrections
         return Model(
             method,
             method.settings.parse(record.settings),
             text,
             cache(partial(_tagger, self, path, text, stamp)),
-            self.corrections,
+            corrections,
             self.dictionary,
             corpora.load_splitting(folder),
             self.marks,
+            corrections.answer_count,
+            lambda: self.tutor.taught(corrections).lesson if corrections.taught else None,
+            lambda: self.tutor.estimate(corrections) if corrections.checks else None,
         )
 
     def tagger(self, device: str = "cpu", milestone: str = MODEL, *, edited: bool = True) -> Tagger:
@@ -274,9 +309,14 @@ def _decoded_edits(run: Run, data: bytes | None) -> Edits:
         log = EditLog.decode(data, path)
         with disk.reading(path, EditLog.remedy):
             try:
-                return Edits(log, Corrections(run.first_names, log.edits(), casing))
+                corrections = Corrections(run.first_names, log.edits(), casing)
             except PosmiError as error:  # an edit names a cluster that the run lacks
                 raise ValueError from error
+            if (places := [*corrections.answers, *corrections.checks]) and max(places) >= len(
+                run.corpus.text
+            ):
+                raise ValueError
+            return Edits(log, corrections)
     except DamageError as error:
         return Edits(EditLog(), unedited, damage=str(error))
 
@@ -284,6 +324,22 @@ def _decoded_edits(run: Run, data: bytes | None) -> Edits:
 def _stamp(path: Path) -> tuple[int, ...]:
     with disk.reading(path):
         return (stat := path.stat()).st_ino, stat.st_mtime_ns, stat.st_size
+
+
+@lru_cache(maxsize=2)
+def _tutor(run: Run, stamp: object) -> Tutor:
+    def pupil(remember: Remember) -> Pupil:
+        return Pupil(run.corpus.text, run.tagger(edited=False), remember)
+
+    return Tutor(run.layout.derived(run.id), run.checkpoint()["step"], pupil)
+
+
+@lru_cache(maxsize=64)
+def _taught_scores(revision: Revision) -> dict[str, float]:
+    run, corrections = revision.run, revision.edits().corrections
+    if (gold := run.corpus.gold) is None:
+        return {}
+    return score(run.labels_under(corrections), gold, corrections.names).known()
 
 
 @lru_cache(maxsize=3)

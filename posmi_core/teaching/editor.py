@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from posmi_core.analysis.lexicon import Lexicon
 from posmi_core.corpus.builder import normalise
 from posmi_core.errors import PosmiError, quote
-from posmi_core.model.corrections import Add, Corrections, Edit, Merge, Move, Name, Split
+from posmi_core.model.corrections import Corrections
+from posmi_core.model.edits import Add, Edit, Merge, Move, Name, Split
 
 Cluster = int | str
 """A number, or a name."""
@@ -21,7 +22,7 @@ class Editor:
         self.edits: list[Edit] = []
         self.summary: list[str] = []
 
-    def _apply(self, edit: Edit) -> None:
+    def apply(self, edit: Edit) -> None:
         self.corrections.apply(edit)
         self.edits.append(edit)
 
@@ -35,14 +36,14 @@ class Editor:
         return first
 
     def name(self, reference: Cluster, name: str) -> None:
-        self._apply(Name(cluster=(cluster := self._one(reference)), name=name))
+        self.apply(Name(cluster=(cluster := self._one(reference)), name=name))
         self.summary.append(f"Named {cluster} {quote(self.corrections.names[cluster])}")
 
-    def add(self, name: str = "") -> int:
+    def add(self, name: str = "", quietly: bool = False) -> int:
         cluster = len(self.corrections.names)
-        self._apply(Add())
-        self._apply(Name(cluster=cluster, name=name))
-        self.summary.append(f"Added {self.corrections.title(cluster)}")
+        self.apply(Add())
+        self.apply(Name(cluster=cluster, name=name))
+        self.summary += [f"Added {self.corrections.title(cluster)}"] * (not quietly)
         return cluster
 
     def merge(self, references: Sequence[Cluster]) -> None:
@@ -52,7 +53,7 @@ class Editor:
             raise PosmiError("Give at least two different clusters to merge.")
         titles = [self.corrections.title(cluster) for cluster in clusters]
         for cluster in clusters[1:]:
-            self._apply(Merge(cluster=cluster, into=clusters[0]))
+            self.apply(Merge(cluster=cluster, into=clusters[0]))
         self.summary.append(f"Merged {', '.join(titles[1:])} into {titles[0]}")
 
     def split(self, reference: Cluster) -> None:
@@ -61,8 +62,11 @@ class Editor:
         title, new = self.corrections.title(cluster), len(self.corrections.names)
         if not (words := self._lexicon(self.corrections).halves(cluster)):
             raise PosmiError(f"Cluster {title} has too few different words to split.")
-        self._apply(Add())
-        self._apply(Split(cluster=cluster, into=new, words=words))
+        self.apply(Add())
+        if self.corrections.taught:  # then the words' tokens may have been trained into any cluster
+            self.apply(Move(cluster=new, words=words, pinned=False))
+        else:
+            self.apply(Split(cluster=cluster, into=new, words=words))
         self.summary.append(f"Split {_listed(words)} from {title} into {new}")
 
     def move(self, words: Iterable[str], reference: Cluster, pinned: bool) -> None:
@@ -80,7 +84,7 @@ class Editor:
             ]
         for cluster in dict.fromkeys(targets):
             own = [word for word, target in zip(words, targets, strict=True) if target == cluster]
-            self._apply(Move(cluster=cluster, words=own, pinned=pinned))
+            self.apply(Move(cluster=cluster, words=own, pinned=pinned))
             verb = "Pinned" if pinned else "Moved"
             self.summary.append(f"{verb} {_listed(own)} to {self.corrections.title(cluster)}")
 

@@ -8,7 +8,8 @@ import posmi_core as posmi
 from posmi_core.analysis.concordance import sort_lines
 from posmi_core.analysis.lexicon import Lexicon
 from posmi_core.corpus.vectors import unit_rows
-from posmi_core.model.corrections import Corrections, Move
+from posmi_core.model.corrections import Corrections
+from posmi_core.model.edits import Move
 from posmi_core.teaching import propagation
 
 NOUNS, VERBS = "cat dog hen fox owl elk".split(), "rehoping resinging rerunning reeating".split()

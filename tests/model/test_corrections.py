@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import posmi_core as posmi
-from posmi_core.model.corrections import Add, Corrections, Merge, Move, Split
+from posmi_core.model.corrections import Corrections
+from posmi_core.model.edits import Add, Merge, Move, Split
 
 TEXT = posmi.corpus_from_sentences([list("abcdabcdaabb")]).text
 STEPS = st.tuples(

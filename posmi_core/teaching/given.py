@@ -1,0 +1,112 @@
+"""What a user has said of tokens and words, by the names of tags, before it becomes edits."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from posmi_core.corpus.dictionary import TagDictionary
+from posmi_core.corpus.text import UNTAGGED, Corpus, Ints, Text
+from posmi_core.errors import PosmiError, quote
+from posmi_core.model.corrections import Corrections
+from posmi_core.model.fingerprints import find_tokens, mark_tokens
+from posmi_core.teaching.evidence import text_of
+
+
+@dataclass
+class Given:
+    answers: dict[int, str] = field(default_factory=dict)  # by position in the run's corpus
+    checks: dict[int, str] = field(default_factory=dict)
+    always: dict[str, str] = field(default_factory=dict)  # by word
+    listed: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    elsewhere: dict[tuple[str, ...], dict[int, str]] = field(  # by sentence, and place in it
+        default_factory=lambda: defaultdict(dict)
+    )
+    always_at: list[int] = field(default_factory=list)  # answers that hold for their whole word
+    chosen: bool = False  # whether the tokens came with suggestions, and so not at random
+    typed: bool = False  # whether the tags were typed one by one, so that letter case means nothing
+    notices: list[str] = field(default_factory=list)
+
+    def tags(self) -> list[str]:
+        """Those to learn from, with repeats."""
+        tables = [self.answers, *self.elsewhere.values()]
+        listed = [tag for own in self.listed.values() for tag in own]
+        return [
+            *(tag for table in tables for tag in table.values()),
+            *self.always.values(),
+            *listed,
+        ]
+
+    def add_tokens(self, text: Text, source: Text, positions: Ints, tags: list[str]) -> None:
+        """Tokens of another text. Those in sentences that `text` has become tokens of that."""
+        found = _matched(text, source, positions)
+        sentences, spelled = source.sentence_of(positions).tolist(), dict[int, tuple[str, ...]]()
+        for at, own, sentence, tag in zip(positions.tolist(), found, sentences, tags, strict=True):
+            if own >= 0:
+                self.answers[own] = tag
+                continue
+            start, stop = source.offsets[sentence : sentence + 2].tolist()
+            if sentence not in spelled:
+                spelled[sentence] = tuple(source.spell(start, stop))
+            self.elsewhere[spelled[sentence]][at - start] = tag
+
+    def as_checks(self) -> "Given":
+        if self.listed:
+            raise PosmiError("A dictionary cannot be a check, which needs tokens drawn at random.")
+        if self.elsewhere:
+            sentence = quote(" ".join(next(iter(self.elsewhere))))
+            raise PosmiError(
+                f"A check needs tokens of the run's corpus, which lacks the sentence {sentence}."
+            )
+        return replace(self, checks=self.checks | self.answers, answers={}, always={}, always_at=[])
+
+
+def _matched(text: Text, source: Text, positions: Ints) -> list[int]:
+    found = np.full(len(positions), -1)
+    rows, own = find_tokens(text, mark_tokens(source, positions))
+    found[rows] = own
+    return list(found.tolist())
+
+
+def from_sentences(text: Text, tagged: Corpus) -> Given:
+    if (gold := tagged.gold) is None:
+        raise PosmiError(f"{quote(tagged.name)} has no tags to learn from.")
+    given, positions = Given(), np.flatnonzero(gold.tags != UNTAGGED)
+    given.add_tokens(text, tagged.text, positions, gold.spell(gold.tags[positions]).tolist())
+    return given
+
+
+def from_dictionary(dictionary: TagDictionary) -> Given:
+    tags = dictionary.tags
+    return Given(listed={w: [tags[at] for at in own] for w, own in dictionary.words.items()})
+
+
+def from_corrections(text: Text, source: Text, corrections: Corrections) -> Given:
+    """Another run's answers. A cluster's number means nothing beyond its own run."""
+    given, names = Given(), corrections.names
+    named = {at for at, name in enumerate(names) if name != str(at)}
+    answers = {at: names[c] for at, c in corrections.answers.items() if c in named}
+    given.add_tokens(text, source, np.array(list(answers), np.int64), list(answers.values()))
+    for words, own in corrections.elsewhere.items():
+        if kept := {at: names[c] for at, c in own.items() if c in named}:
+            given.add_tokens(text, text_of([words]), np.array(list(kept)), [*kept.values()])
+    moves, listed = corrections.moves.items(), corrections.listed.items()
+    given.always = {word: names[c] for word, c in moves if c in named}
+    given.listed = {word: [names[c] for c in own] for word, own in listed if named >= set(own)}
+    checks = {at: t for at, t in corrections.checks.items() if isinstance(t, str) or t in named}
+    found = _matched(text, source, np.array(list(checks), np.int64))
+    pairs = zip(found, checks.values(), strict=True)
+    given.checks = {at: corrections.name_of(tag) for at, tag in pairs if at >= 0}
+    used = {
+        *corrections.answers.values(),
+        *corrections.moves.values(),
+        *corrections.checks.values(),
+    }
+    if left := sorted(tag for tag in used - named if isinstance(tag, int)):
+        given.notices.append(
+            f"Answers that gave only a cluster's number ({', '.join(map(str, left))}) were left "
+            "out. Name those clusters in the other run, and take its answers again."
+        )
+    if given.checks and len(text) > len(source):
+        given.notices.append("The checks were drawn from the smaller corpus, and describe that.")
+    return given

@@ -1,0 +1,88 @@
+"""Softmax regression on top of a prior, from answers that may be wrong or name several tags."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import cholesky, solve_triangular
+from scipy.special import softmax
+
+from posmi_core.corpus.text import Floats
+from posmi_core.numerics import lbfgs
+from posmi_core.teaching.features import Features
+
+VARIANCE = 12.0  # of each weight, before any answer
+TRUST, TRUST_SPREAD = 0.6, 0.2  # the prior's weight before any answer, and its deviation
+SLIPS = 0.02  # the share of answers that are taken to be given at random
+MOST_DUAL = 2_000  # rows, up to which they are fewer unknowns than the features
+STEPS, LEAST_GAIN = 100, 1e-4  # for each row
+
+
+class Problem(NamedTuple):
+    prior: Floats  # (B, T) log probabilities
+    allowed: Floats  # (B, T) 1 for each tag that the answer allows
+    weights: Floats  # (B,)
+
+
+class Fit(NamedTuple):
+    dense: Floats
+    sparse: Floats
+    trust: float
+
+
+def likelihood(logits: Floats, problem: Problem) -> tuple[float, Floats]:
+    """The log probability of the answers, and its gradient."""
+    likely = softmax(logits, axis=1)
+    joint = likely * ((1 - SLIPS) * problem.allowed + SLIPS / logits.shape[1])
+    total = joint.sum(1, keepdims=True)
+    value = float(np.log(total[:, 0], dtype=np.float64) @ problem.weights)
+    return value, problem.weights[:, None] * (joint / total - likely)
+
+
+def _maximise(
+    forward: Callable[[Floats], Floats],
+    backward: Callable[[Floats], Floats],
+    curvature: Floats,
+    problem: Problem,
+) -> tuple[Floats, float]:
+    """curvature: (F,) the sum of squares of each feature, by which the steps are scaled."""
+    prior = problem.prior - problem.prior.mean(1, keepdims=True)
+    steps = ((0.03 * curvature + 1 / VARIANCE) ** -0.5).astype(np.float32)[:, None]
+    trust_step = float(0.3 * problem.weights.sum() + TRUST_SPREAD**-2) ** -0.5
+
+    def unpack(flat: Floats) -> tuple[Floats, float]:
+        return steps * flat[:-1].reshape(len(steps), -1), TRUST + trust_step * float(flat[-1])
+
+    def objective(flat: Floats) -> tuple[float, Floats]:
+        weights, trust = unpack(flat)
+        value, errors = likelihood(forward(weights) + trust * prior, problem)
+        value, gradient = lbfgs.penalised(value, backward(errors), weights, 0.5 / VARIANCE)
+        value -= 0.5 * ((trust - TRUST) / TRUST_SPREAD) ** 2
+        slope = float((errors * prior).sum()) - (trust - TRUST) / TRUST_SPREAD**2
+        return value, np.append(steps * gradient, np.float32(trust_step * slope))
+
+    start = np.zeros(len(steps) * prior.shape[1] + 1, np.float32)
+    lbfgs.begin(ascent := lbfgs.Ascent(), objective, start)
+    for _ in range(STEPS):
+        lbfgs.ascend(ascent, objective)
+        if lbfgs.recent_gain(ascent) < LEAST_GAIN * problem.weights.sum():
+            break
+    return unpack(ascent.weights)
+
+
+def regress(features: Features, problem: Problem) -> Fit:
+    dense, sparse, weights = features.dense, features.sparse, problem.weights
+    if len(dense) <= MOST_DUAL:  # the same problem, in a basis of the rows' own span
+        root = cholesky(features.products() + 1e-3 * np.eye(len(dense)), lower=True)
+        short = root.astype(np.float32)
+        found, trust = _maximise(short.__matmul__, short.T.__matmul__, weights @ short**2, problem)
+        shares = solve_triangular(root.T, found).astype(np.float32)
+        return Fit(dense.T @ shares, sparse.T @ shares, trust)
+    width = dense.shape[1]
+    found, trust = _maximise(
+        lambda found: dense @ found[:width] + sparse @ found[width:],
+        lambda errors: np.vstack([(errors.T @ dense).T, sparse.T @ errors]),
+        np.append(np.einsum("b,bf,bf->f", weights, dense, dense), weights @ sparse.power(2)),
+        problem,
+    )
+    return Fit(found[:width], found[width:], trust)

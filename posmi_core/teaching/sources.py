@@ -1,0 +1,144 @@
+"""Reading answers: from a table or a sheet, from tagged sentences, or from a dictionary."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
+from typing import Any
+
+import pandas as pd
+
+from posmi_core.corpus.builder import normalise
+from posmi_core.corpus.containers import Unpacker
+from posmi_core.corpus.dictionary import read_dictionary
+from posmi_core.corpus.files import FileLike, InputFile
+from posmi_core.corpus.formats.table import SENTENCE_HEADERS, Table, header_key, survey
+from posmi_core.corpus.reading import read_corpus
+from posmi_core.corpus.sentences import corpus_from_sentences
+from posmi_core.corpus.text import Corpus, Text
+from posmi_core.errors import PosmiError, ReadError, quote
+from posmi_core.teaching.given import Given, from_dictionary, from_sentences
+from posmi_core.teaching.matching import Row, match_rows, number
+
+SHEET, SENTENCES, DICTIONARY = KINDS = "sheet", "sentences", "dictionary"
+NEEDED = {"sentence", "token", "tag"}
+
+
+def _counts_tokens(headers: list[str], rows: list[list[str]]) -> bool:
+    """A corpus may have the same headers, with words under `token`."""
+    if not {"sentence", "token"} <= set(headers):
+        return False
+    at = headers.index("token")
+    cells = [row[at] for row in rows if row[at:] and row[at].strip()]
+    return 2 * sum(number(cell) is not None for cell in cells) >= len(cells)
+
+
+def _is_sheet(headers: list[str], rows: list[list[str]]) -> bool:
+    own = {"tag", "suggestions", "context"} & set(headers) or len(headers) <= 3
+    return bool(own) and _counts_tokens(headers, rows)
+
+
+def _row(line: int, headers: list[str], cells: list[str]) -> Row:
+    pairs = zip(headers, cells, strict=False)
+    return Row(line, **{name: cell for name, cell in reversed([*pairs]) if name in Row._fields[1:]})
+
+
+def _file_rows(file: InputFile, table: Table) -> Iterator[Row]:
+    if not set(headers := list(map(header_key, table.header))) >= NEEDED:
+        raise file.error(
+            table.header_line or 1, "a sheet needs the columns sentence, token and tag."
+        )
+    for at, line in table.records(file):
+        if at > table.header_line:
+            yield _row(at, headers, table.split(line))
+
+
+def _is_word_list(corpus: Corpus, file: InputFile, table: Table) -> bool:
+    """A column of words with no sentences, few of which repeat."""
+    lines = [
+        number for number, line in file.sample if line.strip(" \t,;") and number > table.header_line
+    ]
+    gaps = sum(after - before > 1 for before, after in pairwise(lines))
+    if corpus.sources[0].format != "columns" or table.column(SENTENCE_HEADERS) is not None:
+        return False
+    pairs = {(word, tag) for own in corpus.sentences() for word, tag in zip(*own, strict=True)}
+    repeats = 1 - len(pairs) / len(corpus.text)
+    return repeats < 0.2 and (not gaps or (repeats == 0 and len(lines) > 50 * gaps))
+
+
+def _dictionary(text: Text, file: FileLike) -> Given:
+    dictionary = read_dictionary(file, text)
+    if len(dictionary.tags) > 2 and 4 * sum(t in text.index for t in dictionary.tags) > 3 * len(
+        dictionary.tags
+    ):
+        raise InputFile(file).error(
+            None, "this is text without tags, so there is nothing to learn."
+        )
+    return from_dictionary(dictionary)
+
+
+def read_given(text: Text, source: FileLike, kind: str | None, **reading: Any) -> Given:
+    """kind: one of KINDS, or None to recognise it. reading: as `read_corpus` takes it."""
+    if kind not in (None, *KINDS):
+        raise PosmiError(f"There is no kind {quote(str(kind))}. Choose from {', '.join(KINDS)}.")
+    if kind == DICTIONARY:
+        return from_dictionary(read_dictionary(source, text))
+    if kind == SENTENCES:
+        return from_sentences(text, read_corpus(source, **reading))
+    source = source if _is_folder(source) else InputFile(source).again  # a pipe is read only once
+    file = next(Unpacker(reading.get("encoding", "utf-8")).files(source))
+    table = survey(file)
+    if kind == SHEET or _is_sheet(list(map(header_key, table.header)), table.rows):
+        return match_rows(text, _file_rows(file, table), file.error)
+    try:
+        corpus = read_corpus(source, **reading)
+    except ReadError as error:
+        try:
+            return _dictionary(text, source)
+        except PosmiError:
+            raise error from None
+    if corpus.gold is None:
+        return _dictionary(text, source)
+    given = from_sentences(text, corpus)
+    if len(given.answers) < len(given.tags()) / 2 and _is_word_list(corpus, file, table):
+        return _dictionary(text, source)
+    return given
+
+
+def _is_folder(source: FileLike) -> bool:
+    return isinstance(source, str | os.PathLike) and os.path.isdir(source)
+
+
+def from_frame(text: Text, frame: pd.DataFrame) -> Given:
+    """Answers, tagged sentences as `corpus_from_sentences` takes them, or words and their tags."""
+    headers = [header_key(str(name)) for name in frame.columns]
+    rows = frame.astype(object).where(frame.notna(), "").map(_cell).to_numpy().tolist()
+    if _is_sheet(headers, rows[:1_000]):
+        if "tag" not in headers:
+            raise PosmiError("The answers need the columns sentence, token and tag.")
+        own = (_row(at, headers, cells) for at, cells in enumerate(rows, 1))
+        return match_rows(text, own, lambda row, cause: PosmiError(f"Row {row:,}: {cause}"))
+    if {"word", "tag"} <= set(headers) and not set(headers) & set(SENTENCE_HEADERS):
+        word, tag = headers.index("word"), headers.index("tag")
+        if all(isinstance(cell, str) for cell in frame.iloc[:, word].dropna()):
+            return _listed((row[word], own) for row in rows for own in row[tag].split())
+    return from_sentences(text, corpus_from_sentences(frame))
+
+
+def _cell(value: object) -> str:
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def from_mapping(entries: Mapping[str, str | Iterable[str]]) -> Given:
+    return _listed(
+        (word, tag)
+        for word, own in entries.items()
+        for tag in ([own] if isinstance(own, str) else own)
+    )
+
+
+def _listed(pairs: Iterable[tuple[str, str]]) -> Given:
+    given = Given()
+    for word, tag in pairs:
+        if word and tag:
+            given.listed[normalise(word)].append(normalise(str(tag)))
+    return given
