@@ -104,7 +104,7 @@ def ask(
 def as_given(run: Run, answers: Answers, kind: str | None = None, **reading: Any) -> Given:
     text = run.corpus.text
     if isinstance(answers, str | os.PathLike | Upload | Member):
-        return sources.read_given(text, answers, kind, **reading)
+        return sources.read_given(run.corpus, answers, kind, **reading)
     if isinstance(answers, Run):
         return from_corrections(text, answers.corpus.text, answers.corrections)
     if isinstance(answers, pd.DataFrame):

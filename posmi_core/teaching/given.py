@@ -78,7 +78,8 @@ def from_sentences(text: Text, tagged: Corpus) -> Given:
 
 def from_dictionary(dictionary: TagDictionary) -> Given:
     tags = dictionary.tags
-    return Given(listed={w: [tags[at] for at in own] for w, own in dictionary.words.items()})
+    listed = {word: [tags[at] for at in own] for word, own in dictionary.words.items()}
+    return Given(listed=listed, notices=list(dictionary.notes))
 
 
 def from_corrections(text: Text, source: Text, corrections: Corrections) -> Given:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
@@ -9,8 +10,9 @@ import pandas as pd
 
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.containers import Unpacker
+from posmi_core.corpus.dictionaries import is_dictionary, read_entries
 from posmi_core.corpus.dictionary import read_dictionary
-from posmi_core.corpus.files import FileLike, InputFile
+from posmi_core.corpus.files import FileLike, InputFile, Layout
 from posmi_core.corpus.formats.table import SENTENCE_HEADERS, Table, header_key, survey
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.sentences import corpus_from_sentences
@@ -65,42 +67,49 @@ def _is_word_list(corpus: Corpus, file: InputFile, table: Table) -> bool:
     return repeats < 0.2 and (not gaps or (repeats == 0 and len(lines) > 50 * gaps))
 
 
-def _dictionary(text: Text, file: FileLike) -> Given:
-    dictionary = read_dictionary(file, text)
-    if len(dictionary.tags) > 2 and 4 * sum(t in text.index for t in dictionary.tags) > 3 * len(
-        dictionary.tags
-    ):
-        raise InputFile(file).error(
-            None, "this is text without tags, so there is nothing to learn."
-        )
-    return from_dictionary(dictionary)
+def _dictionary(text: Text, source: FileLike, reading: Mapping[str, Any]) -> Given:
+    layout = Layout.of(reading.get("tier"), reading.get("word_column"), reading.get("header"))
+    column = None if (asked := reading.get("tag_column")) is None else str(asked).strip().lower()
+    entries = read_entries(source, reading.get("encoding", "utf-8"), layout, column)
+    return from_dictionary(read_dictionary(entries, text))
 
 
-def read_given(text: Text, source: FileLike, kind: str | None, **reading: Any) -> Given:
-    """kind: one of KINDS, or None to recognise it. reading: as `read_corpus` takes it."""
+def read_given(own: Corpus, source: FileLike, kind: str | None, **reading: Any) -> Given:
+    """own: the run's. kind: one of KINDS, or None to recognise it. reading: for `read_corpus`."""
     if kind not in (None, *KINDS):
         raise PosmiError(f"There is no kind {quote(str(kind))}. Choose from {', '.join(KINDS)}.")
-    if kind == DICTIONARY:
-        return from_dictionary(read_dictionary(source, text))
-    if kind == SENTENCES:
-        return from_sentences(text, read_corpus(source, **reading))
+    text, encoding = own.text, reading.get("encoding", "utf-8")
     source = source if _is_folder(source) else InputFile(source).again  # a pipe is read only once
-    file = next(Unpacker(reading.get("encoding", "utf-8")).files(source))
-    table = survey(file)
+    if kind == DICTIONARY:
+        return _dictionary(text, source, reading)
+    if kind == SENTENCES:
+        return from_sentences(text, read_corpus(source, **reading, like=own.splitting))
+    table = survey(file := next(Unpacker(encoding).files(source)))
     if kind == SHEET or _is_sheet(list(map(header_key, table.header)), table.rows):
         return match_rows(text, _file_rows(file, table), file.error)
+    if is_dictionary(source, encoding):
+        return _dictionary(text, source, reading)
     try:
-        corpus = read_corpus(source, **reading)
+        corpus = read_corpus(source, **reading, like=own.splitting)
     except ReadError as error:
         try:
-            return _dictionary(text, source)
+            return _dictionary(text, source, reading)
         except PosmiError:
             raise error from None
     if corpus.gold is None:
-        return _dictionary(text, source)
+        with suppress(PosmiError):
+            given = _dictionary(text, source, reading)
+            tags = set(given.tags())
+            if len(tags) < 3 or 4 * len(tags & text.index.keys()) < 3 * len(tags):
+                return given
+        raise file.error(
+            None,
+            "this reads as text without tags, so there is nothing to learn. If it is a "
+            "dictionary, set its kind (--kind) to that.",
+        )
     given = from_sentences(text, corpus)
     if len(given.answers) < len(given.tags()) / 2 and _is_word_list(corpus, file, table):
-        return _dictionary(text, source)
+        return _dictionary(text, source, reading)
     return given
 
 
