@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from pydantic import BaseModel, field_validator
+from pydantic import BaseModel, Field, field_validator
 
 from posmi_core.errors import PosmiError, quote
 from posmi_core.experiments import claims
@@ -23,7 +23,7 @@ from posmi_core.experiments.held_out import held_out_scores, score_held_out
 from posmi_core.job_pool import JOBS, Job
 from posmi_core.jobs.progress_bar import watch
 from posmi_core.jobs.training import recording_failure
-from posmi_core.methods import BUILT_IN, METHODS, stored_method
+from posmi_core.methods import BUILT_IN, METHODS
 from posmi_core.methods.settings import FILE_SETTINGS
 from posmi_core.model.planning import Plan, plan_run
 from posmi_core.store import outcomes, trash
@@ -44,7 +44,8 @@ def _digest(value: Any) -> str:
 def _content(asked: "Cell | RunRecord") -> str:
     """What decides a run's result. Files count by their digests, and not by their names."""
     files = [asked.corpus, asked.vectors, asked.dictionary, *filter(None, [asked.registration])]
-    return _content_of(asked.method, json.dumps(asked.settings), json.dumps(files))
+    content = _content_of(asked.method, json.dumps(asked.settings), json.dumps(files))
+    return f"{content} {asked.method_version}"
 
 
 @lru_cache(maxsize=8_192)
@@ -54,6 +55,11 @@ def _content_of(method: str, settings: str, files: str) -> str:
     if method in BUILT_IN:
         values = METHODS[method].settings.parse(values).model_dump()
     return _digest([method, {k: v for k, v in values.items() if k not in FILE_SETTINGS}, files])
+
+
+def _unstated_version(method: str) -> int:
+    """Cells of formats 1 and 2 state none. Every built-in method was then at its first."""
+    return METHODS[method].version if method in METHODS and method not in BUILT_IN else 1
 
 
 class Cell(BaseModel):
@@ -66,6 +72,7 @@ class Cell(BaseModel):
     dictionary: str | None = None
     held_out: str | None = None  # a corpus to score it on as well
     registration: str = ""  # as in its Method
+    method_version: int = Field(default_factory=lambda cell: _unstated_version(cell["method"]))
 
     @classmethod
     def of(cls, plan: Plan, **labels: Any) -> "Cell":
@@ -77,6 +84,7 @@ class Cell(BaseModel):
             device=plan.resources.device,
             labels=labels,
             registration=plan.method.registration,
+            method_version=plan.method.version,
             vectors=vectors.digest if vectors else None,
             dictionary=dictionary.digest if dictionary else None,
         )
@@ -84,6 +92,10 @@ class Cell(BaseModel):
     @cached_property
     def content(self) -> str:
         return _content(self)
+
+    @property
+    def outdated(self) -> bool:
+        return self.method in METHODS and self.method_version < METHODS[self.method].version
 
     def plan(self, workspace: Workspace) -> Plan:
         """On one thread, so that each core can take a cell."""
@@ -130,6 +142,7 @@ class Grid:
         """Queue what is unfinished. It trains beside the user's own runs, and holds none up."""
         if not self.exists:
             raise PosmiError(f"{quote(self.record.title)} has been deleted.")
+        self._renew_outdated()
         cells, executor = self._unfinished(), executor or LocalProcesses()
         for cell in cells:
             if (job := JOBS.get(self._key(cell))) and job.stopping:
@@ -188,7 +201,8 @@ class Grid:
         used = {cell.content for grid in stored_grids(self.workspace) for cell in grid.record.cells}
         ours = {cell.content for cell in self.record.cells} - used
         for content, run in runs_by_content(self.workspace.records()).items():
-            if content in ours and run.record.grid and not run.edits.entries:
+            made = run.record.grid == self.id or (content in ours and run.record.grid)
+            if made and content not in used and not run.edits.entries:
                 run.delete(bin)
         for run, record in self._outlived().items():
             with suppress(PosmiError):  # its settings may be damaged
@@ -199,15 +213,36 @@ class Grid:
     def _path(self) -> Path:
         return self.workspace.layout.grids / f"{self.id}.json"
 
+    def _renew_outdated(self) -> None:
+        """An older version cannot be trained. If a method lacks a cell in one, all its cells move
+        to today's, so that no row mixes two."""
+        runs = runs_by_content(self.workspace.records())
+        trained = {content for content, run in runs.items() if run.state == "finished"}
+        lacking = {
+            cell.method
+            for cell in self._unfinished()
+            if cell.outdated and cell.content not in trained
+        }
+        if lacking:
+            self.record.cells = [
+                Cell.model_validate(
+                    cell.model_dump() | {"method_version": METHODS[cell.method].version}
+                )
+                if cell.method in lacking
+                else cell
+                for cell in self.record.cells
+            ]
+            self.record.save(self._path)
+
     def _unfinished(self) -> list[Cell]:
-        """In the order to train them. A deleted run is trained anew, unless its corpus went too."""
+        """In the order to train them. A deleted run is trained anew, unless it cannot be."""
         runs, gone = runs_by_content(self.workspace.records()), runs_by_content(self._outlived())
         sizes = {record.digest: record.tokens for record in self.workspace.corpora()}
 
         def wanted(cell: Cell) -> bool:
             if (run := runs.get(cell.content)) and run.state == "finished":
                 return bool(cell.held_out and not held_out_scores(run, cell.held_out))
-            return cell.corpus in sizes or cell.content not in gone
+            return (cell.corpus in sizes and not cell.outdated) or cell.content not in gone
 
         def turn(cell: Cell) -> tuple[int, float]:
             """A seed at a time fills the table early, and its longest first leaves no core idle."""
@@ -282,15 +317,17 @@ def runs_by_content(records: dict[Run, RunRecord]) -> dict[str, Run]:
     """Of several runs with one content, the oldest that has finished."""
     found: dict[str, Run] = {}
     for run, record in records.items():
-        if (
-            not (record.parent or record.imported)
-            and record.method_version
-            == stored_method(record.method, record.package, record.method_version).version
-        ):
+        if not (record.parent or record.imported):
             with suppress(PosmiError):  # its settings may be damaged
                 if (content := _content(record)) not in found or record.state == "finished":
                     found[content] = run
     return found
+
+
+def _stated(cell: Cell) -> dict[str, Any]:
+    """Without the fields that format 1 lacks, where they say nothing: a grid keeps its id."""
+    silent = {"registration": "", "method_version": 1}
+    return cell.model_dump(exclude={k for k, v in silent.items() if getattr(cell, k) == v})
 
 
 def store_grid(
@@ -299,10 +336,7 @@ def store_grid(
     record = GridRecord(
         study=study, title=title, created=datetime.now(UTC), cells=list(cells), **fields
     )
-    unset = {"registration"}  # as format 1 has it, so that a repeated grid keeps its id
-    id = _digest(
-        [study, [c.model_dump(exclude=None if c.registration else unset) for c in record.cells]]
-    )
+    id = _digest([study, list(map(_stated, record.cells))])
     workspace.layout.grids.mkdir(parents=True, exist_ok=True)
     record.save((grid := Grid(workspace, id, record))._path)
     return grid

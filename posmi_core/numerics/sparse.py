@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import count
+from itertools import chain, compress, count
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -33,6 +33,33 @@ def incidence(rows: Iterable[Sequence[Name]], least: int = 1) -> tuple[Sparse, l
     common = np.flatnonzero(np.bincount(matrix.indices) >= least)
     names = list(index)
     return canonical(matrix[:, common]), [names[column] for column in common.tolist()]
+
+
+def numbering(names: Iterable[Name]) -> tuple[Ints, dict[Name, int]]:
+    """Each name's number, in the order of first appearance, and the numbers by name."""
+    index: dict[Name, int] = defaultdict(count().__next__)
+    return np.fromiter(map(index.__getitem__, names), np.intp), index
+
+
+def incidence_by_columns(
+    columns: Sequence[Sequence[str]], least: int = 1
+) -> tuple[Sparse, list[str]]:
+    """As `incidence`, and faster. Each column has a name for every row, or the empty string."""
+    (ids, index), height = numbering(chain([""], *columns)), len(columns[0])
+    common = np.bincount(ids) >= least
+    common[0] = False
+    places = np.flatnonzero(common[ids[1:]])
+    matrix = count_pairs(
+        places % height, common.cumsum()[ids[1:][places]] - 1, (height, int(common.sum()))
+    )
+    return matrix, list(compress(index, common))
+
+
+def distinct_rows(matrix: Sparse) -> tuple[Ints, Ints]:
+    """The first of each set of equal rows, in order, and which of those each row equals."""
+    keys = matrix @ np.random.default_rng(0).random(matrix.shape[1])
+    _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    return np.sort(firsts), np.argsort(np.argsort(firsts))[inverse]
 
 
 def numbered(names: Iterable[Name]) -> dict[Name, int]:

@@ -21,6 +21,8 @@ def _kind(character: str) -> str:
 
 
 def shape(word: str) -> str:
+    if word.isascii() and word.isalpha() and word.islower():  # as most words are, in many corpora
+        return "shape Ll"
     return "shape " + " ".join(kind for kind, _ in islice(groupby(map(_kind, word)), SHAPE_RUNS))
 
 

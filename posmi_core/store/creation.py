@@ -18,7 +18,16 @@ from posmi_core.model.planning import Plan, default_clusters
 from posmi_core.numerics.devices import resolve_device
 from posmi_core.store.corpora import save_dictionary, save_vectors
 from posmi_core.store.layout import Layout
-from posmi_core.store.records import MAX_NAME_LENGTH, NAME, RECORD, STOP, RunRecord, checked_name
+from posmi_core.store.records import (
+    MAX_NAME_LENGTH,
+    METRICS,
+    NAME,
+    PROGRESS,
+    RECORD,
+    STOP,
+    RunRecord,
+    checked_name,
+)
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
 
@@ -105,16 +114,27 @@ def reopen_run(run: Run) -> BaseFileLock:
                 f"The run {quote(run.name)} has edits, and training would change the clusters that "
                 "they name. Undo them first, or refit it."
             )
-        if record.method_version != run.method.version:
-            raise PosmiError(f"The run {quote(run.name)} needs another version of its method.")
+        if record.method_version > run.method.version:
+            raise PosmiError(f"The run {quote(run.name)} needs a newer version of its method.")
         run.method.load()  # which says so if it is not installed
         resolve_device(record.device)
+        if record.method_version < run.method.version:
+            record = _rewound(run)
         (run.folder / STOP).unlink(missing_ok=True)
         record.model_copy(update={"state": "queued", "error": None}).save(run.folder / RECORD)
     except BaseException:
         lock.release()
         raise
     return lock
+
+
+def _rewound(run: Run) -> RunRecord:
+    """An older version's run goes on from its start, so that its result is of one version."""
+    for path in (run.model_path(), run.folder / PROGRESS, run.folder / METRICS):
+        path.unlink(missing_ok=True)
+    disk.remove_folder(run.layout.derived(run.id))
+    start = {"step": None, "seconds": 0, "scores": {}, "libraries": _libraries()}
+    return run.record.model_copy(update=start | {"method_version": run.method.version})
 
 
 def _take_lock(run: Run) -> BaseFileLock:

@@ -9,15 +9,19 @@ from scipy.sparse import csr_array
 from scipy.special import softmax, xlogy
 
 from posmi_core.corpus.text import Floats, Ints
+from posmi_core.corpus.vectors import unit_rows
 from posmi_core.numerics.seeding import kmeans_plus_plus
 from posmi_core.numerics.threads import in_parallel
 
-CONTEXT_COUNT = 20  # at this count, a word's contexts weigh as much as its own classifier
+CONTEXT_COUNT = 15  # at this count, a word's contexts weigh as much as its own classifier
 SIZE_REWARD = 0.1  # how much a cluster's log share counts against the squared distance to it
 SOFTNESS = 0.2  # the squared distance over which a cluster grows e times less likely
 ROUNDS = 20
 PCA_POWER = 1.2  # of a word's count, as its weight: common words should set the directions
-PCA_TOKENS, ROWS_AT_ONCE = 20_000, 4_096
+WHITENING = 0.3  # from 0 to 1: how far the weak directions, which part closed classes, are raised
+CLASS_SIZES = 0.25, 0.5, 1, 2, 4  # of the classes that later members see, in labels
+SAMPLE_TOKENS, ROWS_AT_ONCE = 20_000, 4_096
+MOST_MERGES = 128
 
 
 def describe(q: Floats, scores: Floats, counts: Floats) -> Floats:
@@ -32,14 +36,24 @@ def _joined(opinions: Sequence[Floats], rows: Ints | slice) -> Floats:
     return np.concatenate([opinion[rows] for opinion in opinions], axis=1, dtype=np.float32)
 
 
+def _sample(counts: Floats) -> tuple[Ints, Floats]:
+    """The rows that an even sample of the counts meets, and the share of it that each has."""
+    ends = counts.cumsum(dtype=np.float64)
+    places = (np.arange(SAMPLE_TOKENS) + 0.5) * (ends[-1] / SAMPLE_TOKENS)
+    rows, drawn = np.unique(np.searchsorted(ends, places), return_counts=True)
+    return rows, (drawn / SAMPLE_TOKENS).astype(np.float32)
+
+
 def embed(
-    opinions: Sequence[Floats], counts: Floats, size: int, rng: np.random.Generator
+    opinions: Sequence[Floats],
+    counts: Floats,
+    size: int,
+    rng: np.random.Generator,
+    whitening: float = 0,
 ) -> Floats:
     """(T, size) unit vectors: the joined opinions, by PCA over an even sample of the counts."""
-    ends = counts.cumsum(dtype=np.float64)
-    places = (np.arange(PCA_TOKENS) + 0.5) * (ends[-1] / PCA_TOKENS)
-    rows, drawn = np.unique(np.searchsorted(ends, places), return_counts=True)
-    sample, shares = _joined(opinions, rows), (drawn / PCA_TOKENS).astype(np.float32)
+    rows, shares = _sample(counts)
+    sample = _joined(opinions, rows)
     mean = shares @ sample
     sample -= mean
     sample *= np.sqrt(shares)[:, None]
@@ -48,7 +62,9 @@ def embed(
     for _ in range(4):
         basis = np.linalg.qr(sample.T @ (sample @ basis)).Q
     reduced = sample @ basis
-    basis = basis @ np.linalg.eigh(reduced.T @ reduced).eigenvectors[:, : -size - 1 : -1]
+    variances, directions = np.linalg.eigh(reduced.T @ reduced)
+    directions *= variances.clip(min=1e-4 * variances[-1] + 1e-12) ** (-whitening / 2)
+    basis = basis @ directions[:, : -size - 1 : -1]
     blocks = (slice(at, at + ROWS_AT_ONCE) for at in range(0, len(counts), ROWS_AT_ONCE))
     vectors = np.concatenate([_joined(opinions, block) @ basis for block in blocks]) - mean @ basis
     unit: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)
@@ -100,12 +116,17 @@ def _merge(clusters: Clusters, size: int) -> Clusters:
 def cluster_once(
     vectors: Floats, counts: Floats, size: int, rng: np.random.Generator
 ) -> tuple[float, Clusters]:
-    """Minimise Σ count · (‖v − centre‖² − SIZE_REWARD · log share). Gives that, less Σ count."""
-    many = min(3 * size, len(vectors))
+    """Minimise Σ count · (‖v − centre‖² − SIZE_REWARD · log share). Gives that, up to a shift."""
+    many = min(3 * size, size + MOST_MERGES, len(vectors))
+    squares = np.einsum("ij,ij->i", vectors, vectors)
     _, labels = kmeans_plus_plus(
-        lambda row: 2 - 2 * (vectors @ vectors[row]), counts, many, rng, 1e-9
+        lambda row: squares + squares[row] - 2 * (vectors @ vectors[row]), counts, many, rng, 1e-9
     )
     clusters = _merge(Clusters.of(vectors, counts, labels, many), size)
+    return _settle(clusters, vectors, counts)
+
+
+def _settle(clusters: Clusters, vectors: Floats, counts: Floats) -> tuple[float, Clusters]:
     labels = np.full(len(vectors), -1)
     for _ in range(ROUNDS):
         before, labels = labels, clusters.closeness(vectors).argmax(1)
@@ -123,25 +144,69 @@ class Verdict(NamedTuple):
     confidence: Floats  # (T,)
 
 
-def confidence(opinions: Sequence[Floats], counts: Floats, labels: Ints) -> Floats:
+def confidence(opinions: Sequence[Floats], counts: Floats, labels: Ints, threads: int) -> Floats:
     """(T,) the share of members that, on their own opinion, put a word nearest its cluster."""
-    agreeing = np.zeros(len(labels), dtype=np.float32)
-    for opinion in opinions:
+
+    def agrees(opinion: Floats) -> np.ndarray:
         own = opinion.astype(np.float32)
-        clusters = Clusters.of(own, counts, labels, own.shape[1])
-        agreeing += clusters.closeness(own).argmax(1) == labels
-    return agreeing / len(opinions)
+        clusters = Clusters.of(own, counts, labels, int(labels.max()) + 1)
+        same: np.ndarray = clusters.closeness(own).argmax(1) == labels
+        return same
+
+    share: Floats = np.mean(list(in_parallel(agrees, opinions, threads)), axis=0, dtype=np.float32)
+    return share
+
+
+def _tried_on(vectors: Floats, counts: Floats, size: int) -> tuple[Floats, Floats]:
+    """What stands for a large corpus's words while clusterings are tried."""
+    rows, shares = _sample(counts)
+    return (
+        (vectors[rows], shares * SAMPLE_TOKENS)
+        if 10 * size < len(rows) < len(counts)
+        else (vectors, counts)
+    )
+
+
+def classes(
+    opinions: Sequence[Floats], counts: Floats, rng: np.random.Generator, threads: int
+) -> list[Ints]:
+    """(T,) labellings of the words, from coarse to fine."""
+    labels = opinions[0].shape[1]
+    vectors = embed(opinions, counts**PCA_POWER, 2 * labels, rng)
+
+    def partition(given: tuple[float, np.random.Generator]) -> Ints:
+        size = max(2, int(given[0] * labels))
+        clusters = cluster_once(*_tried_on(vectors, counts, size), size, given[1])[1]
+        found: Ints = clusters.closeness(vectors).argmax(1)
+        return found
+
+    return list(
+        in_parallel(partition, zip(CLASS_SIZES, rng.spawn(len(CLASS_SIZES)), strict=True), threads)
+    )
+
+
+def pooled(opinions: Sequence[Floats], counts: Floats, rng: np.random.Generator) -> Floats:
+    """(T, D) unit vectors."""
+    return embed(opinions, counts**PCA_POWER, 2 * opinions[0].shape[1], rng, WHITENING)
 
 
 def agree(
-    opinions: Sequence[Floats], counts: Floats, tries: int, rng: np.random.Generator, threads: int
+    vectors: Floats,
+    opinions: Sequence[Floats],
+    counts: Floats,
+    size: int,
+    tries: int,
+    rng: np.random.Generator,
+    threads: int,
 ) -> Verdict:
-    size = opinions[0].shape[1]
-    vectors = embed(opinions, counts**PCA_POWER, 2 * size, rng)
-    attempts = in_parallel(partial(cluster_once, vectors, counts, size), rng.spawn(tries), threads)
-    closeness = min(attempts, key=lambda attempt: attempt[0])[1].closeness(vectors)
+    attempts = in_parallel(
+        partial(cluster_once, *_tried_on(vectors, counts, size), size), rng.spawn(tries), threads
+    )
+    best = min(attempts, key=lambda attempt: attempt[0])[1]
+    closeness = _settle(best, vectors, counts)[1].closeness(vectors)
     posteriors = np.zeros((len(counts), size), dtype=np.float32)
     posteriors[:, : closeness.shape[1]] = softmax(closeness / SOFTNESS, axis=1)
     order = np.argsort(-np.bincount(posteriors.argmax(1), counts, size), kind="stable")
     posteriors = posteriors[:, order]
-    return Verdict(posteriors, vectors, confidence(opinions, counts, posteriors.argmax(1)))
+    agreeing = confidence(opinions, counts, posteriors.argmax(1), threads)
+    return Verdict(posteriors, unit_rows(vectors), agreeing)

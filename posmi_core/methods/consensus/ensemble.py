@@ -1,18 +1,22 @@
-"""The members of a run: what each one sees, and their training, several at a time."""
+"""The members of a run: what each round of them sees, and their training, several at a time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from posmi_core.corpus.text import Floats
 from posmi_core.methods.base import Resources
-from posmi_core.methods.consensus.agreement import describe
+from posmi_core.methods.consensus.agreement import classes, describe
 from posmi_core.methods.consensus.member import CpuMember, Member
 from posmi_core.methods.consensus.problem import BOTH_SIDES, Problem
-from posmi_core.methods.consensus.settings import ConsensusSettings
-from posmi_core.numerics.threads import in_parallel
+from posmi_core.methods.consensus.settings import MOST_LABELS, ConsensusSettings
+from posmi_core.numerics.threads import in_parallel, single_blas
 
-VIEWS = (*[BOTH_SIDES] * 6, (-1,), (1,))  # members take them in turn
+# A round's members take these in turn. Two words on one side say enough once their classes show.
+FIRST_VIEWS = (*[BOTH_SIDES] * 6, (-1,), (1,))
+LATER_VIEWS = (*[BOTH_SIDES] * 4, (-1,), (1,), (-2, -1), (1, 2))
 HEATS = {1: 0.3, 2: 0.5}  # at the first step, by the number of context words
 LAST_HEAT, COOLING = 0.15, 0.7  # which is reached after this share of the steps
 RATE, FIRST_SPREAD = 0.2, 0.05
@@ -21,14 +25,19 @@ WORK_PER_PAUSE = 2**25  # words × labels × steps; some tenths of a second
 
 class _Learner:
     def __init__(
-        self, problem: Problem, settings: ConsensusSettings, device: str, number: int
+        self,
+        problem: Problem,
+        settings: ConsensusSettings,
+        device: str,
+        number: int,
+        offsets: tuple[int, ...],
     ) -> None:
-        offsets, self._counts = VIEWS[number % len(VIEWS)], problem.counts
+        self._counts, words, view = problem.counts, problem.words.merged, problem.view(offsets)
         self._heat, self._cold = HEATS[len(offsets)], COOLING * settings.iterations
         rng = np.random.default_rng(np.random.SeedSequence(settings.seed, spawn_key=[number]))
-        shape = problem.words.features.shape[1], problem.labels
+        shape = words.features.shape[1], min(problem.labels, MOST_LABELS)
         start = FIRST_SPREAD * rng.standard_normal(shape, dtype=np.float32)
-        parts = problem.words, problem.counts, problem.view(offsets), start
+        parts = words, problem.counts, replace(view, linear=view.linear.merged), start
         if device == "cpu":
             self._member: Member = CpuMember(*parts)
         else:
@@ -56,8 +65,9 @@ class Ensemble:
         finished: list[Floats],
     ) -> None:
         """finished: the (T, L) opinions of the members that have been trained."""
-        self._problem, self._settings, self._device = problem, settings, resources.device
+        self._problem, self._settings, self._resources = problem, settings, resources
         self._threads = resources.threads if resources.device == "cpu" else 1
+        self._rounds = settings.rounds(len(problem.text.words))
         self.finished, self._wave = finished, list[_Learner]()
 
     def opinions(self) -> list[Floats]:
@@ -66,23 +76,45 @@ class Ensemble:
 
     def train(self) -> Iterator[int]:
         """Pauses now and then, with the number of steps that all members have taken together."""
-        members, steps = self._settings.members, self._settings.iterations
-        stride = int(
-            np.clip(
-                WORK_PER_PAUSE // (len(self._problem.counts) * max(16, self._problem.labels)),
-                1,
-                200,
-            )
+        steps, cells = (
+            self._settings.iterations,
+            len(self._problem.counts) * max(16, min(self._problem.labels, MOST_LABELS)),
         )
-        while (first := len(self.finished)) < members:
-            numbers = range(first, min(first + self._threads, members))
-            self._wave.clear()
-            self._wave = [_Learner(self._problem, self._settings, self._device, n) for n in numbers]
-            for done in range(0, steps, stride):
-                yield first * steps + done * len(numbers)
-                self._advance(range(done, min(done + stride, steps)))
-            self.finished += in_parallel(_Learner.opinion, self._wave, len(numbers))
+        stride = int(np.clip(WORK_PER_PAUSE // cells, 1, 200))
+        for start, end in pairwise(accumulate(self._rounds, initial=0)):
+            problem = self._informed_by(start) if len(self.finished) < end else self._problem
+            while (first := len(self.finished)) < end:
+                self._wave.clear()
+                self._wave = self._begin(
+                    problem, range(first, min(first + self._threads, end)), start
+                )
+                for done in range(0, steps, stride):
+                    yield first * steps + done * len(self._wave)
+                    self._advance(range(done, min(done + stride, steps)))
+                self.finished += in_parallel(_Learner.opinion, self._wave, len(self._wave))
         self._wave.clear()
+
+    def _informed_by(self, members: int) -> Problem:
+        """With the classes that the first so many members have found, as context."""
+        if not members:
+            return self._problem
+        rng, counts = np.random.default_rng([self._settings.seed, members]), self._problem.counts
+        with single_blas():
+            found = classes(self.finished[:members], counts, rng, self._resources.threads)
+        return self._problem.with_classes(found)
+
+    def _begin(self, problem: Problem, numbers: range, start: int) -> list[_Learner]:
+        turns = LATER_VIEWS if start else FIRST_VIEWS
+        offsets = {number: turns[(number - start) % len(turns)] for number in numbers}
+        for own in offsets.values():
+            problem.view(own)  # so that no two threads count it
+
+        def learner(number: int) -> _Learner:
+            return _Learner(
+                problem, self._settings, self._resources.device, number, offsets[number]
+            )
+
+        return list(in_parallel(learner, numbers, len(numbers)))
 
     def _advance(self, steps: range) -> None:
         list(in_parallel(lambda learner: learner.take(steps), self._wave, len(self._wave)))

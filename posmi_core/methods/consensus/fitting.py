@@ -5,7 +5,12 @@ from scipy.special import entr
 
 from posmi_core.corpus.text import Floats
 from posmi_core.methods.consensus.agreement import Verdict
-from posmi_core.methods.consensus.member import Classifier, cross_entropy, learn_contexts
+from posmi_core.methods.consensus.member import (
+    Classifier,
+    ContextClassifier,
+    cross_entropy,
+    learn_contexts,
+)
 from posmi_core.methods.consensus.model import ConsensusModel
 from posmi_core.methods.consensus.problem import BOTH_SIDES, Linear, Problem
 from posmi_core.numerics import lanes
@@ -22,7 +27,7 @@ def fit(problem: Problem, verdict: Verdict) -> ConsensusModel:
     targets[np.arange(types), labels] = 1
     view = problem.view(BOTH_SIDES)
     q = Classifier(Linear.evenly(problem.spelling, SPELLING_PENALTY), size)
-    p = Classifier(view.linear, size)
+    p = ContextClassifier(view.linear, size)
     for _ in range(STEPS):
         np.subtract(targets, q.softmax, out=q.gradient)  # by type: unseen words are like rare ones
         q.ascend(RATE)
@@ -42,11 +47,12 @@ def fit(problem: Problem, verdict: Verdict) -> ConsensusModel:
         confidence=confidence,
         centres=sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-12),
         shares=((sizes + 1) / (sizes + 1).sum()).astype(np.float32),
-        alternations=problem.families.kept,
+        alternations=problem.alternations,
         spelling_names=problem.spelling_names,
         spelling_weights=q.weights[:, :size].copy(),
         context_names=problem.context_names,
         context_weights=p.weights[:, :size].reshape(2, -1, size).copy(),
+        whole_affixes=True,
         measures={
             "objective": entropy - loss,
             "entropy": entropy,

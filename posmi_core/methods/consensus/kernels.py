@@ -5,6 +5,7 @@ the real labels and 0 in the padding.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +14,18 @@ from posmi_core.corpus.text import Floats, Ints
 from posmi_core.numerics.adam import Adam
 from posmi_core.numerics.lanes import exp, inline, kernel
 
-LEAST_LOGIT = -30.0  # below the largest; keeps products of probabilities clear of denormals
+MOST_LOGIT = 30.0  # either way; keeps products of two powers clear of overflow and denormals
+ROWS_AT_ONCE = 128  # of a softmax, whose passes then stay in the fastest cache
 ADAM = Adam(0.9, 0.99, 1e-3)
+
+
+@inline
+def _narrow_product(starts: Ints, columns: Ints, values: Floats, dense: Floats, i: int) -> Any:
+    """sparse[i] @ dense, where that is one vector wide, as it is for most tag sets."""
+    summed = spread(0)
+    for j in range(np.uint32(starts[i]), np.uint32(starts[i + 1])):
+        summed = summed + values[j] * load(dense, columns[j], 0)
+    return summed
 
 
 @inline
@@ -43,25 +54,54 @@ def _row_product(
 
 @kernel
 def product(starts: Ints, columns: Ints, values: Floats, dense: Floats, out: Floats) -> None:
+    if out.shape[1] == LANES:
+        for i in range(len(out)):
+            store(out, i, 0, _narrow_product(starts, columns, values, dense, i))
+        return
     for i in range(len(out)):
         _row_product(starts, columns, values, dense, i, out, i)
 
 
 @kernel
-def softmax(logits: Floats, mask: Floats, out: Floats) -> None:
+def powers(logits: Floats, mask: Floats, out: Floats) -> None:
+    """A softmax that is not normalised, for logits that a penalty keeps small."""
     for i in range(len(out)):
-        most, summed = spread(-1e30), spread(0)
         for lane in range(0, out.shape[1], LANES):
-            most = larger(most, load(logits, i, lane) + (load(mask, 0, lane) - 1) * 1e30)
-        top = largest(most)
-        for lane in range(0, out.shape[1], LANES):
-            real = load(mask, 0, lane)
-            powers = real * exp(larger((load(logits, i, lane) - top) * real, LEAST_LOGIT))
-            store(out, i, lane, powers)
-            summed = summed + powers
-        scale = 1 / total(summed)
-        for lane in range(0, out.shape[1], LANES):
-            store(out, i, lane, load(out, i, lane) * scale)
+            held = 0 - larger(0 - larger(load(logits, i, lane), -MOST_LOGIT), -MOST_LOGIT)
+            store(out, i, lane, load(mask, 0, lane) * exp(held))
+
+
+@inline
+def _softmax(logits: Floats, mask: Floats, out: Floats, width: int) -> None:
+    """In three passes, so that no row waits for its own maximum or sum."""
+    for start in range(0, len(out), ROWS_AT_ONCE):
+        rows = range(start, min(start + ROWS_AT_ONCE, len(out)))
+        for i in rows:
+            most = spread(-1e30)
+            for lane in range(0, width, LANES):
+                most = larger(most, load(logits, i, lane) + (load(mask, 0, lane) - 1) * 1e30)
+            top = largest(most)
+            for lane in range(0, width, LANES):
+                below = (load(logits, i, lane) - top) * load(mask, 0, lane)
+                store(out, i, lane, larger(below, -MOST_LOGIT))
+        for lane in range(0, width, LANES):
+            for i in rows:
+                store(out, i, lane, load(mask, 0, lane) * exp(load(out, i, lane)))
+        for i in rows:
+            summed = spread(0)
+            for lane in range(0, width, LANES):
+                summed = summed + load(out, i, lane)
+            scale = 1 / total(summed)
+            for lane in range(0, width, LANES):
+                store(out, i, lane, load(out, i, lane) * scale)
+
+
+@kernel
+def softmax(logits: Floats, mask: Floats, out: Floats) -> None:
+    if out.shape[1] == LANES:
+        _softmax(logits, mask, out, LANES)  # whose loops over lanes the compiler removes
+    else:
+        _softmax(logits, mask, out, out.shape[1])
 
 
 @kernel
@@ -103,53 +143,79 @@ def subtract_predictions(
 ) -> None:
     """For each pair of context rows, take its count times p from both of its rows of `out`.
 
-    sides: the softmax of each row alone. p is the normalised product of two, with no exp.
+    sides: the `powers` of each row alone. p is the normalised product of two, with no exp.
     """
     width = out.shape[1]
     for a in range(len(starts) - 1):
+        entries = range(np.uint32(starts[a]), np.uint32(starts[a + 1]))
         if width == LANES:
             first, own = load(sides, a, 0), spread(0)
-            for j in range(starts[a], starts[a + 1]):
+            for j in entries:
                 both = first * load(sides, columns[j], 0)
                 p = both * (counts[j] / total(both))
                 own = own + p
                 store(out, columns[j], 0, load(out, columns[j], 0) - p)
             store(out, a, 0, load(out, a, 0) - own)
-            continue
-        for j in range(starts[a], starts[a + 1]):
-            b, summed = columns[j], spread(0)
-            for lane in range(0, width, LANES):
-                summed = summed + load(sides, a, lane) * load(sides, b, lane)
-            scale = counts[j] / total(summed)
-            for lane in range(0, width, LANES):
-                p = load(sides, a, lane) * load(sides, b, lane) * scale
-                store(out, a, lane, load(out, a, lane) - p)
-                store(out, b, lane, load(out, b, lane) - p)
+        elif width == 3 * LANES:  # as for the 45 tags of the Penn Treebank
+            a0, a1, a2 = load(sides, a, 0), load(sides, a, LANES), load(sides, a, 2 * LANES)
+            own0 = own1 = own2 = spread(0)
+            for j in entries:
+                b = columns[j]
+                p0, p1 = a0 * load(sides, b, 0), a1 * load(sides, b, LANES)
+                p2 = a2 * load(sides, b, 2 * LANES)
+                scale = counts[j] / total(p0 + p1 + p2)
+                p0, p1, p2 = p0 * scale, p1 * scale, p2 * scale
+                own0, own1, own2 = own0 + p0, own1 + p1, own2 + p2
+                _subtract(out, b, p0, p1, p2)
+            _subtract(out, a, own0, own1, own2)
+        else:
+            for j in entries:
+                b, summed = columns[j], spread(0)
+                for lane in range(0, width, LANES):
+                    summed = summed + load(sides, a, lane) * load(sides, b, lane)
+                scale = counts[j] / total(summed)
+                for lane in range(0, width, LANES):
+                    p = load(sides, a, lane) * load(sides, b, lane) * scale
+                    store(out, a, lane, load(out, a, lane) - p)
+                    store(out, b, lane, load(out, b, lane) - p)
+
+
+@inline
+def _subtract(out: Floats, row: int, first: Any, second: Any, third: Any) -> None:
+    store(out, row, 0, load(out, row, 0) - first)
+    store(out, row, LANES, load(out, row, LANES) - second)
+    store(out, row, 2 * LANES, load(out, row, 2 * LANES) - third)
 
 
 @kernel
-def log_normalisers(
-    starts: Ints, columns: Ints, counts: Floats, logits: Floats, sides: Floats
-) -> float:
+def log_normalisers(starts: Ints, columns: Ints, counts: Floats, sides: Floats) -> float:
     """The sum over all tokens of log Σ_z exp(the context's logit for z)."""
-    result, tops = 0.0, sides[:, 0].astype("float64")
-    for a in range(len(sides)):
-        best = sides[a].argmax()
-        tops[a] = logits[a, best] - math.log(sides[a, best])
+    result = 0.0
     for a in range(len(starts) - 1):
         for j in range(starts[a], starts[a + 1]):
             b, summed = columns[j], spread(0)
             for lane in range(0, sides.shape[1], LANES):
                 summed = summed + load(sides, a, lane) * load(sides, b, lane)
-            result += counts[j] * (math.log(total(summed)) + tops[a] + tops[b])
+            result += counts[j] * math.log(np.float64(total(summed)))
     return result
+
+
+@inline
+def _adam(
+    gradient: Any, weights: Floats, means: Floats, squares: Floats, i: int, lane: int, size: float
+) -> None:
+    mean = ADAM.first * load(means, i, lane) + (1 - ADAM.first) * gradient
+    square = ADAM.second * load(squares, i, lane) + (1 - ADAM.second) * gradient * gradient
+    store(means, i, lane, mean)
+    store(squares, i, lane, square)
+    store(weights, i, lane, load(weights, i, lane) + size * mean / (sqrt(square) + ADAM.epsilon))
 
 
 @kernel
 def ascend(
     starts: Ints,
     columns: Ints,
-    ones: Floats,
+    values: Floats,
     d_logits: Floats,
     penalties: Floats,
     weights: Floats,
@@ -158,14 +224,15 @@ def ascend(
     size: float,
 ) -> None:
     """An Adam step up features.T @ d_logits − penalties · weights, a feature at a time."""
+    if weights.shape[1] == LANES:
+        for i in range(len(weights)):
+            gradient = _narrow_product(starts, columns, values, d_logits, i)
+            gradient = gradient - load(weights, i, 0) * penalties[i]
+            _adam(gradient, weights, means, squares, i, 0, size)
+        return
     gradients = np.empty((1, weights.shape[1]), dtype=np.float32)
     for i in range(len(weights)):
-        _row_product(starts, columns, ones, d_logits, i, gradients, 0)
+        _row_product(starts, columns, values, d_logits, i, gradients, 0)
         for lane in range(0, weights.shape[1], LANES):
-            weight = load(weights, i, lane)
-            gradient = load(gradients, 0, lane) - weight * penalties[i]
-            mean = ADAM.first * load(means, i, lane) + (1 - ADAM.first) * gradient
-            square = ADAM.second * load(squares, i, lane) + (1 - ADAM.second) * gradient * gradient
-            store(means, i, lane, mean)
-            store(squares, i, lane, square)
-            store(weights, i, lane, weight + size * mean / (sqrt(square) + ADAM.epsilon))
+            gradient = load(gradients, 0, lane) - load(weights, i, lane) * penalties[i]
+            _adam(gradient, weights, means, squares, i, lane, size)

@@ -33,6 +33,8 @@ def _parts(matrix: Sparse) -> tuple[Ints, Ints, Floats]:
 class Classifier:
     """The weights of a `Linear`, with its logits and their softmax kept up to date."""
 
+    _normalise = staticmethod(kernels.softmax)
+
     def __init__(self, linear: Linear, labels: int, start: Floats | float = 0) -> None:
         self._linear, self._steps, (rows, features) = linear, 0, linear.features.shape
         self.weights, self._means, self._squares = (lanes.table(features, labels) for _ in range(3))
@@ -43,7 +45,7 @@ class Classifier:
 
     def _forward(self) -> None:
         kernels.product(*_parts(self._linear.features), self.weights, self.logits)
-        kernels.softmax(self.logits, self.mask, self.softmax)
+        self._normalise(self.logits, self.mask, self.softmax)
 
     def ascend(self, rate: float) -> None:
         """Follow `gradient`, which the caller has filled for the logits."""
@@ -54,17 +56,23 @@ class Classifier:
         self._forward()
 
 
-def learn_contexts(view: View, p: Classifier, q: Floats, rate: float) -> None:
+class ContextClassifier(Classifier):
+    """Its `softmax` is not normalised, as only products of two rows are."""
+
+    _normalise = staticmethod(kernels.powers)
+
+
+def learn_contexts(view: View, p: ContextClassifier, q: Floats, rate: float) -> None:
     """One step of p towards the labels q."""
     kernels.product(*_parts(view.transposed), q, p.gradient)
     kernels.subtract_predictions(*_parts(view.pairs), p.softmax, p.gradient)
     p.ascend(rate)
 
 
-def cross_entropy(view: View, p: Classifier, q: Floats) -> float:
+def cross_entropy(view: View, p: ContextClassifier, q: Floats) -> float:
     """H(q, p)."""
     kernels.product(*_parts(view.transposed), q, p.gradient)
-    normalisers = kernels.log_normalisers(*_parts(view.pairs), p.logits, p.softmax)
+    normalisers = kernels.log_normalisers(*_parts(view.pairs), p.softmax)
     chosen = (p.gradient * p.logits).sum(dtype=np.float64)
     return float((normalisers - chosen) / view.pairs.data.sum(dtype=np.float64))
 
@@ -75,7 +83,7 @@ class CpuMember:
         self._view, self._counts, self._labels = view, counts, start.shape[1]
         self.q, self.p = (
             Classifier(words, self._labels, start),
-            Classifier(view.linear, self._labels),
+            ContextClassifier(view.linear, self._labels),
         )
         self._ones = np.ones_like(counts)
 

@@ -12,7 +12,7 @@ from posmi_core.methods.base import (
     Snapshot,
 )
 from posmi_core.methods.consensus.model import ConsensusModel
-from posmi_core.methods.consensus.settings import MEMBERS, ConsensusSettings
+from posmi_core.methods.consensus.settings import MEMBERS, MOST_LABELS, ConsensusSettings
 from posmi_core.methods.consensus.tagger import ConsensusTagger
 from posmi_core.methods.state import State
 
@@ -22,7 +22,13 @@ def train(
 ) -> Iterator[Snapshot]:
     from posmi_core.methods.consensus import training
 
-    return training.train(text, settings, resources, state)
+    return training.train(text, settings, resources, state, steps(text, settings))
+
+
+def steps(text: Text, settings: ConsensusSettings) -> int:
+    """Those of the members, and as many for the agreement at the end as it takes their time."""
+    closing = -(-2 * settings.clusters // MOST_LABELS)
+    return (sum(settings.rounds(len(text.words))) + closing) * settings.iterations
 
 
 def restore(
@@ -35,8 +41,11 @@ def restore(
 
 def cost(text: Text, settings: ConsensusSettings, resources: Resources) -> Cost:
     """Per word and cluster, a member keeps 2 bytes when finished and about 64 in training."""
-    per_cell = 2 * settings.members + 64 * min(resources.threads, settings.members) + 100
-    return Cost(len(text.words) * (2_500 + (settings.clusters + 15) * per_cell) + 60 * len(text))
+    rounds, labels = settings.rounds(len(text.words)), min(settings.clusters, MOST_LABELS) + 15
+    per_word = labels * (2 * sum(rounds) + 64 * min(resources.threads, max(rounds)))
+    return Cost(
+        len(text.words) * (2_500 + per_word + 100 * (settings.clusters + 15)) + 60 * len(text)
+    )
 
 
 METHOD = Method(
@@ -52,6 +61,7 @@ METHOD = Method(
         0.55,
         lambda own, tokens: own["iterations"] / 60 * MEMBERS[own["effort"]] / MEMBERS["normal"],
     ),
+    version=2,
     all_cores=True,
     gpu=True,
     own_vectors=True,

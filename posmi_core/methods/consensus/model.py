@@ -39,4 +39,5 @@ class ConsensusModel(Stored):
     context_names: list[str]
     context_weights: Floats  # (2, C, L) for the word on the left, and on the right
     measures: dict[str, float]
+    whole_affixes: bool = False  # as `word_features` takes it; version 1 had none
     mark_cluster: int | None = None  # for unseen punctuation, if no cluster is set apart for it

@@ -4,23 +4,31 @@ The classifiers are linear, so all tokens of a word share its logits. A step the
 much as the distinct pairs of neighbours, however long the corpus is, and is exact.
 """
 
+from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import block_diag, csr_array, hstack
+from scipy.sparse import block_diag, csr_array, diags_array, hstack
 
-from posmi_core.corpus.text import Floats, Text
+from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.methods.consensus import features
 from posmi_core.methods.consensus.roles import assign_roles
 from posmi_core.methods.consensus.settings import ConsensusSettings
-from posmi_core.numerics.sparse import Sparse, canonical, count_pairs, incidence
+from posmi_core.numerics.sparse import (
+    Sparse,
+    canonical,
+    count_pairs,
+    distinct_rows,
+    incidence_by_columns,
+)
 from posmi_core.spelling.alternations import Families
 from posmi_core.spelling.case import as_forms, keeping_case
 
 BOTH_SIDES = (-1, 1)
 WORD_PENALTIES = 1.0, 1.5  # on a feature of spelling, and on one that names the word
-CONTEXT_PENALTIES = 10.0, 3.0
+CONTEXT_PENALTIES, CLASS_PENALTY = np.array([10, 3], dtype=np.float32), 3.0
 LEAST_TYPES, LEAST_CONTEXT_TYPES, LEAST_CONTEXT_COUNT = 2, 5, 3
 
 
@@ -28,12 +36,24 @@ LEAST_TYPES, LEAST_CONTEXT_TYPES, LEAST_CONTEXT_COUNT = 2, 5, 3
 class Linear:
     """A table of logits is `features @ weights`. Each weight w costs ½ penalty · w²."""
 
-    features: Sparse  # (rows, F), all ones
+    features: Sparse  # (rows, F)
     penalties: Floats  # (F,)
 
     @cached_property
     def transposed(self) -> Sparse:
         return canonical(self.features.T)
+
+    @cached_property
+    def merged(self) -> "Linear":
+        """The same model in about half of the weights: features that always occur together, as
+        most words and their lower case do, share one."""
+        firsts, groups = distinct_rows(
+            canonical(hstack([self.transposed, csr_array(self.penalties[:, None])]))
+        )
+        sizes = np.bincount(groups).astype(np.float32)
+        return Linear(
+            canonical(self.features[:, firsts] @ diags_array(sizes)), self.penalties[firsts] * sizes
+        )
 
     @classmethod
     def evenly(cls, features: Sparse, penalty: float) -> "Linear":
@@ -59,35 +79,57 @@ class Problem:
         self.roles = assign_roles(forms.words, settings.clusters, settings.separate_punctuation)
         learned, self.labels = self.roles.learned, settings.clusters - self.roles.mark_clusters
         self.counts = forms.counts[learned].astype(np.float32)
-        self._targets = np.full(len(forms.words), -1, dtype=np.int32)
-        self._targets[learned] = np.arange(len(learned))
+        self.rows = np.full(len(forms.words) + 1, -1, dtype=np.int32)  # of forms, among the learned
+        self.rows[learned] = np.arange(len(learned))
         self._describe_words([forms.words[i] for i in learned.tolist()])
         self._describe_contexts()
-        self._views: dict[tuple[int, ...], View] = {}
 
     def _describe_words(self, words: list[str]) -> None:
-        self.families = Families(words)
-        spelled = (features.word_features(word, self.families) for word in words)
-        self.spelling, self.spelling_names = incidence(spelled, LEAST_TYPES)
-        own = incidence(map(features.identities, words))[0]
+        families = Families(words)
+        spelled, names = incidence_by_columns(features.word_features(words), LEAST_TYPES)
+        alternating, self.stems = families.of_own_words()
+        self.spelling, self.alternations = canonical(hstack([spelled, alternating])), families.kept
+        self.spelling_names = [*names, *map(features.alternation_name, range(len(families.kept)))]
+        own = incidence_by_columns(features.identities(words))[0]
         penalties = np.repeat(WORD_PENALTIES, [self.spelling.shape[1], own.shape[1]])
         self.words = Linear(canonical(hstack([self.spelling, own])), penalties.astype(np.float32))
 
     def _describe_contexts(self) -> None:
+        """A row for each form, and a last one for the boundary."""
+        words = self.forms.words  # commonest first
+        common = words[: np.count_nonzero(self.forms.counts >= LEAST_CONTEXT_COUNT)]
+        spelled, names = incidence_by_columns(features.context_features(words), LEAST_CONTEXT_TYPES)
+        rest = [""] * (len(words) - len(common))
+        own, identities = incidence_by_columns(
+            [column + rest for column in features.identities(common)]
+        )
+        self.context_names = [*names, *identities, features.EDGE]
+        penalties = np.repeat(CONTEXT_PENALTIES[[0, 1, 0]], [len(names), len(identities), 1])
+        self._set_contexts(
+            Linear(canonical(block_diag([hstack([spelled, own]), [[1]]])), penalties)
+        )
+
+    def _set_contexts(self, by_form: Linear) -> None:
         """Forms with the same features, as most rare ones have, share a row."""
-        words, common = self.forms.words, (self.forms.counts >= LEAST_CONTEXT_COUNT).tolist()
-        spelled = list(map(features.context_features, words))
-        frequent = set(incidence(spelled, LEAST_CONTEXT_TYPES)[1])
-        described = [
-            (*(features.identities(word) if named else ()), *filter(frequent.__contains__, names))
-            for word, named, names in zip(words, common, spelled, strict=True)
+        firsts, rows = distinct_rows(by_form.features)
+        self._by_form = by_form
+        self._context_rows = rows.astype(np.int32)  # BOUNDARY picks the last
+        self._context = Linear(canonical(by_form.features[firsts]), by_form.penalties)
+        self._views: dict[tuple[int, ...], View] = {}
+
+    def with_classes(self, partitions: Sequence[Ints]) -> "Problem":
+        """A copy in which p also sees each neighbour's class, in each of some (T,) labellings."""
+        height = len(self.forms.words) + 1
+        classes = [
+            count_pairs(self.roles.learned, x, (height, int(x.max()) + 1)) for x in partitions
         ]
-        index: dict[tuple[str, ...], int] = {}
-        rows = [index.setdefault(names, len(index)) for names in (*described, (features.EDGE,))]
-        self._context_rows = np.array(rows, dtype=np.int32)  # BOUNDARY picks the last
-        matrix, self.context_names = incidence(index)
-        penalties = [CONTEXT_PENALTIES[features.is_identity(name)] for name in self.context_names]
-        self._context = Linear(matrix, np.array(penalties, dtype=np.float32))
+        matrix, penalties = (
+            canonical(hstack([self._by_form.features, *classes])),
+            self._by_form.penalties,
+        )
+        added = np.full(matrix.shape[1] - len(penalties), CLASS_PENALTY, dtype=np.float32)
+        (other := copy(self))._set_contexts(Linear(matrix, np.append(penalties, added)))
+        return other
 
     def view(self, offsets: tuple[int, ...]) -> View:
         """offsets: one or two places, counted from the token. Each has weights of its own."""
@@ -96,7 +138,7 @@ class Problem:
         return self._views[offsets]
 
     def _count(self, offsets: tuple[int, ...]) -> View:
-        size, targets = self._context.features.shape[0], self._targets[self.forms.tokens]
+        size, targets = self._context.features.shape[0], self.rows[self.forms.tokens]
         learned, rows = targets >= 0, size * len(offsets) + 1  # the last row is blank
         sides = [
             self._context_rows[self.forms.shifted(offset)[learned]] + place * size
@@ -105,10 +147,10 @@ class Problem:
         counted = [count_pairs(targets[learned], side, (len(self.counts), rows)) for side in sides]
         neighbours = canonical(sum(counted[1:], counted[0]))
         blank = csr_array((1, 0))
-        features = block_diag([*[self._context.features] * len(offsets), blank])
+        matrix = block_diag([*[self._context.features] * len(offsets), blank])
         first, second = sides if len(sides) == 2 else (np.full_like(sides[0], rows - 1), sides[0])
         return View(
-            Linear(canonical(features), np.tile(self._context.penalties, len(offsets))),
+            Linear(canonical(matrix), np.tile(self._context.penalties, len(offsets))),
             neighbours,
             canonical(neighbours.T),
             count_pairs(first, second, (rows, rows)),

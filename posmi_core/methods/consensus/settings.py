@@ -5,7 +5,13 @@ from pydantic import Field
 from posmi_core.methods.settings import Settings
 
 Effort = Literal["quick", "normal", "thorough"]
-MEMBERS = {"quick": 8, "normal": 48, "thorough": 160}
+ROUNDS = {"quick": (6, 6), "normal": (16, 16, 16), "thorough": (48, 48, 48)}
+"""How many members train in each round."""
+
+MEMBERS = {effort: sum(rounds) for effort, rounds in ROUNDS.items()}
+MOST_LABELS = 64  # of a member; more clusters are found among the same vectors
+UNHURRIED = 750_000  # word types × labels, past which a normal run has fewer members
+FEWEST_IN_A_ROUND = 4
 
 
 class ConsensusSettings(Settings):
@@ -31,6 +37,9 @@ class ConsensusSettings(Settings):
         description="Give punctuation marks a tenth of the clusters by rule, and learn the rest.",
     )
 
-    @property
-    def members(self) -> int:
-        return MEMBERS[self.effort]
+    def rounds(self, types: int) -> tuple[int, ...]:
+        """On a corpus of so many word types. In a large one, members differ less."""
+        share = UNHURRIED / (types * min(self.clusters, MOST_LABELS))
+        if self.effort != "normal" or share >= 1:
+            return ROUNDS[self.effort]
+        return tuple(max(FEWEST_IN_A_ROUND, 2 * round(share * n / 2)) for n in ROUNDS[self.effort])

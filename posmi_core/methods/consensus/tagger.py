@@ -13,7 +13,7 @@ from posmi_core.methods.consensus import features
 from posmi_core.methods.consensus.model import ConsensusModel
 from posmi_core.methods.state import State
 from posmi_core.methods.tagger import Tagger
-from posmi_core.numerics.sparse import look_up, numbered
+from posmi_core.numerics.sparse import Sparse, canonical, look_up, numbered
 from posmi_core.spelling.alternations import Families
 from posmi_core.spelling.case import as_forms
 from posmi_core.spelling.features import PUNCTUATION
@@ -122,8 +122,10 @@ class ConsensusTagger(Tagger):
     def _by_spelling(self, words: Sequence[str]) -> Floats:
         posteriors = np.zeros((len(words), self.clusters), dtype=np.float32)
         if words:
-            named = (features.word_features(word, self._families) for word in words)
-            logits = look_up(named, self._spelling_index) @ self._model.spelling_weights
+            named = zip(*features.word_features(words, self._model.whole_affixes), strict=True)
+            alternating = self._families.alternations(words) @ self._alternation_columns
+            matrix = canonical(look_up(named, self._spelling_index) + alternating)
+            logits = matrix @ self._model.spelling_weights
             posteriors[:, : self._learned] = softmax(logits, axis=1)
             posteriors[list(map(self._is_mark, words))] = (
                 np.arange(self.clusters) == self._mark_cluster
@@ -139,6 +141,11 @@ class ConsensusTagger(Tagger):
     @cached_property
     def _spelling_index(self) -> dict[str, int]:
         return numbered(self._model.spelling_names)
+
+    @cached_property
+    def _alternation_columns(self) -> Sparse:
+        names = map(features.alternation_name, range(len(self._model.alternations)))
+        return look_up(zip(names), self._spelling_index)
 
     @cached_property
     def _context_index(self) -> dict[str, int]:
@@ -160,11 +167,10 @@ class _Contexts:
     def logits(self, positions: Ints) -> Floats:
         around, words = self._forms.contexts(positions, 1), self._forms.words
         new = np.unique(around[~self._known[around]])
+        spelled = [words[i] for i in new.tolist()]
+        rows = zip(*features.identities(spelled), *features.context_features(spelled), strict=True)
         named = (
-            [features.EDGE]
-            if i == BOUNDARY
-            else [*features.identities(words[i]), *features.context_features(words[i])]
-            for i in new.tolist()
+            [features.EDGE] if i == BOUNDARY else row for i, row in zip(new, rows, strict=True)
         )
         matrix = look_up(named, self._tagger._context_index)
         for side, weights in zip(self._sides, self._tagger._model.context_weights, strict=True):

@@ -27,7 +27,7 @@ def train(
     Until the first round, the run's model is the consensus. A run that is continued keeps its
     stored model until it has caught up.
     """
-    first = settings.start.members * settings.start.iterations
+    first = consensus.steps(text, settings.start)
     steps = first + len(text) + settings.iterations
     if state is None or state.step < first:
         for early in consensus.train(text, settings.start, resources, state):

@@ -6,7 +6,7 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize
 
-from posmi_core.methods.consensus.agreement import SIZE_REWARD, agree, cluster_once, embed
+from posmi_core.methods.consensus.agreement import SIZE_REWARD, agree, cluster_once, embed, pooled
 
 
 def test_the_vectors_are_the_pca_of_the_tokens():
@@ -22,7 +22,7 @@ def test_the_vectors_are_the_pca_of_the_tokens():
 @pytest.mark.parametrize("seed", range(5))
 def test_clustering_finds_the_least_cost_that_enumeration_does(seed):
     rng = np.random.default_rng(seed)
-    vectors = normalize(np.eye(3).repeat(3, 0) + rng.normal(0, 0.3, (9, 3))).astype("f4")
+    vectors = (np.eye(3).repeat(3, 0) + rng.normal(0, 0.3, (9, 3))).astype("f4")
     counts = rng.integers(1, 20, 9).astype("f4")
 
     def cost(labels):
@@ -39,7 +39,7 @@ def test_clustering_finds_the_least_cost_that_enumeration_does(seed):
 
     least = min(cost(np.array(labels)) for labels in list(product((0, 1), repeat=9))[1:-1])
     found = min(cluster_once(vectors, counts, 2, rng)[0] for _ in range(40))
-    assert found + counts.sum() == pytest.approx(least, rel=1e-4)
+    assert found + counts @ (vectors**2).sum(1) == pytest.approx(least, rel=1e-4)
 
 
 def test_the_consensus_undoes_each_members_numbering_and_noise():
@@ -49,7 +49,8 @@ def test_the_consensus_undoes_each_members_numbering_and_noise():
         rng.random((20, 250)) < 0.25, rng.integers(4, size=(20, 250)), truth[::2]
     )
     opinions = [np.eye(4, dtype="f2")[rng.permutation(4)[own]] for own in said]
-    posteriors, _, confidence = agree(opinions, np.ones(500, "f4"), 3, rng, 2)
+    counts = np.ones(500, "f4")
+    posteriors, _, confidence = agree(pooled(opinions, counts, rng), opinions, counts, 4, 3, rng, 2)
     assert adjusted_rand_score(truth, said[0]) < 0.9
     np.testing.assert_array_equal(posteriors.argmax(1), truth)
     np.testing.assert_allclose(confidence, (said == truth).mean(0), atol=1e-6)

@@ -1,5 +1,7 @@
 """The kernels against autograd, and the counted problem against its tokens."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -51,8 +53,9 @@ def test_counted_pairs_give_the_cross_entropy_of_the_tokens(corpus, offsets):
                 names = [features.EDGE]
                 if start <= here + offset < stop:
                     word = forms.words[form := forms.tokens[here + offset]]
-                    names = features.context_features(word)
-                    names += features.identities(word) * int(forms.counts[form] >= 3)
+                    columns = features.context_features([word])
+                    columns += features.identities([word]) * int(forms.counts[form] >= 3)
+                    names = [name for (name,) in columns]
                 logits += sum(table.get(name, 0) for name in names)
             losses.append(-member.q.softmax[forms.tokens[here], :5] @ log_softmax(logits))
     actual = cross_entropy(given[2], member.p, member.q.softmax)
@@ -66,6 +69,35 @@ def test_the_softmax_kernel_agrees_with_scipy_and_leaves_the_padding_empty(scale
     kernels.softmax(logits, mask, out)
     np.testing.assert_allclose(out[:, :20], softmax(logits[:, :20], 1), rtol=1e-5, atol=1e-12)
     assert not out[:, 20:].any()
+
+
+def test_merged_features_take_the_same_steps_in_fewer_weights(corpus):
+    _, (words, counts, view, _) = parts(corpus.text, 5, (-1, 1))
+    merged = replace(view, linear=view.linear.merged)
+    assert words.merged.features.shape[1] < 0.8 * words.features.shape[1]
+    members = []
+    for linear, own in ((words, view), (words.merged, merged)):
+        first = (linear.features.T > 0) @ np.random.default_rng(0).normal(0, 0.02, (len(counts), 5))
+        members.append(CpuMember(linear, counts, own, first.astype(np.float32)))
+        for _ in range(5):
+            members[-1].step(0.05, 0.3)
+    np.testing.assert_allclose(members[0].q.softmax, members[1].q.softmax, atol=0.01)
+    assert np.ptp(members[0].q.softmax[:, :5]) > 0.3
+
+
+def test_classes_reach_the_context_and_not_the_word(corpus):
+    problem, _ = parts(corpus.text, 5, (1,))
+    labels = np.arange(len(problem.counts)) % 3
+    informed, size = problem.with_classes([labels]), len(problem.context_names)
+    view, following = informed.view((1,)), problem.forms.shifted(1)
+    expected = np.zeros((len(labels), 3))
+    np.add.at(
+        expected, (problem.forms.tokens[following >= 0], labels[following[following >= 0]]), 1
+    )
+    np.testing.assert_array_equal(
+        (view.neighbours @ view.linear.features).toarray()[:, size:], expected
+    )
+    assert informed.words is problem.words and problem.view((1,)).linear.features.shape[1] == size
 
 
 def test_the_step_size_is_adams():

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from posmi_core.corpus.sentences import corpus_from_sentences
 from posmi_core.methods.consensus.roles import assign_roles
@@ -50,6 +52,24 @@ def test_words_that_alternate_alike_share_a_feature():
     words = "walks walked lifts lifted jumps tables".split()
     families = Families(words)
     assert sorted(families.kept) == [(0, "ed", "s"), (0, "s", "ed")]
-    assert families.alternations("walks") == families.alternations("Lifts") != []
-    assert families.alternations("tables") == []
-    assert Families(words, families.kept).alternations("jumped") == families.alternations("walked")
+    walks, lifts, tables, walked = (
+        families.alternations(["walks", "Lifts", "tables", "walked"]).toarray().tolist()
+    )
+    assert walks == lifts == [own == "s" for _, own, _ in families.kept] and not any(tables)
+    assert Families(words, families.kept).alternations(["jumped"]).toarray().tolist() == [walked]
+
+
+@given(
+    st.lists(st.text("ab", min_size=1, max_size=6), min_size=1, max_size=30),
+    st.text("abc", min_size=1, max_size=6),
+)
+def test_alternations_are_those_of_their_definition(words, new):
+    families = Families(words)
+
+    def has(word, side, own, other):
+        spelled, known = (word[::-1], [w[::-1] for w in words]) if side else (word, words)
+        stem = spelled.removesuffix(own)
+        return spelled.endswith(own) and len(stem) >= 3 and stem + other in known
+
+    expected = [[has(word, *one) for one in families.kept] for word in (*words, new)]
+    assert families.alternations([*words, new]).toarray().tolist() == expected
