@@ -17,6 +17,7 @@ from posmi_core.analysis.tokens import token_table
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.sentences import corpus_like
 from posmi_core.corpus.text import Corpus, Floats, Gold, Ints, Text
+from posmi_core.corpus.upos import universal_tag
 from posmi_core.errors import DamageError, PosmiError, quote
 from posmi_core.model.model import Model, Tagged, TextLike
 from posmi_core.numerics.devices import resolve_device
@@ -40,6 +41,17 @@ def history(runs: Sequence[Run]) -> pd.DataFrame:
 
 def model_of(source: Run | Model) -> Model:
     return source if isinstance(source, Model) else source.model()
+
+
+def has_universal_tags(source: Run | Model) -> bool:
+    """Whether it was trained to give them. Names that a user gave do not count."""
+    return source.method.universal_tags
+
+
+def may_ask_for_upos(run: Run, labels: Ints) -> bool:
+    """Whether these labels could fill UPOS, though they would not by default."""
+    names, used = run.cluster_names, np.flatnonzero(np.bincount(labels)).tolist()
+    return not has_universal_tags(run) and all(universal_tag(names[label]) for label in used)
 
 
 def label_text(source: Run | Model, text: Text, device: str = "cpu") -> Ints:

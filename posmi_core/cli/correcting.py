@@ -87,15 +87,16 @@ def export(
     output: Annotated[
         str | None, Option(metavar="FILE", help="Write here, and print nothing.")
     ] = None,
+    upos: o.Upos = None,
 ) -> None:
     """Print a run's lexicon, tagged text, tree, vectors, report or model, or the whole run."""
     found = posmi.load_run(run)
     if output:
-        posmi.export(found, to, output)
+        posmi.export(found, to, output, upos=upos)
         return
     if to in EXPORTS and EXPORTS[to].binary and sys.stdout.isatty():
         raise PosmiError(f"This export is not text. Give --output {EXPORTS[to].file}.")
-    for chunk in export_chunks(found, to):  # only a spreadsheet wants a byte-order mark
+    for chunk in export_chunks(found, to, upos):  # only a spreadsheet wants a byte-order mark
         sys.stdout.buffer.write(chunk.removeprefix(codecs.BOM_UTF8) if to == "lexicon" else chunk)
     sys.stdout.flush()
 

@@ -12,5 +12,12 @@ RunReference = Annotated[str, Argument(metavar="RUN", help="A run's id, or its n
 
 Device = Annotated[str, Option(help=f"One of {', '.join(DEVICES)}.")]
 To = Annotated[Output, Option(help="The format to print.")]
+Upos = Annotated[
+    bool | None,
+    Option(
+        "--upos/--no-upos",
+        help="Whether CoNLL-U gets the labels as UPOS, and not XPOS. By default, for `universal`.",
+    ),
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON value.")]
 Quiet = Annotated[bool, Option("--quiet", help="Show no progress.")]

@@ -13,7 +13,7 @@ from posmi_core.cli.output import print_fields, print_rows, print_sentences, rec
 from posmi_core.cli.reading import NO_FLAGS, ReadingFlags, reads_corpus
 from posmi_core.cli.runs import marks
 from posmi_core.corpus.builder import normalise
-from posmi_core.corpus.formats.writers import write_tagged
+from posmi_core.corpus.formats.writers import check_upos, fills_upos, write_tagged
 from posmi_core.errors import PosmiError, quote
 from posmi_core.numerics.devices import resolve_device
 
@@ -41,19 +41,21 @@ def tag(
     run: RunOrModel,
     files: o.Files,
     to: o.To = "tsv",
+    upos: o.Upos = None,
     device: o.Device = "cpu",
     reading: ReadingFlags = NO_FLAGS,
 ) -> None:
     """Print each token of a file with its cluster."""
-    from posmi_core.queries import label_text, model_of
+    from posmi_core.queries import has_universal_tags, label_text, model_of
 
+    check_upos(to, upos)
     found = open_run_or_model(run)
     corpus = reading.read(files, model_of(found).splitting)
     with working("Tagging"):
         labels = label_text(found, corpus.text, resolve_device(device))
-    print_sentences(
-        write_tagged(corpus, labels, found.cluster_names, to), corpus.text.sentence_count
-    )
+    names = found.cluster_names
+    upos = fills_upos(labels, names, has_universal_tags(found), upos)
+    print_sentences(write_tagged(corpus, labels, names, to, upos), corpus.text.sentence_count)
 
 
 @reads_corpus

@@ -20,6 +20,7 @@ from posmi_core.errors import PosmiError, quote
 
 ALIASES = {
     "conll": "conllx",
+    "conllup": "conllu",
     "tokenized": "tokenised",
     "flextext": "flex",
     "eaf": "elan",

@@ -22,3 +22,8 @@ MEANINGS = {
 
 UPOS = tuple(MEANINGS)
 """Stored runs and weights number the tags in this order."""
+
+
+def universal_tag(name: str) -> str | None:
+    """The one that a name is, in any letter case."""
+    return name.upper() if name.upper() in MEANINGS else None

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from posmi_core.corpus.formats.writers import check_upos
 from posmi_core.errors import PosmiError, quote
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ EXPORTS = {
     "conllu": Export(
         "Tagged text (CoNLL-U)",
         "tagged.conllu",
-        "The labels as XPOS. A CoNLL-U corpus keeps its other columns and its comments.",
+        "The labels as XPOS, or a `universal` run's as UPOS. A CoNLL-U corpus keeps all else.",
     ),
     "paths": Export(
         "Brown paths", "paths.txt", "Each word's bit string, in a tree of the clusters."
@@ -59,20 +59,25 @@ EXPORTS = {
 }
 
 
-def export_chunks(run: "Run", to: str) -> Iterable[bytes]:
+def export_chunks(run: "Run", to: str, upos: bool | None = None) -> Iterable[bytes]:
+    from posmi_core.exports.writers import WRITERS, tagged
+
     if to not in EXPORTS:
         raise PosmiError(f"There is no export {quote(to)}. Choose from {', '.join(EXPORTS)}.")
-    chunks: Iterable[bytes] = import_module(f"{__name__}.writers").WRITERS[to](run)
-    return chunks
+    check_upos(to, upos)
+    return WRITERS[to](run) if upos is None or to != "conllu" else tagged(run, "conllu", upos)
 
 
-def export(run: "Run", to: str, file: str | os.PathLike[str] | None = None) -> bytes:
+def export(
+    run: "Run", to: str, file: str | os.PathLike[str] | None = None, *, upos: bool | None = None
+) -> bytes:
     """Take a run away in one of several forms, each of which obeys its edits.
 
     Args:
         run: A run that has a model.
         to: lexicon, xlsx, tsv, conllu, paths, vectors, report, model or run.
         file: Where to write it as well. If that fails, a file that was there stays as it was.
+        upos: Whether CoNLL-U gets the labels as UPOS, and not XPOS. By default, for `universal`.
 
     Returns:
         The export's bytes.
@@ -81,7 +86,7 @@ def export(run: "Run", to: str, file: str | os.PathLike[str] | None = None) -> b
         >>> posmi.export(run, "lexicon").decode("utf-8-sig").split(",")[:3]
         ['word', 'count', 'cluster']
     """
-    data = b"".join(export_chunks(run, to))
+    data = b"".join(export_chunks(run, to, upos))
     if file is not None:
         from posmi_core.disk import write_output
 

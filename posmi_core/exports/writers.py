@@ -6,15 +6,17 @@ import numpy as np
 
 from posmi_core import queries
 from posmi_core.analysis.tables import to_csv, to_xlsx
-from posmi_core.corpus.formats.writers import Output, write_tagged
+from posmi_core.corpus.formats.writers import Output, fills_upos, write_tagged
 from posmi_core.exports.report import report
 from posmi_core.store import archives
 from posmi_core.store.derived import word_vectors, words_of
 from posmi_core.store.run import Run
 
 
-def _tagged(run: Run, to: Output) -> Iterator[bytes]:
-    return map(str.encode, write_tagged(run.corpus, run.labels(), run.cluster_names, to))
+def tagged(run: Run, to: Output, upos: bool | None = None) -> Iterator[bytes]:
+    labels, names = run.labels(), run.cluster_names
+    upos = fills_upos(labels, names, queries.has_universal_tags(run), upos)
+    return map(str.encode, write_tagged(run.corpus, labels, names, to, upos))
 
 
 def _paths(run: Run) -> Iterator[bytes]:
@@ -50,8 +52,8 @@ WRITERS: dict[str, Callable[[Run], Iterable[bytes]]] = {
     "xlsx": lambda run: [
         to_xlsx({"Words": queries.lexicon(run), "Clusters": queries.clusters(run)})
     ],
-    "tsv": lambda run: _tagged(run, "tsv"),
-    "conllu": lambda run: _tagged(run, "conllu"),
+    "tsv": lambda run: tagged(run, "tsv"),
+    "conllu": lambda run: tagged(run, "conllu"),
     "paths": _paths,
     "vectors": _vectors,
     "report": lambda run: [report(run).encode()],

@@ -1,5 +1,6 @@
 """Stored corpora, word vectors and tag dictionaries, each under a digest of its content."""
 
+import hashlib
 import json
 import shutil
 import zlib
@@ -12,7 +13,7 @@ import numpy as np
 
 from posmi_core import disk
 from posmi_core.corpus.dictionary import TagDictionary
-from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.files import FileLike, InputFile
 from posmi_core.corpus.metadata import Metadata, Strings
 from posmi_core.corpus.splitting import FIRST_RULES, Splitting, in_common
 from posmi_core.corpus.text import Corpus, Gold, Source, Text
@@ -65,6 +66,12 @@ def save_corpus(folder: Path, corpus: Corpus) -> None:
     )
     disk.save_arrays(folder / ARRAYS, arrays)
     disk.write_text(folder / WORDS, words)
+    _save_originals(folder, corpus)
+    _save_metadata(folder, corpus.metadata)
+    record.save(folder / RECORD)
+
+
+def _save_originals(folder: Path, corpus: Corpus) -> None:
     for number, original in enumerate(corpus.originals):
         if original is not None:
             with (
@@ -74,8 +81,30 @@ def save_corpus(folder: Path, corpus: Corpus) -> None:
                 path.open("wb") as copy,
             ):
                 shutil.copyfileobj(stream, copy)
-    _save_metadata(folder, corpus.metadata)
-    record.save(folder / RECORD)
+
+
+def _checksums(corpus: Corpus) -> list[bytes | None]:
+    def checksum(original: FileLike) -> bytes:
+        with InputFile(original).open() as stream:
+            return hashlib.file_digest(stream, "sha256").digest()  # type: ignore[arg-type]
+
+    return [checksum(original) if original else None for original in corpus.originals]
+
+
+def update_originals(folder: Path, stored: Corpus, given: Corpus) -> None:
+    """The same words and tags may come again in CoNLL, with other lemmas, trees or comments."""
+    try:
+        if not any(given.originals) or _checksums(given) == _checksums(stored):
+            return
+    except ReadError:  # it has been deleted since it was read
+        return
+    record = CorpusRecord.load(folder / RECORD)
+    _save_originals(folder, given)
+    changes = {"sources": given.sources, "splitting": record.own_splitting()}
+    record.model_copy(update=changes).save(folder / RECORD)
+    for number, original in enumerate(given.originals):
+        if original is None:
+            (folder / ORIGINAL.format(number)).unlink(missing_ok=True)
 
 
 def _save_metadata(folder: Path, metadata: Metadata) -> None:
@@ -108,11 +137,12 @@ def load_corpus(folder: Path) -> Corpus:
     written = None
     with suppress(OSError):
         written = (stat := (folder / METADATA).stat()).st_ino, stat.st_mtime_ns
-    return _load_corpus(folder, CorpusRecord.load(folder / RECORD).added, written)
+    record = CorpusRecord.load(folder / RECORD)
+    return _load_corpus(folder, (record.added, record.sources), written)
 
 
 @lru_cache(maxsize=4)
-def _load_corpus(folder: Path, added: datetime, metadata_written: object) -> Corpus:
+def _load_corpus(folder: Path, version: object, metadata_written: object) -> Corpus:
     record = CorpusRecord.load(folder / RECORD)
     arrays, _ = disk.load_arrays(folder / ARRAYS, remedy=REMEDY)
     paths = (folder / ORIGINAL.format(number) for number in range(len(record.sources)))

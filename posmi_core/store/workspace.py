@@ -49,6 +49,7 @@ class Workspace:
         except PosmiError:
             corpora.save_corpus(folder, corpus)
             return True
+        corpora.update_originals(folder, stored, corpus)
         corpora.update_metadata(folder, stored.metadata, corpus.metadata)
         return False
 

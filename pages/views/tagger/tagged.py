@@ -6,14 +6,16 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets import display
-from posmi_core.corpus.formats.writers import Output, write_tagged
+from posmi_core.corpus.formats.writers import Output, fills_upos, write_tagged
 from posmi_core.corpus.text import Corpus
 from posmi_core.figures.cards import tagged_sentence
-from posmi_core.queries import tag_tokens
+from posmi_core.queries import has_universal_tags, may_ask_for_upos, tag_tokens
 from posmi_core.store.run import Run
 
 MOST_TOKENS = 3_000
-FILES: dict[Output, str] = {"tsv": "TSV", "conllu": "CoNLL-U"}
+Files = dict[str, tuple[Output, bool | None]]  # by title: the format, and whether UPOS is filled
+FILES: Files = {"TSV": ("tsv", None), "CoNLL-U": ("conllu", None)}
+AS_UPOS: Files = {"CoNLL-U, as UPOS": ("conllu", True)}
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
@@ -24,14 +26,18 @@ def _tokens(revision: int, digest: str, _run: Run, _corpus: Corpus) -> pd.DataFr
 def show_tagged(run: Run, corpus: Corpus) -> None:
     tokens, names = _tokens(hash(run.revision), corpus.digest, run, corpus), run.cluster_names
 
-    def written(to: Output) -> str:
-        return "".join(write_tagged(corpus, tokens["cluster"].to_numpy(), names, to))
+    def written(to: Output, upos: bool | None) -> str:
+        labels = tokens["cluster"].to_numpy()
+        upos = fills_upos(labels, names, has_universal_tags(run), upos)
+        return "".join(write_tagged(corpus, labels, names, to, upos))
+
+    files = FILES | (AS_UPOS if may_ask_for_upos(run, tokens["cluster"].to_numpy()) else {})
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        for to, title in FILES.items():
+        for title, (to, upos) in files.items():
             st.download_button(
                 title,
-                partial(written, to),
+                partial(written, to, upos),
                 f"posmi-tagged.{to}",
                 on_click="ignore",
                 type="tertiary",

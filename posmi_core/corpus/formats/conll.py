@@ -1,31 +1,64 @@
-"""CoNLL-U and CoNLL-X: a numbered row per word, with two columns of tags."""
+"""CoNLL-U and CoNLL-X: a numbered row per word, with two columns of tags.
+
+CoNLL-U Plus names its columns in its first line. It may lack some, and have others of its own.
+"""
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 
-from posmi_core.corpus.builder import Sentence
+from posmi_core.corpus.builder import Described
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.reader import NO_TAG, Reading, split_at_spaces
+from posmi_core.corpus.metadata import REFERENCE, TRANSLATION
 from posmi_core.errors import quote
 
+STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 WIDTHS = (8, 10)  # CoNLL-X may leave out its last two columns
-COARSE, FINE = 3, 4
-COLUMNS = {"upos": COARSE, "cpostag": COARSE, "xpos": FINE, "postag": FINE}
+ALIASES = {"CPOSTAG": "UPOS", "POSTAG": "XPOS"}
 NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # a multiword range, or an empty node
+DECLARATION = re.compile(r"(?i)#\s*global\.columns\s*=(.*)")
+ABOUT = re.compile(
+    r"#\s*(?:(sent_id)|(reference)|translation|text_[a-z]{2,3}|text\[[a-z]{2,3}\])\s*=(.*)"
+)
 
 
-def _splitter(file: InputFile) -> Callable[[str], list[str]]:
+def splitter(file: InputFile) -> Callable[[str], list[str]]:
     if any("\t" in line.strip() for _, line in file.sample):
         return lambda line: line.strip(" \t").split("\t")
     return split_at_spaces
 
 
 def _sample_rows(file: InputFile) -> list[list[str]]:
-    split = _splitter(file)
+    split = splitter(file)
     return [split(line) for _, line in file.sample if line.strip() and line[0] != "#"]
 
 
+def declared_columns(line: str) -> tuple[str, ...] | None:
+    if not (found := DECLARATION.match(line)):
+        return None
+    return tuple(n.upper() if n.upper() in STANDARD else n for n in found[1].split())
+
+
+def _declared(file: InputFile) -> tuple[str, ...] | None:
+    comments = takewhile(lambda line: line[:1] in ("#", ""), (line for _, line in file.sample))
+    return next(filter(None, map(declared_columns, comments)), None)
+
+
+def columns_of(file: InputFile) -> tuple[str, ...]:
+    if not (names := _declared(file)):
+        widths = (len(row) for row in _sample_rows(file) if len(row) in WIDTHS)
+        return STANDARD[: next(widths, WIDTHS[-1])]
+    if "FORM" not in names:
+        raise file.error(file.sample[0][0], "global.columns names no column FORM for the words.")
+    if len(set(names)) < len(names):
+        raise file.error(file.sample[0][0], "global.columns names a column twice.")
+    return names
+
+
 def detect(file: InputFile) -> str | None:
+    if _declared(file):
+        return "conllu"
     rows = _sample_rows(file)
     numbered = [row for row in rows if re.fullmatch(r"\d+([-.]\d+)?", row[0])]
     wide = sum(len(row) in WIDTHS for row in numbered)
@@ -39,44 +72,75 @@ def detect(file: InputFile) -> str | None:
 
 def read(file: InputFile, tag_column: str | None, names: tuple[str, str]) -> Reading:
     """`names` are what the format calls its coarse and its fine tags."""
-    rows = [row for row in _sample_rows(file) if len(row) in WIDTHS]
+    columns = columns_of(file)
+    shown = dict(zip(("UPOS", "XPOS"), names, strict=True))
+    others = [name for name in columns if name not in STANDARD]
     if tag_column is None:
-        filled = [c for c in (COARSE, FINE) if any(row[c] not in ("", NO_TAG) for row in rows)]
-        column = filled[0] if filled else COARSE
-    elif tag_column.lower() in COLUMNS:
-        column = COLUMNS[tag_column.lower()]
-    elif tag_column in [str(number) for number in range(3, 9)]:
-        column = int(tag_column) - 1
+        rows = [row for row in _sample_rows(file) if len(row) == len(columns)]
+        tagged = [columns.index(name) for name in shown if name in columns]
+        filled = [c for c in tagged if any(row[c] not in ("", NO_TAG) for row in rows)]
+        column = next(iter(filled + tagged), None)
     else:
-        raise file.error(
-            None,
-            f"there is no tag column {quote(tag_column)}. "
-            f"Choose {names[0]}, {names[1]}, a number from 3 to 8, or none.",
-        )
-    shown = {COARSE: names[0], FINE: names[1]}.get(column, str(column + 1))
-    return Reading(_sentences(file, column, len(rows[0]) if rows else WIDTHS[-1]), shown)
+        choices = {name.upper(): at for at, name in enumerate(columns) if name not in STANDARD[:2]}
+        choices |= {str(at + 1): at for at in choices.values()}
+        column = choices.get(ALIASES.get(tag_column.upper(), tag_column.upper()))
+        if column is None:
+            listed = [shown[name] for name in shown if name in columns] + others
+            raise file.error(
+                None,
+                f"there is no tag column {quote(tag_column)}. "
+                f"Choose {', '.join([*listed, 'another by its number'])}, or none.",
+            )
+    name = None if column is None else columns[column]
+    if column is not None and name not in others:
+        name = shown.get(columns[column], str(column + 1))
+    note = f"CoNLL-U Plus, with the columns {' '.join(columns)}."
+    notes = (note,) * (_declared(file) is not None)
+    return Reading(_sentences(file, columns, column), name, notes)
 
 
-def _sentences(file: InputFile, column: int, width: int) -> Iterator[Sentence]:
-    split = _splitter(file)
-    words, tags = list[str](), list[str]()
-    previous, gap, any_word = 0, False, False
+def _take_comment(line: str, about: dict[str, str]) -> None:
+    """A mere number is no reference."""
+    if found := ABOUT.match(line):
+        id, reference, value = found[1], found[2], found[3].strip()
+        if reference:
+            about[REFERENCE] = value
+        elif not (id and value.isdecimal()):
+            about.setdefault(REFERENCE if id else TRANSLATION, value)
+
+
+def _sentences(
+    file: InputFile, columns: tuple[str, ...], column: int | None
+) -> Iterator[Described]:
+    split, width, form = splitter(file), len(columns), columns.index("FORM")
+    id = columns.index("ID") if "ID" in columns else None
+    words, tags, about, coming = list[str](), list[str](), dict[str, str](), dict[str, str]()
+    previous, gap, any_word = 0, True, False
     for number, line in file.lines():
         row = split(line)
-        if len(row) != width or not row[0].isdecimal():
+        if len(row) != width or (
+            is_comment(line, columns) if id is None else not row[id].isdecimal()
+        ):
             if not line.strip():
                 gap = True
-            elif len(row) != width and not row[0].startswith("#"):
+            elif row[0].startswith("#"):
+                if declared_columns(line) not in (None, columns):
+                    raise file.error(number, "the columns change here. Give each part as a file.")
+                _take_comment(line, coming)
+            elif len(row) != width:
                 raise file.error(number, f"expected {width} columns but found {len(row)}.")
-            elif not row[0].startswith("#") and not NOT_A_WORD.fullmatch(row[0]):
-                raise file.error(number, f"expected a word's number but found {quote(row[0])}.")
+            elif not NOT_A_WORD.fullmatch(row[id or 0]):
+                raise file.error(
+                    number, f"expected a word's number but found {quote(row[id or 0])}."
+                )
             continue
-        position, word, tag = int(row[0][:12]), row[1].strip(" "), row[column].strip(" ")
+        position = (1 if gap else previous + 1) if id is None else int(row[id][:12])
+        word, tag = row[form].strip(" "), "" if column is None else row[column].strip(" ")
         if not word:
-            raise file.error(number, "the word is missing from column 2.")
+            raise file.error(number, f"the word is missing from column {form + 1}.")
         if position == 1 or (gap and position != previous + 1):
-            yield words, tags
-            words, tags = [], []
+            yield words, tags, about
+            words, tags, about, coming = [], [], coming, {}
         words.append(word)
         tags.append("" if tag == NO_TAG else tag)
         previous, gap, any_word = position, False, any_word or word != "_"
@@ -84,25 +148,10 @@ def _sentences(file: InputFile, column: int, width: int) -> Iterator[Sentence]:
         raise file.error(
             None, "every word is “_”. This treebank's text was withheld, usually for its licence."
         )
-    yield words, tags
+    yield words, tags, about
 
 
-def relabel(file: InputFile, labels: Iterator[str]) -> Iterator[str]:
-    """The file as CoNLL-U, with the labels as XPOS and all else as it was, a sentence at a time."""
-    split, lines, begun = _splitter(file), list[str](), False
-    for _, line in file.lines():
-        row = split(line)
-        is_row = len(row) in WIDTHS and not row[0].startswith("#")
-        if begun and (not line.strip() or (is_row and row[0] == "1")):
-            yield "".join(lines) + "\n"
-            lines, begun = [], False
-        if is_row and row[0].isdecimal():
-            row[FINE], begun = next(labels), True
-        if line.strip():
-            lines.append(
-                "\t".join([*row, *[NO_TAG] * (WIDTHS[-1] - len(row))]) + "\n"
-                if is_row
-                else line + "\n"
-            )
-    if begun:
-        yield "".join(lines) + "\n"
+def is_comment(line: str, columns: tuple[str, ...]) -> bool:
+    """Where the words come first, one may begin with #."""
+    as_row = columns[0] != "ID" and line.count("\t") == len(columns) - 1 and line[:2] != "# "
+    return line.lstrip(" \t").startswith("#") and not as_row
