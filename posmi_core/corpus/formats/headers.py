@@ -113,6 +113,8 @@ def _is_header(file: InputFile, table: Table) -> bool:
         return False
     if not is_delimited(file, table) and (not known or any(" " in name for name in header)):
         return False
+    if not known and _is_tagged_word(columns):
+        return False
     if any(_stands_out(name, cells) for name, cells in columns):
         return True
     if any(share_of_phrases(cells) > 0.5 for _, cells in known):
@@ -121,6 +123,13 @@ def _is_header(file: InputFile, table: Table) -> bool:
     others = [(name, cells) for name, cells in columns if header_key(name) not in KNOWN]
     tagged = any(name in cells or name.isupper() for name, cells in others)
     return bool(known) and not tagged and len(table.rows) >= ENOUGH_ROWS * (len(known) < 2)
+
+
+def _is_tagged_word(columns: list[tuple[str, list[str]]]) -> bool:
+    """A text's first word may be the only one with a capital, but its tag is like the others."""
+    (word, _), (tag, tags) = columns[:2]
+    in_capitals = tag.isupper() and not word.isupper() and all(t == t.upper() for t in tags)
+    return tag in tags or (in_capitals and any(map(str.isalpha, tags)))
 
 
 def _is_no_name(cell: str) -> bool:
