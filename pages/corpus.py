@@ -2,6 +2,7 @@ import streamlit as st
 
 from pages.views.corpus import summary
 from pages.views.corpus.deleting import delete_button
+from pages.views.corpus.renaming import rename_button
 from pages.views.corpus.upload import add_corpus
 from pages.widgets import selection
 from pages.widgets.frame import page
@@ -21,6 +22,7 @@ with page("corpus") as view:
         with st.container(horizontal=True, vertical_alignment="center"):
             title = selection.corpus_titles(view.workspace)[view.digest]
             st.subheader(plain(shorten(title, 60)), anchor=False)
+            rename_button(view.workspace, view.digest, title)
             delete_button(view.workspace, view.digest, title)
             if st.button("Train on this corpus", icon=":material/arrow_forward:", type="primary"):
                 go_to("train")

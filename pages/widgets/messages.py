@@ -1,6 +1,7 @@
 """Telling the user what went wrong, or what came of an action."""
 
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
@@ -18,11 +19,16 @@ class _Notices(list[tuple[str, Kind]]):
     pass
 
 
+def without_flags(message: str) -> str:
+    """A message names a setting in words, as its control does, and adds its flag in brackets."""
+    return re.sub(r" \(--[a-z-]+\)", "", message)
+
+
 def describe(error: Exception) -> str:
     """One line. What is not the user's doing goes to the log too."""
     if not isinstance(error, PosmiError | OSError):
         logging.getLogger("posmi").error("A page failed.", exc_info=error)
-    return explain(error)
+    return without_flags(explain(error))
 
 
 @contextmanager

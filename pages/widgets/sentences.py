@@ -11,6 +11,7 @@ from pages.widgets.display import download
 from posmi_core import queries
 from posmi_core.analysis.concordance import Side, concordance, sort_lines, spread
 from posmi_core.analysis.tables import with_names
+from posmi_core.corpus.metadata import REFERENCE, TRANSLATION
 from posmi_core.corpus.text import Corpus
 from posmi_core.figures.markup import cluster_chip, isolated, text_direction
 from posmi_core.store.run import Run
@@ -25,6 +26,7 @@ HEADINGS = {
     "cluster": ("Cluster", "The label that the run gives this token."),
     "context_cluster": ("Context says", "The likeliest cluster under p(z|context) alone."),
     "gold_tag": ("Gold", "The tag that the corpus gives this token."),
+    REFERENCE: ("Reference", "Where the sentence is in your own files."),
 }
 
 
@@ -73,9 +75,15 @@ def _row(line: dict[Any, Any], extra: list[str], names: Sequence[str]) -> str:
     ]
     for name in extra:
         content = (
-            isolated(line[name], 16) if name == "gold_tag" else cluster_chip(line[name], names)
+            isolated(line[name], 28 if name == REFERENCE else 16)
+            if name in ("gold_tag", REFERENCE)
+            else cluster_chip(line[name], names)
         )
         if name == "context_cluster":
             content += f' <span class="posmi-quiet">{line["context_probability"]:.0%}</span>'
         cells.append(f'<td class="tight" dir="ltr">{content}</td>')
-    return f"<tr>{''.join(cells)}</tr>"
+    row = f"<tr>{''.join(cells)}</tr>"
+    if translation := line.get(TRANSLATION):
+        below = f'<td colspan="3">{isolated(translation, 400)}</td>' + "<td></td>" * len(extra)
+        row += f'<tr class="translation">{below}</tr>'
+    return row

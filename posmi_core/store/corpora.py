@@ -107,6 +107,10 @@ def update_originals(folder: Path, stored: Corpus, given: Corpus) -> None:
             (folder / ORIGINAL.format(number)).unlink(missing_ok=True)
 
 
+def rename_corpus(folder: Path, name: str) -> None:
+    CorpusRecord.load(folder / RECORD).model_copy(update={"name": name}).save(folder / RECORD)
+
+
 def _save_metadata(folder: Path, metadata: Metadata) -> None:
     if not metadata:
         (folder / METADATA).unlink(missing_ok=True)
@@ -138,7 +142,7 @@ def load_corpus(folder: Path) -> Corpus:
     with suppress(OSError):
         written = (stat := (folder / METADATA).stat()).st_ino, stat.st_mtime_ns
     record = CorpusRecord.load(folder / RECORD)
-    return _load_corpus(folder, (record.added, record.sources), written)
+    return _load_corpus(folder, (record.added, record.name, record.sources), written)
 
 
 @lru_cache(maxsize=4)

@@ -104,10 +104,10 @@ def _decode(data: bytes, path: Path) -> RunRecord:
     return RunRecord.decode(data, path)
 
 
-def checked_name(name: str) -> str:
+def checked_name(name: str, owner: str = "run") -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= MAX_NAME_LENGTH:
-        raise PosmiError(f"A run's name needs 1 to {MAX_NAME_LENGTH} characters.")
+        raise PosmiError(f"A {owner}'s name needs 1 to {MAX_NAME_LENGTH} characters.")
     return name
 
 

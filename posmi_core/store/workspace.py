@@ -16,7 +16,7 @@ from posmi_core.store.checkpoints import MODEL
 from posmi_core.store.corpora import CorpusRecord
 from posmi_core.store.layout import Layout, default_root
 from posmi_core.store.migration import migrated
-from posmi_core.store.records import EDITS, NAME, RECORD, RunRecord, read_name
+from posmi_core.store.records import EDITS, NAME, RECORD, RunRecord, checked_name, read_name
 from posmi_core.store.run import Run
 from posmi_core.store.trash import Deleted
 
@@ -60,6 +60,12 @@ class Workspace:
         """The readable corpora, newest first."""
         records = _readable(self._corpus_folders(), self._corpus_record)
         return sorted(records, key=lambda record: record.added, reverse=True)
+
+    def rename_corpus(self, digest: str, name: str) -> None:
+        """Give a stored corpus another name. Its digest and its runs stay as they are."""
+        if (folder := self.layout.corpora / digest) not in self._corpus_folders():
+            raise PosmiError(f"There is no corpus {quote(digest)}.")
+        corpora.rename_corpus(folder, checked_name(name, "corpus"))
 
     def delete_corpus(self, digest: str) -> None:
         """Move a corpus to the trash with its runs, which cannot be opened without it."""

@@ -98,7 +98,7 @@ def test_only_a_corrected_reading_replaces_a_corpus(workspace, corpus):
         app.file_uploader[0].set_value(files).run()
     kept = ["Pasted text", "Pasted text", "a", "a and 1 more", "b"]
     assert names(workspace) == kept and workspace.corpora()[0].tokens == 3  # with no pasted text
-    app.selectbox(key="format-upload").select("tokenised").run()
+    labelled(app.selectbox, "Format").select("tokenised").run()
     assert names(workspace) == kept and workspace.corpora()[0].tokens == 2
     assert workspace.trash() == [] and errors(app) == []
     assert "Pasted text, 4 tokens" in app.sidebar.selectbox[0].options

@@ -2,25 +2,29 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.widgets import actions, selection
-from pages.widgets.file_inputs import AUTOMATIC, ENCODINGS, as_upload, format_input
+from pages.widgets.file_inputs import (
+    as_upload,
+    clear_uploader,
+    encoding_input,
+    format_input,
+    lasting_uploader,
+)
+from pages.widgets.layout_inputs import Findings, layout_inputs, show_samples
 from pages.widgets.markup import plain
-from pages.widgets.messages import describe
-from pages.widgets.state import remembered
-from posmi_core.corpus.files import InputFile, Upload
+from pages.widgets.state import remembered, renew, widget_key
+from posmi_core.corpus.files import InputFile, Layout, Upload
 from posmi_core.corpus.reading import join_corpora, read_corpus
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError
 from posmi_core.figures.style import shorten
 from posmi_core.store.workspace import Workspace
-
-TAG_COLUMNS = (AUTOMATIC, "UPOS", "XPOS", "2", "3", "4", "5", "None")
 
 Given = dict[str, Callable[[], Upload]]  # by what identifies each, so that none is copied in vain
 Source = Literal["upload", "paste"]
@@ -29,7 +33,8 @@ Source = Literal["upload", "paste"]
 class _Options(NamedTuple):
     format: str | None
     encoding: str
-    column: str
+    layout: Layout
+    column: str | None
     tag_map: UploadedFile | None
     word_characters: str
     add_to: str | None  # a corpus's digest
@@ -39,62 +44,67 @@ class _Options(NamedTuple):
 class _LastReading:
     given: tuple[str, ...] = ()
     options: _Options | None = None
-    problem: str | None = None
+    found: Findings = field(default_factory=Findings)
     stored: str | None = None  # the digest of the corpus that it added, if that was new
+    name: str = ""  # which that corpus had at first
     base: str | None = None  # the corpus that was open before, which the text can be added to
 
 
 def read_given(workspace: Workspace, given: Given, source: Source) -> bool:
     """Stores it as a corpus, and chooses that. Returns whether it cannot be read."""
     last = remembered(_LastReading, source)
+    if last.given and (not given or (source == "upload" and given.keys().isdisjoint(last.given))):
+        renew(f"reading-{source}")  # what was set for one file would misread the next
+        clear_uploader(f"map-{source}")
+        last.given, last.found = (), Findings()
     if not last.given:
         last.base = selection.get("corpus")
     if not given:
-        last.given = ()
         return False
-    options = _controls(workspace, source, last.base)
+    options, found = _controls(workspace, source, last), last.found
     if (last.given, last.options) != (tuple(given), options):
         with st.spinner("Reading"):
             actions.attempt(lambda: _store(workspace, given, options, last))
         st.rerun()
-    if last.problem:
-        st.error(plain(last.problem), icon=":material/error:")
+    found.show_problem()
+    if (samples := found.tiers or found.columns) and not found.choices:
+        with st.expander(f"The file's {'tiers' if found.tiers else 'columns'}"):
+            show_samples(samples)
     with suppress(PosmiError):  # an empty or binary file has no lines to show
         lines = InputFile(next(iter(given.values()))(), options.encoding).sample[:12]
-        box = st.expander("The first lines, as they are in the file", expanded=bool(last.problem))
+        expanded = bool(found.problem) and not found.choices
+        box = st.expander("The first lines, as they are in the file", expanded=expanded)
         box.code("\n".join(f"{n:>3}  {line[:200]}" for n, line in lines), language=None)
-    return bool(last.problem)
+    return bool(found.problem)
 
 
-def _controls(workspace: Workspace, source: Source, base: str | None) -> _Options:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        format, encoding = format_input(f"format-{source}"), "utf-8"
-        if source == "upload":
-            help = "Choose one, or type any other."
-            encoding = st.selectbox("Encoding", ENCODINGS, accept_new_options=True, help=help)
-        column = st.selectbox(
-            "Tag column",
-            TAG_COLUMNS,
-            key=f"column-{source}",
-            accept_new_options=True,
-            help="Where the gold tags are: UPOS (coarse) or XPOS (fine) in CoNLL files, else a "
-            "column's number or header. None reads the words alone.",
-        )
-        extra = st.text_input(
-            "Extra word characters",
-            key=f"extra-{source}",
-            help="What else counts as a letter in raw text, like an apostrophe at a word's edge.",
-        )
-        tag_map = st.popover("Tag map").file_uploader(
-            "Rename the tags by a file with an old and a new tag on each line", key=f"map-{source}"
-        )
-    title = selection.corpus_titles(workspace).get(base or "")
+def _controls(workspace: Workspace, source: Source, last: _LastReading) -> _Options:
+    key, encoding = widget_key(f"reading-{source}"), "utf-8"
+    cells = iter(st.columns(4, vertical_alignment="bottom"))
+    with next(cells):
+        format = format_input(f"format-{key}")
+    if source == "upload":
+        with next(cells):
+            encoding = encoding_input(f"encoding-{key}")
+    extra = next(cells).text_input(
+        "Extra word characters",
+        key=f"extra-{key}",
+        help="What else counts as a letter, like an apostrophe at a word's edge.",
+        persist_state="session",
+    )
+    with next(cells).popover("Tag map"):
+        label = "Rename the tags by a file with an old and a new tag on each line"
+        tag_map = next(iter(lasting_uploader(label, f"map-{source}")), None)
+    layout, column = layout_inputs(key, last.found)
+    title = selection.corpus_titles(workspace).get(last.base or "")
     joining = title and st.checkbox(
         plain(f"Add this text to {shorten(title)}"),
-        key=f"join-{source}",
+        key=f"join-{key}",
         help="Makes a new corpus of both. All of it trains, and only tagged tokens score.",
+        persist_state="session",
     )
-    return _Options(format, encoding, column, tag_map, extra, base if joining else None)
+    base = last.base if joining else None
+    return _Options(format, encoding, layout, column, tag_map, extra, base)
 
 
 def _read(workspace: Workspace, given: Given, options: _Options) -> Corpus:
@@ -102,7 +112,10 @@ def _read(workspace: Workspace, given: Given, options: _Options) -> Corpus:
         *(make() for make in given.values()),
         format=options.format,
         encoding=options.encoding,
-        tag_column=None if options.column == AUTOMATIC else options.column,
+        tier=options.layout.tiers,
+        word_column=options.layout.word_column,
+        header=options.layout.header,
+        tag_column=options.column,
         tag_map=as_upload(options.tag_map) if options.tag_map else None,
         word_characters=options.word_characters,
     )
@@ -118,13 +131,16 @@ def _store(workspace: Workspace, given: Given, options: _Options, last: _LastRea
     try:
         added = workspace.add_corpus(corpus := _read(workspace, given, options))
         if last.stored != corpus.digest:
+            name = next((r.name for r in workspace.corpora() if r.digest == last.stored), last.name)
+            if added and last.stored and name != last.name:
+                workspace.rename_corpus(corpus.digest, name)
             if last.stored and not workspace.runs(last.stored):
                 _discard(workspace, last.stored)
-            last.stored = corpus.digest if added else None
-        last.problem = None
+            last.stored, last.name = corpus.digest if added else None, corpus.name
+        last.found.note_success(corpus.sources[-len(given) :] if options.add_to else corpus.sources)
         selection.choose_corpus(corpus.digest)
     except Exception as error:
-        last.problem = describe(error)
+        last.found.note_failure(error)
     last.given, last.options = tuple(given), options
 
 

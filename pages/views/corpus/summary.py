@@ -1,5 +1,7 @@
 """What is in a corpus."""
 
+from itertools import pairwise
+
 import pandas as pd
 import streamlit as st
 
@@ -10,7 +12,7 @@ from posmi_core.corpus.advice import advice
 from posmi_core.corpus.formats import FORMATS
 from posmi_core.corpus.text import Corpus
 from posmi_core.figures.corpus import frequency_figure, tag_share_figure
-from posmi_core.figures.markup import isolated, text_direction
+from posmi_core.figures.markup import isolated, sentence_note, text_direction
 
 MOST_WORDS, MOST_BARS = 5_000, 36
 
@@ -48,12 +50,13 @@ def show_reading(corpus: Corpus) -> None:
         facts = []
         if source.format in FORMATS:
             facts = [f"Read as {FORMATS[source.format].title}", source.encoding]
-            facts += [f"tags from column {source.tag_column}"] if source.tag_column else []
+            kind = "" if source.tiers else "column "
+            facts += [f"tags from {kind}{source.tag_column}"] if source.tag_column else []
             facts += [f"{source.tokens:,} tokens."]
         said = " ".join([", ".join(facts), *source.notes])
         lines.append(f"<div><b>{isolated(source.file)}</b> · {isolated(said, 600)}</div>")
     text, gold, count = corpus.text, corpus.gold, 3 if corpus.gold else 6
-    for start, stop in zip(text.offsets[:count], text.offsets[1 : count + 1], strict=False):
+    for sentence, (start, stop) in enumerate(pairwise(text.offsets[: count + 1])):
         words = [isolated(word, 30) for word in text.spell(start, min(stop, start + 40))]
         if gold:
             tags = gold.spell(gold.tags[start : start + len(words)])
@@ -64,6 +67,7 @@ def show_reading(corpus: Corpus) -> None:
         else:
             words = [f'<span class="posmi-split">{word}</span>' for word in words]
         direction = text_direction("".join(text.spell(start, min(stop, start + 40))))
+        words.append(sentence_note(corpus.about(sentence)))
         lines.append(f'<div class="posmi-sentence" dir="{direction}">{" ".join(words)}</div>')
     st.html("".join(lines))
 

@@ -1,5 +1,6 @@
 """The ways to add a corpus. Each tab is read by itself, so nothing that is hidden joins in."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
@@ -8,31 +9,44 @@ from pages.views.corpus.importing import import_control
 from pages.views.corpus.reading import Given, read_given
 from pages.views.corpus.treebanks import download_control
 from pages.widgets import actions, selection
-from pages.widgets.file_inputs import as_upload
-from pages.widgets.state import renew, widget_key
+from pages.widgets.file_inputs import as_upload, clear_uploader, lasting_uploader
+from pages.widgets.state import remembered, renew, widget_key
 from posmi_core.corpus.demo import demo_corpus
 from posmi_core.corpus.files import Upload
 from posmi_core.store.workspace import Workspace
+
+TABS = ("Upload", "Paste", "Download")
+
+
+@dataclass
+class _Open:
+    tab: str = TABS[0]
 
 
 def add_corpus(workspace: Workspace, first_visit: bool) -> bool:
     """Returns whether the open tab has text that could not be read."""
     with st.container(border=True):
         left, right = st.columns([4, 1], gap="medium", vertical_alignment="center")
-        upload, paste, download = left.tabs(
-            ["Upload", "Paste", "Download"], key="source", on_change="rerun"
-        )
+        opened = remembered(_Open)
+        opened.tab = st.session_state.setdefault("source", opened.tab)
+        upload, paste, download = left.tabs(TABS, key="source", on_change="rerun")
         with upload:
-            files = st.file_uploader(
+            files = lasting_uploader(
                 "Upload one or several files, to be read as one corpus",
+                "upload",
                 accept_multiple_files=True,
-                key=widget_key("upload"),
-                help="CoNLL, tables, word/TAG, trees, JSON Lines or plain text; also .gz or .zip.",
+                help="Plain text, Word, FLEx, ELAN, Toolbox, USFM, tables, CoNLL, WebAnno, "
+                "word/TAG, trees or JSON Lines; also .gz or .zip.",
             )
             given: Given = {file.file_id: partial(as_upload, file) for file in files}
             bad_files = read_given(workspace, given, "upload")
         with paste:
-            text = st.text_area("Paste text in any script", key=widget_key("paste"), height=140)
+            text = st.text_area(
+                "Paste text in any script",
+                key=widget_key("paste"),
+                height=140,
+                persist_state="session",
+            )
             st.button("Read it")  # leaving the box sends its text
             given = {text: partial(Upload, "Pasted text", text.encode(errors="replace"))}
             bad_text = read_given(workspace, given if text.strip() else {}, "paste")
@@ -52,7 +66,7 @@ def add_corpus(workspace: Workspace, first_visit: bool) -> bool:
 
 
 def clear_upload() -> None:
-    renew("upload")
+    clear_uploader("upload")
     renew("paste")
 
 

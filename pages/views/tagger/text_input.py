@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.views.tagger.own_file import show_filling
 from pages.widgets.file_inputs import ENCODINGS, as_upload, format_input
 from posmi_core.corpus.advice import splitting_warnings
 from posmi_core.corpus.files import Upload
@@ -16,7 +17,9 @@ def text_input(run: Run) -> Corpus | None:
     """At first it is one of the corpus's own sentences."""
     own = run.corpus
     left, right = st.columns([3, 1], gap="medium", vertical_alignment="center")
-    typing, uploading = left.tabs(["Type", "Upload"], key="tagger-source", on_change="rerun")
+    typing, uploading, filling = left.tabs(
+        ["Type", "Upload", "Fill your own file"], key="tagger-source", on_change="rerun"
+    )
     with typing:
         example = " ".join(own.text.spell(0, min(own.text.offsets[1], 60)))[:1_000]
         key = f"to-tag-{own.digest}"
@@ -25,6 +28,10 @@ def text_input(run: Run) -> Corpus | None:
     with uploading:
         file = st.file_uploader("Upload a file")
         encoding = st.selectbox("Encoding", ENCODINGS, accept_new_options=True, width=200)
+    filling.caption("Your file comes back as it was, with classes added and marked as guesses.")
+    if filling.open:
+        show_filling(run)
+        return None
     with right:
         format = format_input("format")
     like = own.splitting

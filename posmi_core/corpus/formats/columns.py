@@ -21,7 +21,7 @@ from posmi_core.corpus.formats.table import (
 )
 from posmi_core.corpus.formats.text_column import holds_labels, text_column
 from posmi_core.corpus.metadata import REFERENCE, TRANSLATION
-from posmi_core.errors import quote
+from posmi_core.errors import ChoiceError, quote
 
 DOCUMENT_MARKER = "-DOCSTART-"
 DOCUMENT_HEADERS = ("docid", "documentid", "textid")
@@ -149,12 +149,11 @@ def _tag_column(
     if len(left) == 1 and holds_labels(table.cells(left[0])):
         return left[0]
     if left:
-        names = ", ".join(quote(table.header[column]) for column in left)
-        raise file.error(
-            table.header_line,
-            f"it is unclear which of {names} holds the tags. "
-            "Set the tag column (--tag-column) to one of them, or to none.",
-        )
+        cause = "it is unclear which column holds the tags. "
+        cause += "Set the tag column (--tag-column) to none, or to one of these:"
+        samples = table.samples()
+        choices = {name: samples.get(name, "") for name in map(table.name, left)}
+        raise ChoiceError(file.name, table.header_line, cause, choices)
     return None
 
 
