@@ -117,6 +117,28 @@ def elan(tmp_path, text="tx@{}", words=None, reference=False, participants=True)
     return path
 
 
+def elan_of(tmp_path, tiers):
+    """Each tier is its name, its parent and a value for each of the parent's, or a list of them."""
+    document, ids = pympi.Elan.Eaf(), {}
+    document.add_linguistic_type("one", "Symbolic_Association", False)
+    document.add_linguistic_type("many", SYMBOLIC, False)
+    for name, parent, values in tiers:
+        many = isinstance(values[0], list)
+        document.add_tier(name, *(["many" if many else "one", parent] if parent else []))
+        for at, own in enumerate(values):
+            previous = None
+            for value in own if many else [own]:
+                if parent:
+                    document.annotations[id := document.generate_annotation_id()] = name
+                    document.tiers[name][1][id] = (ids[parent][at], value, previous, None)
+                    previous = id
+                else:
+                    document.add_annotation(name, 1_000 * at, 1_000 * at + 900, value)
+        ids[name] = [*document.tiers[name][0], *document.tiers[name][1]]
+    document.to_file(str(path := tmp_path / "tiers.eaf"))
+    return path
+
+
 SYMBOLIC, TIMED = "Symbolic_Subdivision", "Time_Subdivision"
 
 

@@ -10,7 +10,7 @@ from posmi_core.corpus.builder import CorpusBuilder, retagged
 from posmi_core.corpus.containers import Unpacker, pair_up
 from posmi_core.corpus.files import FileLike, InputFile, Layout, Member, Upload
 from posmi_core.corpus.formats import FORMATS, detect, kind_of_table
-from posmi_core.corpus.formats.headers import headed
+from posmi_core.corpus.formats.headers import CLDF_TEXT, headed
 from posmi_core.corpus.formats.reader import NO_COLUMN
 from posmi_core.corpus.formats.sizing import refuse_too_many
 from posmi_core.corpus.splitting import FIRST_RULES, Splitting, in_common
@@ -79,6 +79,7 @@ def read_corpus(
         format = ALIASES.get(key, key)
     unpacker = Unpacker(encoding)
     inputs = pair_up([file for source in files for file in unpacker.files(source)], unpacker)
+    inputs = _cldf_examples(inputs) or inputs
     layout = Layout.of(tier, word_column, header)
     column = None if tag_column is None else str(tag_column).strip().lower()
     renaming = None if tag_map is None else TagMap(tag_map)
@@ -127,6 +128,14 @@ def join_corpora(first: Corpus, second: Corpus) -> Corpus:
     originals = (o for corpus in (first, second) for _, o in corpus.parts())
     splitting = in_common([first.splitting, second.splitting])
     return replace(joined, originals=tuple(originals) if both else (), splitting=splitting)
+
+
+def _cldf_examples(inputs: list[InputFile]) -> list[InputFile]:
+    """A CLDF dataset's other tables hold no text."""
+    if not any(file.name.endswith("-metadata.json") for file in inputs):
+        return []
+    tables = (file for file in inputs if file.name.endswith(".csv") and file.size)
+    return [file for file in tables if headed(file).column([CLDF_TEXT]) is not None]
 
 
 def _refuse_unused(layout: Layout, sources: list[Source]) -> None:

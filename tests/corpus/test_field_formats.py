@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from posmi_core import limits
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.errors import PosmiError, ReadError, TierError
-from tests.field_files import FLEX, SYMBOLIC, TIMED, TOOLBOX, elan, word_document
+from tests.field_files import FLEX, SYMBOLIC, TIMED, TOOLBOX, elan, elan_of, word_document
 from tests.support import read, shared
 
 USFM = r"""\id MRK A test
@@ -93,7 +93,14 @@ def test_flex_gives_its_words_and_their_approved_categories(encoding):
     assert tagged(read(data, tier="*ipa"))[0] == "ðə dɒg/n walks home ."
 
 
-@pytest.mark.parametrize("content", [TOOLBOX, TOOLBOX.partition("\n\n")[2].replace("\n", "\r\n")])
+@pytest.mark.parametrize(
+    "content",
+    [
+        TOOLBOX,
+        TOOLBOX.replace("the dög ", "the\xa0dög "),
+        TOOLBOX.partition("\n\n")[2].replace("\n", "\r\n"),
+    ],
+)
 def test_a_toolbox_record_is_a_sentence_with_classes_by_order_or_by_column(content):
     assert tagged(corpus := read(content)) == ["the/det dög walks/v , then sits/v .", "a cat"]
     assert about(corpus) == ("walk.1", "El perro anda y se sienta.")
@@ -110,6 +117,19 @@ def test_the_classes_of_morphemes_are_no_gold_tags():
 def test_without_references_a_translation_ends_a_sentence():
     content = "\\t a b\n\\g A B\n\\t c\n\\g C\n\\f One.\n\\t d\n\\g D\n\\f Two.\n"
     assert tagged(read(content)) == ["a b c", "d"]
+
+
+def test_a_story_under_one_reference_is_many_sentences_and_its_title_is_none():
+    assert len(tagged(read("\\ref story\n" + "\\tx mi go.\n" * 6))) == 6
+    assert tagged(read("\\text A title\n" + "\\ref 1\n\\t mi go\n" * 3)) == ["mi go"] * 3
+
+
+def test_a_dictionarys_examples_are_sentences_without_its_classes():
+    entry = "\\lx go\n\\xv go\n\\ps v\n\\ge go\n\\xv mi go\n\\xe I go\n"
+    with pytest.raises(TierError, match="this is a dictionary"):
+        read(entry)
+    assert tagged(corpus := read(entry, tier="xv")) == ["go", "mi go"]
+    assert about(corpus, 1) == ("go", "I go")
 
 
 def test_a_linguists_spaces_are_trusted_and_a_glottal_stop_is_a_letter():
@@ -136,6 +156,62 @@ def test_elan_gives_all_speakers_in_the_order_of_time(tmp_path, words, text, ref
     expected = ["the/det dog/n walks .", "a/det cat/n , too/adv", "it/pro sits/v"]
     assert tagged(corpus) == [line if words else re.sub(r"/\w+", "", line) for line in expected]
     assert about(corpus, 1) == ("walk.2" if reference else "walk 00:00:03.000", "Un gato.")
+
+
+REFERENCE, TEXT = ("ref@A", None, ["x 1", "x 2"]), ("tx@A", "ref@A", ["dogs run", "cats sit"])
+WORDS, CLASSES = [["dogs", "run"], ["cats", "sit"]], ["n", "v", "n", "v"]
+
+
+@pytest.mark.parametrize(
+    "tiers",
+    [
+        [REFERENCE, TEXT, ("word@A", "ref@A", WORDS), ("pos@A", "word@A", CLASSES)],
+        [
+            *(REFERENCE, TEXT, ("word@A", "tx@A", WORDS)),
+            ("lemma@A", "word@A", [["dog"], ["run"], ["cat"], ["sit"]]),
+            ("pos@A", "lemma@A", [[tag] for tag in CLASSES]),
+        ],
+        [
+            ("A_phrase-segnum-en", None, ["1", "2"]),
+            ("A_word-txt-qaa", "A_phrase-segnum-en", WORDS),
+            ("A_word-pos-en", "A_word-txt-qaa", CLASSES),
+        ],
+        [
+            ("Ann", None, ["dogs run", "cats sit", "%ignore%"]),
+            ("Ann-text-spanish", "Ann", ["perros", "gatos"]),
+            ("POS", "Ann", ["n v", "n v"]),
+        ],
+    ],
+)
+def test_elans_words_and_classes_are_found_wherever_they_hang(tmp_path, tiers):
+    assert tagged(read_corpus(elan_of(tmp_path, tiers))) == ["dogs/n run/v", "cats/n sit/v"]
+
+
+def test_a_sentence_without_a_translation_does_not_get_its_neighbours(tmp_path):
+    tiers = [REFERENCE, ("tx", "ref@A", [["dogs run", "cats sit"]]), ("ft", "tx", ["perros"])]
+    corpus = read_corpus(elan_of(tmp_path, tiers))
+    assert [about(corpus, n) for n in (0, 1)] == [("x 1", "perros"), ("x 1", None)]
+
+
+def test_tiers_that_share_their_times_are_not_two_speakers():
+    rows = "Kriol\tAnn\t0:00:01.0\t0:00:02.0\t{}\n".format("mi go") * 2
+    with pytest.raises(TierError):
+        read(rows + rows.replace("Kriol\tAnn", "Bislama\tBob"))
+    assert len(tagged(read(EXPORT.replace("tx@", "Speaker ").replace("\tB\t", "\t\t")))) == 3
+
+
+def test_an_export_without_times_keeps_its_translations_out():
+    corpus = read("tx\tA\tmi go\ntx\tA\tyu kam\nft\tA\tI go\nft\tA\tyou come\n")
+    assert (tagged(corpus), about(corpus)) == (["mi go", "yu kam"], ("corpus", None))
+
+
+def test_of_a_cldf_dataset_only_the_examples_are_read(tmp_path):
+    (folder := tmp_path / "cldf").mkdir()
+    (folder / "cldf-metadata.json").write_text("{}")
+    (folder / "languages.csv").write_text("ID,Name\na,Bislama\n")
+    (folder / "examples.csv").write_text("ID,Language_ID,Primary_Text\n1,a,mi go\n2,b,yu kam\n")
+    assert tagged(corpus := read_corpus(folder)) == ["mi go", "yu kam"]
+    assert "several languages" in corpus.sources[0].notes[-1]
 
 
 def test_elans_tiers_can_be_chosen_and_must_be_where_that_is_not_plain(tmp_path):

@@ -103,6 +103,16 @@ def test_a_tag_for_each_word_of_a_row_is_gold():
     assert as_tsv(read(written([*rows, ("A cat sits", "DET NOUN VERB")]))) == TAGGED
 
 
+def test_one_long_japanese_word_does_not_make_the_rows_sentences():
+    rows = [("sentence", "transcription", "pos"), (1, "国際ディスカッション", "NOUN"), *TOKENS]
+    assert len(read(written(rows)).text) == len(TOKENS) + 1
+
+
+def test_a_verse_is_known_by_its_book_and_chapter():
+    rows = [("Book", "Chapter", "Verse", "Text"), *(("MRK", 1, n, TEXTS[n]) for n in (1, 2))]
+    assert read(written(rows), "a.csv").about(1)["reference"] == "MRK 1 2"
+
+
 def test_prose_with_commas_is_no_table():
     prose = "Words, mere words.\nWell, we came home.\nLater, we slept.\nThen, we woke up.\n"
     assert read(prose).sources[0].format == "text"

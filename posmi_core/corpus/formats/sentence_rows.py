@@ -16,10 +16,12 @@ from posmi_core.corpus.formats.reader import NO_COLUMN, Reading
 from posmi_core.corpus.formats.sizing import refuse_long
 from posmi_core.corpus.formats.table import SEPARATORS, TAG_HEADERS, header_key, is_comment
 from posmi_core.corpus.formats.text_column import text_column
+from posmi_core.corpus.formats.tiers import listed
 from posmi_core.corpus.formats.transcripts import Utterance, aligned, as_written, transcript_of
 from posmi_core.errors import quote
 
 ALIGNED_HEADERS = (*TAG_HEADERS, "postags", "labels")
+VERSE_HEADERS = ("book", "chapter", "verse")
 WORDS = re.compile(r"[^ \t\n]+").findall
 
 
@@ -28,7 +30,8 @@ class SentenceRows:
         self.file, self.table = file, (table := headed(file, tag_column))
         self.text = text_column(file, table, tag_column) or 0
         self.tag = self._tag_column(tag_column)
-        self.reference = table.column(REFERENCE_HEADERS)
+        verse = [c for key in VERSE_HEADERS if (c := table.column([key])) is not None]
+        self.reference = verse if len(verse) > 1 else [table.column(REFERENCE_HEADERS)]
         self.translation = self._translation_column()
         self.is_cldf = table.column([CLDF_TEXT]) is not None
         lines = table.cells(self.text)
@@ -78,7 +81,8 @@ class SentenceRows:
                 )
             words = WORDS(row[self.text])
             tags = aligned(words, _listed(_cell(row, self.tag))) if self.tag is not None else None
-            about = (" ".join(_cell(row, c).split()) for c in (self.reference, self.translation))
+            reference = " ".join(_cell(row, column) for column in self.reference)
+            about = (" ".join(own.split()) for own in (reference, _cell(row, self.translation)))
             yield Utterance(words, tags or [], next(about), next(about), number, self.tokenised)
 
 
@@ -99,6 +103,9 @@ def read(file: InputFile, tag_column: str | None) -> Reading:
     notes += [f"Line {table.header_line} is a header."] * bool(table.header)
     if rows.translation is not None:
         notes.append(f"Their translations are in {quote(table.name(rows.translation))}.")
+    language = table.column(["languageid"])
+    if language is not None and len(languages := dict.fromkeys(table.cells(language))) > 1:
+        notes.append(f"They are in several languages, which are read as one: {listed(languages)}.")
     if rows.is_cldf or rows.tag is not None or rows.tokenised:
         tag = None if rows.tag is None else table.name(rows.tag)
         reading = transcript_of(file, rows.utterances(), tag, notes).reading()

@@ -74,7 +74,8 @@ def holds_sentences(table: Table, column: int) -> bool:
         return False
     ended = sum(ENDED.search(cell[-20:]) is not None for cell in cells) / len(cells)
     unspaced = scripts.has_long_runs("\n".join(cell[:100] for cell in cells[:200]))
-    if unspaced or (ended > 0.5 and sum(map(len, cells)) > 4 * len(cells)):
+    length = sum(map(len, cells)) / len(cells)
+    if (unspaced and length > 7) or (ended > 0.5 and length > 4):
         return True
     if key in (*WORD_HEADERS, *TEXT_HEADERS) or table.column(TRANSLATION_HEADERS) is not None:
         return share_of_phrases(cells) > 0.4

@@ -25,9 +25,10 @@ class Role(Enum):
     UNKNOWN = auto()
 
 
-TRANSLATIONS = "ft fte ftn ftr f fe fn tf te tn xe xn free translation translations transl"
+TRANSLATIONS = "ft fte ftn ftr f fe fn tf te tn xe xn l free translation translations transl"
 TRANSLATIONS += " freetranslation traduction traducción traduccion tradução trad übersetzung"
 LANGUAGES = "en eng english e es spa spanish español fr french français ru rus russian pt de"
+LANGUAGES += " portuguese português german deutsch indonesian chinese"
 NAMES = {  # by the first that any part of a name is in
     Role.OTHER: "posmi note notes nt comment comments cmt com title source gesture gestures lit "
     "literal noise paragraph phones hn cf type elanbegin elanend",
@@ -35,7 +36,7 @@ NAMES = {  # by the first that any part of a name is in
     Role.CLASSES: "pos ps p upos xpos wps wpos partofspeech class wordclass tag tags cat category",
     Role.TRANSLATION: TRANSLATIONS,
     Role.GLOSSES: "ge gl g gn gr gls gloss glosses wg",
-    Role.REFERENCE: "ref reference id segnum rf",
+    Role.REFERENCE: "ref reference id segnum rf block",
     Role.WORDS: "word words wd w wrd mot mots token tokens tok palabra palabras",
     Role.TEXT: "tx t text txt transcription transcript transcripción transcripcion trs utterance "
     "utterances utt ort orth orthography orthographic phrase sentence speech vernacular baseline",
@@ -59,7 +60,13 @@ def role_of(name: str) -> Role:
     parts = parts_of(name)
     if "phrase" in parts and "gls" in parts:
         return Role.TRANSLATION
-    return next((role for role, names in ROLES.items() if names & set(parts)), Role.UNKNOWN)
+    role = next((role for role, names in ROLES.items() if names & set(parts)), Role.UNKNOWN)
+    return Role.UNKNOWN if role is Role.TEXT and names_a_language(name) else role
+
+
+def names_a_language(name: str) -> bool:
+    """One of wider use, into which texts are translated."""
+    return not set(parts_of(name)).isdisjoint(LANGUAGES.split())
 
 
 def translation_rank(name: str) -> int | None:

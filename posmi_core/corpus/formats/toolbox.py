@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import accumulate, islice, pairwise
 
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats import tiers
@@ -22,9 +22,10 @@ from posmi_core.corpus.formats.transcripts import (
 )
 
 SURVEYED = 200_000  # fields
+MOST_LINES = 5  # of text in a record that is one sentence, on average
 HEADWORD = "lx"
 INTERLINEAR = (Role.MORPHEMES, Role.GLOSSES, Role.CLASSES, Role.WORDS)
-WORD = re.compile(r"[^ \t\n]+")
+WORD = re.compile(r"[^ \t\n\xa0]+")
 
 
 @dataclass(slots=True)
@@ -54,7 +55,10 @@ class Bundle:
 
 def starts(line: str, in_bytes: bool) -> list[int]:
     """The column of each word. Toolbox itself counts the bytes of UTF-8."""
-    return [w.start() for w in WORD.finditer(line.encode().decode("latin-1") if in_bytes else line)]
+    places = [word.start() for word in WORD.finditer(line)]
+    if not in_bytes:
+        return places
+    return list(accumulate(len(line[a:b].encode()) for a, b in pairwise([0, *places])))
 
 
 class Markers:
@@ -79,15 +83,20 @@ class Markers:
         # Some files have a reference for each story or paragraph alone.
         records, sentences = len(values[self.reference or ""]), self.counts[self.translation or ""]
         self.by_record = self.reference not in (None, HEADWORD) and 1.5 * records >= sentences
-        self.by_record &= self.reference != "id" or sentences > 0
+        lines = sum(self.counts[marker] for marker in self.text)
+        self.by_record &= sentences > 0 or (
+            self.reference != "id" and lines <= MOST_LINES * records
+        )
+        self.is_dictionary = HEADWORD in self.samples
         self.classes: str | None = None
         self.notes = list[str]()
-        if tag_column != NO_COLUMN:
+        if tag_column != NO_COLUMN and (tag_column or not self.is_dictionary):
             self._find_classes(file, list(self._bundles(opening)), others, tag_column)
 
     def _text(self, file: InputFile) -> list[str]:
         named = [marker for marker in self.samples if role_of(marker) is Role.TEXT]
-        named = [marker for marker in named if tiers.parts_of(marker) == ["tx"]] or named
+        common = [m for m in named if 3 * self.counts[m] > self.counts.most_common(1)[0][1]]
+        named = [m for m in named if tiers.parts_of(m) == ["tx"]] or common  # and so no title
         if len({marker.partition("@")[0].lower() for marker in named}) == 1:
             return named
         cause = "it is unclear which marker holds the text."
@@ -156,6 +165,7 @@ def _utterances(file: InputFile, markers: Markers) -> Iterator[Utterance[list[Bu
     def goes_on() -> bool:
         """An interlinear sentence is wrapped into several bundles, before its translation."""
         glossed = any(role_of(own.marker) in INTERLINEAR for own in bundles[-1].below)
+        glossed &= not markers.is_dictionary
         return markers.by_record or (glossed and bool(markers.translation) and not translations)
 
     for own in fields(file):

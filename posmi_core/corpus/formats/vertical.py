@@ -11,7 +11,7 @@ from posmi_core.corpus.formats.reader import NO_COLUMN, Reading
 
 MARKUP = re.compile(r" *(<[/?!]?[A-Za-z-][^<>\t]*> *)+\t*")
 SENTENCE = re.compile(r"</?(s|sent|sentence)[\s>]", re.IGNORECASE)
-ELEMENT = re.compile(r"\s*<[A-Za-z][^<>\t]*>.*</[A-Za-z][^<>\t]*>\s*")
+ELEMENT = re.compile(r"\s*(<\?xml[^<>]*>\s*)?<[A-Za-z][^<>\t]*>.*</[A-Za-z][^<>\t]*>\s*")
 QUOTES = {"&quot;": '"', "&apos;": "'"}
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from posmi_core.corpus.formats.tiers import Role, role_of, translation_rank
 
+UNSPOKEN = ("<p:>", "%ignore%")  # a pause in DoReCo, and a stretch to pass over in SayMore
 SPEAKER = re.compile(r"@(.+)|^(.+)_(?:phrase|word|morph)-")
 
 
@@ -43,6 +44,11 @@ class Annotation:
         if tier is None or tier is self.tier:
             return [self] if tier else []
         return [own for above in self.on(tier.parent) for own in above.children if own.tier is tier]
+
+    def near(self, tier: "Tier | None") -> list["Annotation"]:
+        """The same, from the nearest of itself and its ancestors that the tier hangs from."""
+        above = (tier, *tier.ancestors()) if tier else ()
+        return next((own.on(tier) for own in self.lineage() if own.tier in above), [])
 
 
 @dataclass(eq=False)

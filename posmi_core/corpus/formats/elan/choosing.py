@@ -39,16 +39,28 @@ def text_tiers(file: InputFile, all: list[Tier], samples: dict[str, str]) -> lis
         others = [t for t in unnamed if t.speaker not in ("", *speakers) and t.type in types]
         found = [tier for tier in found if tier in named or tier in others]
     found = found or [tier for tier in all if tier.role is Role.WORDS]
-    speakers = {tier.speaker for tier in found}
-    if len(found) == 1 or (len(speakers) == len(found) > 1 and "" not in speakers):
+    if len(found) == 1 or (found and _take_turns(found)):
         return found
     raise tiers.choice(file, "it is unclear which tier holds the text.", samples)
+
+
+def _take_turns(found: list[Tier]) -> bool:
+    """Whether each is another speaker's. A translation would have its original's times."""
+    speakers = {tier.speaker for tier in found} - {""}
+    kinds = {" ".join(tiers.parts_of(tier.name)) for tier in found}
+    alike = len(kinds) == 1 and (found[0].role is Role.TEXT or kinds == {"speaker"})
+    if any(tier.role is Role.UNKNOWN and tiers.names_a_language(tier.name) for tier in found):
+        return False
+    if len(speakers) < len(found) and not alike:
+        return False
+    spans = [a.span for tier in found for a in tier.annotations if a.value and any(a.span)]
+    return (alike and len(speakers) == len(found)) or len(set(spans)) >= 0.7 * len(spans)
 
 
 def _holds_ids(tier: Tier) -> bool:
     values = tier.values[:SURVEYED]
     stems = {re.sub(r"\d+", "0", value) for value in values}
-    numbered = all("0" in stem and " " not in stem for stem in stems)
+    numbered = all(stem.count("0") == 1 if " " in stem else "0" in stem for stem in stems)
     return numbered and len(set(values)) == len(values) and len(stems) <= max(1, len(values) / 3)
 
 
@@ -72,7 +84,7 @@ def is_of_words(tier: Tier) -> bool:
 
 def _spells(tier: Tier, text: Tier) -> bool:
     """Whether its annotations are mostly the text's words over again."""
-    pairs = [(own.value, own.on(tier)) for own in text.annotations[:SURVEYED]]
+    pairs = [(own.value, own.near(tier)) for own in text.annotations[:SURVEYED]]
     same = [
         [_letters(word) for word in value.split() if _letters(word)]
         == [_letters(word.value) for word in words if _letters(word.value)]
@@ -89,6 +101,8 @@ def _letters(word: str) -> str:
 def voice_of(text: Tier, all: list[Tier], chosen: list[Tier], tag_column: str | None) -> Voice:
     others = [tier for tier in all if tier not in chosen]
     below = [tier for tier in others if text in tier.ancestors() and tier.divides]
+    if text.parent and not text.divides:  # its words may hang from the same reference
+        below += [tier for tier in others if tier.parent is text.parent and tier.divides]
     named = [tier for tier in below if tier.role is Role.WORDS]
     named += [t for t in below if t.type == tiers.OWN_WORDS and "posmi" in (tag_column or "")]
     spelling = (t for t in below if t.role in (Role.UNKNOWN, Role.TEXT) and _spells(t, text))
@@ -119,7 +133,9 @@ def _classes(text: Tier, words: Tier | None, others: list[Tier], asked: str | No
         if words and words in tier.ancestors():
             between = tier.ancestors()[: tier.ancestors().index(words)]
             own = [(word.value, word.on(tier)) for word in words.annotations[:SURVEYED]]
-            if any(t.divides for t in between) or any(len(tags) > 1 for _, tags in own):
+            lemmas = [t for t in between if "lemma" in tiers.parts_of(t.name)]  # each an analysis
+            several = not lemmas and any(len(tags) > 1 for _, tags in own)
+            if several or any(t.divides and t not in lemmas for t in between):
                 continue
             pairs = [(word, as_class(tags[0].value)) for word, tags in own if tags]
             if asked or look_like_classes(pairs):
@@ -136,5 +152,4 @@ def _classes(text: Tier, words: Tier | None, others: list[Tier], asked: str | No
 
 def line_of(sentence: Annotation, tier: Tier) -> list[str]:
     """The items on a tier that hangs from a sentence, or from its parent."""
-    found = next(filter(None, (above.on(tier) for above in sentence.lineage())), [])
-    return [item for own in found for item in own.value.split()]
+    return [item for own in sentence.near(tier) for item in own.value.split()]

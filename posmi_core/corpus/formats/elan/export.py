@@ -3,12 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.elan.annotations import Annotation, Tier, Timeline
+from posmi_core.corpus.formats.headers import share_of_phrases
 from posmi_core.corpus.formats.table import HEADER_DEPTH, Table, header_key, parsings
-from posmi_core.corpus.formats.tiers import Role
+from posmi_core.corpus.formats.tiers import Role, role_of
 from posmi_core.errors import quote
 
 TIME = re.compile(r"(?:(\d{1,4}):(\d\d):)?(\d{1,12})(?:[.,](\d{1,3})|(:\d\d))?")
@@ -20,7 +22,7 @@ RECORDING = 10**10  # milliseconds between the files of one export, to keep them
 
 class Shape(NamedTuple):
     table: Table  # with a header only if each tier has a column
-    times: list[int]
+    times: list[int]  # which the user may have left out
     end: int
 
 
@@ -36,7 +38,9 @@ def _milliseconds(cell: str) -> int:
 
 def shape_of(file: InputFile) -> Shape | None:
     for table in parsings(file):
-        if table.separator != " " and (shape := _by_columns(table) or _by_rows(table)):
+        if table.separator != " " and (
+            shape := _by_columns(table) or _by_rows(table) or _untimed(table)
+        ):
             return shape
     return None
 
@@ -69,9 +73,20 @@ def _by_rows(table: Table) -> Shape | None:
     forwards = len(same) > 1 and all(span[0] <= span[1] for span in spans)
     names = {row[0] for row in rows}
     few = len(names) <= max(0.8 * len(rows), 1) or all("@" in name for name in names)
+    few |= any(TIME_HEADER.match(cell) for row in table.rows[:HEADER_DEPTH] for cell in row[1:])
     timed = adding_up or (":" in kinds[0] and few) or (kinds[0] and forwards and few)
     worded = any(any(row[times[-1] + 1 :]) for row in rows) and not any(map(str.isdecimal, names))
     return Shape(table, times, same[min(1, len(same) - 1)]) if timed and worded else None
+
+
+def _untimed(table: Table) -> Shape | None:
+    """A tier's name, perhaps a speaker, and an annotation. The rows of each tier stand together."""
+    rows = [row for row in table.rows if not MEDIA.match(row[0])]
+    names = [name for name, _ in groupby(row[0] for row in rows)]
+    grouped = len(set(names)) == len(names) <= len(rows) / 2 and table.width in (2, 3)
+    spoken = [row[-1] for row in rows if role_of(row[0]) is Role.TEXT and len(row) == table.width]
+    found = grouped and len(spoken) > 1 and share_of_phrases(spoken) > 0.5
+    return Shape(table, [], 0) if found else None
 
 
 def _rows(file: InputFile, shape: Shape) -> Iterator[tuple[int, list[str], int, int]]:
@@ -80,6 +95,9 @@ def _rows(file: InputFile, shape: Shape) -> Iterator[tuple[int, list[str], int, 
     for number, line in table.records(file):
         row = table.split(line)
         if number <= table.header_line or not any(row) or MEDIA.match(line):
+            continue
+        if not shape.times:
+            yield number, row, 0, 0
             continue
         try:
             start, end = _milliseconds(row[shape.times[0]]), _milliseconds(row[shape.end])
@@ -96,7 +114,10 @@ def read_tiers(file: InputFile) -> list[Tier]:
         raise file.error(
             file.sample[0][0], "expected a tier's name, its times and a text, as ELAN exports them."
         )
-    header, value = shape.table.header, shape.times[-1] + 1
+    header, value = (
+        shape.table.header,
+        shape.times[-1] + 1 if shape.times else shape.table.width - 1,
+    )
     keys = [header_key(name) for name in header]
     source = next(
         (at for at, key in enumerate(keys) if key in FILE_HEADERS), len(keys) or value + 1
@@ -109,10 +130,11 @@ def read_tiers(file: InputFile) -> list[Tier]:
         cells = [(header[c], c) for c in columns] if header else [(row[0], value)]
         for name, text in ((name, row[c]) for name, c in cells if c < len(row) and row[c]):
             if name not in tiers:
-                tiers[name] = Tier(name, row[1] * (not header and shape.times[0] == 2))
+                tiers[name] = Tier(name, row[1] * (not header and [*shape.times, value][0] == 2))
             own = Annotation(tiers[name], text, offset + start, offset + end, line=number)
             tiers[name].annotations.append(own)
-    _connect(list(tiers.values()), repeats=bool(header))
+    if shape.times:
+        _connect(list(tiers.values()), repeats=bool(header))
     return list(tiers.values())
 
 

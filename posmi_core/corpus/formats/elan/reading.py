@@ -9,7 +9,7 @@ from typing import NamedTuple
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats import tiers
 from posmi_core.corpus.formats.elan import eaf, export
-from posmi_core.corpus.formats.elan.annotations import Annotation, Tier, Timeline
+from posmi_core.corpus.formats.elan.annotations import UNSPOKEN, Annotation, Tier, Timeline
 from posmi_core.corpus.formats.elan.choosing import (
     Voice,
     is_of_words,
@@ -42,7 +42,7 @@ def _sentences(voice: Voice) -> Iterator[tuple[Annotation, list[Annotation]]]:
     """Each with the annotations of its words, if it has any."""
     text = voice.text
     if voice.words is not text:
-        yield from ((own, own.on(voice.words)) for own in text.annotations)
+        yield from ((own, own.near(voice.words)) for own in text.annotations)
     elif above := next((tier for tier in text.ancestors() if not is_of_words(tier)), None):
         yield from ((own, own.on(text)) for own in above.annotations)
     else:
@@ -56,8 +56,9 @@ def _sentences(voice: Voice) -> Iterator[tuple[Annotation, list[Annotation]]]:
 
 def _words(voice: Voice, sentence: Annotation, own: list[Annotation]) -> tuple[list[str], Place]:
     """The text's own spelling and punctuation, unless its words are divided otherwise."""
-    own = [word for word in own if word.value]
+    own = [word for word in own if word.value not in ("", *UNSPOKEN)]
     written = [] if voice.words is voice.text else sentence.value.split()
+    written = [word for word in written if word not in UNSPOKEN]
     if not own:
         return written, Place(voice, sentence, [])
     if all(is_word(w.value) for w in own) and len(own) == len(list(filter(is_word, written))):
@@ -73,8 +74,8 @@ def _tags(words: list[str], place: Place) -> list[str]:
         return []
     if voice.words not in classes.ancestors():
         return aligned(words, line_of(place.sentence, classes)) or []
-    found = (word.on(classes) if word else [] for word in place.words)
-    return [as_class(" ".join(tags[0].value.split())) if tags else "" for tags in found]
+    found = ({own.value for own in word.on(classes)} if word else set() for word in place.words)
+    return [as_class(" ".join(tags.pop().split())) if len(tags) == 1 else "" for tags in found]
 
 
 def _clock(milliseconds: int) -> str:
@@ -86,15 +87,16 @@ def _utterances(file: InputFile, voices: list[Voice]) -> Iterator[Utterance[Plac
     timeline, recording = cache(Timeline), PurePath(file.name).stem
 
     def beside(sentence: Annotation, tier: Tier | None) -> str:
-        found = next(filter(None, (above.on(tier) for above in sentence.lineage())), [])
-        if tier and tier.parent is None and not found:
+        found = sentence.near(tier)
+        if tier and tier.parent is None and not found and any(sentence.span):
             found = list(filter(None, [timeline(tier).around(*sentence.span)]))
         return " ".join(word for own in found for word in own.value.split())
 
     spoken = [(voice, *sentence) for voice in voices for sentence in _sentences(voice)]
     for voice, sentence, own in sorted(spoken, key=lambda spoken: spoken[1].span[0]):
         words, place = _words(voice, sentence, own)
-        reference = beside(sentence, voice.reference) or f"{recording} {_clock(sentence.span[0])}"
+        time = f" {_clock(sentence.span[0])}" * any(sentence.span)
+        reference = beside(sentence, voice.reference) or recording + time
         translation = beside(sentence, voice.translation)
         yield Utterance(words, _tags(words, place), reference, translation, place)
 
