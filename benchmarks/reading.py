@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
+from xml.sax.saxutils import escape
 
 import xlsxwriter
 
@@ -32,6 +33,23 @@ def _tree(pairs: Pairs) -> str:
     return f"(S (NP {' '.join(leaves)}))\n"
 
 
+def _flex(sentences: list[Pairs]) -> str:
+    word = '<word><item type="txt" lang="x">{}</item><item type="pos" lang="en">{}</item></word>'
+    phrase = _each(word, "\n", "<phrase><words>{}</words></phrase>\n")
+    phrases = "".join(phrase([(escape(w), escape(t)) for w, t in pairs]) for pairs in sentences)
+    return f"<document><interlinear-text><phrases>{phrases}</phrases></interlinear-text></document>"
+
+
+def _elan(sentences: list[Pairs]) -> str:
+    annotations = "".join(
+        f'<ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="a{number}"><ANNOTATION_VALUE>'
+        f"{escape(' '.join(word for word, _ in pairs))}"
+        "</ANNOTATION_VALUE></ALIGNABLE_ANNOTATION></ANNOTATION>\n"
+        for number, pairs in enumerate(sentences)
+    )
+    return f'<ANNOTATION_DOCUMENT><TIER TIER_ID="tx">{annotations}</TIER></ANNOTATION_DOCUMENT>'
+
+
 SHAPES: dict[str, Callable[[Pairs], str]] = {
     "a.tsv": _each("{}\t{}", "\n", "{}\n\n"),
     "a.csv": _each('"{}","{}"', "\n", "{}\n\n"),
@@ -42,6 +60,10 @@ SHAPES: dict[str, Callable[[Pairs], str]] = {
     "a.jsonl": lambda pairs: json.dumps([{"form": w, "pos": t} for w, t in pairs]) + "\n",
     "a.words": _each("{}", " "),
     "a.tags": _each("{1}", " "),
+    "a.sfm": lambda pairs: "\\ref 1\n\\tx {}\n\\ps {}\n".format(
+        *map(" ".join, zip(*pairs, strict=True))
+    ),
+    "a.usfm": _each("{}", " ", "\\v 1 {}\n"),
     "raw.txt": lambda pairs: " ".join(w for w, _ in pairs).replace(" ,", ",")[:-2] + ".\n",
 }
 
@@ -50,6 +72,8 @@ def time_formats(corpus: posmi.Corpus, folder: Path) -> None:
     sentences = [list(zip(*sentence, strict=True)) for sentence in corpus.sentences()]
     for name, shape in SHAPES.items():
         (folder / name).write_text("".join(map(shape, sentences)))
+    (folder / "a.flextext").write_text(_flex(sentences))
+    (folder / "a.eaf").write_text(_elan(sentences))
     (folder / "a.conllu").write_text("".join(write_corpus(corpus, "conllu")))
     (folder / "a.tsv.gz").write_bytes(gzip.compress((folder / "a.tsv").read_bytes(), 1))
     with xlsxwriter.Workbook(folder / "a.xlsx", {"strings_to_formulas": False}) as book:

@@ -57,14 +57,16 @@ def test_a_concordance_has_references_and_translations(workspace):
     assert "walk.2" in page and "Un &lt;gato&gt;." in page and "El perro" not in page
 
 
-def test_a_file_is_filled_once_its_tier_is_chosen(run):
-    def fill(app):
-        app.session_state["tagger-source"] = "Fill your own file"
+@pytest.mark.parametrize("tab", ["Upload", "Fill your own file"])
+def test_a_file_is_tagged_or_filled_once_its_tier_is_chosen(run, tab):
+    def draw(app):
+        app.session_state["tagger-source"] = tab
         return app.run()
 
-    app = fill(visit("tagger"))
+    app = draw(visit("tagger"))
     app.file_uploader[-1].set_value(("a.sfm", UNKNOWN, "text/plain"))
-    assert "which marker" in errors(fill(app))[0]
+    assert "which marker" in errors(draw(app))[0]
     app.multiselect[0].select("kr")
-    assert errors(fill(app)) == []
-    assert app.dataframe[0].value["word"].tolist() == ["mi", "go", "yu", "kam"]
+    assert errors(draw(app)) == []
+    said = html(app) if tab == "Upload" else app.dataframe[0].value.to_csv()
+    assert "kam" in said and "come" not in said

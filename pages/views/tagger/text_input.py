@@ -4,12 +4,15 @@ import streamlit as st
 
 from pages.views.tagger.own_file import show_filling
 from pages.widgets.file_inputs import ENCODINGS, as_upload, format_input
+from pages.widgets.layout_inputs import Findings, layout_inputs
+from pages.widgets.state import remembered
 from posmi_core.corpus.advice import splitting_warnings
-from posmi_core.corpus.files import Upload
+from posmi_core.corpus.files import Layout, Upload
 from posmi_core.corpus.formats import FORMATS
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.splitting import Splitting
 from posmi_core.corpus.text import Corpus
+from posmi_core.errors import PosmiError
 from posmi_core.store.run import Run
 
 
@@ -36,10 +39,11 @@ def text_input(run: Run) -> Corpus | None:
         format = format_input("format")
     like = own.splitting
     if uploading.open and file:
-        corpus = _read(file.file_id, format, encoding, like, as_upload(file))
+        with uploading:
+            corpus = _read_upload(file.file_id, format, encoding, like, as_upload(file))
     elif typing.open and typed.strip():
         text = Upload("The text", typed.encode(errors="replace"))
-        corpus = _read(typed, format, "utf-8", like, text)
+        corpus = _read(typed, format, "utf-8", Layout(), None, like, text)
     else:
         return None
     titles = dict.fromkeys(FORMATS[source.format].title for source in corpus.sources)
@@ -49,6 +53,43 @@ def text_input(run: Run) -> Corpus | None:
     return corpus
 
 
+def _read_upload(
+    key: str, format: str | None, encoding: str, like: Splitting, file: Upload
+) -> Corpus:
+    """Ends the page if it cannot be read."""
+    found, corpus = remembered(Findings, key), None
+    offered = [*found.tiers, *found.columns]
+    layout, column = layout_inputs(key, found)
+    try:
+        corpus = _read(key, format, encoding, layout, column, like, file)
+        found.note_success(corpus.sources)
+    except PosmiError as error:
+        found.note_failure(error)
+    if offered != [*found.tiers, *found.columns]:
+        st.rerun()
+    if corpus is None:
+        found.show_problem()
+        st.stop()
+    return corpus
+
+
 @st.cache_resource(max_entries=2, show_spinner="Reading")
-def _read(key: str, format: str | None, encoding: str, like: Splitting, _file: Upload) -> Corpus:
-    return read_corpus(_file, format=format, encoding=encoding, like=like)
+def _read(
+    key: str,
+    format: str | None,
+    encoding: str,
+    layout: Layout,
+    tag_column: str | None,
+    like: Splitting,
+    _file: Upload,
+) -> Corpus:
+    return read_corpus(
+        _file,
+        format=format,
+        encoding=encoding,
+        tier=layout.tiers,
+        word_column=layout.word_column,
+        header=layout.header,
+        tag_column=tag_column,
+        like=like,
+    )
