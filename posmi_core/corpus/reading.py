@@ -95,6 +95,7 @@ def read_corpus(
         raise inputs[0].error(None, "it has no verse with a word in it.")
     asked: dict[str, object] = {"format": format, "encoding": encoding * (encoding != "utf-8")}
     asked |= {"tier": layout.tiers, "word_column": word_column, "header": header}
+    asked |= {"tag_column": column, "word_characters": word_characters}
     arguments = as_arguments(files, tag_map, **asked)
     sources[0] = replace(sources[0], arguments=arguments)
     first = files[0].name if isinstance(files[0], Upload | Member) else os.path.abspath(files[0])
