@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from posmi_core.corpus.text import Corpus, Text
     from posmi_core.errors import PosmiError
     from posmi_core.exports import export
+    from posmi_core.exports.dictionary_lists import contradicted, coverage, missing
     from posmi_core.exports.filling import fill
     from posmi_core.methods import METHODS
     from posmi_core.methods.registration import register_method, register_objective
@@ -60,7 +61,9 @@ __all__ = [
     "answers",
     "ask",
     "clusters",
+    "contradicted",
     "corpus_from_sentences",
+    "coverage",
     "demo_corpus",
     "edit",
     "estimate",
@@ -75,6 +78,7 @@ __all__ = [
     "lexicon",
     "load_model",
     "load_run",
+    "missing",
     "neighbours",
     "plot_bias",
     "plot_confusion",
@@ -102,6 +106,7 @@ _MODULES = {
     "corpus.text": ["Corpus", "Text"],
     "errors": ["PosmiError"],
     "exports": ["export"],
+    "exports.dictionary_lists": ["contradicted", "coverage", "missing"],
     "exports.filling": ["fill"],
     "methods": ["METHODS"],
     "methods.registration": ["register_method", "register_objective"],

@@ -13,6 +13,7 @@ from posmi_core.cli import (
     bias,
     corpora,
     correcting,
+    dictionaries,
     experiments,
     filling,
     runs,
@@ -45,7 +46,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     ),
     *(using.tag, using.evaluate, using.references, using.clusters, using.neighbours, bias.bias),
     *(correcting.edit, correcting.review, correcting.refit, correcting.export, correcting.import_),
-    filling.fill,
+    *(filling.fill, dictionaries.coverage, dictionaries.missing, dictionaries.contradicted),
     *(teaching.ask, teaching.answer, teaching.estimate),
 )
 for command in COMMANDS:

@@ -18,7 +18,7 @@ def fill(
     file: Annotated[str, Argument(metavar="FILE", help="A text, a dictionary or a table.")],
     output: Annotated[str, Option(metavar="FILE", help="Where to write it with its classes.")],
     format: Annotated[
-        str | None, Option(help="Such as flex, elan or columns. By default it is recognised.")
+        str | None, Option(help="Such as flex, columns or dictionary. By default it is recognised.")
     ] = None,
     encoding: Annotated[str, ENCODING] = "utf-8",
     tier: Annotated[list[str] | None, TIER] = None,

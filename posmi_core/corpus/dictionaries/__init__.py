@@ -23,7 +23,7 @@ def format_of(file: InputFile) -> str:
     return "toolbox" if toolbox.detect(file) or standard_format.detect(file) else "table"
 
 
-def _shows_itself(file: InputFile) -> bool:
+def shows_itself(file: InputFile) -> bool:
     if root := root_tag(file):
         return root == "lift"
     return toolbox.detect(file) or grid.has_dictionary_header(file)
@@ -34,7 +34,7 @@ def is_dictionary(source: FileLike, encoding: str = "utf-8") -> bool:
     files = list(Unpacker(encoding, all_sheets=True).files(source))
     if any(map(cldf.is_metadata, files)):
         return any("#EntryTable" in "".join(f.blocks()) for f in files if cldf.is_metadata(f))
-    return any(map(_shows_itself, _likeliest(files)))
+    return any(map(shows_itself, _likeliest(files)))
 
 
 def _likeliest(files: list[InputFile]) -> list[InputFile]:
@@ -61,7 +61,7 @@ def dictionary_files(
         layout = replace(layout, word_column=layout.word_column or table.headword)
         tag_column = tag_column or table.word_class
     if len(files := _likeliest(files)) > 1:
-        plain = list(filter(_shows_itself, files))
+        plain = list(filter(shows_itself, files))
         files = plain or list(filter(grid.has_header, files)) or files[:1]
     for file in files:
         file.layout = layout
@@ -89,4 +89,16 @@ def read_entries(
     dictionary = Dictionary.of(parts[0].file, parts[0].format, entries, list(notes))
     if not dictionary.entries:
         raise dictionary.error("this dictionary has no entries.")
-    return dictionary
+    return dictionary.with_small_letters()
+
+
+def entries_as_asked(
+    source: FileLike,
+    encoding: str = "utf-8",
+    word_column: str | int | None = None,
+    header: bool | None = None,
+    tag_column: str | int | None = None,
+) -> Dictionary:
+    """The same, with the arguments of `read_corpus`."""
+    column = None if tag_column is None else str(tag_column).strip().lower()
+    return read_entries(source, encoding, Layout.of(None, word_column, header), column)

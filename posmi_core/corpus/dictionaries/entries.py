@@ -49,6 +49,7 @@ class Entry:
     kind: Kind
     spellings: tuple[str, ...] = ()  # in other writing systems, and its citation form
     variants: tuple[str, ...] = ()  # which the dictionary does not lack, but which teach nothing
+    capitalised: bool = False  # whether any capital is only the dictionary's style
 
     @classmethod
     def of(
@@ -73,7 +74,9 @@ class Entry:
 
     def word_in(self, words: Container[str]) -> str | None:
         """The first of its spellings that is one of these words."""
-        return next((form for form in (self.headword, *self.spellings) if form in words), None)
+        forms = (self.headword, *self.spellings)
+        forms = (*map(str.lower, forms), *forms) if self.capitalised else forms
+        return next((form for form in forms if form in words), None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +122,13 @@ class Dictionary:
         note = f"Classes that were typed in two ways are read as one: {', '.join(merged[:10])}."
         return replace(self, entries=tuple(entries), notes=(*self.notes, note))
 
+    def with_small_letters(self) -> "Dictionary":
+        """Where nearly every headword has a capital, the texts may spell them without."""
+        firsts = Counter(e.headword[0].isupper() for e in self.entries if e.headword[:1].isalpha())
+        if firsts[True] < max(3, 9 * firsts[False]):
+            return self
+        return replace(self, entries=tuple(replace(e, capitalised=True) for e in self.entries))
+
     def words(self, text: Text) -> Iterator[tuple[str, Entry]]:
         """Each entry that is a word, as the text would spell it.
 
@@ -150,11 +160,11 @@ class Dictionary:
         ).format_map(self.counts())
 
 
-def guess_note(name: str, probability: float) -> str:
+def guess_note(name: str, probability: float, by_spelling: bool = False) -> str:
     """What marks a class as posmi's, in a file that has no column for that."""
-    return f"posmi guessed: {name} ({probability:.0%})"
+    return f"posmi guessed: {name} ({probability:.0%}{', by spelling' * by_spelling})"
 
 
 def guessed_class(note: str) -> str | None:
-    found = regex.fullmatch(r"posmi guessed: (.+) \(\d+%\)", " ".join(note[:1_000].split()))
+    found = regex.fullmatch(r"posmi guessed: (.+) \(\d+%[^()]*\)", " ".join(note[:1_000].split()))
     return tidied(found[1]) if found else None

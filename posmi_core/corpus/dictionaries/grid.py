@@ -11,7 +11,14 @@ from typing import NamedTuple
 
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.reader import NO_COLUMN, split_at_spaces
-from posmi_core.corpus.formats.table import HEADER_DEPTH, SEPARATORS, is_comment, survey
+from posmi_core.corpus.formats.table import (
+    HEADER_DEPTH,
+    SEPARATORS,
+    Table,
+    is_comment,
+    splitter,
+    survey,
+)
 from posmi_core.errors import ChoiceError, ReadError, quote
 
 # Headers, as `_key` writes them; the likeliest first.
@@ -105,6 +112,12 @@ class Grid:
 
     def name_of(self, column: int) -> str:
         return (self.header and self.header.cell(column)) or str(column + 1)
+
+    def table(self) -> Table:
+        """For writing the file again."""
+        header, split = self.header or Row([], 0, 0), splitter(self.separator, self.quoted)
+        names, quoted = tuple(map(str.strip, header.cells)), self.quoted and self.separator != " "
+        return Table(self.separator, split, max(2, len(names)), [], names, header.line, (), quoted)
 
     def choice(self, cause: str) -> ChoiceError:
         return ChoiceError(self.file.name, None, cause, self.samples())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice, pairwise
 
 from posmi_core.corpus.dictionaries.entries import (
     Dictionary,
@@ -13,6 +14,7 @@ from posmi_core.corpus.dictionaries.entries import (
 )
 from posmi_core.corpus.dictionaries.grid import (
     CITATION_HEADERS,
+    SAMPLE_ROWS,
     VARIANT_HEADERS,
     Grid,
     Row,
@@ -20,10 +22,12 @@ from posmi_core.corpus.dictionaries.grid import (
 )
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.reader import NO_COLUMN, split_at_spaces
-from posmi_core.errors import quote
+from posmi_core.corpus.formats.table import SENTENCE_HEADERS
+from posmi_core.errors import ReadError, quote
 
 IN_A_LIST = re.compile(r"(?<=\w)(?:; ?|, )(?=\w)")
 MANY_CLASSES = 30
+GLOSS_HEADERS = ("definition", "meaning", "gloss")
 
 
 def entry_rows(grid: Grid, classed: bool = True) -> Iterator[tuple[Entry, Row]]:
@@ -109,3 +113,27 @@ def _notes(grid: Grid) -> list[str]:
             f"tag column (--tag-column) to it. There are {', '.join(map(quote, grid.samples()))}."
         ]
     return [f"{note}, and classes from {quote(grid.name_of(grid.word_class))}."]
+
+
+def is_word_list(file: InputFile, tag_column: str | None) -> bool:
+    """Whether a table has words in no sentences: few twice, and none of them punctuation."""
+    try:
+        grid = grid_of(file, tag_column)
+        rows = list(islice(grid.rows(), SAMPLE_ROWS))
+    except ReadError:
+        return False
+    words = [word for row in rows if (word := row.cell(grid.headword).casefold())]
+    gaps = sum(after.line - before.last_line > 1 for before, after in pairwise(rows))
+    marks = sum(not any(map(str.isalpha, word)) for word in words)
+    if (
+        len(words) < 3
+        or (grid.separator == " " and not grid.header and any(row.cells[2:] for row in rows))
+        or grid.column((*SENTENCE_HEADERS, "docid")) is not None
+        or 50 * max(gaps, marks) > len(words)
+        or 3 * sum(" " in word for word in words) > len(words)
+    ):
+        return False
+    classed = {bool(row.cell(grid.word_class)) for row in rows}
+    in_order = sum(a <= b for a, b in pairwise(words)) >= 0.9 * max(len(words) - 1, 5)
+    likely = len(words) >= 30 or len(classed) > 1 or grid.column(GLOSS_HEADERS) is not None
+    return in_order or (likely and len(set(words)) >= 0.85 * len(words))

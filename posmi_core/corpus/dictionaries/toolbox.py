@@ -9,6 +9,7 @@ from posmi_core.corpus.formats.standard_format import MARKER, Field, fields, rec
 from posmi_core.errors import ChoiceError, quote
 
 HEADWORDS = ("lx", "lex", "hw", "lexeme", "headword", "lemma")
+TEXTS = ("tx", "t", "ref", "mb")
 CLASSES = ("ps", "pos", "pn", "cat", "wc")
 SUBENTRY, CITATION, VARIANTS, GUESS = "se", "lc", ("va", "a"), "posmi"
 
@@ -21,8 +22,9 @@ class Markers(NamedTuple):
 
 
 def detect(file: InputFile) -> bool:
-    found = (MARKER.match(line) for _, line in file.sample)
-    return any(marker and marker[1].lower() in HEADWORDS for marker in found)
+    """An interlinear text may have a line of lexemes too, but below its own."""
+    found = (marker[1].lower() for _, line in file.sample if (marker := MARKER.match(line)))
+    return next((marker for marker in found if marker in HEADWORDS + TEXTS), None) in HEADWORDS
 
 
 def markers(file: InputFile, tag_column: str | None) -> Markers:

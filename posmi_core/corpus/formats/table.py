@@ -118,7 +118,7 @@ def is_comment(line: str, separator: str) -> bool:
     return line.startswith("# ") and (" = " in line if separator == " " else separator not in line)
 
 
-def _splitter(separator: str, quoted: bool) -> Splitter:
+def splitter(separator: str, quoted: bool) -> Splitter:
     dialect = csv.reader([], delimiter=separator, skipinitialspace=separator != " ").dialect
 
     def split(line: str) -> list[str]:
@@ -172,7 +172,7 @@ def _tabs_are_quoted(file: InputFile) -> bool:
 
 def _parse(file: InputFile, separator: str) -> Table:
     quoted = separator != " " and (separator != "\t" or _tabs_are_quoted(file))
-    split, sample = _splitter(separator, quoted), file.sample
+    split, sample = splitter(separator, quoted), file.sample
     records = _unwrapped(sample, separator) if quoted else sample
     parsed = ((n, split(line)) for n, line in records if not is_comment(line, separator))
     rows = {number: row for number, row in parsed if any(row)}

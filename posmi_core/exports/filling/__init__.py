@@ -9,6 +9,7 @@ import pandas as pd
 
 from posmi_core import disk
 from posmi_core.corpus.containers import Unpacker
+from posmi_core.corpus.dictionaries import dictionary_files, is_dictionary
 from posmi_core.corpus.files import FileLike, InputFile, Layout, Upload
 from posmi_core.errors import ReadError
 from posmi_core.exports.filling import new_columns
@@ -54,10 +55,12 @@ def fill_file(
     if not is_workbook and (len(parts) > 1 or parts[0].again != whole.again):
         raise whole.error(None, "posmi cannot write into an archive or a document. Unpack it.")
     column = None if tag_column is None else str(tag_column).strip().lower()
+    if is_workbook and (format == "dictionary" or (not format and is_dictionary(again))):
+        parts = [file for file, _ in dictionary_files(again, encoding, layout, column)]
     data, sheets, guesses, kept, notes = b"", {}, list[Guess](), 0, list[str]()
     for file in parts:
         file.layout, file.like = layout, model.splitting
-        filler = filler_for(request := Request(source, file, column), format)
+        filler = filler_for(request := Request(source, file, column, again), format)
         filled = filler.fill(request)
         guesses, kept, notes = guesses + filled.guesses, kept + filled.kept, [*notes, *filled.notes]
         if not isinstance(filled.into, bytes):

@@ -9,7 +9,7 @@ import numpy as np
 
 from posmi_core.analysis.tokens import token_table
 from posmi_core.corpus.builder import CorpusBuilder
-from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.files import FileLike, InputFile
 from posmi_core.corpus.formats import detect
 from posmi_core.corpus.formats.table import Table
 from posmi_core.corpus.invisible import clean_word
@@ -32,6 +32,7 @@ class Request:
     source: Run | Model
     file: InputFile  # with the user's layout, and the model's splitting
     tag_column: str | None  # where the user's own classes are, in lower case
+    whole: FileLike  # the file again, or the workbook that it is a sheet of
 
     @cached_property
     def text_format(self) -> str:

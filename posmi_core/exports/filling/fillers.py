@@ -2,14 +2,33 @@
 
 from functools import partial
 
-from posmi_core.corpus.formats import FORMATS
-from posmi_core.errors import PosmiError, quote
-from posmi_core.exports.filling import elan, flex, tables, toolbox
+from posmi_core.corpus.dictionaries import format_of, shows_itself
+from posmi_core.corpus.dictionaries.tables import is_word_list
+from posmi_core.corpus.formats import FORMATS, standard_format
+from posmi_core.corpus.formats.xml_files import root_tag
+from posmi_core.errors import PosmiError, ReadError, quote
+from posmi_core.exports.filling import dictionaries, elan, flex, tables, toolbox
 from posmi_core.exports.filling.filler import Filler, Request
 
 
 def _is_read_as(format: str, request: Request) -> bool:
     return request.text_format == format
+
+
+def _is_dictionary(format: str, request: Request) -> bool:
+    return shows_itself(request.file) and format_of(request.file) == format
+
+
+def _is_table_of_entries(request: Request) -> bool:
+    if shows_itself(request.file):
+        return True
+    try:
+        if request.text_format not in ("columns", "sentences", "tokenised", "text"):
+            return False
+    except ReadError:  # a dictionary's rows may make no sense as a text
+        if root_tag(request.file) or standard_format.detect(request.file):
+            raise
+    return is_word_list(request.file, request.tag_column)
 
 
 TEXTS = {
@@ -21,6 +40,11 @@ TEXTS = {
 }
 FILLERS = {
     # Dictionaries come first, since a table of them would pass for a text.
+    "lift": Filler("LIFT dictionary", partial(_is_dictionary, "lift"), dictionaries.fill_lift),
+    "mdf": Filler(
+        "Toolbox dictionary", partial(_is_dictionary, "toolbox"), dictionaries.fill_toolbox
+    ),
+    "dictionary": Filler("Dictionary in a table", _is_table_of_entries, dictionaries.fill_table),
     **{n: Filler(FORMATS[n].title, partial(_is_read_as, n), fill) for n, fill in TEXTS.items()},
 }
 

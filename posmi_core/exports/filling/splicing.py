@@ -10,6 +10,7 @@ from posmi_core.errors import quote
 
 LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
 DECLARED = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+ATTRIBUTE = re.compile(r"""\s+([^\s=>]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
 MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF32_BE: "utf-32-be",
@@ -106,6 +107,24 @@ class Markup:
     def add_before(self, element: Element, lines: Iterable[str]) -> None:
         indent = self.indent(element)
         self.splice(element.start, element.start, "".join(line + indent for line in lines))
+
+    def add_inside(self, element: Element, text: str) -> None:
+        """At its end."""
+        if self.end(element) > element.close:
+            self.splice(element.close, element.close, text)
+        else:
+            slash = element.close - len(self._bytes("/>"))
+            self.splice(slash, element.close, f">{text}</{element.tag}>")
+
+    def set_attribute(self, element: Element, name: str, value: str) -> None:
+        whole = self._data[element.start : self.end(element)].decode(self._codec)
+        end = len(element.tag) + 1
+        start, stop, written = end, end, f' {name}="{escaped(value)}"'
+        while found := ATTRIBUTE.match(whole, end):
+            start, stop = found.span() if found[1] == name else (start, stop)
+            end = found.end()
+        offsets = (element.start + len(self._bytes(whole[:at])) for at in (start, stop))
+        self.splice(next(offsets), next(offsets), written)
 
     def remove(self, element: Element) -> None:
         start = element.start - len(self._bytes(self.indent(element)))

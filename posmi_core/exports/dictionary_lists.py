@@ -1,0 +1,114 @@
+"""What the texts say of a user's dictionary, for Python programs and the commands."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from posmi_core import disk
+from posmi_core.analysis.tables import to_csv, to_xlsx
+from posmi_core.corpus.dictionaries import entries_as_asked
+from posmi_core.corpus.files import FileLike, Upload
+from posmi_core.errors import PosmiError
+from posmi_core.store.comparing import Comparison
+from posmi_core.store.run import Run
+
+Output = str | os.PathLike[str] | None
+
+
+def _compared(run: Run, dictionary: FileLike | pd.DataFrame, reading: dict[str, Any]) -> Comparison:
+    if isinstance(dictionary, pd.DataFrame):
+        dictionary = Upload("The table.csv", dictionary.to_csv(index=False).encode())
+        reading = reading | {"header": True}
+    run.checkpoint()  # which says so if there is no model
+    return Comparison(run, entries_as_asked(dictionary, **reading))
+
+
+def _checked(count: int) -> int:
+    if count < 1:
+        raise PosmiError("Ask for at least one word.")
+    return count
+
+
+def _written(table: pd.DataFrame, output: Output) -> pd.DataFrame:
+    if output is not None:
+        xlsx = Path(output).suffix.lower() == ".xlsx"
+        disk.write_output(output, [to_xlsx({"Words": table}) if xlsx else to_csv(table)])
+    return table
+
+
+def coverage(run: Run, dictionary: FileLike | pd.DataFrame, **reading: Any) -> pd.DataFrame:
+    """Count a dictionary's entries, and how much of a run's corpus they cover.
+
+    Args:
+        run: A run that has a model.
+        dictionary: LIFT, Toolbox, CLDF entries or a table; or a DataFrame.
+        reading: Any of encoding, word_column, tag_column and header, as `fill` takes them.
+
+    Returns:
+        One row: how many entries there are, with_class, classes, affixes and phrases; how many are
+        in_texts; and the percentages of the tokens whose word has a class (coverage), and has an
+        entry at all (listed).
+
+    Example:
+        >>> entries = pd.DataFrame({"Headword": ["dog", "-s"], "POS": ["n", "suffix"]})
+        >>> posmi.coverage(run, entries)["affixes"].item()
+        1
+    """
+    return pd.DataFrame([_compared(run, dictionary, reading).coverage()])
+
+
+def missing(
+    run: Run,
+    dictionary: FileLike | pd.DataFrame,
+    count: int = 50,
+    *,
+    output: Output = None,
+    **reading: Any,
+) -> pd.DataFrame:
+    """List the commonest words of a run's corpus that a dictionary lacks.
+
+    Args:
+        run: A run that has a model. It does not change.
+        dictionary: As `coverage` takes it. The guesses are in its own classes.
+        count: How many to list.
+        output: Also write the list, as xlsx if the name ends so, and otherwise as CSV.
+        reading: As for `coverage`.
+
+    Returns:
+        A row per word: word, count, its likeliest class and that one's probability, and an example
+        with its sentence's number and any reference and translation.
+
+    Example:
+        >>> list(posmi.missing(run, pd.DataFrame({"Headword": ["dog"]})))
+        ['word', 'count', 'class', 'probability', 'sentence', 'example']
+    """
+    return _written(_compared(run, dictionary, reading).missing(_checked(count)), output)
+
+
+def contradicted(
+    run: Run,
+    dictionary: FileLike | pd.DataFrame,
+    count: int = 50,
+    *,
+    output: Output = None,
+    **reading: Any,
+) -> pd.DataFrame:
+    """List the entries of a dictionary whose words are used as those of another class are.
+
+    Args:
+        run: A run that has a model. It does not change.
+        dictionary: As `coverage` takes it.
+        count: How many to list at most, the surest first.
+        output: Also write the list, as xlsx if the name ends so, and otherwise as CSV.
+        reading: As for `coverage`.
+
+    Returns:
+        The columns of `missing`, and also the entry's line, and the classes that are listed for it.
+
+    Example:
+        >>> len(posmi.contradicted(run, pd.DataFrame({"Headword": ["dog"], "POS": ["n"]})))
+        0
+    """
+    return _written(_compared(run, dictionary, reading).contradicted(_checked(count)), output)
