@@ -85,14 +85,16 @@ def export(
     run: o.RunReference,
     to: Annotated[str, Option(help=f"One of {', '.join(EXPORTS)}.")] = "run",
     output: Annotated[
-        str | None, Option(metavar="FILE", help="Write here, and print nothing.")
+        str | None,
+        Option(metavar="FILE", help="Write here, and print nothing. For spacy, a folder."),
     ] = None,
     upos: o.Upos = None,
 ) -> None:
     """Print a run's lexicon, tagged text, tree, vectors, report or model, or the whole run."""
     found = posmi.load_run(run)
     if output:
-        posmi.export(found, to, output, upos=upos)
+        with working("Exporting"):
+            posmi.export(found, to, output, upos=upos)
         return
     if to in EXPORTS and EXPORTS[to].binary and sys.stdout.isatty():
         raise PosmiError(f"This export is not text. Give --output {EXPORTS[to].file}.")

@@ -50,6 +50,12 @@ EXPORTS = {
         "For `posmi tag` or Python. It holds the corpus's words and the edits, but no sentence.",
         True,
     ),
+    "spacy": Export(
+        "spaCy pipeline",
+        "spacy.zip",
+        "Unzipped, `spacy.load` opens it without posmi. Making it takes up to a minute.",
+        True,
+    ),
     "run": Export(
         "The whole run",
         "run.posmi",
@@ -75,20 +81,27 @@ def export(
 
     Args:
         run: A run that has a model.
-        to: lexicon, xlsx, tsv, conllu, paths, vectors, report, model or run.
+        to: lexicon, xlsx, tsv, conllu, paths, vectors, report, model, spacy or run.
         file: Where to write it as well. If that fails, a file that was there stays as it was.
+            For spacy it is a folder, unless its name ends in .zip.
         upos: Whether CoNLL-U gets the labels as UPOS, and not XPOS. By default, for `universal`.
 
     Returns:
-        The export's bytes.
+        The export's bytes. Those of spacy are a zip.
 
     Example:
         >>> posmi.export(run, "lexicon").decode("utf-8-sig").split(",")[:3]
         ['word', 'count', 'cluster']
     """
-    data = b"".join(export_chunks(run, to, upos))
-    if file is not None:
-        from posmi_core.disk import write_output
+    from posmi_core.disk import write_output
+    from posmi_core.exports import spacy
 
+    folder = file if to == "spacy" and not str(file).lower().endswith(".zip") else None
+    if folder is not None:
+        spacy.check_folder(folder)
+    data = b"".join(export_chunks(run, to, upos))
+    if folder is not None:
+        spacy.unzip(data, folder)
+    elif file is not None:
         write_output(file, [data])
     return data

@@ -8,6 +8,7 @@ from posmi_core import queries
 from posmi_core.analysis.tables import to_csv, to_xlsx
 from posmi_core.corpus.formats.writers import Output, fills_upos, write_tagged
 from posmi_core.exports.report import report
+from posmi_core.exports.spacy import zipped_pipeline
 from posmi_core.store import archives
 from posmi_core.store.derived import word_vectors, words_of
 from posmi_core.store.run import Run
@@ -58,5 +59,6 @@ WRITERS: dict[str, Callable[[Run], Iterable[bytes]]] = {
     "vectors": _vectors,
     "report": lambda run: [report(run).encode()],
     "model": lambda run: [run.model().to_bytes()],
+    "spacy": lambda run: [zipped_pipeline(run)],
     "run": _archive,
 }

@@ -1,23 +1,38 @@
 """The downloads of a run."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
-from posmi_core.exports import EXPORTS, export
+from posmi_core.exports import EXPORTS, Export, export
+from posmi_core.exports.spacy import NO_SPACY, has_spacy
+from posmi_core.queries import may_ask_for_upos
 from posmi_core.store.run import Run
+
+AS_UPOS = Export(
+    "CoNLL-U, as UPOS", "upos.conllu", "The same with the labels as UPOS, since all are universal."
+)
+
+
+def _download(run: Run, entry: Export, data: Callable[[], bytes], obstacle: str = "") -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.download_button(
+            entry.title,
+            data,
+            f"posmi-{run.id}-{entry.file}",
+            on_click="ignore",
+            icon=":material/download:",
+            disabled=bool(obstacle),
+            width=240,
+        )
+        st.markdown(obstacle or entry.summary)
 
 
 def show_exports(run: Run) -> None:
     st.caption("Each of these follows your edits.")
     for name, entry in EXPORTS.items():
-        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-            st.download_button(
-                entry.title,
-                partial(export, run, name),
-                f"posmi-{run.id}-{entry.file}",
-                on_click="ignore",
-                icon=":material/download:",
-                width=240,
-            )
-            st.markdown(entry.summary)
+        obstacle = NO_SPACY if name == "spacy" and not has_spacy() else ""
+        _download(run, entry, partial(export, run, name), obstacle)
+        if name == "conllu" and may_ask_for_upos(run, run.labels()):
+            _download(run, AS_UPOS, partial(export, run, name, upos=True))

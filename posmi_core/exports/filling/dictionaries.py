@@ -36,8 +36,8 @@ def _guessed(
     placed, source, file = list(placed), request.source, request.file
     classed = {(entry.headword, entry.line) for entry, _ in placed if entry.classes}
     blank = [(entry, place) for entry, place in placed if not entry.classes]
-    entries = [entry for entry, _ in blank]
     dictionary = read_entries(request.whole, file.encoding, file.layout, request.tag_column)
+    entries = [replace(e, capitalised=dictionary.entries[0].capitalised) for e, _ in blank]
     notes = [*dictionary.notes, dictionary.summary]
     if isinstance(source, Model):
         guesses = model_guesses(source, entries)

@@ -1,0 +1,170 @@
+"""The user's own dictionary beside the texts: what it covers, lacks and may have wrong."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import PurePath
+from typing import NamedTuple
+
+import pandas as pd
+import streamlit as st
+from streamlit import column_config as columns
+
+from pages.widgets import actions, display
+from pages.widgets.edit_controls import change
+from pages.widgets.file_inputs import as_upload, encoding_input, lasting_uploader
+from pages.widgets.layout_inputs import Findings, layout_inputs
+from pages.widgets.markup import plain
+from pages.widgets.messages import describe, without_flags
+from pages.widgets.state import remembered
+from pages.widgets.subjects import Subject
+from posmi_core.corpus.dictionaries import read_entries
+from posmi_core.corpus.dictionaries.entries import Dictionary
+from posmi_core.corpus.dictionary import read_dictionary
+from posmi_core.corpus.files import Layout, Upload
+from posmi_core.errors import PosmiError
+from posmi_core.exports.filling import FilledFile, fill_file
+from posmi_core.exports.filling.fillers import DICTIONARIES
+from posmi_core.store.answering import teach
+from posmi_core.store.comparing import Comparison
+from posmi_core.store.run import Run
+from posmi_core.teaching.given import from_dictionary
+
+MOST_ROWS = 1_000
+COLUMNS = {
+    "listed": columns.TextColumn("In the dictionary"),
+    "class": columns.TextColumn("Used as", help="The class whose words it is used most like."),
+    "probability": columns.NumberColumn("Probability", format="%.2f"),
+    "example": columns.TextColumn("Example", width="large"),
+    "translation": columns.TextColumn("Translation", width="large"),
+    "line": None,  # these are in the download only
+    "sentence": None,
+    "reference": None,
+}
+
+
+class _Report(NamedTuple):
+    dictionary: Dictionary
+    is_new: bool
+    coverage: dict[str, float]
+    missing: pd.DataFrame
+    contradicted: pd.DataFrame
+    filled: FilledFile | str  # or why it cannot be
+
+
+@dataclass
+class _LastReport:
+    file: str = ""
+    request: tuple[object, ...] = ()
+    report: _Report | None = None
+    found: Findings = field(default_factory=Findings)
+
+
+def _report(run: Run, file: Upload, encoding: str, layout: Layout, tags: str | None) -> _Report:
+    dictionary = read_entries(file, encoding, layout, tags and tags.strip().lower())
+    own, format = Comparison(run, dictionary), DICTIONARIES[dictionary.format]
+    try:
+        filled: FilledFile | str = fill_file(run, file, layout, format, encoding, tags)
+    except PosmiError as error:
+        filled = describe(error)
+    lists = own.missing(MOST_ROWS), own.contradicted(MOST_ROWS)
+    return _Report(dictionary, own.is_new, own.coverage(), *lists, filled)
+
+
+def show_dictionary(run: Run) -> None:
+    label = "Your dictionary: LIFT from FLEx, Toolbox, CLDF entries, or a table in CSV or xlsx"
+    if not (files := lasting_uploader(label, "own-dictionary")):
+        st.caption(
+            "See how much of the text it covers, which words it lacks and which classes may be "
+            "wrong, and get it back with a guess for each entry that has no class."
+        )
+        return
+    file, last = files[0], remembered(_LastReport)
+    if last.file != file.file_id:
+        last.file, last.found = file.file_id, Findings()
+    with st.expander("How to read it"):
+        layout, tag_column = layout_inputs(key := f"dictionary-{file.file_id}", last.found)
+        with st.columns(4)[0]:
+            encoding = encoding_input(f"encoding-{key}")
+    request = (file.file_id, run.revision, encoding, layout, tag_column)
+    if last.request != request:
+        with st.spinner("Comparing it with the texts"):
+            try:
+                last.report = _report(run, as_upload(file), encoding, layout, tag_column)
+                last.found.note_success()
+            except Exception as error:
+                last.report = None
+                last.found.note_failure(error)
+            last.request = request
+        st.rerun()  # the controls may have names to offer now
+    last.found.show_problem()
+    if report := last.report:
+        _figures(report)
+        _buttons(run, report, PurePath(file.name), hash(request))
+        _lists(report)
+
+
+def _figures(report: _Report) -> None:
+    figures = {
+        "Entries": ("{entries:,}", "With affixes and phrases."),
+        "With a class": ("{with_class:,}", "Guesses that posmi added do not count."),
+        "Found in the texts": ("{in_texts:,}", "Entries whose headword the corpus has."),
+        "Text with an entry": ("{listed:.0f}%", "Of all tokens, punctuation included."),
+        "Text with a class": ("{coverage:.0f}%", "The tokens whose entry has a class."),
+    }
+    for cell, (label, (value, help)) in zip(st.columns(5), figures.items(), strict=True):
+        cell.metric(label, value.format_map(report.coverage), help=help)
+    aside = "Set aside, unless the text has them as words: affixes and clitics, {affixes:,}; "
+    aside = (aside + "phrases, {phrases:,}.").format_map(report.coverage)
+    st.caption(plain(without_flags(" ".join([*report.dictionary.notes, aside]))))
+
+
+def _teach(run: Run, dictionary: Dictionary) -> str:
+    given = from_dictionary(read_dictionary(dictionary, run.corpus.text))
+    return change(run, partial(teach, run, given=given))
+
+
+def _buttons(run: Run, report: _Report, given: PurePath, seen: int) -> None:
+    filled = report.filled
+    with st.container(horizontal=True, vertical_alignment="center"):
+        actions.button(
+            "Teach the run these classes",
+            f"teach-dictionary-{seen}",
+            partial(_teach, run, report.dictionary),
+            Subject.of(run),
+            icon=":material/school:",
+            help="The run then tags in the dictionary's classes. The lists do not wait for that.",
+            disabled=not report.is_new,
+        )
+        if isinstance(filled, str):
+            st.caption(plain(filled))
+        elif filled.guesses:
+            st.download_button(
+                f"Download it with guesses ({len(filled.guesses):,})",
+                lambda: filled.data,
+                f"{given.stem}-posmi{given.suffix}",
+                on_click="ignore",
+                type="primary",
+                icon=":material/download:",
+                help=plain(without_flags(" ".join(filled.notes))),
+            )
+        else:
+            st.caption("No entry is left to guess a class for.")
+
+
+def _lists(report: _Report) -> None:
+    _list(report.missing, "missing", "Frequent words that it lacks", "It has every word.")
+    _list(
+        report.contradicted,
+        "contradicted",
+        "Entries that the texts contradict",
+        "The texts contradict none. Only words that occur three times or more are judged.",
+    )
+
+
+def _list(rows: pd.DataFrame, name: str, title: str, nothing: str) -> None:
+    st.subheader(title, anchor=False)
+    if rows.empty:
+        st.caption(nothing)
+    else:
+        words = rows["word"].tolist()
+        display.table(rows, name, config=COLUMNS, on_click=lambda at: display.open_word(words[at]))

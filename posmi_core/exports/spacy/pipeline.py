@@ -1,0 +1,61 @@
+"""A run as a spaCy pipeline, made only of components that spaCy has itself."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import regex
+import spacy
+from spacy.language import Language
+
+from posmi_core.corpus.upos import universal_tag
+from posmi_core.errors import PosmiError
+from posmi_core.exports.spacy.tagger import add_tagger
+from posmi_core.exports.spacy.tokenizer import tokenizer_like
+from posmi_core.model.corrections import Corrections
+from posmi_core.model.marks import as_mark
+from posmi_core.store.run import Run
+
+MOST_CELLS = 2**27  # words times labels
+STOP = regex.compile(r"\p{Sentence_Terminal}|[།༎។៕]")
+
+
+def _attributes(name: str) -> dict[str, str]:
+    return {"TAG": name} | ({"POS": tag} if (tag := universal_tag(name)) else {})
+
+
+def _add_rules(nlp: Language, names: list[str], corrections: Corrections) -> None:
+    """A later rule wins. A word that was moved, pinned or listed with one class keeps it."""
+    decided = {word: own[0] for word, own in corrections.listed.items() if len(own) == 1}
+    words = defaultdict[str, list[str]](list)
+    for word, cluster in sorted((decided | corrections.moves).items()):
+        words[corrections.names[cluster]].append(word)
+    rules: list[tuple[dict[str, object], dict[str, str]]] = []
+    rules += [({"TAG": name}, _attributes(name)) for name in names if universal_tag(name)]
+    rules += [({"ORTH": {"IN": own}}, {"POS": ""} | _attributes(n)) for n, own in words.items()]
+    rules += [({"IS_SPACE": True}, {"TAG": "_SP", "POS": "SPACE"})]
+    ruler = nlp.add_pipe("attribute_ruler")
+    ruler.add_patterns([{"patterns": [[token]], "attrs": attrs} for token, attrs in rules])
+
+
+def write_pipeline(run: Run, folder: Path) -> None:
+    corpus, nlp = run.corpus, spacy.blank("xx")
+    text, spelled = corpus.text, np.array(run.cluster_names, object)[run.labels()]
+    tags, names = pd.factorize(spelled, sort=True)
+    if len(text.words) * len(names) > MOST_CELLS:
+        raise PosmiError(
+            f"For spaCy, a run's word types times its labels may be {MOST_CELLS:,} at most. "
+            "Merge some clusters, or export the model alone."
+        )
+    nlp.tokenizer = tokenizer_like(nlp, corpus.splitting, text)
+    stops = {*".!?", *filter(STOP.fullmatch, text.words)}
+    nlp.add_pipe("sentencizer", config={"punct_chars": sorted(stops)})
+    add_tagger(nlp, text, tags, list(names))
+    _add_rules(nlp, list(names), run.corrections)
+    nlp.meta |= {
+        "name": "posmi_tagger",
+        "description": f"Trained on the labels of the run {run.name}{as_mark(run.marks)}.",
+        "posmi": {"run": run.id, "method": run.record.method},
+    }
+    nlp.to_disk(folder)

@@ -1,0 +1,58 @@
+"""spaCy's tokenizer, set to split words as posmi does."""
+
+import re
+import sys
+import unicodedata
+from functools import cache
+from itertools import groupby
+
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+
+from posmi_core.corpus.segmenting import Segmenter
+from posmi_core.corpus.segmenting.abbreviations import KNOWN
+from posmi_core.corpus.splitting import FIRST_RULES, Splitting
+from posmi_core.corpus.text import Text
+
+ADDRESS = re.compile(r"(?i)(?:[a-z]{2,12}://|www\.|mailto:)\S*[\w/]$|\w[\w.+%'-]*@[\w.-]*\w$")
+INITIALS = re.compile(r"(?:[^\W\d_]\.){2,}$")
+BETWEEN_LETTERS, BETWEEN_DIGITS, IN_A_WORD = ".:·", ".,;", "'’-‐‑־"
+LEAST_COUNT = 3  # of a word that posmi would cut, for it to stay whole
+
+
+@cache
+def _marks() -> str:
+    """Punctuation and symbols, as a class for `re`, which is what spaCy stores."""
+    codes = range(sys.maxunicode + 1)
+    parts = []
+    for is_mark, run in groupby(codes, lambda code: unicodedata.category(chr(code))[0] in "PS"):
+        if is_mark:
+            own = list(run)
+            parts.append(f"{re.escape(chr(own[0]))}-{re.escape(chr(own[-1]))}")
+    return f"[{''.join(parts)}]"
+
+
+def tokenizer_like(nlp: Language, splitting: Splitting, text: Text) -> Tokenizer:
+    mark = f"(?![{re.escape('_' + splitting.word_characters)}]){_marks()}"
+    letter, whole = rf"(?:(?!{_marks()})\D)", rf"(?:(?!{_marks()}).)"
+    inside = [
+        f"(?<={letter})[{BETWEEN_LETTERS}]{letter}",
+        rf"(?<=\d)[{BETWEEN_DIGITS}]\d",
+        f"(?<={whole})[{re.escape(IN_A_WORD)}]{whole}",
+    ]
+    first = splitting.rules == FIRST_RULES
+    tokenizer = Tokenizer(
+        nlp.vocab,
+        prefix_search=re.compile(rf"^(?:\.{{2,}}|{mark})").search,
+        suffix_search=re.compile(rf"(?:\.{{2,}}|{mark})$").search,
+        infix_finditer=re.compile(rf"\.{{2,}}|(?={mark})(?!{'|'.join(inside)}).").finditer,
+        token_match=None if first else INITIALS.match,
+        url_match=None if first else ADDRESS.match,
+    )
+    split = Segmenter([], splitting).words
+    dotted = [f"{word}." for word in sorted({*KNOWN, *(splitting.abbreviations or ())})]
+    counts = dict.fromkeys(dotted, 0) | dict(zip(text.words, text.counts.tolist(), strict=True))
+    cut = (w for w in counts if not w.isalnum() and len(w.split()) == 1 and len(tokenizer(w)) > 1)
+    kept = [word for word in cut if counts[word] >= LEAST_COUNT or split(word) == [word]]
+    tokenizer.rules = {word: [{"ORTH": word}] for word in kept}
+    return tokenizer
