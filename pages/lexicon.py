@@ -1,6 +1,15 @@
 import streamlit as st
 
-from pages.views.lexicon import cards, exports, history, name_fields, refit, review, words
+from pages.views.lexicon import (
+    cards,
+    dictionary,
+    exports,
+    history,
+    name_fields,
+    refit,
+    review,
+    words,
+)
 from pages.widgets.frame import page
 from pages.widgets.messages import show_notices
 
@@ -8,6 +17,7 @@ PARTS = {
     "Clusters": cards.show_cards,
     "Words": words.show_words,
     "Review": review.show_question,
+    "Your dictionary": dictionary.show_dictionary,
     "Take it away": exports.show_exports,
 }
 

@@ -14,7 +14,8 @@ from posmi_core.cli.reading import ENCODING, HEADER
 File = Annotated[str, Argument(metavar="DICTIONARY", help="LIFT, Toolbox, CLDF or a table.")]
 Count = Annotated[int, Option(help="How many to list.")]
 Output = Annotated[str | None, Option(metavar="FILE", help="Write the list: xlsx, or else CSV.")]
-Encoding, Header = Annotated[str, ENCODING], Annotated[bool | None, HEADER]
+Encoding = Annotated[str, ENCODING]
+Header = Annotated[bool | None, HEADER]
 Words = Annotated[str | None, Option(help="The header, number or marker of the headwords.")]
 Tags = Annotated[str | None, Option(help="The header, number or marker of the classes.")]
 

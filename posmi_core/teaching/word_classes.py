@@ -110,5 +110,5 @@ def held_out(pupil: Pupil, corrections: Corrections, words: Sequence[str]) -> Cl
         own = np.where((owner >= 0) & (folds[owner] == fold), owner, -1)
         part = in_texts(pupil, rest, lesson, own, len(words))
         for all, some in zip(whole[1:], part[1:], strict=True):
-            all[rows] = some[rows]  # type: ignore[index,call-overload]
+            all[rows] = some[rows]
     return whole

@@ -38,6 +38,7 @@ TEXTS = {
     "columns": tables.fill_words,
     "sentences": tables.fill_sentences,
 }
+DICTIONARIES = {"lift": "lift", "toolbox": "mdf", "table": "dictionary"}  # by `Dictionary.format`
 FILLERS = {
     # Dictionaries come first, since a table of them would pass for a text.
     "lift": Filler("LIFT dictionary", partial(_is_dictionary, "lift"), dictionaries.fill_lift),
