@@ -13,6 +13,7 @@ from pages.widgets import dialogs, selection
 from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors, notify, show_notices
 from pages.widgets.navigation import PAGES, ensure_navigation, link_to
+from pages.widgets.next_steps import show_next_steps, steps_after
 from pages.widgets.trash import trash_button
 from posmi_core.corpus.text import Corpus
 from posmi_core.errors import quote
@@ -98,6 +99,9 @@ def page(name: str) -> Iterator[View]:
     try:
         with friendly_errors():
             yield view
+            if view.digest:
+                gold = view.need_corpus().gold is not None
+                show_next_steps(steps_after(name, gold, view.run, len(view.runs)))
     finally:
         _warm_up()
 

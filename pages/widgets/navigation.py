@@ -31,6 +31,13 @@ ICON, LOGO = (
     Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("icon.svg", "logo.svg")
 )
 
+GROUPS = {
+    "Start": ("corpus", "train"),
+    "Explore": ("confusion", "map", "word", "compare"),
+    "Build a tagger": ("lexicon", "teach", "tagger"),
+    "Study": ("bias", "experiments"),
+}
+
 _declared = threading.Event()
 
 
@@ -49,7 +56,11 @@ def navigate() -> Page:
     st.set_page_config(layout="wide", page_icon=ICON, initial_sidebar_state=250)
     st.logo(LOGO, size="large", icon_image=ICON)
     home = st.Page(_home, title="posmi", default=True, visibility="hidden")
-    current = st.navigation([home, *map(_page, PAGES)])
+    groups = {
+        group: [_page(name) for name in names if name in PAGES] for group, names in GROUPS.items()
+    }
+    groups["Start"].append(home)
+    current = st.navigation(groups, expanded=True)
     _declared.set()
     return current
 
