@@ -1,22 +1,14 @@
 import streamlit as st
 
-from pages.views.lexicon import (
-    cards,
-    dictionary,
-    exports,
-    history,
-    name_fields,
-    refit,
-    review,
-    words,
-)
+from pages.views.lexicon import cards, dictionary, exports, history, name_fields, refit, words
 from pages.widgets.frame import page
 from pages.widgets.messages import show_notices
+from pages.widgets.navigation import link_to
+from posmi_core.methods import IMPORTED
 
 PARTS = {
     "Clusters": cards.show_cards,
     "Words": words.show_words,
-    "Review": review.show_question,
     "Your dictionary": dictionary.show_dictionary,
     "Take it away": exports.show_exports,
 }
@@ -37,6 +29,8 @@ with page("lexicon") as view:
         )
         st.space("stretch")
         history.show_history(run)
-        refit.refit_button(run)
+        if run.record.method == IMPORTED:
+            refit.refit_button(run)
+        link_to("teach", "Teach it")
     refit.await_refit(run)
     PARTS[part](run)

@@ -6,27 +6,28 @@ from pages.widgets import display, edit_controls
 from pages.widgets.frame import page
 from pages.widgets.sentences import show_occurrences
 from posmi_core.figures.word_map import Colouring, map_figure
+from posmi_core.queries import confidence_title
 from posmi_core.store.derived import words_of
 
 COLOURINGS: dict[Colouring, str] = {
     "cluster": "Cluster",
     "gold_tag": "Gold tag",
     "count": "Frequency",
-    "confidence": "Confidence",
 }
 SIZES = (500, 2_000, 5_000, 10_000)
 
 with page("map") as view:
     run = view.need_model()
     every_word, gold = words_of(run), run.corpus.gold
+    colourings: dict[Colouring, str] = {**COLOURINGS, "confidence": confidence_title(run)}
 
     controls = st.container(horizontal=True, vertical_alignment="bottom", gap="small")
     colour = controls.segmented_control(
         "Colour by",
-        [name for name in COLOURINGS if name in every_word],
+        [name for name in colourings if name in every_word],
         default="cluster",
         required=True,
-        format_func=COLOURINGS.__getitem__,
+        format_func=colourings.__getitem__,
         help=None if gold else "With gold tags, the words could be coloured by them too.",
     )
     query = controls.text_input(
@@ -62,7 +63,9 @@ with page("map") as view:
         points, drawn = layout(run, len(words), projection)
         found = search(every_word, len(words), query)
     words = words.assign(x=points[:, 0], y=points[:, 1])
-    figure = map_figure(words, colour, labels, found, gold.names if gold else ())
+    figure = map_figure(
+        words, colour, labels, found, gold.names if gold else (), colourings["confidence"]
+    )
     left, right = st.columns([2, 1])
     with left:
         key = f"map-{run.id}-{drawn}-{size}-{colour}-{labels}-{query}"
@@ -70,7 +73,7 @@ with page("map") as view:
         display.vectors_note(run)
     lassoed = sorted({row for p in event["selection"]["points"] for row in p.get("customdata", ())})
     with right:
-        show_selected(words, lassoed, found)
+        show_selected(run, words, lassoed, found)
     if lassoed or found:
         chosen = words["word"].iloc[lassoed or found].tolist()
         edit_controls.move_words(run, chosen, "map", typed=not lassoed)

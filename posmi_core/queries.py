@@ -236,7 +236,7 @@ def clusters(run: Run) -> pd.DataFrame:
     table = structure(run).sizes()
     for heading, notes in run.tagger().notes().items():
         table.insert(len(table.columns) - 1, heading, notes)
-    return table.iloc[run.corrections.clusters].reset_index(drop=True)
+    return table.iloc[run.clusters_in_use()].reset_index(drop=True)
 
 
 def _checked_word(word: str) -> str:
@@ -273,6 +273,12 @@ def neighbours(run: Run, word: str, *, count: int = 10, min_count: int = 1) -> p
     table = words_of(run).iloc[ids].reset_index(drop=True)
     table.insert(1, "similarity", cosines.astype(np.float64))
     return table
+
+
+def confidence_title(run: Run) -> str:
+    """What a word's `confidence` is in this run. It is never the chance of being right."""
+    untouched = not (run.record.parent or run.corrections.taught)
+    return "Agreement" if run.record.method == "consensus" and untouched else "Model's probability"
 
 
 def word_posterior(run: Run, word: str) -> Floats:

@@ -14,11 +14,13 @@ from pages.widgets import actions, selection
 from pages.widgets.navigation import go_to
 from pages.widgets.state import widget_key
 from posmi_core.analysis.tables import to_csv
+from posmi_core.queries import confidence_title
 from posmi_core.store.run import Run
 
 CONFIDENCE_HELP = (
-    "For a consensus, the share of its members that agree with the word's cluster. For other runs, "
-    "the probability of that cluster. A pinned word has 1."
+    "Agreement is the share of a consensus's members that put the word in its cluster. Other runs "
+    "give their own probability. Neither is the chance of being right, which a spot check on the "
+    "Teach page measures. A pinned word has 1."
 )
 COLUMNS: dict[str, Any] = {
     "word": columns.TextColumn("Word", help="Click a word to see its neighbours and sentences."),
@@ -27,7 +29,6 @@ COLUMNS: dict[str, Any] = {
     "cluster": columns.NumberColumn("Cluster"),
     "name": columns.TextColumn("Name"),
     "types": columns.NumberColumn("Types", format="localized"),
-    "confidence": columns.NumberColumn("Confidence", help=CONFIDENCE_HELP, format="%.2f"),
     "runner_up": columns.TextColumn("Runner-up", help="The next likeliest cluster."),
     "pinned": columns.CheckboxColumn("Pinned"),
     "gold_tag": columns.TextColumn("Gold tag", help="The word's commonest gold tag."),
@@ -37,6 +38,11 @@ COLUMNS: dict[str, Any] = {
     "x": None,  # a map's coordinates are in the download only
     "y": None,
 }
+
+
+def confidence_column(run: Run) -> dict[str, Any]:
+    title = confidence_title(run)
+    return {"confidence": columns.NumberColumn(title, help=CONFIDENCE_HELP, format="%.2f")}
 
 
 def decimal(label: str, help: str | None = None) -> Any:
@@ -122,11 +128,16 @@ def table(
         download(rows, name, key)
 
 
-def word_table(rows: pd.DataFrame, name: str, key: str | None = None, most_rows: int = 10) -> None:
-    """A table with a column `word`, in which a click opens the Word page."""
-    table(
-        rows, name, key, most_rows=most_rows, on_click=lambda row: open_word(rows["word"].iloc[row])
-    )
+def word_table(
+    rows: pd.DataFrame,
+    name: str,
+    key: str | None = None,
+    most_rows: int = 10,
+    run: Run | None = None,
+) -> None:
+    """With a column `word`, in which a click opens the Word page. run: that of any confidence."""
+    own = confidence_column(run) if run else None
+    table(rows, name, key, own, most_rows, lambda row: open_word(rows["word"].iloc[row]))
 
 
 def open_word(word: str) -> None:

@@ -15,6 +15,7 @@ from posmi_core.errors import PosmiError
 from posmi_core.store.derived import words_of
 from posmi_core.store.editing import editing, undo
 from posmi_core.store.run import Run
+from posmi_core.teaching.changes import Labelling, describe_change
 from posmi_core.teaching.editor import Editor
 
 NEW = -1
@@ -36,12 +37,27 @@ def change(run: Run, steps: Callable[[Editor], object]) -> str:
     return "; ".join(editor.summary)
 
 
+def change_and_learn(run: Run, steps: Callable[[Editor], object]) -> str:
+    """The same, and it says what the model made of that."""
+    before = Labelling(run.corrections, run.labels())
+    if not (said := change(run, steps)):
+        return ""
+    return f"{said}. {describe_change(before, Labelling(run.corrections, run.labels()))}"
+
+
+def commonest_words(run: Run) -> dict[int, str]:
+    """A few of each cluster that has any."""
+    firsts = words_of(run).groupby("cluster").head(3)
+    examples = firsts.groupby("cluster")["word"].agg(" ".join)
+    return dict(zip(examples.index.tolist(), examples.tolist(), strict=True))
+
+
 def cluster_choices(run: Run) -> dict[int, str]:
     """Each cluster's number, name and commonest words."""
-    corrections, words = run.corrections, words_of(run)
-    examples = words.groupby("cluster").head(3).groupby("cluster")["word"].agg(" ".join)
+    corrections, examples = run.corrections, commonest_words(run)
     return {
-        c: f"{corrections.title(c)} · {examples.get(c, 'empty')[:40]}" for c in corrections.clusters
+        c: f"{corrections.title(c)} · {examples.get(c, 'empty')[:40]}"
+        for c in run.clusters_in_use()
     }
 
 
@@ -55,10 +71,14 @@ def move_words(run: Run, words: Sequence[str], key: str, typed: bool = False) ->
     def move(pinned: bool) -> str:
         if target is None:
             raise PosmiError("Choose a cluster first.")
-        if target != NEW:
-            return change(run, partial(Editor.move, words=words, reference=target, pinned=pinned))
-        renew(field)  # or the next press would make yet another
-        return change(run, lambda editor: editor.move(words, editor.add(), pinned))
+        if target == NEW:
+            renew(field)  # or the next press would make yet another
+        return change(run, partial(put, target, pinned))
+
+    def put(cluster: int, pinned: bool, editor: Editor) -> None:
+        editor.move(words, editor.add() if cluster == NEW else cluster, pinned)
+        if pinned:
+            editor.learn()
 
     with friendly_errors(), st.container(horizontal=True, vertical_alignment="bottom"):
         what = "this word" if len(words) == 1 else f"these {len(words):,} words"
@@ -73,15 +93,20 @@ def move_words(run: Run, words: Sequence[str], key: str, typed: bool = False) ->
         )
         control, seen = (actions.submit, "") if typed else (actions.button, hash(tuple(words)))
         for label, help in (
-            ("Pin", "Every token goes there, and a refit must keep it there."),
-            ("Move", "Every token goes there. A refit learns from that, but may think otherwise."),
+            (
+                "Pin",
+                "Every token goes there, and the model learns from that: similar words follow.",
+            ),
+            ("Move", "Every token goes there, and nothing else changes."),
         ):
             name, action = f"{label}-{key}-{seen}", partial(move, label == "Pin")
             control(label, name, action, Subject.of(run), help=help, disabled=target is None)
         undo_button(run, key)
 
 
-def undo_button(run: Run, key: str, before: actions.Action | None = None) -> None:
+def undo_button(
+    run: Run, key: str, before: actions.Action | None = None, shortcut: str | None = None
+) -> None:
     """before: stores any edit that is typed but outstanding, which is then the one to undo."""
     last, known = next(reversed(run.edits.entries), None), remembered(_LastEdit, run.id)
     known.id = last.id if last else None
@@ -99,4 +124,5 @@ def undo_button(run: Run, key: str, before: actions.Action | None = None) -> Non
         help=plain(last.summary) if last else "There is nothing to undo.",
         icon=":material/undo:",
         disabled=last is None,
+        shortcut=shortcut,
     )

@@ -55,7 +55,7 @@ class View:
             st.stop()
         return self.workspace.corpus(self.digest)
 
-    def need_model(self) -> Run:
+    def need_model(self, noting_edits: bool = True) -> Run:
         self.need_corpus()
         run = self.run
         if run is None or not run.has_model:
@@ -73,7 +73,8 @@ class View:
             notes.caption(
                 f":material/schedule: This run {how}. This is its model at step {step:,}."
             )
-        if marks := [MARKS[mark] for mark in run.marks if mark in MARKS]:
+        noted = [mark for mark in run.marks if noting_edits or mark != EDITED]
+        if marks := [MARKS[mark] for mark in noted if mark in MARKS]:
             notes.caption(f":material/menu_book: {' '.join(marks)}")
         return run
 

@@ -9,6 +9,7 @@ from posmi_core.corpus.metadata import REFERENCE, TRANSLATION
 from posmi_core.corpus.text import Corpus, Ints
 
 Side = Literal["left", "right"]
+WIDTH = 7  # words on each side
 
 
 def spread(positions: Ints, count: int) -> Ints:
@@ -19,7 +20,7 @@ def spread(positions: Ints, count: int) -> Ints:
 
 
 def concordance(
-    corpus: Corpus, positions: Ints, labels: Ints | None = None, width: int = 7
+    corpus: Corpus, positions: Ints, labels: Ints | None = None, width: int = WIDTH
 ) -> pd.DataFrame:
     """A row per position: sentence (from 1), left, word and right; and any cluster, gold tag,
     reference and translation."""

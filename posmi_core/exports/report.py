@@ -55,13 +55,17 @@ def report(run: Run) -> str:
         ("Settings", isolated(settings, 1_000)),
         ("Trained", f"{record.created:%Y-%m-%d}, in {record.seconds:,.0f} s"),
     ]
+    if answers := run.corrections.answer_count:
+        facts.append(("Answers", f"{answers:,}"))
+    if estimate := run.estimate():
+        facts.append(("Spot check", str(estimate)))
     for name, value in run.scores.items():
         if curve := CURVES.get(name):
             facts.append(
                 (curve.title, f"{value:.1f}%" if curve.unit == "%" else f"{value:.2f} bits")
             )
     cards = []
-    for cluster in run.corrections.clusters:
+    for cluster in run.clusters_in_use():
         card, words = lexicon.card(cluster), lexicon.table["word"][lexicon.clusters == cluster]
         cards.append(
             f"<section>{cluster_chip(cluster, lexicon.names)} {card_heading(card)}{card_body(card)}"

@@ -49,14 +49,15 @@ def card_body(card: Card, link: Callable[[str], str] | None = None) -> str:
 
 
 def tagged_sentence(tokens: pd.DataFrame) -> str:
-    """From the columns word, cluster, label, confidence and unseen."""
-    spans = []
-    for word, cluster, label, confidence, unseen in (
-        tokens[["word", "cluster", "label", "confidence", "unseen"]].to_numpy().tolist()
-    ):
+    """From the columns word, cluster, label, confidence and unseen, indexed by position."""
+    spans, columns = [], tokens[["word", "cluster", "label", "confidence", "unseen"]]
+    for position, word, cluster, label, confidence, unseen in columns.itertuples():
         colour, kind = colour_of(cluster, label), "posmi-tagged" + " posmi-unseen" * unseen
         style = f"background:{translucent(colour, 0.08 + 0.2 * confidence)};border-color:{colour}"
         below = f'<small dir="ltr">{isolated(label, 16)} <i>{confidence:.0%}</i></small>'
-        spans.append(f'<span class="{kind}" style="{style}">{isolated(word, 40)}{below}</span>')
+        about = (
+            f'class="{kind}" style="{style}" data-token="{position}" title="{html.escape(label)}"'
+        )
+        spans.append(f"<span {about}>{isolated(word, 40)}{below}</span>")
     direction = text_direction("".join(tokens["word"]))
     return f'<div class="posmi-line" dir="{direction}">{"".join(spans)}</div>'

@@ -28,6 +28,8 @@ def posterior_figure(clusters: pd.DataFrame) -> go.Figure:
     return figure(
         [bars],
         80 + 36 * len(clusters),
-        xaxis=titled("P(cluster | word)", range=[0, 1.2], tickvals=[0, 0.5, 1], fixedrange=True),
+        xaxis=titled(
+            "The model's P(cluster | word)", range=[0, 1.2], tickvals=[0, 0.5, 1], fixedrange=True
+        ),
         yaxis={"tickvals": places, "ticktext": names, "autorange": "reversed"} | bare,
     )

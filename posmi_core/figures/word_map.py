@@ -23,6 +23,7 @@ def map_figure(
     labels: int = 80,
     found: Sequence[int] = (),
     tags: Sequence[str] = (),
+    measure: str = "Confidence",
 ) -> go.Figure:
     """Draw the columns x, y, word, count, cluster and any gold_tag or confidence, commonest first.
 
@@ -30,6 +31,7 @@ def map_figure(
     labels: how many of the commonest words to spell out, where they do not overlap.
     found: rows to ring and to spell out first.
     tags: the corpus's tags, in the order that fixes their colours.
+    measure: what to call the confidence.
     """
     words = words.assign(name=words.get("name", words["cluster"]))
     hover = [
@@ -42,13 +44,13 @@ def map_figure(
         ]
     if "confidence" in words:
         shares = zip(hover, words["confidence"], strict=True)
-        hover = [f"{text}<br>confidence {share:.2f}" for text, share in shares]
+        hover = [f"{text}<br>{measure.lower()} {share:.2f}" for text, share in shares]
     weight = np.log(words["count"]) / np.log(max(2, words["count"].max()))
     words = words.assign(hover=hover, size=(4 + 11 * weight**2).round(1))
     dots = {"opacity": 0.25 if found else 0.65, "line": {"width": 0}}
     spelled = words.loc[list(_room_for_labels(words, list(found), labels))]
     traces, texts = [], []
-    for group, (name, rows, marker) in enumerate(_groups(words, colour, tags)):
+    for group, (name, rows, marker) in enumerate(_groups(words, colour, tags, measure)):
         legend = {"legendgroup": str(group)}
         traces.append(
             _points(rows)
@@ -94,7 +96,7 @@ def _labels(rows: pd.DataFrame) -> dict[str, Any]:
 
 
 def _groups(
-    words: pd.DataFrame, colour: Colouring, tags: Sequence[str]
+    words: pd.DataFrame, colour: Colouring, tags: Sequence[str], measure: str
 ) -> Iterator[tuple[str, pd.DataFrame, dict[str, Any]]]:
     """Each legend entry's name, rows and marker."""
     if colour == "count":
@@ -104,7 +106,7 @@ def _groups(
         yield "", words, {"color": shades, "colorscale": "Viridis", "colorbar": bar}
     elif colour == "confidence":
         scale = {"colorscale": DOUBT, "cmin": 0, "cmax": 1}
-        bar = {"title": {"text": "Confidence"}, "thickness": 12}
+        bar = {"title": {"text": measure}, "thickness": 12}
         yield "", words, {"color": words["confidence"].tolist(), "colorbar": bar, **scale}
     elif colour == "cluster":
         for cluster, rows in words.groupby("cluster"):

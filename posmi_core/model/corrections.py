@@ -18,6 +18,7 @@ from posmi_core.model.edits import (
     Checks,
     Edit,
     Forget,
+    Learn,
     Listing,
     Merge,
     Move,
@@ -75,6 +76,7 @@ class Corrections:
         self.elsewhere: dict[tuple[str, ...], dict[int, int]] = {}  # the same, in other sentences
         self.checks: dict[int, int | str] = {}
         self.listed: dict[str, list[int]] = {}
+        self.learning = False  # from pins alone
         self._usual: Route = tuple(range(len(names)))
         self._routes: dict[str, Route] = {}
         for edit in edits:
@@ -91,11 +93,26 @@ class Corrections:
 
     @property
     def taught(self) -> bool:
-        """Whether there is anything to learn from. Moves and pins alone wait for a refit."""
-        return bool(self.answers or self.listed or any(self.elsewhere.values()))
+        """Whether there is anything to learn from."""
+        return bool(self.answer_count or (self.learning and self.pins))
 
-    def listed_clusters(self) -> set[int]:
-        return {cluster for clusters in self.listed.values() for cluster in clusters}
+    def taught_clusters(self) -> set[int]:
+        """Those that an answer, a dictionary's entry, a pin or a move has used."""
+        tables: list[dict[Any, int]] = [self.answers, self.moves, *self.elsewhere.values()]
+        listed = {cluster for clusters in self.listed.values() for cluster in clusters}
+        return listed.union(*(table.values() for table in tables))
+
+    def answer_edits(self) -> Iterator[Edit]:
+        """The fewest that give its answers, checks and dictionary."""
+        for sentence, own in [((), self.answers), *self.elsewhere.items()]:
+            if own:
+                yield Answers(
+                    positions=[*own], clusters=[*own.values()], sentence=[*sentence] or None
+                )
+        if self.checks:
+            yield Checks(positions=[*self.checks], tags=[*self.checks.values()])
+        if self.listed:
+            yield Listing(words=self.listed)
 
     def unmoved(self) -> "Corrections":
         """With only the edits that are about clusters."""
@@ -141,6 +158,9 @@ class Corrections:
         if isinstance(edit, Add):
             limits.check_limit(len(self.names) + 1, limits.MAX_CLUSTERS, "clusters")
             self.names.append(str(len(self.names)))
+            return
+        if isinstance(edit, Learn):
+            self.learning = True
             return
         if isinstance(edit, Answers | Checks | Listing | Forget):
             self._note(edit)
@@ -238,9 +258,10 @@ class Corrections:
     def _folded(self, text: Text) -> tuple[str, ...]:
         return tuple(map(self._at_opening, text.words)) if self._routes else text.words
 
-    def token_targets(self, text: Text) -> Ints:
-        """(N,) the cluster to which each token's word was moved or pinned, or -1."""
-        return _by_token(text, partial(_looked_up, self.moves, -1), self._folded(text))
+    def token_targets(self, text: Text, moved: bool = True) -> Ints:
+        """(N,) the cluster to which each token's word was pinned or perhaps moved, or -1."""
+        targets = self.moves if moved else {word: self.moves[word] for word in self.pins}
+        return _by_token(text, partial(_looked_up, targets, -1), self._folded(text))
 
     def token_choices(self, text: Text) -> tuple[np.ndarray, Ints]:
         """(R, C) the distinct choices that the dictionary leaves, all first, and each token's."""

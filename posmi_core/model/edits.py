@@ -72,7 +72,13 @@ class Forget(BaseModel):
     words: list[str]
 
 
+class Learn(BaseModel):
+    """Similar words follow the pinned ones, even while there is no answer."""
+
+    kind: Literal["learn"] = "learn"
+
+
 Edit = Annotated[
-    Name | Merge | Add | Split | Move | Answers | Checks | Listing | Forget,
+    Name | Merge | Add | Split | Move | Answers | Checks | Listing | Forget | Learn,
     Field(discriminator="kind"),
 ]

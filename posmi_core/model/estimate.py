@@ -23,6 +23,6 @@ class Estimate(NamedTuple):
 
     def __str__(self) -> str:
         return (
-            f"{self.accuracy:.0f}% on {self.checked:,} checked tokens "
+            f"{self.accuracy:.0f}% on {self.checked:,} checked token{'s' * (self.checked != 1)} "
             f"(95% interval {self.low:.0f} to {self.high:.0f})"
         )

@@ -12,59 +12,24 @@ import pandas as pd
 from posmi_core import disk
 from posmi_core.corpus.files import FileLike, Member, Upload
 from posmi_core.corpus.sentences import corpus_from_sentences
-from posmi_core.corpus.text import Corpus, Floats, Ints
+from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError, quote
 from posmi_core.methods import IMPORTED
-from posmi_core.model.corrections import Corrections
 from posmi_core.model.model import Model
+from posmi_core.store.asking import best_questions, offered_tags, spot_checks
 from posmi_core.store.editing import editing
 from posmi_core.store.run import Run
-from posmi_core.teaching import questions, sheets, sources
+from posmi_core.teaching import sheets, sources
 from posmi_core.teaching.editor import Editor
 from posmi_core.teaching.given import Given, from_corrections, from_sentences
-from posmi_core.teaching.recording import earlier, record
+from posmi_core.teaching.recording import record
 
-SUGGESTIONS, MOST_QUESTIONS, CURVE_POINTS = 3, 100_000, 7
+SUGGESTIONS, MOST_QUESTIONS = 3, 100_000
 Answers = FileLike | pd.DataFrame | Corpus | Run | Mapping[str, Any] | Iterable[Any]
 
 
-def next_positions(
-    run: Run, corrections: Corrections, count: int, check: bool, skipped: Iterable[int] = ()
-) -> Ints:
-    text = run.corpus.text
-    taken = np.array([*corrections.answers, *corrections.checks, *skipped], np.int64)
-    if check:
-        return questions.random_questions(len(text), taken, count)
-    outcome, names = run.tutor.outcome(corrections), corrections.names
-    doubt, free = 1 - outcome.sure.astype(np.float32), corrections.token_targets(text) < 0
-    numbered = np.array([name == str(at) for at, name in enumerate(names)])
-    numbered[list(set(corrections.answers.values()))] = False
-    doubt[numbered[outcome.labels]] = 1  # a number is no answer, however sure
-    known, free[taken] = np.array(list(corrections.answers), np.int64), False
-    choices, listed = corrections.token_choices(text)
-    free &= ((choices.sum(1) > 1) | (np.arange(len(choices)) == 0))[listed]
-    return questions.best_questions(run.tutor.pupil, doubt, known, np.flatnonzero(free), count)
-
-
-def ranked_tags(corrections: Corrections, label: int, probabilities: Floats) -> list[str]:
-    """Every tag, the token's own first and then the likeliest."""
-    sums = dict.fromkeys((corrections.names[cluster] for cluster in corrections.clusters), 0.0)
-    for cluster in corrections.clusters:
-        sums[corrections.names[cluster]] += float(probabilities[cluster]) + (cluster == label)
-    return sorted(sums, key=sums.__getitem__, reverse=True)
-
-
-def tags_in_use(run: Run) -> list[str]:
-    """In an order that gives no guess away: names, and then any numbers that tokens still have."""
-    own = run.corrections
-    names = {own.names[c] for c in own.clusters if own.names[c] != str(c)}
-    names |= {tag for tag in own.checks.values() if isinstance(tag, str)}
-    numbers = [str(c) for c in np.flatnonzero(np.bincount(run.labels())) if own.names[c] == str(c)]
-    return sorted(names, key=str.casefold) + numbers
-
-
 def sheet_of(run: Run, table: pd.DataFrame, check: bool, xlsx: bool) -> bytes:
-    return sheets.write_sheet(table, tags_in_use(run), check, xlsx)
+    return sheets.write_sheet(table, offered_tags(run.corrections), check, xlsx)
 
 
 def ask(
@@ -89,19 +54,25 @@ def ask(
     if not 1 <= count <= MOST_QUESTIONS:
         raise PosmiError(f"Ask for 1 to {MOST_QUESTIONS:,} tokens.")
     run.checkpoint()  # which says so if there is no model
-    positions = next_positions(run, corrections := run.corrections, count, check)
-    table, suggestions = sheets.token_rows(run.corpus, positions), [list[str]() for _ in positions]
-    if len(positions) and not check:
-        guesses = zip(*run.tutor.guesses(corrections, positions), strict=True)
-        suggestions = [ranked_tags(corrections, *guess)[:SUGGESTIONS] for guess in guesses]
-    table["suggestions"] = pd.Series(suggestions, dtype=object)
+    asked = (spot_checks if check else best_questions)(run, run.corrections, count)
+    table = sheets.token_rows(run.corpus, np.array([one.position for one in asked], np.int64))
+    table["suggestions"] = pd.Series([one.likeliest[:SUGGESTIONS] for one in asked], dtype=object)
     if output is not None:
         xlsx = Path(output).suffix.lower() == ".xlsx"
         disk.write_output(output, [sheet_of(run, table, check, xlsx)])
     return table
 
 
-def as_given(run: Run, answers: Answers, kind: str | None = None, **reading: Any) -> Given:
+def as_given(
+    run: Run, answers: Answers, check: bool, kind: str | None = None, **reading: Any
+) -> Given:
+    given = _read(run, answers, kind, reading)
+    if not (given.tags() or given.checks):
+        given.notices.append("There was no answer to take: no row has a tag.")
+    return given.as_checks() if check else given
+
+
+def _read(run: Run, answers: Answers, kind: str | None, reading: Mapping[str, Any]) -> Given:
     text = run.corpus.text
     if isinstance(answers, str | os.PathLike | Upload | Member):
         return sources.read_given(run.corpus, answers, kind, **reading)
@@ -158,10 +129,7 @@ def answer(
         2
         >>> _ = posmi.undo(run)
     """
-    given = as_given(run, answers, kind, **reading)
-    given, before = given.as_checks() if check else given, run.labels()
-    if not (given.tags() or given.checks):
-        given.notices.append("There was no answer to take: no row has a tag.")
+    given, before = as_given(run, answers, check, kind, **reading), run.labels()
     with editing(run) as editor:
         added = teach(run, editor, given)
     for notice in given.notices:
@@ -211,20 +179,13 @@ def estimate(run: Run | Model, *, curve: bool = False) -> pd.DataFrame:
         30
         >>> _ = posmi.undo(run)
     """
-    now, count = (
-        run.estimate(),
-        run.answers if isinstance(run, Model) else run.corrections.answer_count,
-    )
-    if now is None:
+    count = run.answers if isinstance(run, Model) else run.corrections.answer_count
+    if (now := run.estimate()) is None:
         name = "this model" if isinstance(run, Model) else f"the run {quote(run.name)}"
         raise PosmiError(
             f"No token of {name} has been checked. Draw some with `posmi ask RUN --check`, and "
             "give their tags to `posmi answer RUN FILE --check`."
         )
-    rows = []
-    if curve and count and isinstance(run, Run):
-        rounds = [step * 10**power for power in range(1, 7) for step in (1, 2, 5)]
-        for size in [0, *[size for size in rounds if size < count][-CURVE_POINTS:]]:
-            if past := run.tutor.estimate(earlier(run.corrections, size), past=True):
-                rows.append(past._asdict() | {"answers": size})
-    return pd.DataFrame([*rows, now._asdict() | {"answers": count}])
+    if curve and isinstance(run, Run):
+        return run.tutor.curve(run.corrections)
+    return pd.DataFrame([now._asdict() | {"answers": count}])

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from posmi_core import disk
 from posmi_core.corpus.text import Floats, Ints
@@ -20,8 +21,10 @@ from posmi_core.model.taught import Reading
 from posmi_core.teaching import learner
 from posmi_core.teaching.learner import Outcome
 from posmi_core.teaching.pupil import Pupil, Remember
+from posmi_core.teaching.recording import earlier
 
 REMEMBERED = 3  # lessons
+CURVE_POINTS = 7
 
 
 class Taught(NamedTuple):
@@ -37,7 +40,15 @@ def lesson_key(corrections: Corrections) -> str:
 @lru_cache(maxsize=8)
 def _key(own: Corrections, edits: int) -> str:
     held_out = sorted(own.checks.keys() & own.answers.keys())
-    parts = own.unmoved().edits, own.moves, own.listed, own.answers, own.elsewhere, held_out
+    parts = (
+        own.unmoved().edits,
+        own.moves,
+        sorted(own.pins),
+        own.listed,
+        own.answers,
+        own.elsewhere,
+        held_out,
+    )
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
@@ -47,7 +58,7 @@ class Tutor:
     def __init__(self, folder: Path, step: int, pupil: Callable[[Remember], Pupil]) -> None:
         self._folder, self._stamp, self._make_pupil = folder, f"{learner.VERSION} {step}", pupil
         self._lock, self._taught = threading.RLock(), dict[str, Taught]()
-        self._right: dict[tuple[str, int], int] = {}
+        self._past: dict[str, Lesson] = {}  # those of the last curve
 
     @cached_property
     def pupil(self) -> Pupil:
@@ -97,26 +108,28 @@ class Tutor:
         """Labels and probabilities for some tokens, without any answer about those themselves."""
         text, (labels, trained) = self.pupil.text, self.pupil.at(positions)
         if corrections.taught:
-            reading = Reading(
-                lesson or self.taught(corrections).lesson, text.words, corrections, text
-            )
+            lesson = lesson or self.taught(corrections).lesson
+            reading = Reading(lesson, text.words, corrections, text)
             return reading.decide(positions, labels, trained, obey=False)
         table, taken = corrections.token_routes(text)
-        return table[taken[positions], labels], corrections.reroute(
-            trained, table, taken[positions]
-        )
+        taken = taken[positions]
+        return table[taken, labels], corrections.reroute(trained, table, taken)
 
-    def estimate(self, corrections: Corrections, past: bool = False) -> Estimate | None:
-        """past: whether these are earlier corrections, whose lesson is not worth keeping."""
-        if not (checks := corrections.checks):
-            return None
-        key = lesson_key(corrections), hash(tuple(checks.items()))
-        if key not in self._right:
-            lesson = learner.learn(self.pupil, corrections) if past and corrections.taught else None
-            labels, names = (
-                self.guesses(corrections, np.array(list(checks)), lesson)[0],
-                corrections.names,
-            )
-            pairs = zip(labels.tolist(), checks.values(), strict=True)
-            self._right[key] = sum(names[label] == corrections.name_of(tag) for label, tag in pairs)
-        return Estimate.of(self._right[key], len(checks))
+    def estimate(self, corrections: Corrections, lesson: Lesson | None = None) -> Estimate:
+        """Of corrections that have checks."""
+        checks, names = corrections.checks, corrections.names
+        labels = self.guesses(corrections, np.array(list(checks)), lesson)[0].tolist()
+        pairs = zip(labels, checks.values(), strict=True)
+        return Estimate.of(sum(names[c] == corrections.name_of(t) for c, t in pairs), len(checks))
+
+    def curve(self, corrections: Corrections) -> pd.DataFrame:
+        """The estimate after round numbers of the answers, and after all, on the same checks."""
+        count, rows, lessons = corrections.answer_count, [], {}
+        rounds = [step * 10**power for power in range(1, 7) for step in (1, 2, 5)]
+        for size in [0] * bool(count) + [size for size in rounds if size < count][-CURVE_POINTS:]:
+            key = lesson_key(past := earlier(corrections, size))
+            if past.taught:
+                lessons[key] = self._past.get(key) or learner.learn(self.pupil, past)
+            rows.append(self.estimate(past, lessons.get(key))._asdict() | {"answers": size})
+        self._past = lessons
+        return pd.DataFrame([*rows, self.estimate(corrections)._asdict() | {"answers": count}])

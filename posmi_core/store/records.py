@@ -85,7 +85,7 @@ class Entry(BaseModel):
 class EditLog(Record):
     remedy = "Restore it from a backup. Until then, or the next edit, the run has no edits."
 
-    inherited: list[Edit] = []  # noqa: RUF012 (a refit's merges and pins, which cannot be undone)
+    inherited: list[Edit] = []  # noqa: RUF012 (what a refit was told, which cannot be undone)
     entries: list[Entry] = []  # noqa: RUF012
     scores: dict[str, float] = {}  # noqa: RUF012 (of the edited labels)
 

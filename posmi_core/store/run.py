@@ -50,7 +50,7 @@ class Run:
             facts = [
                 repr(self.title),
                 self.record.method,
-                f"{len(self.corrections.clusters)} clusters",
+                f"{len(self.clusters_in_use())} clusters",
                 self.state,
             ]
             if accuracy := self.scores.get("many_to_one"):
@@ -147,6 +147,15 @@ class Run:
     @property
     def cluster_names(self) -> tuple[str, ...]:
         return tuple(self.corrections.names)
+
+    def clusters_in_use(self) -> list[int]:
+        """All but those that were merged, or that have lost every token to the user's tags."""
+        if not (corrections := self.corrections).taught:
+            return corrections.clusters
+        lesson, outcome = self.tutor.taught(corrections)
+        sizes = np.bincount(outcome.labels, minlength=len(corrections.names))
+        trained = len(corrections.first_names)
+        return [c for c in corrections.clusters if sizes[c] or lesson.tags[c] >= 0 or c >= trained]
 
     @property
     def scores(self) -> dict[str, float]:

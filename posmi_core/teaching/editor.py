@@ -6,7 +6,7 @@ from posmi_core.analysis.lexicon import Lexicon
 from posmi_core.corpus.builder import normalise
 from posmi_core.errors import PosmiError, quote
 from posmi_core.model.corrections import Corrections
-from posmi_core.model.edits import Add, Edit, Merge, Move, Name, Split
+from posmi_core.model.edits import Add, Edit, Learn, Merge, Move, Name, Split
 
 Cluster = int | str
 """A number, or a name."""
@@ -87,6 +87,11 @@ class Editor:
             self.apply(Move(cluster=cluster, words=own, pinned=pinned))
             verb = "Pinned" if pinned else "Moved"
             self.summary.append(f"{verb} {_listed(own)} to {self.corrections.title(cluster)}")
+
+    def learn(self) -> None:
+        """From now on, similar words follow the pinned ones."""
+        if not self.corrections.learning:
+            self.apply(Learn())
 
 
 def _listed(words: list[str]) -> str:

@@ -24,6 +24,7 @@ class Evidence(NamedTuple):
     edited: Floats  # (B, C) the probabilities, likewise
     allowed: np.ndarray  # (B, C)
     weights: Floats  # (B,)
+    pinned: np.ndarray  # (B,) whether it stands for a pin
 
 
 def text_of(sentences: Sequence[Sequence[str]]) -> Text:
@@ -55,9 +56,12 @@ def answered_marks(text: Text, corrections: Corrections) -> tuple[Ints, Ints]:
     return marks[order], clusters[order].astype(np.int16)
 
 
-def _word_tokens(text: Text, corrections: Corrections) -> tuple[Ints, np.ndarray, Floats]:
-    """A few tokens of each word that is pinned or listed: positions, choices and weights."""
-    targets, (choices, listed) = corrections.token_targets(text), corrections.token_choices(text)
+def _word_tokens(
+    text: Text, corrections: Corrections
+) -> tuple[Ints, np.ndarray, Floats, np.ndarray]:
+    """A few tokens of each pinned or listed word: positions, and then as in Evidence."""
+    targets = corrections.token_targets(text, moved=False)
+    choices, listed = corrections.token_choices(text)
     decided = (targets >= 0) | (listed > 0)
     decided[list(corrections.answers)] = False
     positions = np.random.default_rng(0).permutation(np.flatnonzero(decided))
@@ -68,7 +72,7 @@ def _word_tokens(text: Text, corrections: Corrections) -> tuple[Ints, np.ndarray
     positions, counts = positions[kept], counts.clip(max=most)
     own = targets[positions, None]
     allowed = np.where(own < 0, choices[listed[positions]], own == np.arange(choices.shape[1]))
-    return positions, allowed, np.repeat(counts ** (WORD_POWER - 1), counts)
+    return positions, allowed, np.repeat(counts ** (WORD_POWER - 1), counts), own[:, 0] >= 0
 
 
 def gather(pupil: Pupil, corrections: Corrections) -> Evidence:
@@ -76,7 +80,13 @@ def gather(pupil: Pupil, corrections: Corrections) -> Evidence:
     text, unmoved = pupil.text, corrections.unmoved()
     one, index, parts = np.eye(len(corrections.names), dtype=bool), dict(text.index), []
 
-    def add(own: Text, positions: Ints, allowed: np.ndarray, weights: Floats | float) -> None:
+    def add(
+        own: Text,
+        positions: Ints,
+        allowed: np.ndarray,
+        weights: Floats | float = 1,
+        pinned: np.ndarray | bool = False,
+    ) -> None:
         if own is text:
             ids, (labels, trained) = np.arange(len(text.words) + 1), pupil.at(positions)
         else:
@@ -85,16 +95,17 @@ def gather(pupil: Pupil, corrections: Corrections) -> Evidence:
         ids[-1], (table, taken) = BOUNDARY, unmoved.token_routes(own)
         tokens = ids[own.tokens[positions]], ids[own.contexts(positions, 2)], trained
         edited = table[taken[positions], labels], unmoved.reroute(trained, table, taken[positions])
-        parts.append([*tokens, *edited, allowed, np.broadcast_to(weights, len(positions))])
+        each = (np.broadcast_to(value, len(positions)) for value in (weights, pinned))
+        parts.append([*tokens, *edited, allowed, *each])
 
     answers = corrections.answers.items()
     positions, clusters = _arrays({at: c for at, c in answers if at not in corrections.checks})
-    add(text, positions, one[clusters], 1)
+    add(text, positions, one[clusters])
     if other := _elsewhere(corrections):
-        add(*other[:2], one[other[2]], 1)
-    if corrections.moves or corrections.listed:
+        add(*other[:2], one[other[2]])
+    if corrections.pins or corrections.listed:
         add(text, *_word_tokens(text, corrections))
-    by_word = corrections.listed | {word: [c] for word, c in corrections.moves.items()}
+    by_word = corrections.listed | {word: [corrections.moves[word]] for word in corrections.pins}
     if absent := sorted(word for word in by_word if word not in text.index)[:MOST_ABSENT]:
         trained = pupil.tagger.word_posteriors(text_of([absent]))
         parts.append(
@@ -106,13 +117,14 @@ def gather(pupil: Pupil, corrections: Corrections) -> Evidence:
                 unmoved.reroute(trained, *unmoved.routes(absent)),
                 np.array([one[by_word[word]].any(0) for word in absent]),
                 np.full(len(absent), ABSENT_WEIGHT),
+                np.array([word in corrections.pins for word in absent]),
             ]
         )
     columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
     if len(columns[0]) > MOST_ROWS:
         rows = np.random.default_rng(0).permutation(len(columns[0]))[:MOST_ROWS]
         columns = [column[rows] for column in columns]
-    own, around, trained, labels, edited, allowed, weights = columns
+    own, around, trained, labels, edited, allowed, weights, pinned = columns
     words = tuple(index) if len(index) > len(text.words) else text.words
     tokens = Tokens(words, own, around, trained)
-    return Evidence(tokens, labels, edited, allowed, weights.astype(np.float32))
+    return Evidence(tokens, labels, edited, allowed, weights.astype(np.float32), pinned)

@@ -25,28 +25,27 @@ LEAST_OWN_TAGS = 3  # before the user is taken to have another tag set than the 
 def tag_set(corrections: Corrections, evidence: Evidence) -> Ints:
     """(C,) each cluster's tag, YIELDS or STAYS.
 
-    A cluster that no answer has used is provisional if it goes by a number and the answers use
-    names, or if it has its method's name and most answers use tags that the method lacks. It
-    yields once one of its tokens has such an answer.
+    A cluster that no answer has used is provisional if it goes by a number, or if it has its
+    method's name and most answers use tags that the method lacks. It yields to the user's tags once
+    one of its tokens is given such a new tag, or two are given any name. A pin never does that,
+    since it takes a word out of its cluster.
     """
     names, first = corrections.names, corrections.first_names
     every, kinds = np.arange(len(names)), pd.factorize(np.array(names, object))[0]
-    given = np.array(evidence.allowed.any(0))
-    given[list(set(corrections.answers.values()))] = True
-    given[list({*corrections.moves.values(), *corrections.listed_clusters()})] = True
-    used, trained = (
-        np.isin(kinds, kinds[given]),
-        np.isin(every, corrections.unmoved().routes(())[0]),
-    )
-    provisional = numbered = np.array([name == str(at) for at, name in enumerate(names)])
-    foreign = ~np.isin(kinds, kinds[trained])
-    share = evidence.weights @ evidence.allowed[:, foreign].any(1)
-    if (given & foreign).sum() >= LEAST_OWN_TAGS and 2 * share > evidence.weights.sum():
-        provisional = numbered | [first[at : at + 1] == (name,) for at, name in enumerate(names)]
-    provisional = provisional & ~used & (given & ~numbered).any()
-    touched = np.isin(every, evidence.labels[evidence.allowed[:, ~numbered].any(1)])
-    open_ = (used | trained) & ~provisional & np.isin(every, corrections.clusters)
-    tags: Ints = np.where(touched | ~trained, YIELDS, STAYS)
+    used = np.isin(kinds, kinds[list(corrections.taught_clusters())])
+    trained = np.isin(every, corrections.unmoved().routes(())[0])
+    numbered = np.array([name == str(at) for at, name in enumerate(names)])
+    foreign = ~np.isin(kinds, kinds[trained]) & ~numbered
+    labels, allowed = evidence.labels[~evidence.pinned], evidence.allowed[~evidence.pinned]
+    new, named = allowed[:, foreign].any(1), allowed[:, ~numbered].any(1)
+    provisional = numbered & ~used
+    if (used & foreign).sum() >= LEAST_OWN_TAGS and 2 * new.sum() > len(new):
+        provisional |= ~used & [first[at : at + 1] == (name,) for at, name in enumerate(names)]
+    votes = np.bincount(labels + 1, named * (1.0 + new), len(names) + 1)[1:]
+    yielding = provisional & (votes >= 2)
+    staying = provisional & trained & ~np.isin(every, evidence.labels) & yielding.any()
+    open_ = (used | trained) & ~yielding & ~staying & np.isin(every, corrections.clusters)
+    tags: Ints = np.where(staying, STAYS, YIELDS)
     tags[open_] = pd.factorize(kinds[open_])[0]
     return tags
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.text import Text
+from posmi_core.corpus.upos import UPOS
 from posmi_core.errors import quote
 from posmi_core.model.corrections import Corrections, checked_name
 from posmi_core.model.edits import Answers, Checks, Forget, Listing, Move
@@ -44,7 +45,8 @@ def record(editor: Editor, text: Text, given: Given) -> int:
     names, clusters = _spellings([*tags, *given.checks.values()], own, given.typed), {}
     for tag, _ in Counter(tags).most_common():
         found = _existing(names[tag], own)
-        clusters[tag] = editor.add(names[tag], quietly=len(tags) > 2) if found is None else found
+        quietly = len(tags) > 2 or names[tag] in UPOS  # which are on offer before they are used
+        clusters[tag] = editor.add(names[tag], quietly) if found is None else found
     checks = _checks(editor, given, names)
     said: list[tuple[str, int]] = []
 
@@ -61,7 +63,7 @@ def record(editor: Editor, text: Text, given: Given) -> int:
         answer(own.elsewhere.get(words, {}), table, list(words))
     if len(said) > 1:
         editor.summary.append(f"Answered {_counted(len(said), 'token')}")
-    elif said and not given.always_at:
+    elif said and not (given.always_at or given.always):
         editor.summary.append(
             f"Answered {quote(own.names[said[0][1]])} for {quote(said[0][0], 30)}"
         )
@@ -74,6 +76,7 @@ def record(editor: Editor, text: Text, given: Given) -> int:
             pins.setdefault(own.names[clusters[tag]], []).append(word)
     for name, pinned in pins.items():
         editor.move(pinned, name, pinned=True)
+        editor.learn()
     listed = {word: sorted({clusters[tag] for tag in one}) for word, one in given.listed.items()}
     if listed := {word: one for word, one in listed.items() if own.listed.get(word) != one}:
         editor.apply(Listing(words=listed))
@@ -95,7 +98,7 @@ def _checks(editor: Editor, given: Given, names: dict[str, str]) -> int:
     if given.checks and given.chosen:
         given.notices.append(
             "These were chosen as hard questions, so the estimate will be too low. "
-            "`posmi ask RUN --check` draws tokens at random."
+            "A spot check draws its tokens at random."
         )
     if new := {at: tags[tag] for at, tag in free.items() if own.checks.get(at) != tags[tag]}:
         editor.apply(Checks(positions=list(new), tags=list(new.values())))

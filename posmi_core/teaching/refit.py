@@ -49,4 +49,5 @@ def inheritance(corrections: Corrections) -> list[Edit]:
     pins: dict[int, list[str]] = {}
     for word in sorted(corrections.pins):
         pins.setdefault(corrections.moves[word], []).append(word)
-    return [*merges, *(Move(cluster=c, words=words, pinned=True) for c, words in pins.items())]
+    moves = [Move(cluster=cluster, words=words, pinned=True) for cluster, words in pins.items()]
+    return [*merges, *moves, *corrections.answer_edits()]

@@ -54,7 +54,11 @@ def token_rows(corpus: Corpus, positions: Ints) -> pd.DataFrame:
 def pinned_word(text: Text, position: int, corrections: Corrections) -> str:
     """The word that “always” is about: without a capital that only opens its sentence."""
     word: str = text.words[text.tokens[position]]
-    if word == (lower := word.lower()) or lower not in text.index or word in corrections.moves:
+    if (
+        word == (lower := word.lower())
+        or word in corrections.moves
+        or lower not in corrections.casing().known
+    ):
         return word
     start = int(text.offsets[text.sentence_of(np.array(position))])
     opens = not any(map(str.isalnum, "".join(text.spell(start, position))))

@@ -4,7 +4,7 @@ import re
 
 import posmi_core as posmi
 from benchmarks.browser import button, open_page, settle, toggle_methods, type_into
-from tests.browser.hands import choose, expect, lasso, move_to
+from tests.browser.hands import choose, expect, lasso
 from tests.support import as_tsv, until
 
 
@@ -107,22 +107,12 @@ def test_each_correction_is_of_what_was_on_the_screen(server, page, run, quick_u
     edits(2)
     expect(page.get_by_label("Name of cluster 0")).to_have_value("")
 
-    page.get_by_text("Review", exact=True).click()
-    asked, answer = page.locator(".posmi-headword").inner_text(), page.locator(".st-key-answers")
-    settle(page)
-    for clicks in (1, 2):  # the second click of a double click lands on the next word's answer
-        move_to(page, answer.get_by_role("button").first)
-        page.mouse.down(click_count=clicks)
-        page.mouse.up(click_count=clicks)
-        edits(3)
     open_page(page, "Word")
-    assert run.corrections.pins == {asked} and len(run.edits.entries) == 3
-
     choose(page, "Put this word in", "2 ·")
     page.get_by_label("Word", exact=True).fill("zorble")
     button(page, "Pin").click()
     expect(page.get_by_text("· pinned")).to_be_visible()
-    assert run.corrections.pins == {asked, "zorble"}
+    assert run.corrections.pins == {"zorble"}
 
     open_page(page, "Map")
     expect(page.get_by_text("UMAP of the vectors")).to_be_visible()
@@ -147,5 +137,5 @@ def test_each_correction_is_of_what_was_on_the_screen(server, page, run, quick_u
     expect(page.get_by_text(f"{(~hidden).sum()} words selected")).to_be_visible()
     choose(page, re.compile("Put these"), "A new cluster")
     button(page, "Pin").click()
-    until(lambda: len(run.edits.entries) == 5)
-    assert run.corrections.pins == {asked, "zorble", *words["word"][~hidden]}
+    until(lambda: len(run.edits.entries) == 4)
+    assert run.corrections.pins == {"zorble", *words["word"][~hidden]}

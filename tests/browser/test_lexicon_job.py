@@ -36,10 +36,6 @@ def test_from_raw_text_to_a_tagger_that_outlives_the_server(server, page, worksp
         expect(second.get_by_label("Name of cluster 0")).to_have_value("<b>N$")
         second.close()
 
-        page.get_by_text("Review", exact=True).click()
-        asked = page.locator(".posmi-headword").inner_text()
-        page.locator(".st-key-answers button:visible").first.click()
-        expect(page.locator(".posmi-headword")).not_to_have_text(asked)
         open_page(page, "Word")
         type_into(page, "Word", "zorble")
         choose(page, "Put this word in", "1 V")
@@ -47,8 +43,6 @@ def test_from_raw_text_to_a_tagger_that_outlives_the_server(server, page, worksp
         expect(page.get_by_text("· pinned")).to_be_visible()
 
         open_page(page, "Lexicon")
-        button(page, "Refit").click()
-        expect(page.get_by_text("This is the new run")).to_be_visible()
         page.get_by_text("Take it away", exact=True).click()
         assert ",0,<b>N$," in download(page, r"Lexicon \(CSV\)").decode()
         (tmp_path / "run.posmi").write_bytes(download(page, "The whole run"))
@@ -65,18 +59,16 @@ def test_from_raw_text_to_a_tagger_that_outlives_the_server(server, page, worksp
         page.get_by_text("More settings").click()
         type_into(page, "Iterations", "100000000")
         button(page, "Train").click()
-        until(lambda: (runs := workspace.runs())[2:] and runs[0].has_model)
+        until(lambda: (runs := workspace.runs())[1:] and runs[0].has_model)
     assert "Traceback" not in first_server.log.read_text()
-    endless, refitted, first = workspace.runs()  # ending the server has kept what was training
+    endless, first = workspace.runs()  # ending the server has kept what was training
     assert endless.state == "stopped" and endless.record.step == endless.metrics()[-1]["step"]
 
     page.goto(f"{server.url}/lexicon?{query}")
     expect(page.get_by_label("Name of cluster 0")).to_have_value("<b>N$")
     expect(page.get_by_label("Name of cluster 1", exact=True)).to_have_value("V")
-    assert refitted.corrections.pins == first.corrections.pins == {asked, "zorble"}
-    page.get_by_role("combobox", name="Run").click()
-    page.get_by_role("option", name=first.title, exact=True).click()
-    expect(page.get_by_text("Edits (4)")).to_be_visible()
+    assert first.corrections.pins == {"zorble"}
+    expect(page.get_by_text("Edits (3)")).to_be_visible()
     open_page(page, "Corpus")
     page.get_by_text("Import a run").click()
     page.get_by_test_id("stPopoverBody").locator("input").set_input_files(tmp_path / "run.posmi")

@@ -1,12 +1,11 @@
 """A control acts once, on what was drawn. Each visit is a tab of its own."""
 
-import re
-
 import pytest
 
 import posmi_core as posmi
+from posmi_core.corpus.files import Upload
 from posmi_core.job_pool import JOBS
-from tests.pages.visits import errors, keyed, labelled, press, request_of, shown, visit
+from tests.pages.visits import errors, labelled, press, request_of, shown, visit
 from tests.support import as_tsv, until
 
 
@@ -20,6 +19,10 @@ def names(workspace):
 
 @pytest.mark.parametrize("label", ["Split it in two", "Add an empty cluster", "Undo", "Refit"])
 def test_a_button_that_is_pressed_twice_in_one_drawing_acts_once(workspace, run, label):
+    if label == "Refit":  # which only another tool's labels have
+        labels, corpus = Upload("labels.tsv", posmi.export(run, "tsv")), run.corpus
+        run.delete()
+        run = posmi.import_run(labels, corpus)
     for name in "AB":
         posmi.edit(run, name={0: name})
     labelled((app := visit("lexicon")).button, label).click()
@@ -28,26 +31,6 @@ def test_a_button_that_is_pressed_twice_in_one_drawing_acts_once(workspace, run,
         until(lambda: not JOBS.titled())
     edits, runs = {"Undo": (1, 1), "Refit": (2, 2)}.get(label, (3, 1))
     assert (len(run.edits.entries), len(workspace.runs())) == (edits, runs) and errors(app) == []
-
-
-def test_an_answer_is_for_the_word_that_was_asked_about(run):
-    def asked():
-        html = " ".join(one.proto.body for one in app.main.get("html"))
-        return re.search("headword.><bdi>(.*?)<", html)[1]
-
-    app = visit("lexicon")
-    app.segmented_control(key="lexicon-part").set_value("Review").run()
-    first = asked()
-    labelled(app.button, "Skip").click()
-    for send in [request_of(app)] * 2:
-        second = asked()
-        send()
-    assert asked() == second != first
-    posmi.edit(run, pin={second: 0})  # so the next drawing asks about another
-    keyed(app.button, "answer-").click()
-    for send in [request_of(app)] * 2:
-        send()
-    assert run.corrections.pins == {second} and len(run.edits.entries) == 2
 
 
 def test_undo_takes_back_a_name_just_typed_but_not_another_tabs_edit(run):

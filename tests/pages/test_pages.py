@@ -15,6 +15,8 @@ from posmi_core.store.recorder import set_fields
 from tests.pages.visits import errors, keyed, labelled, press, shown, visit
 from tests.support import QUICK, SMALL, as_tsv, read, small, until
 
+CHARTLESS = "lexicon", "teach", "tagger", "experiments"
+
 
 @pytest.mark.parametrize("page", [name for name in PAGES if name != "corpus"])
 def test_an_empty_page_says_what_to_do_next(workspace, corpus, page):
@@ -41,7 +43,7 @@ def test_every_page_draws_for_every_kind_of_corpus(corpus, kind):
     queries = [{"run": network.id, "other": consensus.id, "word": "unseen"}, {"run": consensus.id}]
     for page in PAGES:
         for query in queries[: 1 if page in ("corpus", "bias", "experiments") else 2]:
-            app, drawn = visit(page, **query), page not in ("lexicon", "tagger", "experiments")
+            app, drawn = visit(page, **query), page not in CHARTLESS
             too_few = (kind, page) == ("two words", "experiments")  # for the form's first grid
             assert ["only 2 word types" in error for error in errors(app)] == [True] * too_few
             assert app.title[0].value == PAGES[page][0]
@@ -117,7 +119,7 @@ def test_the_word_and_map_pages_show_a_consensuss_confidence(corpus):
     run = posmi.train(corpus, **QUICK)
     confidence = run.confidence()[corpus.text.index["walk"]]
     assert any(
-        f"Confidence** {confidence:.2f}" in x.value for x in visit("word", word="walk").markdown
+        f"Agreement** {confidence:.2f}" in x.value for x in visit("word", word="walk").markdown
     )
     assert visit("map").dataframe[0].value["confidence"].between(0, 1).all()
 
@@ -128,7 +130,7 @@ def test_a_pretrained_run_works_on_every_page_and_is_marked(corpus, run):
     for page, app in apps.items():
         assert errors(app) == [] and app.title[0].value == PAGES[page][0]
         assert labelled(app.selectbox, "Run").options[0].endswith("(outside text)")
-        assert app.get("plotly_chart") or page in ("bias", "lexicon", "tagger", "experiments")
+        assert app.get("plotly_chart") or page in ("bias", *CHARTLESS)
     assert apps["train"].dataframe[0].value["method"][0] == "pretrained (outside text)"
     assert "not trained by minibatch gradients" in apps["bias"].info[0].value
     labelled(apps["lexicon"].text_input, "Name of cluster 0").set_value("Mine").run()
@@ -136,10 +138,7 @@ def test_a_pretrained_run_works_on_every_page_and_is_marked(corpus, run):
     press(apps["word"], "Pin")
     tagged = apps["tagger"].text_area[0].set_value("the unseen dog").run().main.get("html")[-1]
     assert tagged.proto.body.count("posmi-tagged") == 3 and "Mine" in tagged.proto.body
-    press(apps["lexicon"], "Refit")
-    until(lambda: not JOBS.titled())
-    app = apps["lexicon"].run()
-    assert errors(app) == [] and labelled(app.selectbox, "Run").value not in (ours.id, run.id)
+    assert ours.corrections.taught and errors(apps["lexicon"].run()) == []
 
 
 def test_a_run_without_gradients_gets_a_button_that_trains_one(workspace, corpus):
@@ -157,7 +156,7 @@ def test_a_run_without_gradients_gets_a_button_that_trains_one(workspace, corpus
 )
 def test_every_page_works_for_a_rival(corpus, method):
     run = posmi.train(corpus, method, **small(method))
-    for page in ("train", "confusion", "compare", "map", "lexicon", "tagger", "word"):
+    for page in ("train", "confusion", "compare", "map", "lexicon", "teach", "tagger", "word"):
         app = visit(page, run=run.id, word="unseen")
         assert errors(app) == [] and not app.info
     assert any("SVD of context counts" in caption.value for caption in app.caption)
@@ -194,7 +193,7 @@ def test_every_page_shows_an_edited_run_by_its_names(corpus):
             merge=[[0, 2]],
             pin={"the": 0},
         )
-    for page in ("train", "confusion", "compare", "map", "word", "lexicon", "tagger"):
+    for page in ("train", "confusion", "compare", "map", "word", "lexicon", "teach", "tagger"):
         app = visit(page, run=run.id, other=other.id, word="the")
         if page == "tagger":
             app.text_area[0].set_value("the").run()

@@ -7,10 +7,9 @@ import streamlit as st
 
 from pages.widgets import dialogs, display
 from pages.widgets.markup import plain
-from pages.widgets.sentences import MOST_SENTENCES, show_concordance
+from pages.widgets.sentences import show_concordance
 from pages.widgets.subjects import Subject
 from posmi_core import queries
-from posmi_core.analysis.concordance import concordance, spread
 from posmi_core.analysis.structure import Structure
 from posmi_core.figures.markup import isolated
 from posmi_core.figures.structure import ambiguity_figure, size_figure, transition_figure
@@ -85,5 +84,4 @@ def _sentences(run: Run, structure: Structure, row: int, column: int) -> None:
     st.markdown(
         f"**{plain(names[row])}**, then **{plain(names[column])}**: {len(positions):,} times."
     )
-    lines = concordance(run.corpus, spread(positions, MOST_SENTENCES), structure.labels)
-    show_concordance(lines, len(positions), "transition", structure.names)
+    show_concordance(run.corpus, run, positions, "transition")

@@ -6,9 +6,8 @@ from functools import partial
 import streamlit as st
 
 from pages.widgets import dialogs, display
-from pages.widgets.sentences import MOST_SENTENCES, show_concordance
+from pages.widgets.sentences import show_concordance
 from pages.widgets.subjects import Subject
-from posmi_core.analysis.concordance import concordance, spread
 from posmi_core.analysis.confusion import Confusion
 from posmi_core.analysis.words import count_words
 from posmi_core.figures.markup import cluster_chip, isolated
@@ -33,5 +32,4 @@ def _cell(run: Run, table: Confusion, against_gold: bool, cluster: int, column: 
     with left:
         display.word_table(count_words(table.text, positions), "cell-words", most_rows=15)
     with right:
-        lines = concordance(run.corpus, spread(positions, MOST_SENTENCES))
-        show_concordance(lines, len(positions), "cell", table.cluster_names)
+        show_concordance(run.corpus, run, positions, "cell")

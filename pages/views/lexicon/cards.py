@@ -42,7 +42,7 @@ def show_cards(run: Run) -> None:
         "add-cluster",
         partial(change, run, Editor.add),
         Subject.of(run),
-        help="For a class that the run has missed. Name it, pin a few words to it, and refit.",
+        help="For a class that the run has missed. Name it, and pin a few words to it.",
         icon=":material/add:",
     )
 

@@ -1,4 +1,4 @@
-"""Refit, and going on with the run that it makes."""
+"""Refit, which gives another tool's labels a model, and going on with the run that it makes."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -42,7 +42,7 @@ def refit_button(run: Run) -> None:
         "refit",
         start,
         Subject.of(run),
-        help="Makes a new run in which similar words follow those that you have moved or pinned.",
+        help="Makes a new run with a model of these labels and your corrections, to tag new text.",
         type="primary",
         icon=":material/model_training:",
         disabled=awaited.refit is not None,

@@ -39,7 +39,7 @@ def show_words(run: Run) -> None:
         hide_index=True,
         height=400,
         row_height=30,
-        column_config=display.COLUMNS | {"word": "Word"},
+        column_config=display.COLUMNS | display.confidence_column(run) | {"word": "Word"},
         on_select="rerun",
         selection_mode="multi-row",
     )

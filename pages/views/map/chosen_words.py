@@ -9,6 +9,7 @@ from pages.widgets import actions, display
 from pages.widgets.markup import plain
 from posmi_core.analysis.words import search_words
 from posmi_core.errors import quote
+from posmi_core.store.run import Run
 
 
 def search(every_word: pd.DataFrame, mapped: int, query: str) -> list[int]:
@@ -31,9 +32,9 @@ def search(every_word: pd.DataFrame, mapped: int, query: str) -> list[int]:
     return found
 
 
-def show_selected(words: pd.DataFrame, lassoed: list[int], found: list[int]) -> None:
+def show_selected(run: Run, words: pd.DataFrame, lassoed: list[int], found: list[int]) -> None:
     rows = words.iloc[lassoed or found or slice(None)]
     how = "selected" if lassoed else "found on the map" if found else "on the map"
     st.markdown(f"**{len(rows):,} {'word' if len(rows) == 1 else 'words'} {how}**")
     st.caption("Drag a lasso round points, or choose Pan in the toolbar and click one.")
-    display.word_table(rows, "map-words", most_rows=15)
+    display.word_table(rows, "map-words", most_rows=15, run=run)

@@ -23,7 +23,7 @@ COLUMNS = {
     "line": columns.NumberColumn("Line", help="In the file that you gave."),
     "word": columns.TextColumn("Word"),
     TAG: columns.TextColumn("Guess"),
-    PROBABILITY: columns.NumberColumn("Probability", format="%.2f"),
+    PROBABILITY: columns.NumberColumn("Model's probability", format="%.2f"),
 }
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets import display
+from pages.widgets.tag_choices import HINT, correctable
 from posmi_core.corpus.formats.writers import Output, fills_upos, write_tagged
 from posmi_core.corpus.text import Corpus
 from posmi_core.figures.cards import tagged_sentence
@@ -46,9 +47,9 @@ def show_tagged(run: Run, corpus: Corpus) -> None:
         display.download(tokens, "tagged", label="CSV, with confidence")
         cut = f" The first {MOST_TOKENS:,} are shown." * (len(tokens) > MOST_TOKENS)
         st.caption(
-            f"{len(tokens):,} tokens.{cut} The percentage is the model's confidence. "
-            f"A dashed border marks a word that the corpus lacks ({tokens['unseen'].mean():.0%})."
+            f"{len(tokens):,} tokens.{cut} {HINT} "
+            f"A dashed border marks a word that the corpus lacks ({tokens['unseen'].mean():.0%}). "
+            "The percentage is the model's own probability, which is no measure of accuracy."
         )
-    st.html(
-        "".join(tagged_sentence(own) for _, own in tokens.head(MOST_TOKENS).groupby("sentence"))
-    )
+    lines = (tagged_sentence(own) for _, own in tokens.head(MOST_TOKENS).groupby("sentence"))
+    correctable("".join(lines), "tagged", run, corpus.text, corpus.digest)

@@ -30,14 +30,15 @@ def show_runs(runs: list[Run], word: str, min_count: int) -> None:
         with second:
             st.markdown("**Nearest neighbours**", help="By the cosine between word vectors.")
             near = queries.neighbours(run, word, count=NEIGHBOURS, min_count=min_count)
-            display.word_table(near, "neighbours", f"neighbours-{run.id}", most_rows=8)
+            display.word_table(near, "neighbours", f"neighbours-{run.id}", most_rows=8, run=run)
             display.vectors_note(run)
 
 
 def _confidence(run: Run, word: str) -> None:
     confidence, own = words_of(run).get("confidence"), run.corpus.text.index.get(word)
     if confidence is not None and own is not None:
-        st.markdown(f"**Confidence** {confidence[own]:.2f}", help=display.CONFIDENCE_HELP)
+        title = queries.confidence_title(run)
+        st.markdown(f"**{title}** {confidence[own]:.2f}", help=display.CONFIDENCE_HELP)
 
 
 def _likeliest(run: Run, word: str) -> pd.DataFrame:

@@ -1,0 +1,147 @@
+"""Answers that are given away from the app: on a sheet, in a file or to another run."""
+
+from functools import partial
+
+import streamlit as st
+
+from pages.views.teach.standing import show_standing
+from pages.widgets import actions
+from pages.widgets.edit_controls import change
+from pages.widgets.file_inputs import ENCODINGS, as_upload
+from pages.widgets.messages import friendly_errors, notify
+from pages.widgets.state import renew, widget_key
+from pages.widgets.subjects import Subject
+from posmi_core.errors import PosmiError
+from posmi_core.store.answering import Answers, as_given, ask, sheet_of, teach
+from posmi_core.store.run import Run
+from posmi_core.store.workspace import Workspace
+from posmi_core.teaching.sources import DICTIONARY, SENTENCES, SHEET
+
+KINDS = {
+    None: "Automatic",
+    SHEET: "A filled sheet",
+    SENTENCES: "Tagged sentences",
+    DICTIONARY: "A dictionary",
+}
+COLUMN_HELP = "A header, a number or a marker, if posmi does not find it."
+
+
+def show_files(run: Run) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        _sheet(run)
+        _other_runs(run)
+        _own_tags(run)
+    with right:
+        _upload(run)
+    show_standing(run)
+
+
+def _take(run: Run, source: Answers, check: bool = False, **reading: str | None) -> str:
+    given = as_given(run, source, check, **reading)
+    said = change(run, partial(teach, run, given=given))
+    for notice in given.notices:
+        notify(notice, "info")
+    return said or "The run has these answers already." * bool(given.tags() or given.checks)
+
+
+def _sheet(run: Run) -> None:
+    st.subheader("A sheet to take to a speaker", anchor=False)
+    st.caption(
+        "Fill in the column **tag**, and put *always* under **scope** where that is so. "
+        "Rows may be sorted, or left blank."
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kinds = ["Questions", "Spot check"]
+        check = st.segmented_control("With", kinds, default=kinds[0], required=True) == kinds[1]
+        count = st.number_input("Rows", 1, 10_000, 100, 50, width=140)
+
+    def sheet(xlsx: bool) -> bytes:
+        return sheet_of(run, ask(run, count, check=check), check, xlsx)
+
+    with st.container(horizontal=True):
+        for title, ending in (("Workbook", "xlsx"), ("CSV", "csv")):
+            st.download_button(
+                title,
+                partial(sheet, ending == "xlsx"),
+                f"posmi-{'check' if check else 'questions'}.{ending}",
+                on_click="ignore",
+                icon=":material/download:",
+            )
+
+
+def _upload(run: Run) -> None:
+    st.subheader("Answers from a file", anchor=False)
+    st.caption(
+        "A filled sheet, a table of answers, tagged sentences in any format that posmi reads, or a "
+        "dictionary (LIFT, Toolbox, CLDF or a table), in which a word may have several classes."
+    )
+    file = st.file_uploader("File", key=widget_key("answers-file"), label_visibility="collapsed")
+    with st.expander("How to read it"), st.container(horizontal=True):
+        reading = {
+            "kind": st.selectbox(
+                "Kind", KINDS, format_func=KINDS.__getitem__, placeholder=KINDS[None], width=190
+            ),
+            "encoding": st.selectbox("Encoding", ENCODINGS, accept_new_options=True, width=190),
+            "word_column": st.text_input("Word column", help=COLUMN_HELP, width=190) or None,
+            "tag_column": st.text_input("Tag column", help=COLUMN_HELP, width=190) or None,
+        }
+        check = st.checkbox(
+            "Only measure with it", help="For tokens drawn at random. A sheet of checks says so."
+        )
+
+    def learn() -> str:
+        if file is None:
+            raise PosmiError("Choose a file first.")
+        said = _take(run, as_upload(file), check, **reading)
+        renew("answers-file")
+        return said
+
+    with friendly_errors():
+        actions.submit(
+            "Take its answers",
+            "take-file",
+            learn,
+            Subject.of(run),
+            doing="Reading",
+            type="primary",
+            disabled=file is None,
+        )
+
+
+def _other_runs(run: Run) -> None:
+    workspace = Workspace(run.layout.root)
+    corpora = {record.digest: record.name for record in workspace.corpora()}
+    titles = {
+        other.id: f"{other.name} · {corpora.get(record.corpus, '')} · {count:,} answers"
+        for other, record in workspace.records().items()
+        if other != run and (count := _told(other))
+    }
+    if not titles:
+        return
+    st.subheader("Answers from another run", anchor=False)
+    st.caption("Tokens are found again by their sentences, also in a larger corpus.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        id = st.selectbox("Take them from", titles, format_func=lambda id: titles.get(id, id))
+        take = partial(_take, run, Run(run.layout, id))
+        actions.button("Carry over", f"carry-{id}", take, Subject.of(run))
+
+
+def _told(run: Run) -> int:
+    """A damaged run has its own message, in the sidebar."""
+    try:
+        own = run.corrections
+    except PosmiError:
+        return 0
+    return own.answer_count + len(own.checks) or len(own.pins)
+
+
+def _own_tags(run: Run) -> None:
+    if (corpus := run.corpus).gold is None:
+        return
+    st.subheader("The corpus's own tags", anchor=False)
+    st.caption(
+        "They only score a run, unless you give them as answers. "
+        "After that, its scores against them say nothing of its accuracy."
+    )
+    actions.button("Learn from its tags", "own-tags", partial(_take, run, corpus), Subject.of(run))

@@ -1,0 +1,137 @@
+"""One token at a time: the questions that teach, and those that only measure."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from pages.views.teach.standing import first_standing, show_curve, show_standing
+from pages.widgets.edit_controls import change
+from pages.widgets.state import remembered
+from pages.widgets.tag_choices import Choice, given_by, palette, relayed, verb_button
+from posmi_core.analysis.concordance import concordance, spread
+from posmi_core.figures.concordance import concordance_table
+from posmi_core.figures.markup import isolated
+from posmi_core.figures.teaching import question_card, tag_buttons
+from posmi_core.jobs.teaching import QUESTIONS
+from posmi_core.store.answering import teach
+from posmi_core.store.asking import Question, best_questions, offered_tags, spot_checks
+from posmi_core.store.run import Run
+from posmi_core.teaching.given import Given
+from posmi_core.teaching.sheets import pinned_word
+
+OTHER_SENTENCES = 5
+
+
+@dataclass
+class _Desk:
+    """What one tab is asking. A question and its buttons hold still until it is answered."""
+
+    shown: Question | None = None  # with every tag on offer
+    answered: list[Question] = field(default_factory=list)
+    skipped: set[int] = field(default_factory=set)
+    spare: list[Question] = field(default_factory=list)  # for when all others were skipped
+    turn: int = 0
+
+    def question(self, run: Run, more: Callable[[], Iterable[Question]]) -> Question | None:
+        """The one on show; or the last that was answered, if that has been undone; or a new one."""
+        own = run.corrections
+        taken = own.answers.keys() | own.checks.keys()
+        while self.answered and self.answered[-1].position not in taken:
+            self.shown = self.answered.pop()
+        if self.shown is None or self.shown.position in taken:
+            taken |= self.skipped
+            self.shown = next((one for one in more() if one.position not in taken), None)
+        return self.shown
+
+    def act(self, run: Run, given: Callable[[Choice], Given], choice: Choice) -> None:
+        self.turn += 1
+        if choice.verb:
+            self.skipped.add(choice.token)
+        else:
+            change(run, partial(teach, run, given=given(choice)))
+        if self.shown and self.shown.position == choice.token:
+            self.answered += [self.shown] * (not choice.verb)
+            self.shown = None
+
+
+def _with_all_tags(run: Run, question: Question) -> Question:
+    offered = offered_tags(run.corrections)
+    likeliest = [tag for tag in question.likeliest if tag in offered]
+    return question._replace(likeliest=list(dict.fromkeys([*likeliest, *offered])))
+
+
+def _ask(run: Run, desk: _Desk, question: Question, check: bool) -> None:
+    def given(choice: Choice) -> Given:
+        own = given_by(choice, run, run.corpus.text)
+        return own.as_checks() if check else own
+
+    buttons = tag_buttons(question.likeliest, run.cluster_names, always=not check)
+    hint = (
+        "These tokens are drawn at random, and the model never learns from them. "
+        "If you skip the hard ones, the estimate will be too high."
+        if check
+        else "A tag answers for this token, and <b>always</b> for every token of its word. "
+        "The likeliest tags come first."
+    )
+    foot = f'<p>{verb_button("Skip", "s")}<span class="posmi-quiet">{hint}</span></p>'
+    card = question_card(run.corpus, question.position)
+    content = f'<div class="posmi-question" data-turn="{desk.turn}">{card}</div>'
+    content += palette(buttons + foot, question.position)
+    relayed(content, "question", f"{run.id}-{check}", partial(desk.act, run, given))
+
+
+def show_question(run: Run) -> None:
+    desk, standing = remembered(_Desk, run.id), first_standing(run)
+
+    def more() -> Iterable[Question]:
+        yield from (*standing.questions, *desk.spare)
+        desk.spare = best_questions(run, run.corrections, QUESTIONS, desk.skipped)
+        yield from desk.spare
+
+    def open_ones() -> Iterable[Question]:
+        own, text = run.corrections, run.corpus.text
+        unpinned = (one for one in more() if pinned_word(text, one.position, own) not in own.moves)
+        return (_with_all_tags(run, one) for one in unpinned)
+
+    if (question := desk.question(run, open_ones)) is None:
+        st.success("Every token is answered or skipped.", icon=":material/check:")
+        show_standing(run)
+        return
+    _ask(run, desk, question, check=False)
+    place = st.container()
+    _show_others(run, question.position)
+    with place:
+        show_standing(run, [question.position])
+
+
+def _show_others(run: Run, position: int) -> None:
+    text = (corpus := run.corpus).text
+    others = np.flatnonzero(text.tokens == text.tokens[position])
+    shown = spread(others[others != position], OTHER_SENTENCES)
+    word = f"<b>{isolated(text.words[text.tokens[position]])}</b>"
+    if not len(shown):
+        st.html(f"The corpus has {word} only here.")
+        return
+    lines = concordance(corpus, shown).drop(columns="gold_tag", errors="ignore")
+    table = concordance_table(text, shown, lines, None, ())
+    st.html(f"The corpus has {word} {len(others):,} times. Elsewhere:{table}")
+
+
+def show_check(run: Run) -> None:
+    desk = remembered(_Desk, f"{run.id}-check")
+
+    def more() -> Iterable[Question]:
+        drawn = spot_checks(run, run.corrections, 1, desk.skipped)
+        return (_with_all_tags(run, one) for one in drawn)
+
+    if question := desk.question(run, more):
+        _ask(run, desk, question, check=True)
+    else:
+        st.success("Every token is answered, checked or skipped.", icon=":material/check:")
+    place = st.container()
+    show_curve(run)
+    with place:
+        show_standing(run, curve=True)

@@ -1,0 +1,96 @@
+"""Giving a token a tag with one click or key: in a question, or wherever tokens are shown."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import streamlit as st
+
+from pages.widgets import actions
+from pages.widgets.edit_controls import change_and_learn, commonest_words
+from posmi_core.corpus.text import Text
+from posmi_core.errors import PosmiError
+from posmi_core.figures.teaching import tag_buttons
+from posmi_core.store.answering import teach
+from posmi_core.store.asking import offered_tags
+from posmi_core.store.run import Run
+from posmi_core.teaching.given import Given
+from posmi_core.teaching.sheets import pinned_word
+
+JS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+HINT = "Click any word to correct it."
+
+
+class Choice(NamedTuple):
+    about: str  # as it was drawn
+    token: int
+    tag: str = ""
+    always: bool = False
+    verb: str = ""  # of a button that is no tag
+
+
+def relayed(content: str, key: str, about: str, act: Callable[[Choice], object]) -> None:
+    """HTML with a palette of tags. act: an action. about: what the tokens' numbers refer to."""
+
+    def chosen() -> None:
+        def checked() -> object:
+            if choice.about != about:
+                raise PosmiError("The page changed before that arrived. Choose the tag again.")
+            return act(choice)
+
+        if value := st.session_state[f"relay-{key}"].get("chosen"):
+            choice = Choice(**value)
+            actions.attempt(checked)
+            st.rerun()
+
+    st.html(f'<div data-relay="{key}" data-about="{about}">{content}</div>')
+    relay = st.components.v2.component("posmi_tag_choices", js=JS)
+    relay(key=f"relay-{key}", data=key, on_chosen_change=chosen)
+
+
+def palette(buttons: str, token: int) -> str:
+    """Buttons that are on show, and listen to the keyboard."""
+    return f'<div class="posmi-palette posmi-asking" data-for="{token}">{buttons}</div>'
+
+
+def verb_button(verb: str, key: str = "") -> str:
+    hint = f"<kbd>{key.upper()}</kbd>" * bool(key)
+    return (
+        f'<button class="posmi-verb" data-verb="{verb}" data-key="{key}" aria-label="{verb}">'
+        f"{hint}{verb}</button>"
+    )
+
+
+def given_by(choice: Choice, run: Run, text: Text) -> Given:
+    """text: that of the token, which may be new to the run."""
+    given, own = Given(typed=True), run.corpus.text
+    if text is own:
+        given.answers[choice.token] = choice.tag
+    else:
+        given.add_tokens(own, text, np.array([choice.token]), [choice.tag])
+    if choice.always:
+        given.always[pinned_word(text, choice.token, run.corrections)] = choice.tag
+    return given
+
+
+def correctable(content: str, key: str, run: Run, text: Text, digest: str = "") -> None:
+    """HTML in which a click on anything with `data-token`, a position in the text, offers tags.
+
+    digest: the text's, unless it is the run's own.
+    """
+
+    def correct(choice: Choice) -> str:
+        given = given_by(choice, run, text)
+        return change_and_learn(run, partial(teach, run, given=given)) or "That was answered so."
+
+    names, examples = run.cluster_names, commonest_words(run)
+    numbers = {str(c): examples[c] for c in sorted(examples) if names[c] == str(c)}
+    tags = [] if all(map(str.isdecimal, names)) else offered_tags(run.corrections)
+    menu = (
+        '<div class="posmi-palette posmi-menu"><p dir="ltr"><b><bdi class="posmi-menu-word"></bdi>'
+        '</b> has the label <bdi class="posmi-menu-label"></bdi>. What should it be?</p>'
+        f"{tag_buttons([*tags, *numbers], names, numbers)}</div>"
+    )
+    relayed(content + menu, key, run.id + digest, correct)

@@ -1,0 +1,110 @@
+"""A question and the tags to answer it with, as HTML; and accuracy against the answers."""
+
+import html
+from collections.abc import Mapping, Sequence
+from urllib.parse import quote
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from posmi_core.corpus.metadata import REFERENCE, TRANSLATION
+from posmi_core.corpus.text import Corpus
+from posmi_core.corpus.upos import MEANINGS
+from posmi_core.figures.markup import dot, isolated, text_direction
+from posmi_core.figures.style import ACCENT, MUTED, colour_of, figure, titled, translucent
+
+KEYS = "1234567890qwertyuiop"
+WIDTH = 40  # words on each side
+
+
+def question_card(corpus: Corpus, position: int) -> str:
+    """A token in its sentence, with any reference and translation."""
+    text = corpus.text
+    sentence = int(text.offsets.searchsorted(position, "right")) - 1
+    start, stop = text.offsets[sentence : sentence + 2].tolist()
+    first, last = max(start, position - WIDTH), min(stop, position + WIDTH + 1)
+    notes = {name: own[sentence] for name, own in corpus.metadata.items()}
+    source = " · ".join(filter(None, [f"Sentence {sentence + 1:,}", notes.get(REFERENCE)]))
+    line = sentence_line(text.spell(first, last), position - first, first > start, last < stop)
+    translation = f"‘{isolated(notes[TRANSLATION], 1_000)}’" if notes.get(TRANSLATION) else ""
+    return (
+        f'<div class="posmi-quiet">{isolated(source, 200)}</div>{line}'
+        f'<div class="posmi-translation">{translation}</div>'
+    )
+
+
+def sentence_line(
+    words: Sequence[str], place: int, before: bool = False, after: bool = False
+) -> str:
+    """before and after: whether the sentence goes on there."""
+    shown = [html.escape(word[:200]) for word in words]
+    shown[place] = f"<mark>{shown[place]}</mark>"
+    line = "… " * before + " ".join(shown) + " …" * after
+    return f'<div class="posmi-asked" dir="{text_direction("".join(words))}">{line}</div>'
+
+
+def tag_buttons(
+    tags: Sequence[str],
+    names: Sequence[str],
+    notes: Mapping[str, str] | None = None,
+    always: bool = True,
+) -> str:
+    """A button and a key for each tag, and a field for a new one.
+
+    names: of the run's clusters, for the colours. notes: to show beside some tags.
+    always: whether a tag can also be given to every token of the word.
+    """
+    clusters = {name: cluster for cluster, name in reversed(list(enumerate(names)))}
+    choices = []
+    for place, tag in enumerate(tags):
+        colour = (
+            colour_of(clusters.get(tag, 0), tag) if tag in clusters or tag in MEANINGS else MUTED
+        )
+        key, note = KEYS[place : place + 1], (notes or {}).get(tag) or MEANINGS.get(tag, "")
+        value, name = f'data-tag="{quote(tag)}"', html.escape(tag)
+        choices.append(
+            f'<span class="posmi-choice"><button {value} data-key="{key}" aria-label="{name}" '
+            f'title="{html.escape(note)}"><kbd>{key.upper()}</kbd>{dot(colour)}'
+            f"<span><b>{isolated(tag, 40)}</b><small>{isolated(note, 40)}</small></span></button>"
+            + _always(value, name) * always
+            + "</span>"
+        )
+    field = '<input aria-label="A new tag" placeholder="A new tag, then Enter" maxlength="40">'
+    choices.append(
+        f'<span class="posmi-choice">{field}{_always("data-typed", "the new tag") * always}</span>'
+    )
+    return f'<div class="posmi-choices" dir="ltr">{"".join(choices)}</div>'
+
+
+def _always(value: str, name: str) -> str:
+    return (
+        f'<button {value} data-always aria-label="Always {name}" '
+        'title="For every token of this word. Shift with the key does the same.">always</button>'
+    )
+
+
+def estimate_figure(curve: pd.DataFrame) -> go.Figure:
+    """From the columns answers, accuracy, low and high."""
+    x = [f"{answers:,}" for answers in curve["answers"]]
+    band = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": x + x[::-1],
+        "y": [*curve["high"], *curve["low"][::-1]],
+        "fill": "toself",
+        "fillcolor": translucent(ACCENT, 0.15),
+        "line": {"width": 0},
+        "hoverinfo": "skip",
+    }
+    line = {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "x": x,
+        "y": curve["accuracy"].tolist(),
+        "customdata": curve[["low", "high"]].to_numpy().tolist(),
+        "line": {"color": ACCENT},
+        "hovertemplate": "%{y:.0f}% (%{customdata[0]:.0f} to %{customdata[1]:.0f}) "
+        "after %{x} answers<extra></extra>",
+    }
+    axes = {"xaxis": titled("Answers", type="category"), "yaxis": titled("Accuracy, %")}
+    return figure([band, line], 280, showlegend=False, **axes)

@@ -1,0 +1,59 @@
+"""The Teach page's parts that need no browser."""
+
+import re
+
+import pytest
+
+import posmi_core as posmi
+from posmi_core.analysis.tables import to_csv
+from posmi_core.job_pool import JOBS
+from tests.pages.visits import errors, labelled, press, shown, visit
+from tests.support import QUICK
+
+
+@pytest.fixture
+def run(copy_of):
+    return copy_of("consensus", **QUICK)
+
+
+def part(name, run):
+    app = visit("teach", run=run.id)
+    return app.segmented_control(key="teach-part").set_value(name).run()
+
+
+def html(app):
+    return " ".join(one.proto.body for one in app.main.get("html"))
+
+
+def test_a_spot_check_gives_no_guess_away(run):
+    def offered(name):
+        return re.findall('data-key=.*? aria-label="(.*?)"', html(part(name, run)))
+
+    before = offered("Spot check")
+    posmi.answer(run, posmi.ask(run, 9).assign(tag="X"))
+    part("Questions", run)
+    JOBS.get(run.job_key("teaching")).wait()
+    assert offered("Spot check") == before and before[0] != "X" == offered("Questions")[0]
+
+
+def test_a_file_is_taken_once_and_another_run_takes_its_answers(run, copy_of):
+    sheet = to_csv(posmi.ask(run, 4).assign(tag="mine"))
+    app = part("Sheets and files", run)
+    app.file_uploader[0].set_value(("sheet.csv", sheet, "text/csv")).run()
+    assert errors(press(app, "Take its answers")) == [] and shown(app.toast) == [
+        "Answered 4 tokens"
+    ]
+    assert labelled(app.button, "Take its answers").disabled
+    other = copy_of("kmeans", clusters=5)
+    press(part("Sheets and files", other), "Carry over")
+    assert other.corrections.answers.keys() == run.corrections.answers.keys()
+    assert part("Answers", other).dataframe[0].value["tag"].tolist() == ["mine"] * 4
+
+
+def test_right_to_left_text_reads_so_and_markup_stays_text():
+    corpus = posmi.corpus_from_sentences(
+        [["هذا", "كتاب", "<b>", "جديد"], ["هذا", "<b>", "قلم"]] * 5
+    )
+    page = html(visit("teach", run=posmi.train(corpus, "kmeans", clusters=2).id))
+    line = re.search('posmi-asked" dir="rtl">(.*?)</div>', page)[1]
+    assert "&lt;b&gt;" in line and "<b>" not in line
