@@ -7,7 +7,9 @@ import zlib
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
+from io import BufferedIOBase
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -86,7 +88,7 @@ def _save_originals(folder: Path, corpus: Corpus) -> None:
 def _checksums(corpus: Corpus) -> list[bytes | None]:
     def checksum(original: FileLike) -> bytes:
         with InputFile(original).open() as stream:
-            return hashlib.file_digest(stream, "sha256").digest()  # type: ignore[arg-type]
+            return hashlib.file_digest(cast("BufferedIOBase", stream), "sha256").digest()
 
     return [checksum(original) if original else None for original in corpus.originals]
 
