@@ -8,6 +8,7 @@ import numpy as np
 import typer
 
 import posmi_core as posmi
+from benchmarks.conditions import reduced
 from posmi_core.methods import DEFAULT_METHOD
 
 WORDS, NEIGHBOURS = 2_000, 10
@@ -25,7 +26,7 @@ def neighbour_purity(run: posmi.Run) -> float:
 
 
 def _cells(numbers: np.ndarray) -> str:
-    return " | ".join(f"{number:.1f}" for number in numbers)
+    return " | ".join(f"{number:.2f}" for number in numbers)
 
 
 def main(
@@ -34,14 +35,19 @@ def main(
     seeds: int = 3,
     assignments: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE")] = None,
     tag_map: Path | None = None,
+    tokens: Annotated[int | None, typer.Option(help="Use only about so many.")] = None,
+    bare: Annotated[bool, typer.Option(help="In lower case, without punctuation.")] = False,
 ) -> None:
-    """Each file is a corpus. Runs take turns on the CPU, in a workspace that is not kept."""
-    print("| Corpus | Many-to-one | V-measure | Neighbours | Seconds | Each seed |")
-    print("|---|---|---|---|---|---|")
+    """Each file is a corpus. Runs take turns on the CPU, in a workspace that is not kept.
+
+    The spread is the standard deviation of many-to-one accuracy over the seeds.
+    """
+    print("| Corpus | Many-to-one | V-measure | Neighbours | Seconds | Spread | Each seed |")
+    print("|---|---|---|---|---|---|---|")
     settings: dict[str, Any] = dict(pair.split("=", 1) for pair in assignments or [])
     means = []
     for file in files:
-        corpus, rows = posmi.read_corpus(file, tag_map=tag_map), []
+        corpus, rows = reduced(posmi.read_corpus(file, tag_map=tag_map), tokens, bare), []
         with TemporaryDirectory() as home:
             settings |= {"device": "cpu", "workspace": posmi.Workspace(home), "progress": False}
             for seed in range(seeds):
@@ -50,7 +56,8 @@ def main(
                 rows.append(
                     [scores["many_to_one"], scores["v_measure"], neighbour_purity(run), seconds]
                 )
-        means.append(np.mean(rows, axis=0))
+        spread = np.std([row[0] for row in rows], ddof=1) if seeds > 1 else np.nan
+        means.append(np.append(np.mean(rows, axis=0), spread))
         each = ", ".join(f"{row[0]:.1f}" for row in rows)
         print(f"| {corpus.name} | {_cells(means[-1])} | {each} |", flush=True)
     print(f"| Mean | {_cells(np.mean(means, axis=0))} | |")
