@@ -14,8 +14,8 @@ from threadpoolctl import threadpool_limits
 
 from posmi_core.corpus.vectors import unit_rows
 from posmi_core.methods.consensus import kernels
+from posmi_core.methods.network import compiled
 from posmi_core.numerics import lanes
-from posmi_core.numerics.adam import Adam
 from posmi_core.numerics.seeding import kmeans_plus_plus
 from posmi_core.numerics.sparse import canonical
 
@@ -35,7 +35,7 @@ def embedding_step() -> Pair:
         )
         optimiser.step()
 
-    return partial(Adam().descend, weight, averages, gradient, 9, 0.001, rows), library
+    return partial(compiled.descend, weight, averages, gradient, 9, 0.001, rows), library
 
 
 def member_step() -> Pair:

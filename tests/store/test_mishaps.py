@@ -12,8 +12,8 @@ from posmi_core.errors import PosmiError
 from posmi_core.experiments.designs import Design, draft_experiment
 from posmi_core.jobs import projections
 from posmi_core.jobs.training import start_run
+from posmi_core.methods.network import compiled
 from posmi_core.model.planning import plan_run
-from posmi_core.numerics.adam import Adam
 from tests.support import ENDLESS, POSMI, ROOT, as_tsv, flags, until
 
 OWN_MOUNTS = ("unshare", "--map-root-user", "--mount")
@@ -60,15 +60,15 @@ def test_a_corpus_can_be_deleted_under_a_run_a_grid_a_projection_and_a_command(
 def test_an_objective_that_turns_nan_fails_the_run_and_keeps_its_checkpoint(
     workspace, corpus, monkeypatch
 ):
-    descend = Adam.descend
+    descend = compiled.descend
 
-    def poisoned(adam, weight, *arguments):
-        descend(adam, weight, *arguments)
+    def poisoned(weight, *arguments):
+        descend(weight, *arguments)
         if workspace.runs()[0].has_model:
             weight.fill_(float("nan"))
 
     with monkeypatch.context() as patch, pytest.raises(PosmiError, match="finite number at step"):
-        patch.setattr(Adam, "descend", poisoned)
+        patch.setattr(compiled, "descend", poisoned)
         posmi.train(corpus, "variational", device="cpu", **ENDLESS)
     (run,) = workspace.runs()
     assert run.state == "failed" and "lower learning rate" in run.record.error

@@ -14,7 +14,7 @@ from torch import Tensor
 
 from posmi_core.corpus.text import BOUNDARY, Ints, Text
 from posmi_core.corpus.vectors import WordVectors
-from posmi_core.methods.network.char_lstm import final_states
+from posmi_core.methods.network.compiled import final_states
 from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.network.spelling import Packed, alphabet_of
 from posmi_core.methods.state import Arrays

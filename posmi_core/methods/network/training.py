@@ -16,18 +16,16 @@ from posmi_core.methods.base import (
     Resources,
     Snapshot,
 )
-from posmi_core.methods.network import model
+from posmi_core.methods.network import compiled, model
 from posmi_core.methods.network.batches import Batch, Batches, Stream, random_stream
 from posmi_core.methods.network.memory import estimate_memory
 from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.network.tagger import WEIGHTS, NetworkTagger
 from posmi_core.methods.state import State
-from posmi_core.numerics.adam import Adam
 from posmi_core.numerics.devices import computing
 
 TOKENS_PER_SNAPSHOT = 2_000
 EARLY_STEP = 100
-ADAM = Adam()
 AVERAGES, JOINT = "adam/", "joint"
 
 Objective = str | objectives.Function  # a key of OBJECTIVES, or a registered one
@@ -100,7 +98,7 @@ class _Learner:
         self.step += 1
         for name, gradient in zip(used, gradients, strict=True):
             weight, rate = self.weights[name], self.settings.learning_rate
-            ADAM.descend(weight, self.averages[name], gradient, self.step, rate, rows.get(name))
+            compiled.descend(weight, self.averages[name], gradient, self.step, rate, rows.get(name))
         return value.detach()
 
     def _objective(self, log_q: Tensor, log_p: Tensor) -> tuple[Tensor, Tensor]:
