@@ -23,6 +23,10 @@ SAMPLE_LINES, BLOCK = 1_000, 2**16
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 DAMAGE = BadZipFile, EOFError, zlib.error, LZMAError, RuntimeError
 """What unpacking raises. The last is for a password, or an unknown compression."""
+SEAM = (
+    " This line has a byte-order mark inside it, as if another file began there. Put a line end "
+    "before it, or give the files one by one."
+)
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,7 @@ class InputFile:
         self.notes: tuple[str, ...] = ()  # on how it was taken out of another file
         self.tags: InputFile | None = None  # the other half of a pair of .words and .tags
         self.like = Splitting()  # how its text is to be cleaned and split
+        self._seams = set[int]()  # the lines read so far that have a byte-order mark inside
         try:
             if not isinstance(file, Upload | Member) and not Path(file).is_file():
                 with open(file, "rb") as pipe:  # which can be read only once
@@ -98,7 +103,7 @@ class InputFile:
         return self._codec == "utf-8-sig"
 
     def error(self, line: int | None, cause: str) -> ReadError:
-        return ReadError(self.name, line, cause)
+        return ReadError(self.name, line, cause + SEAM * (line in self._seams))
 
     def open(self) -> BinaryIO:
         if isinstance(self.again, Path):
@@ -134,7 +139,12 @@ class InputFile:
         lines = self.verbatim_lines(whole)
         if self.like.rules == FIRST_RULES:
             return ((number, line.lstrip(BYTE_ORDER_MARK)) for number, line in lines)
-        return (pair if pair[1].isascii() else (pair[0], clean_line(pair[1])) for pair in lines)
+        return (pair if pair[1].isascii() else self._cleaned(*pair) for pair in lines)
+
+    def _cleaned(self, number: int, line: str) -> Line:
+        if BYTE_ORDER_MARK in line.lstrip(BYTE_ORDER_MARK):
+            self._seams.add(number)
+        return number, clean_line(line)
 
     def verbatim_lines(self, whole: bool = True) -> Iterator[Line]:
         """The same, with all their invisible characters."""

@@ -145,6 +145,18 @@ def test_whatever_a_spreadsheet_saves_is_read_back(rows, separator):
     assert listed(content) == [(word, *name.split()) for word, _, name in rows]
 
 
+def test_a_table_may_have_several_columns_of_classes_and_a_morph_type():
+    content = "Headword,Morph Type,POS 1,POS 2\na,stem,n,v\nb,,,v\nc,Suffix,n,\nd,,n or v,\n"
+    assert listed(content) == [("a", "n", "v"), ("b", "v"), ("-c", "n"), ("d", "n", "v")]
+    assert listed(content, tag_column="pos 2")[:2] == [("a", "v"), ("b", "v")]
+    assert listed("Headword,Tags,Word class\na,animals,n\n") == [("a", "n")]
+
+
+def test_glosses_are_not_taken_for_headwords():
+    with pytest.raises(PosmiError, match="unclear which column has the headwords"):
+        listed("Gloss,Part of Speech\ndog,n\ngo,v\n")
+
+
 def test_real_dictionaries():
     lift = read_entries(shared("formats/field/apalai.lift")).counts()
     assert (lift["entries"], lift["affixes"]) == (136, 40)

@@ -34,6 +34,19 @@ def kind_of(form: str) -> Kind:
     return "affix" if BOUND.search(form[:200]) else "word"
 
 
+def _kind(morph_type: str) -> Kind | None:
+    if morph_type.endswith(("fix", "clitic")) or morph_type.startswith("bound"):
+        return "affix"
+    return "phrase" if morph_type.endswith("phrase") else None
+
+
+def _as_affix(form: str, morph_type: str) -> str:
+    """With a hyphen, so that it is not taken for a word of the same letters."""
+    if not form or kind_of(form) == "affix":
+        return form
+    return f"{form}-" if morph_type.startswith("prefix") else f"-{form}"
+
+
 def listed_classes(value: str) -> tuple[str, ...]:
     """Those of a cell or a field, such as `n; v`. A mark such as `?` stands for none."""
     if NO_CLASS.fullmatch(value := value.strip()):
@@ -58,16 +71,18 @@ class Entry:
         classes: Iterable[str],
         line: int,
         variants: Iterable[str] = (),
-        kind: Kind | None = None,
+        morph_type: str = "",
     ) -> "Entry":
-        """spellings: the headword first."""
+        """spellings: the headword first. morph_type: as FLEx names it."""
+        if (morph_type := morph_type.lower()).endswith("fix"):
+            spellings = [_as_affix(form, morph_type) for form in spellings]
         headword, *others = map(tidied, spellings)
         others.append(HOMOGRAPH_NUMBER.sub("", headword))
         return cls(
             headword,
             tuple(dict.fromkeys(classes)),
             line,
-            kind or kind_of(headword),
+            _kind(morph_type) or kind_of(headword),
             tuple(dict.fromkeys(other for other in others if other not in ("", headword))),
             tuple(filter(None, map(tidied, variants))),
         )

@@ -33,11 +33,14 @@ HEADWORD_HEADERS = (
     *"text mot lemme palabra palavra lema entrada wort woord ord kata слово".split(),
 )
 CLASS_HEADERS = tuple(
-    """upos pos postag partofspeech partsofspeech goldtag tag tags xpos ps wordclass lexicalcategory
-    grammaticalcategory grammaticalinfo graminfo lexicalclass class classes category label
-    categoriagramatical classegramatical categoriegrammaticale partiedudiscours categoria categorie
-    classe clase wortart woordsoort ordklass ordklasse kelaskata частьречи""".split()
+    """upos pos postag partofspeech partsofspeech goldtag tag wordclass tags xpos ps lexicalcategory
+    grammaticalcategory grammaticalinfo graminfo grammaticalclass lexicalclass wordtype wordcategory
+    class classes category label categoriagramatical classegramatical categoriegrammaticale
+    partiedudiscours categoria categorie classe clase wortart woordsoort ordklass ordklasse
+    kelaskata частьречи""".split()
 )
+GLOSS_HEADERS = ("definition", "meaning", "gloss")
+MORPH_TYPE_HEADERS = ("morphtype", "morphemetype")
 VARIANT_HEADERS = ("variant", "variants", "variantform", "variantforms", "dialectalvariant", "va")
 SAMPLE_ROWS = 1_000
 UNCLOSED = "a quotation mark opens a cell here, and nothing closes it."
@@ -60,6 +63,7 @@ class Grid:
     header: Row | None = None
     headword: int = 0
     word_class: int | None = None  # with no header, all that follow the headword unless it is set
+    class_was_chosen: bool = False
 
     def all_rows(self) -> Iterator[Row]:
         lines, separator = self.file.lines(), self.separator
@@ -99,6 +103,13 @@ class Grid:
 
     def column(self, names: Sequence[str]) -> int | None:
         return _column(self.header, names) if self.header else None
+
+    def class_columns(self) -> list[int]:
+        """`POS 2` goes with `POS` or `POS 1`, unless the user has chosen a column."""
+        if self.word_class is None or not self.header or self.class_was_chosen:
+            return [] if self.word_class is None else [self.word_class]
+        names = [cell.strip().casefold().rstrip("0123456789 _") for cell in self.header.cells]
+        return [at for at, name in enumerate(names) if name == names[self.word_class]]
 
     def samples(self) -> dict[str, str]:
         """A few values of each column, by its header or its number."""
@@ -211,7 +222,8 @@ def grid_of(file: InputFile, tag_column: str | None) -> Grid:
     grid = replace(grid, headword=_chosen(grid, word_column, HEADWORD_HEADERS) or 0)
     if grid.header and not word_column and grid.column(HEADWORD_HEADERS) is None:
         others = set(range(len(grid.header.cells))) - {_chosen(grid, tag_column, CLASS_HEADERS)}
-        if len(others) > 1 and not (header and len(grid.header.cells) == 2):
+        pair = header and len(grid.header.cells) == 2
+        if (len(others) > 1 and not pair) or min(others, default=-1) == grid.column(GLOSS_HEADERS):
             raise grid.choice(
                 "it is unclear which column has the headwords. Set the word column "
                 "(--word-column) to one of these, or give it the header Headword:"
@@ -220,7 +232,7 @@ def grid_of(file: InputFile, tag_column: str | None) -> Grid:
     word_class = None if tag_column == NO_COLUMN else _chosen(grid, tag_column, CLASS_HEADERS)
     if header and grid.header and len(grid.header.cells) == 2 and not tag_column:
         word_class = 1 - grid.headword
-    return replace(grid, word_class=word_class)
+    return replace(grid, word_class=word_class, class_was_chosen=bool(tag_column))
 
 
 def _chosen(grid: Grid, asked: str | None, usual: Sequence[str]) -> int | None:

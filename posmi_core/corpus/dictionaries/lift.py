@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from posmi_core.corpus.dictionaries.entries import (
     Dictionary,
     Entry,
-    Kind,
     guessed_class,
-    kind_of,
     tidied,
 )
 from posmi_core.corpus.files import InputFile
@@ -19,12 +17,9 @@ def entry_elements(file: InputFile) -> Iterator[tuple[Entry, Element]]:
     for element in elements(file, "entry"):
         forms = _forms(element, "lexical-unit") + _forms(element, "citation")
         if forms and not element.get("dateDeleted"):
-            morph_type = _morph_type(element)
-            if morph_type.endswith("fix"):
-                forms = [_as_affix(form, morph_type) for form in forms]
             classes = filter(None, map(own_class, senses(element)))
             variants = _forms(element, "variant")
-            yield Entry.of(forms, classes, element.line, variants, _kind(morph_type)), element
+            yield Entry.of(forms, classes, element.line, variants, _morph_type(element)), element
 
 
 def read(file: InputFile) -> Dictionary:
@@ -57,17 +52,4 @@ def _forms(entry: Element, tag: str) -> list[str]:
 def _morph_type(entry: Element) -> str:
     traits = entry.children("trait") + entry.find("lexical-unit", "trait")
     named = (t for t in traits if t.get("name").lower().replace("-", "") == "morphtype")
-    return next((trait.get("value").lower() for trait in named), "")
-
-
-def _kind(morph_type: str) -> Kind | None:
-    if morph_type.endswith(("fix", "clitic")) or morph_type.startswith("bound"):
-        return "affix"
-    return "phrase" if morph_type.endswith("phrase") else None
-
-
-def _as_affix(form: str, morph_type: str) -> str:
-    """With a hyphen, so that it is not taken for a word of the same letters."""
-    if kind_of(form) == "affix":
-        return form
-    return f"{form}-" if morph_type.startswith("prefix") else f"-{form}"
+    return next((trait.get("value") for trait in named), "")

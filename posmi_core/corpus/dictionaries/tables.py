@@ -14,6 +14,8 @@ from posmi_core.corpus.dictionaries.entries import (
 )
 from posmi_core.corpus.dictionaries.grid import (
     CITATION_HEADERS,
+    GLOSS_HEADERS,
+    MORPH_TYPE_HEADERS,
     SAMPLE_ROWS,
     VARIANT_HEADERS,
     Grid,
@@ -27,13 +29,12 @@ from posmi_core.errors import ReadError, quote
 
 IN_A_LIST = re.compile(r"(?<=\w)(?:; ?|, )(?=\w)")
 MANY_CLASSES = 30
-GLOSS_HEADERS = ("definition", "meaning", "gloss")
 
 
 def entry_rows(grid: Grid, classed: bool = True) -> Iterator[tuple[Entry, Row]]:
     """A row with a class and no headword is another sense of the entry above it."""
     citation, variants = grid.column(CITATION_HEADERS), grid.column(VARIANT_HEADERS)
-    above = ""
+    morph_type, columns, above = grid.column(MORPH_TYPE_HEADERS), grid.class_columns(), ""
     for row in grid.rows():
         written = tidied(row.cell(grid.headword) or row.cell(citation))
         if not grid.header:
@@ -43,12 +44,13 @@ def entry_rows(grid: Grid, classed: bool = True) -> Iterator[tuple[Entry, Row]]:
             tags = _listed_tags(grid, row) if classed else ()
             yield Entry(written, tags, row.line, kind_of(written)), row
             continue
-        cell = row.cell(grid.word_class)
+        classes = list(filter(None, map(row.cell, columns)))
         if above := written or above:
-            classes = listed_classes(cell) if any(map(str.isalnum, above)) else [cell] * bool(cell)
+            if any(map(str.isalnum, above)):  # a mark may have a mark as its class
+                classes = [name for cell in classes for name in listed_classes(cell)]
             if written or classes:
-                others = re.split("[;,]", row.cell(variants))
-                yield Entry.of([above, row.cell(citation)], classes, row.line, others), row
+                forms, others = [above, row.cell(citation)], re.split("[;,]", row.cell(variants))
+                yield Entry.of(forms, classes, row.line, others, row.cell(morph_type)), row
 
 
 def _listed_tags(grid: Grid, row: Row) -> tuple[str, ...]:
@@ -70,7 +72,7 @@ def _parted(dictionary: Dictionary) -> Dictionary:
     """`N V` is two classes, as is `noun verb` if each is found alone. `proper noun` is one."""
     alone, parts = dictionary.classes, {}
     for name in alone:
-        for split in (split_at_spaces(name), name.split("|")):
+        for split in (split_at_spaces(name), name.split("|"), re.split(" (?:&|or|and) ", name)):
             if len(split) > 1 and (
                 all(part in alone for part in split) or (" " in name and _are_tags(split))
             ):
@@ -112,7 +114,8 @@ def _notes(grid: Grid) -> list[str]:
             f"{note}. No column has a header such as Part of Speech: if one has classes, set the "
             f"tag column (--tag-column) to it. There are {', '.join(map(quote, grid.samples()))}."
         ]
-    return [f"{note}, and classes from {quote(grid.name_of(grid.word_class))}."]
+    names = (quote(grid.name_of(column)) for column in grid.class_columns())
+    return [f"{note}, and classes from {', '.join(names)}."]
 
 
 def is_word_list(file: InputFile, tag_column: str | None) -> bool:

@@ -21,7 +21,13 @@ def looks_tokenised(lines: Iterable[str], like: Splitting) -> bool:
     tokens = [token for line in lines for token in split_at_spaces(line)]
     attached = sum(ATTACHED.search(token) is not None for token in tokens)
     apart = sum(TERMINAL.fullmatch(token) is not None for token in tokens)
-    return attached <= apart and not has_unspaced_words(lines, like)
+    return attached <= apart and not (has_unspaced_words(lines, like) or _paragraphs(lines, like))
+
+
+def _paragraphs(lines: list[str], like: Splitting) -> bool:
+    """Whether the lines mostly have several sentences, by their script's own marks."""
+    within = sum(len(scripts.STOP_APART.findall(line)) for line in lines if not line.isascii())
+    return like.rules != FIRST_RULES and 2 * within > sum(map(bool, lines))
 
 
 def has_unspaced_words(lines: Iterable[str], like: Splitting) -> bool:

@@ -4,6 +4,7 @@ The rules have a version, which a corpus and a model keep in their `Splitting`. 
 splits any text differently needs a new version, and the old ones stay.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
@@ -15,6 +16,7 @@ from posmi_core.corpus.segmenting.words import UnicodeWords, Words
 from posmi_core.corpus.splitting import FIRST_RULES, Splitting
 
 SAMPLE = 2**19  # characters
+OTHER_SPACES = re.compile(f"[{ZERO_WIDTH_SPACE}\v\f\x85\u2028\u2029\u3000]")
 
 NO_SPACES = "The text seems to be written without spaces."
 BY_DICTIONARY = (
@@ -85,7 +87,7 @@ class Segmenter:
 
     def at_spaces(self, line: str) -> list[str]:
         """Splits a sentence that is tokenised. No-break spaces stay inside their words."""
-        line = line if self._first else line.replace(ZERO_WIDTH_SPACE, " ")
+        line = line if self._first else OTHER_SPACES.sub(" ", line)
         return list(filter(None, line.replace("\t", " ").split(" ")))
 
     @property

@@ -9,11 +9,13 @@ import regex
 
 LEADING = frozenset(
     """Mr Mrs Ms Messrs Dr Drs Prof St Mt Rev Capt Lt Sgt Mme Mlle Mgr Sr Sra Srta Dra Hr Dhr Mevr
-    Sig Dott mr mrs dr vs cf e.g i.e z.B bzw डॉ प्रो""".split()
+    Sig Dott Gen Gov Rep Col Pres Fr MR MRS DR mr mrs dr vs cf e.g i.e z.B bzw κ ул
+    डॉ प्रो""".split()
 )
 """Titles and the like, which no sentence ends in."""
 
 KNOWN = LEADING | frozenset("etc Jr Inc Ltd Corp Ph.D usw".split())
+BEFORE_NUMBERS = frozenset("No Nr Fig Vol Ch Art Jan Feb Aug Sept Oct Nov Dec pp vol ca".split())
 LEAST_COUNT, LONGEST = 3, 5
 
 DOTTED = regex.compile(r"\.(?<=(?<![\w.'’\-])((?:\w{1,6}\.){0,5}\w{1,6})\.)(?![\w.])")
@@ -26,8 +28,10 @@ _STOP = regex.compile(r"""[\p{Sentence_Terminal}\p{Pi}\p{Pf}\p{Ps}:"'\n]""")
 _WORD = re.compile(r"(\W*)(\w+)")
 
 
-def is_abbreviation(word: str, learned: Collection[str]) -> bool:
-    """Whether a full stop after it is a part of it."""
+def is_abbreviation(stop: regex.Match[str], learned: Collection[str]) -> bool:
+    """Whether a full stop that `DOTTED` found is a part of its word."""
+    if (word := stop[1]) in BEFORE_NUMBERS and word_after(stop.string, stop.end())[:1].isdigit():
+        return True
     return word in KNOWN or word in learned or _INITIALS.fullmatch(word) is not None
 
 

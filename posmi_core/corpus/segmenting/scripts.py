@@ -11,6 +11,11 @@ CLOSERS = r"""[\p{Pe}\p{Pi}\p{Pf}"']"""
 ETHIOPIC_STOP = rf"፡ ?፡|(?<={ETHIOPIC}{CLOSERS}? ?)::"  # as it is typed without ።
 WORDSPACE = regex.compile(rf"(?<!፡ ?)፡(?! ?፡|-)|(?<={ETHIOPIC}):(?={ETHIOPIC})")
 
+GREEK_WHOLES = regex.compile(
+    r"(?i)(?<![\w'‘])(?:[\p{Greek}\p{M}]{0,12}(?-i:[βγδθκλμπρστφχΓΔΘΚΜΣΤ])['’᾽᾿](?!\w)|[όὅ],τι\b)"
+)
+"""A word whose last vowel is elided, as no other ends in these letters; and `ό,τι`."""
+
 OWN_STOPS = regex.compile(
     "|".join(
         [
@@ -23,6 +28,9 @@ OWN_STOPS = regex.compile(
     )
 )
 """Ends of sentences that Unicode's rules do not know."""
+
+STOP_APART = regex.compile(rf" (?:{ETHIOPIC_STOP}|[።፧།༎។៕။।॥։。！？۔]) +\w")
+"""One that scribes, or a segmenter, set between spaces within a paragraph."""
 
 NO_STOPS = regex.compile(r"၊|[.․](?<=\p{Armenian}.)(?= \p{Ll})")
 """The Burmese comma and the Armenian semicolon, which they take for ends."""

@@ -149,7 +149,7 @@ class Sentences:
         parts, done = [], 0
         for stop in DOTTED.finditer(masked):
             word = stop[1]
-            if is_abbreviation(word, self._abbreviations) or is_initial(word):
+            if is_abbreviation(stop, self._abbreviations) or is_initial(word):
                 ends = self._usage.ends_sentence(word, word_after(text, stop.end()))
                 parts += [masked[done : stop.start(1)], word.replace(".", NO_STOP)]
                 parts.append(STOP if ends else NO_STOP)

@@ -73,8 +73,10 @@ class Words:
     def _wholes(self, sentence: str) -> Iterator[tuple[int, int]]:
         if may_hold_address(sentence):
             yield from (address.span() for address in ADDRESS.finditer(sentence))
+        if not sentence.isascii():
+            yield from (word.span() for word in scripts.GREEK_WHOLES.finditer(sentence))
         for stop in DOTTED.finditer(sentence):
-            if is_abbreviation(stop[1], self._abbreviations) or (
+            if is_abbreviation(stop, self._abbreviations) or (
                 is_initial(stop[1]) and WORD_TO_COME.match(sentence, stop.end())
             ):
                 yield stop.start(1), stop.end()
