@@ -50,7 +50,7 @@ def _sample(text: Text, owner: Ints) -> Ints:
     positions = np.random.default_rng(0).permutation(np.flatnonzero((owner >= 0)[text.tokens]))
     positions = positions[np.argsort(owner[text.tokens[positions]], kind="stable")]
     own = owner[text.tokens[positions]]
-    return positions[np.arange(len(own)) - np.searchsorted(own, own) < MOST_TOKENS]
+    return np.compress(np.arange(len(own)) - np.searchsorted(own, own) < MOST_TOKENS, positions)
 
 
 def _rows(

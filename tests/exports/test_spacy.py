@@ -54,6 +54,15 @@ def test_its_tokenizer_splits_as_posmi_does():
         assert [token.text for token in tokenizer(text)] == corpus.text.spell(0, len(corpus.text))
 
 
+def test_its_tokenizer_finds_the_corpuss_words_in_unspaced_text():
+    from posmi_core.exports.spacy.tokenizer import tokenizer_like
+
+    corpus = read("私は学生です。彼はコンピューターを使います。")
+    tokenizer = tokenizer_like(spacy.blank("xx"), corpus.splitting, corpus.text)
+    found = [token.text for token in tokenizer("学生は鉛筆を使います。")]
+    assert found == ["学生", "は", "鉛筆", "を", "使い", "ます", "。"]
+
+
 def test_nothing_of_the_users_is_overwritten_and_the_extra_is_named(run, tmp_path, monkeypatch):
     (tmp_path / "meta.json").write_text("{}")
     for taken in (tmp_path, tmp_path / "meta.json"):

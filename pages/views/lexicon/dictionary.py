@@ -78,9 +78,12 @@ def show_dictionary(run: Run) -> None:
             "wrong, and get it back with a guess for each entry that has no class."
         )
         return
-    file, last = files[0], remembered(_LastReport)
+    file, last = files[-1], remembered(_LastReport)
     if last.file != file.file_id:
         last.file, last.found = file.file_id, Findings()
+    with st.container():
+        if len(files) > 1:
+            st.caption(plain(f"One dictionary is compared at a time: now {file.name}."))
     with st.expander("How to read it"):
         layout, tag_column = layout_inputs(key := f"dictionary-{file.file_id}", last.found)
         with st.columns(4)[0]:

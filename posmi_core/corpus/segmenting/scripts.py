@@ -38,7 +38,7 @@ NO_STOPS = regex.compile(r"၊|[.․](?<=\p{Armenian}.)(?= \p{Ll})")
 UNWRITTEN_SHAD = regex.compile(r"(?<=[ཀག]\p{M}?) (?=[\u0f40-\u0f6c])")
 """After these letters, a space alone ends a sentence of unspaced Tibetan."""
 
-_RUN = regex.compile(rf"(?:{UNSPACED}\p{{M}}*+)++")
+RUN = regex.compile(rf"(?:{UNSPACED}\p{{M}}*+)++")
 _RUNS = regex.compile(rf"({UNSPACED}++|{TIBETAN}++)([ \u3000\u200b]+(?=\w))?")
 _IDEOGRAPHIC = regex.compile(r"[\p{Han}\p{Hiragana}]")
 LONGEST_WORD, LONGEST_SPELLED_WORD = 6, 14  # in ideographs, and in letters and marks
@@ -76,5 +76,5 @@ def with_spaces(text: str) -> str:
     """Between the words that ICU's dictionaries find, and between Tibetan syllables."""
     from icu4py.breakers import WordBreaker
 
-    spaced = _RUN.sub(lambda run: f" {' '.join(WordBreaker(run[0], 'und'))} ", text)
+    spaced = RUN.sub(lambda run: f" {' '.join(WordBreaker(run[0], 'und'))} ", text)
     return spaced.replace(TSHEG[0], " ").replace(TSHEG[1], " ")

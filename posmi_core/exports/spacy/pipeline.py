@@ -9,6 +9,7 @@ import regex
 import spacy
 from spacy.language import Language
 
+from posmi_core.corpus.invisible import ZERO_WIDTH_SPACE
 from posmi_core.corpus.upos import universal_tag
 from posmi_core.errors import PosmiError
 from posmi_core.exports.spacy.tagger import add_tagger
@@ -34,7 +35,8 @@ def _add_rules(nlp: Language, names: list[str], corrections: Corrections) -> Non
     rules: list[tuple[dict[str, object], dict[str, str]]] = []
     rules += [({"TAG": name}, _attributes(name)) for name in names if universal_tag(name)]
     rules += [({"ORTH": {"IN": own}}, {"POS": ""} | _attributes(n)) for n, own in words.items()]
-    rules += [({"IS_SPACE": True}, {"TAG": "_SP", "POS": "SPACE"})]
+    spaces: list[dict[str, object]] = [{"IS_SPACE": True}, {"ORTH": ZERO_WIDTH_SPACE}]
+    rules += [(space, {"TAG": "_SP", "POS": "SPACE"}) for space in spaces]
     ruler = nlp.add_pipe("attribute_ruler")
     ruler.add_patterns([{"patterns": [[token]], "attrs": attrs} for token, attrs in rules])
 

@@ -5,11 +5,13 @@ import sys
 import unicodedata
 from functools import cache
 from itertools import groupby
+from operator import itemgetter
 
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 
-from posmi_core.corpus.segmenting import Segmenter
+from posmi_core.corpus.invisible import ZERO_WIDTH_SPACE
+from posmi_core.corpus.segmenting import Segmenter, scripts
 from posmi_core.corpus.segmenting.abbreviations import KNOWN
 from posmi_core.corpus.splitting import FIRST_RULES, Splitting
 from posmi_core.corpus.text import Text
@@ -32,6 +34,15 @@ def _marks() -> str:
     return f"[{''.join(parts)}]"
 
 
+def _unspaced_words(text: Text) -> list[str]:
+    """Patterns for the longest of the text's words at a place, by its first letter."""
+    own = sorted(filter(scripts.RUN.fullmatch, text.words), key=lambda word: (word[0], -len(word)))
+    return [
+        f"{first}(?:{'|'.join(word[1:] for word in words)})"
+        for first, words in groupby(own, itemgetter(0))
+    ]
+
+
 def tokenizer_like(nlp: Language, splitting: Splitting, text: Text) -> Tokenizer:
     mark = f"(?![{re.escape('_' + splitting.word_characters)}]){_marks()}"
     letter, whole = rf"(?:(?!{_marks()})\D)", rf"(?:(?!{_marks()}).)"
@@ -41,11 +52,13 @@ def tokenizer_like(nlp: Language, splitting: Splitting, text: Text) -> Tokenizer
         f"(?<={whole})[{re.escape(IN_A_WORD)}]{whole}",
     ]
     first = splitting.rules == FIRST_RULES
+    apart = [r"\.{2,}", f"(?={mark})(?!{'|'.join(inside)}).", ZERO_WIDTH_SPACE]
+    apart += _unspaced_words(text) if splitting.unspaced else []
     tokenizer = Tokenizer(
         nlp.vocab,
         prefix_search=re.compile(rf"^(?:\.{{2,}}|{mark})").search,
         suffix_search=re.compile(rf"(?:\.{{2,}}|{mark})$").search,
-        infix_finditer=re.compile(rf"\.{{2,}}|(?={mark})(?!{'|'.join(inside)}).").finditer,
+        infix_finditer=re.compile("|".join(apart)).finditer,
         token_match=None if first else INITIALS.match,
         url_match=None if first else ADDRESS.match,
     )

@@ -1,0 +1,24 @@
+"""A dictionary beside the texts, on the Lexicon page."""
+
+import posmi_core as posmi
+from tests.pages.visits import errors, labelled, visit
+from tests.support import QUICK
+
+
+def test_a_dictionary_shows_its_coverage_and_teaches_the_run_once(copy_of, corpus):
+    def draw(app):
+        app.session_state["lexicon-part"] = "Your dictionary"
+        return app.run()
+
+    run, text = copy_of("consensus", **QUICK), corpus.text
+    content = "Headword,Part of Speech\nthe,art\ndog,n\ncat,\n-s,sfx\n"
+    app = draw(visit("lexicon", run=run.id))
+    app.file_uploader[0].set_value([("mine.csv", content.encode(), "text/plain")])
+    assert errors(draw(app)) == []
+    classed = sum(text.counts[at] for at, w in enumerate(text.words) if w.lower() in ("the", "dog"))
+    assert labelled(app.metric, "Text with a class").value == f"{classed / len(text):.0%}"
+    assert not {"the", "dog", "cat"} & set(app.dataframe[0].value["word"])
+    labelled(app.button, "Teach the run these classes").click()
+    draw(app)
+    assert posmi.tag(run, [["the", "dog"]]) == [[("the", "art"), ("dog", "n")]]
+    assert labelled(draw(app).button, "Teach the run these classes").disabled
