@@ -14,9 +14,9 @@ from posmi_core.corpus.text import Text
 from posmi_core.errors import PosmiError
 from posmi_core.figures.teaching import tag_buttons
 from posmi_core.store.answering import teach
-from posmi_core.store.asking import offered_tags
 from posmi_core.store.run import Run
 from posmi_core.teaching.given import Given
+from posmi_core.teaching.recording import offered_tags
 from posmi_core.teaching.sheets import pinned_word
 
 JS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")

@@ -35,9 +35,7 @@ def edit(
     split: Annotated[list[str] | None, _many("CLUSTER", "Split a cluster in two.")] = None,
     merge: Annotated[list[str] | None, _many("A,B", "Merge clusters into the first.")] = None,
     move: Annotated[list[str] | None, _many("WORD=CLUSTER", "Move a word.")] = None,
-    pin: Annotated[
-        list[str] | None, _many("WORD=CLUSTER", "Move it, and keep it in a refit.")
-    ] = None,
+    pin: Annotated[list[str] | None, _many("WORD=CLUSTER", "Move it, and keep it there.")] = None,
     undo: Annotated[bool, Option("--undo", help="Take back the last command's edits.")] = False,
     json: o.Json = False,
 ) -> None:

@@ -16,13 +16,13 @@ from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError, quote
 from posmi_core.methods import IMPORTED
 from posmi_core.model.model import Model
-from posmi_core.store.asking import best_questions, offered_tags, spot_checks
+from posmi_core.store.asking import best_questions, spot_checks
 from posmi_core.store.editing import editing
 from posmi_core.store.run import Run
 from posmi_core.teaching import sheets, sources
 from posmi_core.teaching.editor import Editor
 from posmi_core.teaching.given import Given, from_corrections, from_sentences
-from posmi_core.teaching.recording import record
+from posmi_core.teaching.recording import offered_tags, record
 
 SUGGESTIONS, MOST_QUESTIONS = 3, 100_000
 Answers = FileLike | pd.DataFrame | Corpus | Run | Mapping[str, Any] | Iterable[Any]

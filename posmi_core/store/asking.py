@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from posmi_core.corpus.text import Floats
-from posmi_core.corpus.upos import UPOS
 from posmi_core.model.corrections import Corrections
 from posmi_core.store.run import Run
 from posmi_core.teaching import questions
@@ -60,14 +59,3 @@ def _ranked(corrections: Corrections, label: int, probabilities: Floats) -> list
         if name != str(cluster) or share >= LEAST_LIKELY:
             sums[name] = sums.get(name, 0) + share
     return sorted(sums, key=sums.__getitem__, reverse=True)
-
-
-def offered_tags(corrections: Corrections) -> list[str]:
-    """The run's names, in an order that gives no guess away. The universal tags are offered too,
-    unless most of the names are others."""
-    names = {corrections.names[c] for c in corrections.clusters if corrections.names[c] != str(c)}
-    names |= {tag for tag in corrections.checks.values() if isinstance(tag, str)}
-    own = sorted(names.difference(UPOS), key=str.casefold)
-    if 2 * len(own) > len(names):
-        return sorted(names, key=str.casefold)
-    return [*UPOS, *own]

@@ -17,7 +17,6 @@ from posmi_core.corpus.vectors import unit_rows
 from posmi_core.errors import PosmiError
 from posmi_core.methods.tagger import Tagger
 from posmi_core.model.corrections import Corrections
-from posmi_core.model.edits import Forget, Move
 from posmi_core.store.run import Revision, Run
 
 
@@ -106,21 +105,12 @@ def lexicon_under(run: Run, corrections: Corrections) -> Lexicon:
 
 
 def lexicon_of(run: Run) -> Lexicon:
-    return _lexicon_of(run.revision, moves=True)
-
-
-def unmoved_lexicon(run: Run) -> tuple[Lexicon, Corrections]:
-    """The lexicon as it would be without the moves and pins, and all of the corrections."""
-    return _lexicon_of(revision := run.revision, moves=False), revision.edits()[1]
+    return _lexicon_of(run.revision)
 
 
 @lru_cache(maxsize=3)
-def _lexicon_of(revision: Revision, moves: bool) -> Lexicon:
-    run, corrections = revision.run, revision.edits().corrections
-    if moves or corrections.taught:  # whose lesson has already learned from the moves
-        return lexicon_under(run, corrections)
-    edits = (edit for edit in corrections.edits if not isinstance(edit, Move | Forget))
-    return lexicon_under(run, Corrections(run.first_names, edits, run.corrections.casing))
+def _lexicon_of(revision: Revision) -> Lexicon:
+    return lexicon_under(revision.run, revision.edits().corrections)
 
 
 def supervised_accuracies(run: Run, wait: bool = True) -> dict[int, float]:

@@ -14,13 +14,17 @@ from posmi_core.methods.consensus.tagger import ConsensusTagger
 from posmi_core.methods.state import State
 from posmi_core.numerics.threads import single_blas
 from posmi_core.store.creation import free_name, new_record, new_run
-from posmi_core.store.derived import unmoved_lexicon
+from posmi_core.store.derived import lexicon_under
 from posmi_core.store.recorder import store_finished
 from posmi_core.store.records import ACTIVE, EditLog
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
-from posmi_core.teaching import propagation
-from posmi_core.teaching.refit import inheritance, refitted_model
+from posmi_core.teaching.refit import (
+    doubtful_words,
+    inheritance,
+    learning_from_moves,
+    refitted_model,
+)
 
 
 def review_queue(run: Run, count: int = 20) -> pd.DataFrame:
@@ -39,15 +43,15 @@ def review_queue(run: Run, count: int = 20) -> pd.DataFrame:
     """
     if count < 1:
         raise PosmiError("Ask for at least one word.")
-    unmoved, corrections = unmoved_lexicon(run)
-    return with_names(propagation.review_queue(unmoved, corrections, count), corrections.names)
+    learned = lexicon_under(run, learning_from_moves(corrections := run.corrections))
+    return with_names(doubtful_words(learned, corrections.pins, count), corrections.names)
 
 
 def refit(run: Run, *, name: str | None = None, into: Run | None = None) -> Run:
     """Make a new run in which similar words follow the corrected ones.
 
     Args:
-        run: A run that is not training. Its cluster numbers, names and pins carry over.
+        run: A run that is not training. Its cluster numbers, names, pins and answers carry over.
         name: What to call the new run.
         into: A handle with a fresh id, to store it under.
 
@@ -65,13 +69,13 @@ def refit(run: Run, *, name: str | None = None, into: Run | None = None) -> Run:
     started, parent, text = perf_counter(), run.record, run.corpus.text
     stem = re.sub(r" refit( \(\d+\))?$", "", run.name) + " refit"
     name = free_name(Workspace(run.layout.root), parent.corpus, stem, name)
-    unmoved, corrections = unmoved_lexicon(run)
+    learned = lexicon_under(run, learning_from_moves(corrections := run.corrections))
     values = {"clusters": len(corrections.names), "separate_punctuation": False}
     settings = ConsensusSettings.parse(
         values | {"fold_case": parent.settings.get("fold_case", False)}
     )
     with single_blas():
-        model = refitted_model(unmoved, corrections, settings)
+        model = refitted_model(learned, settings)
     record = new_record(
         METHODS["consensus"],
         settings,

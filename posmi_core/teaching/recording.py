@@ -1,5 +1,6 @@
 """From what was given, by the names of tags, to edits."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -15,17 +16,38 @@ from posmi_core.teaching.editor import Editor
 from posmi_core.teaching.given import Given
 from posmi_core.teaching.sheets import pinned_word
 
+MOST_LISTED = 10
+
+
+def offered_tags(corrections: Corrections) -> list[str]:
+    """The run's names, in an order that gives no guess away. The universal tags are offered too,
+    unless most of the names are others."""
+    names = {corrections.names[c] for c in corrections.clusters if corrections.names[c] != str(c)}
+    names |= {tag for tag in corrections.checks.values() if isinstance(tag, str)}
+    own = sorted(names.difference(UPOS), key=str.casefold)
+    if 2 * len(own) > len(names):
+        return sorted(names, key=str.casefold)
+    return [*UPOS, *own]
+
+
+def _key(tag: str) -> str:
+    """What is left of a tag however it is typed."""
+    folded = unicodedata.normalize("NFKC", tag).casefold()
+    return folded.rstrip(".") if folded.rstrip(".").isalpha() else folded
+
 
 def _spellings(tags: Sequence[str], corrections: Corrections, typed: bool) -> dict[str, str]:
     """Each tag as the run spells it. Letter case is kept where it may tell two tag sets apart."""
-    counts = Counter(tags)
-    clean = {tag: " ".join(normalise(tag).split()) for tag, _ in counts.most_common()}
+    clean = {tag: " ".join(normalise(tag).split()) for tag, _ in Counter(tags).most_common()}
     names = [*corrections.names, *(t for t in corrections.checks.values() if isinstance(t, str))]
-    folded = {name.casefold(): name for name in reversed(names)}
-    if not typed and not all(tag.casefold() in folded for tag in clean.values()):
+    folded, keys = {_key(name): name for name in reversed(names)}, set(map(_key, clean.values()))
+    offered = {_key(name): name for name in offered_tags(corrections)} | folded
+    if typed and keys <= offered.keys():
+        folded = offered
+    if not typed and not keys <= folded.keys():
         return clean
     return {
-        tag: own if own in names else folded.setdefault(own.casefold(), own)
+        tag: own if own in names else folded.setdefault(_key(own), own)
         for tag, own in clean.items()
     }
 
@@ -39,10 +61,19 @@ def _counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
+def _note_new_tags(given: Given, tags: set[str], corrections: Corrections) -> None:
+    """One may be a slip of the hand."""
+    if new := sorted(tag for tag in tags - {*corrections.names, *UPOS} if not tag.isdecimal()):
+        listed = ", ".join(map(quote, new[:MOST_LISTED])) + ", …" * (len(new) > MOST_LISTED)
+        given.notices.append(f"The run has {_counted(len(new), 'new tag')}: {listed}.")
+
+
 def record(editor: Editor, text: Text, given: Given) -> int:
     """Tags that the run lacks are added. Returns how many answers, entries or checks were new."""
     own, tags = editor.corrections, given.tags()
     names, clusters = _spellings([*tags, *given.checks.values()], own, given.typed), {}
+    if given.typed and len(tags) > 2 and not all(map(str.isdecimal, own.names)):
+        _note_new_tags(given, {names[tag] for tag in tags}, own)
     for tag, _ in Counter(tags).most_common():
         found = _existing(names[tag], own)
         quietly = len(tags) > 2 or names[tag] in UPOS  # which are on offer before they are used

@@ -1,16 +1,10 @@
 import numpy as np
 import pandas as pd
-import pytest
-from scipy.special import softmax
-from sklearn.kernel_ridge import KernelRidge
 
 import posmi_core as posmi
 from posmi_core.analysis.concordance import sort_lines
 from posmi_core.analysis.lexicon import Lexicon
 from posmi_core.corpus.vectors import unit_rows
-from posmi_core.model.corrections import Corrections
-from posmi_core.model.edits import Move
-from posmi_core.teaching import propagation
 
 NOUNS, VERBS = "cat dog hen fox owl elk".split(), "rehoping resinging rerunning reeating".split()
 CORPUS = posmi.corpus_from_sentences(
@@ -59,25 +53,6 @@ def test_the_runner_up_of_a_certain_word_is_the_next_nearest_cluster():
     table = true_lexicon().table
     assert table["runner_up"].tolist() == [str(cluster ^ 1) for cluster in table["cluster"]]
     assert true_lexicon().halves(2) == ["elk"] and true_lexicon().halves(3) == []
-
-
-def test_propagation_is_kernel_ridge_regression_on_what_the_beliefs_got_wrong():
-    rng = np.random.default_rng(0)
-    lexicon = lexicon_of(np.arange(12) % 4, rng.normal(size=(12, 3)))
-    moves = [
-        Move(cluster=c, words=[TEXT.words[w]], pinned=False) for w, c in ((2, 0), (5, 1), (7, 0))
-    ]
-    known, every = np.array([2, 5, 7]), np.arange(12)
-    kernel = propagation.similarities(lexicon, every, every, propagation._reach(lexicon.vectors))
-    assert np.linalg.eigvalsh(kernel).min() > 0
-    prior = 0.37 * lexicon.posteriors + 0.63 * softmax(lexicon.cosines / 0.1, axis=1)
-    ridge = KernelRidge(alpha=0.1, kernel="precomputed").fit(
-        kernel[known][:, known], np.eye(4)[[0, 1, 0]] - prior[known]
-    )
-    expected = prior + ridge.predict(kernel[:, known])
-    outcome = propagation.propagate(lexicon, Corrections("0123", moves))
-    np.testing.assert_array_equal(outcome.labels, expected.argmax(1))
-    assert outcome.confidence == pytest.approx(expected.max(1).clip(max=1), abs=1e-5)
 
 
 def test_a_concordance_sorts_outwards_from_the_word():

@@ -10,6 +10,7 @@ from openpyxl import load_workbook
 
 import posmi_core as posmi
 from posmi_core.corpus.formats.writers import write_corpus
+from posmi_core.corpus.text import Corpus, Gold
 from posmi_core.store import run as stored
 from tests.support import QUICK, python
 
@@ -176,9 +177,14 @@ def test_a_sheet_comes_back_sorted_retyped_and_partly_blank(run, tmp_path, saved
         file.write_text(sheet.to_csv(index=False, sep=",;"[saved != "csv"], lineterminator="\r\n"))
     assert posmi.answer(run, file)["answers"].item() == 5
     found = names(run)[positions(run, questions)[[0, 2, 3, 4, 6]]]
-    assert (
-        found[0] == found[4] == "NOUN" and len(set(found[1:4])) == 1 and found[1].upper() == "VERB"
-    )
+    assert found.tolist() == ["NOUN", "VERB", "VERB", "VERB", "NOUN"]
+
+
+def test_a_tag_that_may_be_mistyped_is_pointed_out(run):
+    posmi.edit(run, name={0: "NOUN"})
+    with pytest.warns(match="1 new tag: “NUON”"):
+        posmi.answer(run, posmi.ask(run, 3).assign(tag=["Noun.", "ＮＯＵＮ", "NUON"]))
+    assert posmi.answers(run)["tag"].tolist() == ["NOUN", "NOUN", "NUON"]
 
 
 @pytest.mark.parametrize(
@@ -220,3 +226,19 @@ def test_answers_carry_over_to_a_larger_corpus(taught, by_table, tmp_path):
         posmi.answer(other, file if by_table else run)
     assert said(other) == said(run)
     assert sorted(other.corrections.answers) == sorted(at + 3 for at in run.corrections.answers)
+
+
+def test_gold_tags_steer_neither_the_questions_nor_the_learner(short_corpus):
+    text, gold, outcomes = short_corpus.text, short_corpus.gold, []
+    for own in (gold, Gold(gold.names, gold.tags[::-1].copy()), None):
+        run = posmi.train(Corpus(text, own), "kmeans", clusters=4)
+        posmi.answer(run, posmi.ask(run, 6).assign(tag=["A", "B"] * 3))
+        asked = [positions(run, posmi.ask(run, 9, check=c)).tolist() for c in (False, True)]
+        outcomes.append((asked, names(run).tolist()))
+    assert outcomes[0] == outcomes[1] == outcomes[2]
+
+
+def test_a_refit_keeps_the_answers_and_what_they_taught(taught):
+    posmi.answer(taught, truly(taught, posmi.ask(taught, 5, check=True)), check=True)
+    new = posmi.refit(taught)
+    assert said(new) == said(taught) and (names(new) == names(taught)).mean() > 0.9

@@ -33,7 +33,7 @@ MOST_ROWS = 1_000
 COLUMNS = {
     "listed": columns.TextColumn("In the dictionary"),
     "class": columns.TextColumn("Used as", help="The class whose words it is used most like."),
-    "probability": columns.NumberColumn("Probability", format="%.2f"),
+    "probability": columns.NumberColumn("Model's probability", format="%.2f"),
     "example": columns.TextColumn("Example", width="large"),
     "translation": columns.TextColumn("Translation", width="large"),
     "line": None,  # these are in the download only

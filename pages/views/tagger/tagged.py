@@ -44,7 +44,7 @@ def show_tagged(run: Run, corpus: Corpus) -> None:
                 type="tertiary",
                 icon=":material/download:",
             )
-        display.download(tokens, "tagged", label="CSV, with confidence")
+        display.download(tokens, "tagged", label="CSV, with probabilities")
         cut = f" The first {MOST_TOKENS:,} are shown." * (len(tokens) > MOST_TOKENS)
         st.caption(
             f"{len(tokens):,} tokens.{cut} {HINT} "

@@ -14,12 +14,11 @@ from pages.widgets.tag_choices import Choice, palette, relayed
 from posmi_core.corpus.metadata import REFERENCE, TRANSLATION
 from posmi_core.figures.teaching import question_card, sentence_line, tag_buttons
 from posmi_core.store.answering import answers, teach
-from posmi_core.store.asking import offered_tags
 from posmi_core.store.run import Revision, Run
 from posmi_core.teaching.editor import Editor
 from posmi_core.teaching.given import Given
 from posmi_core.teaching.matching import Row
-from posmi_core.teaching.recording import withdraw
+from posmi_core.teaching.recording import offered_tags, withdraw
 from posmi_core.teaching.sheets import ALWAYS, CHECK, ELSEWHERE, HERE
 from posmi_core.teaching.sources import from_frame
 

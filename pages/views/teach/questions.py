@@ -17,9 +17,10 @@ from posmi_core.figures.markup import isolated
 from posmi_core.figures.teaching import question_card, tag_buttons
 from posmi_core.jobs.teaching import QUESTIONS
 from posmi_core.store.answering import teach
-from posmi_core.store.asking import Question, best_questions, offered_tags, spot_checks
+from posmi_core.store.asking import Question, best_questions, spot_checks
 from posmi_core.store.run import Run
 from posmi_core.teaching.given import Given
+from posmi_core.teaching.recording import offered_tags
 from posmi_core.teaching.sheets import pinned_word
 
 OTHER_SENTENCES = 5
