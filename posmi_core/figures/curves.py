@@ -27,6 +27,18 @@ CURVES = {
         "nats",
         "The same objective, computed exactly over every token.",
     ),
+    "member_objective": Curve(
+        "A member's bound",
+        "nats",
+        "H(Z) − H(q, p) over the whole corpus: of the first member as it learns, and then of later "
+        "ones as they finish. Only members that see both neighbours are shown.",
+    ),
+    "halves_agreement": Curve(
+        "Agreement between members",
+        "%",
+        "The members are split in two halves. This is the share of tokens that both halves put in "
+        "the same cluster.",
+    ),
     "log_likelihood": Curve(
         "Log-likelihood",
         "nats per token",
@@ -80,8 +92,7 @@ CURVES = {
     "agreement": Curve(
         "Agreement",
         "%",
-        "The share of the members that agree with a token's cluster, on average. It falls at "
-        "first, as more members are heard.",
+        "The share of the members that agree with a token's cluster, on average.",
     ),
     "temperature": Curve("Temperature", "T", "The sampler's odds are raised to the power 1/T."),
     "alpha": Curve("Transition prior α", "α", "Below 1, it favours sparse transitions."),

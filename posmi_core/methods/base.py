@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from posmi_core.corpus.dictionary import TagDictionary
-from posmi_core.corpus.text import Text
+from posmi_core.corpus.text import Ints, Text
 from posmi_core.corpus.vectors import WordVectors
 from posmi_core.methods.settings import Settings
 from posmi_core.methods.state import State
@@ -30,6 +30,13 @@ class Resources:
     remember: Callable[[str, Callable[[], np.ndarray]], np.ndarray] = _anew
 
 
+class Preview(NamedTuple):
+    """How the training text would be labelled, near enough, for far less than a tagger costs."""
+
+    labels: Ints  # (N,)
+    values: Mapping[str, float]
+
+
 @dataclass(frozen=True)
 class Snapshot:
     """Training as it stands after `step` of `steps`.
@@ -46,6 +53,8 @@ class Snapshot:
     state: Callable[[bool], State]  # True: enough to continue from; False: enough to tag
     milestone: str | None = None  # a name under which these weights are worth keeping
     phase: str = ""  # what is being done now, in words for the user
+    # If given, the curves come from it until the end. It gives None when it has nothing new.
+    preview: Callable[[], Preview | None] | None = None
 
 
 class Cost(NamedTuple):

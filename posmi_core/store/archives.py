@@ -21,7 +21,8 @@ from posmi_core.store.workspace import Workspace
 
 ID = "run"
 MEMBER = (
-    rf"runs/{ID}/(run\.json|name\.txt|progress\.json|edits\.json|metrics\.jsonl|[a-z]+\.safetensors)"
+    rf"runs/{ID}/(run\.json|name\.txt|progress\.json|edits\.json|[a-z]+\.safetensors"
+    r"|(metrics|frames)\.jsonl)"
     r"|corpora/[0-9a-f]{16}/((corpus|words)\.json|[a-z]+\.safetensors|source-\d+\.conllu)"
     r"|dictionaries/[0-9a-f]{16}\.json|vectors/[0-9a-f]{16}\.safetensors"
 )

@@ -1,6 +1,7 @@
 """Scores a method's snapshots, and stores what pages need of them."""
 
-from time import perf_counter
+from collections.abc import Callable, Sequence
+from time import perf_counter, thread_time
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from posmi_core import disk
 from posmi_core.analysis.metrics import score
 from posmi_core.analysis.words import commonest_words
 from posmi_core.corpus.text import Corpus, Ints
-from posmi_core.methods.base import Snapshot
+from posmi_core.methods.base import Preview, Snapshot
 from posmi_core.methods.state import Arrays
 from posmi_core.methods.tagger import Tagger
 from posmi_core.model.fitting import check_finite
@@ -17,6 +18,7 @@ from posmi_core.store import checkpoints
 from posmi_core.store.checkpoints import CONFIDENCE, LABELS, MODEL
 from posmi_core.store.derived import save_word_vectors
 from posmi_core.store.editing import save_edits
+from posmi_core.store.frames import Frame, append_frame, rewind_frames
 from posmi_core.store.records import (
     METRICS,
     NAME,
@@ -36,6 +38,8 @@ SCORE_EVERY = 0.4
 SCORE_GROWTH = 0.15
 SCORE_PAYBACK = 4  # train for at least this many times as long as scoring took
 CHECKPOINT_EVERY = 10.0
+PREVIEW_ALLOWANCE, PREVIEW_SHARE = 1.0, 0.1  # previews may cost this, and this share of training
+FIRST_CHECKPOINT, FIRST_SHARE = 3.0, 0.15  # of a run with previews: so late, or after this share
 
 
 def store_finished(
@@ -72,13 +76,17 @@ class Recorder:
         self._start_step: int = stored.get("step", 0)
         self._start_clock = perf_counter()
         self._next_point = self._next_score = self._next_checkpoint = 0.0
+        self._preview_seconds, self._previewed = 0.0, set[str]()
         rewind_metrics(run.folder / METRICS, self._start_step)
+        rewind_frames(run.folder, self._start_step)
 
     def observe(self, snapshot: Snapshot, ending: bool) -> None:
         if snapshot.milestone:
             self._save(snapshot.milestone, snapshot, {})
         if snapshot.step == self._start_step and not ending:
             self._publish(snapshot)
+        elif snapshot.preview and not ending:
+            self._follow(snapshot, snapshot.preview)
         elif ending or self.seconds >= self._next_point:
             self._next_point = self.seconds + max(POINT_EVERY, POINT_GROWTH * self.seconds)
             self._log(snapshot, dict(snapshot.values))
@@ -87,29 +95,74 @@ class Recorder:
         elif snapshot.phase != self.progress.phase:
             self._publish(snapshot)
 
+    def _follow(self, snapshot: Snapshot, preview: Callable[[], Preview | None]) -> None:
+        """Curves from previews, and a tagger only for checkpoints."""
+        started = thread_time()
+        affordable = self._preview_seconds < PREVIEW_ALLOWANCE + PREVIEW_SHARE * self.seconds
+        if affordable and (seen := preview()):
+            check_finite(seen.values, snapshot.step)
+            row = {**seen.values, **self._show(snapshot, seen.labels, preview=True)}
+            self._previewed |= row.keys()
+            self._log(snapshot, row)
+        else:
+            self._publish(snapshot)
+        self._preview_seconds += thread_time() - started
+        begun = self.seconds >= FIRST_CHECKPOINT or snapshot.step >= FIRST_SHARE * snapshot.steps
+        if begun and self.seconds >= self._next_checkpoint:
+            tagger = snapshot.tagger()
+            check_finite(values := tagger.measure(), snapshot.step)
+            scores = self._scores(labels := tagger.labels(self.corpus.text), self.run.first_names)
+            own = {name: x for name, x in (values | scores).items() if name not in self._previewed}
+            self._log(snapshot, own)  # one curve must not mix the tagger's scores with a preview's
+            self._checkpoint(snapshot, tagger, labels, scores, ending=False)
+
+    def _scores(self, labels: Ints, names: Sequence[str]) -> dict[str, float]:
+        return score(labels, self.corpus.gold, names).known() if self.corpus.gold else {}
+
+    def _show(self, snapshot: Snapshot, labels: Ints, preview: bool = False) -> dict[str, float]:
+        """Make these the latest clusters. Returns what the curves get of them."""
+        names, progress = self.run.first_names, self.progress
+        sizes = np.bincount(labels, minlength=len(names))
+        progress.scores = self._scores(labels, () if preview else names)
+        progress.cluster_tokens = tuple(sizes.tolist())
+        progress.top_words = tuple(
+            map(tuple, commonest_words(self.corpus.text, labels, len(sizes)))
+        )
+        frame = Frame(
+            step=snapshot.step,
+            phase=snapshot.phase,
+            preview=preview,
+            cluster_tokens=progress.cluster_tokens,
+            top_words=progress.top_words,
+        )
+        append_frame(self.run.folder, frame)
+        return progress.scores | {"clusters_used": int(np.count_nonzero(sizes))}
+
     def _score(self, snapshot: Snapshot, ending: bool) -> None:
-        started, text, gold = perf_counter(), self.corpus.text, self.corpus.gold
-        tagger = snapshot.tagger()
+        started, tagger = perf_counter(), snapshot.tagger()
         check_finite(values := tagger.measure(), snapshot.step)
-        labels, cost = tagger.labels(text), perf_counter() - started
-        sizes = np.bincount(labels, minlength=tagger.clusters)
-        scores = score(labels, gold, self.run.first_names).known() if gold else {}
-        self.progress.scores, self.progress.cluster_tokens = scores, tuple(sizes.tolist())
-        self.progress.top_words = tuple(map(tuple, commonest_words(text, labels, tagger.clusters)))
+        labels, cost = tagger.labels(self.corpus.text), perf_counter() - started
         self.progress.notes = tagger.notes()
-        self._log(snapshot, values | scores | {"clusters_used": int(np.count_nonzero(sizes))})
+        self._log(snapshot, values | self._show(snapshot, labels))
         gap = max(SCORE_EVERY, SCORE_PAYBACK * cost, SCORE_GROWTH * min(self.seconds, 300))
         self._next_score = self.seconds + gap
         if ending or self.seconds >= self._next_checkpoint:
-            if ending or self.run.method.own_vectors:  # an SVD can wait until it is needed
-                save_word_vectors(self.run, snapshot.step, tagger, text)
-            self._checkpoint(snapshot, tagger, labels)
+            self._checkpoint(snapshot, tagger, labels, self.progress.scores, ending)
 
-    def _checkpoint(self, snapshot: Snapshot, tagger: Tagger, labels: Ints) -> None:
+    def _checkpoint(
+        self,
+        snapshot: Snapshot,
+        tagger: Tagger,
+        labels: Ints,
+        scores: dict[str, float],
+        ending: bool,
+    ) -> None:
         self._next_checkpoint = self.seconds + CHECKPOINT_EVERY
+        if ending or self.run.method.own_vectors:  # an SVD can wait until it is needed
+            save_word_vectors(self.run, snapshot.step, tagger, self.corpus.text)
         sure = {} if (confidence := tagger.confidence()) is None else {CONFIDENCE: confidence}
         self._save(MODEL, snapshot, {LABELS: labels, **sure})
-        set_fields(self.run, step=snapshot.step, seconds=self.seconds, scores=self.progress.scores)
+        set_fields(self.run, step=snapshot.step, seconds=self.seconds, scores=scores)
 
     def _save(self, milestone: str, snapshot: Snapshot, extra: Arrays) -> None:
         state = snapshot.state(milestone == MODEL)

@@ -31,7 +31,11 @@ def test_gold_tags_never_steer(short_corpus, method):
 
 
 def test_training_continues_from_any_snapshot_to_the_same_model(short_corpus, method):
-    states = [snapshot.state(True) for snapshot in snapshots(method, short_corpus.text)]
+    states = [
+        snapshot.state(True)
+        for number, snapshot in enumerate(snapshots(method, short_corpus.text))
+        if not snapshot.preview or number % 5 == 0 or snapshot.step == snapshot.steps
+    ]
     assert len(states) > 3
     for state in states if METHODS[method].rival else states[:-1]:
         end = last(snapshots(method, short_corpus.text, state)).state(True)

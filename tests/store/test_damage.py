@@ -49,7 +49,7 @@ def test_a_damaged_run_is_not_said_to_be_absent(run, name):
 
 def test_a_model_tags_without_its_name_its_curves_or_its_corpus(workspace, corpus, run, tmp_path):
     expected = posmi.tag(posmi.train(corpus, "brown", workspace=posmi.Workspace(tmp_path)), TEXT)
-    for name in ("name.txt", "metrics.jsonl", "progress.json"):
+    for name in ("name.txt", "metrics.jsonl", "frames.jsonl", "progress.json"):
         (run.folder / name).write_bytes(b"\xff")
     flip(workspace.layout.corpora / corpus.digest / "tokens.safetensors")
     assert posmi.tag(run, TEXT) == run.model().detached().tag(TEXT) == expected

@@ -36,7 +36,7 @@ def _joined(opinions: Sequence[Floats], rows: Ints | slice) -> Floats:
     return np.concatenate([opinion[rows] for opinion in opinions], axis=1, dtype=np.float32)
 
 
-def _sample(counts: Floats) -> tuple[Ints, Floats]:
+def even_sample(counts: Floats) -> tuple[Ints, Floats]:
     """The rows that an even sample of the counts meets, and the share of it that each has."""
     ends = counts.cumsum(dtype=np.float64)
     places = (np.arange(SAMPLE_TOKENS) + 0.5) * (ends[-1] / SAMPLE_TOKENS)
@@ -52,7 +52,7 @@ def embed(
     whitening: float = 0,
 ) -> Floats:
     """(T, size) unit vectors: the joined opinions, by PCA over an even sample of the counts."""
-    rows, shares = _sample(counts)
+    rows, shares = even_sample(counts)
     sample = _joined(opinions, rows)
     mean = shares @ sample
     sample -= mean
@@ -159,12 +159,19 @@ def confidence(opinions: Sequence[Floats], counts: Floats, labels: Ints, threads
 
 def _tried_on(vectors: Floats, counts: Floats, size: int) -> tuple[Floats, Floats]:
     """What stands for a large corpus's words while clusterings are tried."""
-    rows, shares = _sample(counts)
+    rows, shares = even_sample(counts)
     return (
         (vectors[rows], shares * SAMPLE_TOKENS)
         if 10 * size < len(rows) < len(counts)
         else (vectors, counts)
     )
+
+
+def partition(vectors: Floats, counts: Floats, size: int, rng: np.random.Generator) -> Ints:
+    """(T,) labels, from one try."""
+    clusters = cluster_once(*_tried_on(vectors, counts, size), size, rng)[1]
+    labels: Ints = clusters.closeness(vectors).argmax(1)
+    return labels
 
 
 def classes(
@@ -174,14 +181,11 @@ def classes(
     labels = opinions[0].shape[1]
     vectors = embed(opinions, counts**PCA_POWER, 2 * labels, rng)
 
-    def partition(given: tuple[float, np.random.Generator]) -> Ints:
-        size = max(2, int(given[0] * labels))
-        clusters = cluster_once(*_tried_on(vectors, counts, size), size, given[1])[1]
-        found: Ints = clusters.closeness(vectors).argmax(1)
-        return found
+    def at_size(given: tuple[float, np.random.Generator]) -> Ints:
+        return partition(vectors, counts, max(2, int(given[0] * labels)), given[1])
 
     return list(
-        in_parallel(partition, zip(CLASS_SIZES, rng.spawn(len(CLASS_SIZES)), strict=True), threads)
+        in_parallel(at_size, zip(CLASS_SIZES, rng.spawn(len(CLASS_SIZES)), strict=True), threads)
     )
 
 

@@ -6,13 +6,13 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from posmi_core.corpus.text import Floats
+from posmi_core.corpus.text import Floats, Ints
 from posmi_core.methods.base import Resources
 from posmi_core.methods.consensus.agreement import classes, describe
 from posmi_core.methods.consensus.member import CpuMember, Member
 from posmi_core.methods.consensus.problem import BOTH_SIDES, Problem
 from posmi_core.methods.consensus.settings import MOST_LABELS, ConsensusSettings
-from posmi_core.numerics.threads import in_parallel, single_blas
+from posmi_core.numerics.threads import in_parallel
 
 # A round's members take these in turn. Two words on one side say enough once their classes show.
 FIRST_VIEWS = (*[BOTH_SIDES] * 6, (-1,), (1,))
@@ -33,25 +33,26 @@ class _Learner:
         offsets: tuple[int, ...],
     ) -> None:
         self._counts, words, view = problem.counts, problem.words.merged, problem.view(offsets)
+        self.offsets = offsets
         self._heat, self._cold = HEATS[len(offsets)], COOLING * settings.iterations
         rng = np.random.default_rng(np.random.SeedSequence(settings.seed, spawn_key=[number]))
         shape = words.features.shape[1], min(problem.labels, MOST_LABELS)
         start = FIRST_SPREAD * rng.standard_normal(shape, dtype=np.float32)
         parts = words, problem.counts, replace(view, linear=view.linear.merged), start
         if device == "cpu":
-            self._member: Member = CpuMember(*parts)
+            self.member: Member = CpuMember(*parts)
         else:
             from posmi_core.methods.consensus.torch_member import TorchMember
 
-            self._member = TorchMember(*parts, device)
+            self.member = TorchMember(*parts, device)
 
     def take(self, steps: range) -> None:
         for step in steps:
             left = max(0, 1 - step / self._cold)
-            self._member.step(RATE, LAST_HEAT + left * (self._heat - LAST_HEAT))
+            self.member.step(RATE, LAST_HEAT + left * (self._heat - LAST_HEAT))
 
     def opinion(self) -> Floats:
-        return describe(*self._member.result(), self._counts)
+        return describe(*self.member.result(), self._counts)
 
 
 class Ensemble:
@@ -69,10 +70,21 @@ class Ensemble:
         self._threads = resources.threads if resources.device == "cpu" else 1
         self._rounds = settings.rounds(len(problem.text.words))
         self.finished, self._wave = finished, list[_Learner]()
+        self.round, self.steps_taken = 1, 0  # of the members that trained last
 
     def opinions(self) -> list[Floats]:
         """Until a member has finished, those in training speak."""
         return self.finished or [learner.opinion() for learner in self._wave]
+
+    def first_labels(self) -> Ints:
+        """(T,) by the first member, finished or not."""
+        own = self.finished[0] if self.finished else self._wave[0].member.result()[0]
+        labels: Ints = own.argmax(1)
+        return labels
+
+    def bound(self) -> float | None:
+        """Of a member that trained last, if one sees both neighbours: the others' lie lower."""
+        return next((own.member.bound() for own in self._wave if own.offsets == BOTH_SIDES), None)
 
     def train(self) -> Iterator[int]:
         """Pauses now and then, with the number of steps that all members have taken together."""
@@ -81,17 +93,24 @@ class Ensemble:
             len(self._problem.counts) * max(16, min(self._problem.labels, MOST_LABELS)),
         )
         stride = int(np.clip(WORK_PER_PAUSE // cells, 1, 200))
-        for start, end in pairwise(accumulate(self._rounds, initial=0)):
+        for number, (start, end) in enumerate(pairwise(accumulate(self._rounds, initial=0)), 1):
+            self.round = number
             problem = self._informed_by(start) if len(self.finished) < end else self._problem
             while (first := len(self.finished)) < end:
                 self._wave.clear()
                 self._wave = self._begin(
                     problem, range(first, min(first + self._threads, end)), start
                 )
-                for done in range(0, steps, stride):
+                self.steps_taken = done = 0
+                if not first:
+                    yield 0
+                while done < steps:
+                    more = stride if first else min(stride, max(1, done // 8))  # to be watched
+                    self._advance(range(done, min(done + more, steps)))
+                    self.steps_taken = done = min(done + more, steps)
+                    if done == steps:
+                        self.finished += in_parallel(_Learner.opinion, self._wave, len(self._wave))
                     yield first * steps + done * len(self._wave)
-                    self._advance(range(done, min(done + stride, steps)))
-                self.finished += in_parallel(_Learner.opinion, self._wave, len(self._wave))
         self._wave.clear()
 
     def _informed_by(self, members: int) -> Problem:
@@ -99,8 +118,7 @@ class Ensemble:
         if not members:
             return self._problem
         rng, counts = np.random.default_rng([self._settings.seed, members]), self._problem.counts
-        with single_blas():
-            found = classes(self.finished[:members], counts, rng, self._resources.threads)
+        found = classes(self.finished[:members], counts, rng, self._resources.threads)
         return self._problem.with_classes(found)
 
     def _begin(self, problem: Problem, numbers: range, start: int) -> list[_Learner]:

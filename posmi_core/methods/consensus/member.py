@@ -25,6 +25,9 @@ class Member(Protocol):
     def result(self) -> tuple[Floats, Floats]:
         """(T, L) q, and (T, L) each word's context logits, summed over its tokens."""
 
+    def bound(self) -> float:
+        """H(Z) − H(q, p)."""
+
 
 def _parts(matrix: Sparse) -> tuple[Ints, Ints, Floats]:
     return matrix.indptr, matrix.indices, matrix.data
@@ -104,3 +107,8 @@ class CpuMember:
     def result(self) -> tuple[Floats, Floats]:
         kernels.product(*_parts(self._view.neighbours), self.p.logits, self.q.gradient)
         return self.q.softmax[:, : self._labels], self.q.gradient[:, : self._labels]
+
+    def bound(self) -> float:
+        logs = self._log_shares(self._counts)
+        entropy = -float((np.exp(logs) * logs).sum())
+        return entropy - cross_entropy(self._view, self.p, self.q.softmax)

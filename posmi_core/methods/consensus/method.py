@@ -55,7 +55,7 @@ METHOD = Method(
     "opinions are pooled. The most accurate from your text alone, in seconds.",
     ConsensusSettings,
     lambda: Implementation(train, restore, cost),
-    curves=("objective", "entropy", "cross_entropy", "agreement"),
+    curves=("member_objective", "halves_agreement"),
     duration=Duration(
         17,
         0.55,

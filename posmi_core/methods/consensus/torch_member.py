@@ -49,17 +49,27 @@ class TorchMember:
         self._neighbours, self._pairs = (_Entries(m, device) for m in (view.neighbours, view.pairs))
         self._counts, self._steps = _moved(counts[:, None], device), 0
 
+    def _total_bound(self, q: Tensor, logits: Tensor) -> Tensor:
+        """N · (H(Z) − H(q, p))."""
+        sizes, pairs = (self._counts * q).sum(0), self._pairs
+        both = logits.index_select(0, pairs.rows) + logits.index_select(0, pairs.columns)
+        return (
+            (q * (self._neighbours @ logits)).sum()
+            - (pairs.values * both.logsumexp(1)).sum()
+            - (sizes * (sizes / sizes.sum()).log()).sum()
+        )
+
+    def bound(self) -> float:
+        q = (self.q.features @ self.q.weights).softmax(1)
+        return float(self._total_bound(q, self.p.features @ self.p.weights) / self._counts.sum())
+
     def step(self, rate: float, heat: float) -> None:
         with torch.enable_grad():
             weights = [own.weights.detach().requires_grad_() for own in (self.q, self.p)]
             log_q = (self.q.features @ weights[0]).log_softmax(1)
-            logits, q, pairs = self.p.features @ weights[1], log_q.exp(), self._pairs
-            sizes, types = (self._counts * q).sum(0), q.sum(0)
-            both = logits.index_select(0, pairs.rows) + logits.index_select(0, pairs.columns)
+            types = (q := log_q.exp()).sum(0)
             climbed = (
-                (q * (self._neighbours @ logits)).sum()
-                - (pairs.values * both.logsumexp(1)).sum()
-                - (sizes * (sizes / sizes.sum()).log()).sum()
+                self._total_bound(q, self.p.features @ weights[1])
                 + TYPE_WEIGHT * (types * (types / types.sum()).log()).sum()
                 - heat * (self._counts * q * log_q).sum()
             )

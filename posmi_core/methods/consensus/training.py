@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import chain
 
 import numpy as np
 
 from posmi_core.corpus.text import Floats, Text
-from posmi_core.methods.base import Resources, Snapshot
+from posmi_core.methods.base import Preview, Resources, Snapshot
 from posmi_core.methods.consensus.agreement import agree, pooled
 from posmi_core.methods.consensus.ensemble import Ensemble
 from posmi_core.methods.consensus.fitting import fit
+from posmi_core.methods.consensus.following import Follower
 from posmi_core.methods.consensus.model import ConsensusModel
 from posmi_core.methods.consensus.problem import Problem
 from posmi_core.methods.consensus.refinement import refine
@@ -28,23 +28,32 @@ def train(
     text: Text, settings: ConsensusSettings, resources: Resources, state: State | None, steps: int
 ) -> Iterator[Snapshot]:
     """A state holds the finished members. The others start again, and reach the same result."""
-    problem, members = Problem(text, settings), sum(settings.rounds(len(text.words)))
+    problem, rounds = Problem(text, settings), settings.rounds(len(text.words))
     stored = state.arrays if state else {}
     finished = [stored[name] for name in sorted(stored) if name.startswith(OPINION)]
     ensemble = Ensemble(problem, settings, resources, finished)
+    follower = Follower(problem, ensemble, settings.seed)
 
     def model(tries: int) -> ConsensusModel:
-        with single_blas():
-            opinions, rng = ensemble.opinions(), np.random.default_rng(settings.seed)
-            counts = problem.counts
-            vectors = refine(pooled(opinions, counts, rng), problem)
-            verdict = agree(
-                vectors, opinions, counts, problem.labels, tries, rng, resources.threads
-            )
-            return fit(problem, verdict)
+        opinions, rng = ensemble.opinions(), np.random.default_rng(settings.seed)
+        counts = problem.counts
+        vectors = refine(pooled(opinions, counts, rng), problem)
+        verdict = agree(vectors, opinions, counts, problem.labels, tries, rng, resources.threads)
+        order = follower.order(verdict.posteriors.argmax(1))
+        return fit(problem, verdict._replace(posteriors=verdict.posteriors[:, order]))
+
+    def phase() -> str:
+        if not finished:
+            return f"the first member, step {ensemble.steps_taken:,} of {settings.iterations:,}"
+        if len(finished) == sum(rounds):
+            return "pooling their opinions"
+        return f"round {ensemble.round}: {len(finished)} of {sum(rounds)} members trained"
 
     def snapshot(
-        step: int, model: Callable[[], ConsensusModel], opinions: list[Floats]
+        step: int,
+        model: Callable[[], ConsensusModel],
+        opinions: list[Floats],
+        preview: Callable[[], Preview | None] = lambda: None,
     ) -> Snapshot:
         def state(resumable: bool) -> State:
             kept = {f"{OPINION}{number:04}": own for number, own in enumerate(opinions)}
@@ -53,20 +62,16 @@ def train(
         def tagger() -> ConsensusTagger:
             return ConsensusTagger(text, model())
 
-        done = step // settings.iterations
-        phase = (
-            f"{done} of {members} members trained" if done < members else "pooling their opinions"
-        )
-        return Snapshot(step, steps, step * len(text), {}, tagger, state, phase=phase)
+        return Snapshot(step, steps, step * len(text), {}, tagger, state, None, phase(), preview)
 
-    for step in chain(ensemble.train(), [members * settings.iterations]):
-        if state and step <= state.step:  # still catching up
-            yield snapshot(
-                state.step, cache(partial(ConsensusModel.from_arrays, stored)), finished[:]
-            )
-        else:
-            yield snapshot(step, cache(partial(model, 1)), finished[:])
-    last = model(max(2, min(TRIES, CLUSTERS_TRIED // problem.labels)))
+    with single_blas():
+        for step in ensemble.train():
+            if state and step <= state.step:  # still catching up
+                own = cache(partial(ConsensusModel.from_arrays, stored))
+                yield snapshot(state.step, own, finished[:])
+            else:
+                yield snapshot(step, cache(partial(model, 1)), finished[:], follower.preview)
+        last = model(max(2, min(TRIES, CLUSTERS_TRIED // problem.labels)))
     yield snapshot(steps, lambda: last, [])
 
 

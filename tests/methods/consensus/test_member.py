@@ -35,6 +35,7 @@ def test_the_kernels_take_the_steps_that_autograd_derives(corpus, labels, offset
         assert np.abs(own.weights).max() > 0.1 and not own.weights[:, labels:].any()
     for own, other in zip(ours.result(), oracle.result(), strict=True):
         np.testing.assert_allclose(own, other, rtol=1e-3, atol=5e-3)
+    assert ours.bound() == pytest.approx(oracle.bound(), abs=1e-3)
 
 
 @pytest.mark.parametrize("offsets", [(-1, 1), (1,), (-2, -1)])
