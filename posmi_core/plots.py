@@ -31,11 +31,12 @@ def plot_training(*runs: Run, measure: str | None = None) -> go.Figure:
     Example:
         >>> figure = posmi.plot_training(run, measure="many_to_one")
     """
-    own = [name for run in runs for name in run.method.curves if name != "batch_objective"]
+    table = queries.history(runs)
+    own = [n for run in runs for n in run.method.curves if n != "batch_objective" and n in table]
     measure = measure or (*own, "objective")[0]
     if measure not in CURVES:
         raise PosmiError(f"There is no measure {quote(measure)}. Choose from {', '.join(CURVES)}.")
-    return curve_figure(queries.history(runs), measure)
+    return curve_figure(table, measure)
 
 
 def plot_confusion(run: Run, other: Run | None = None, *, shares: Shares = "rows") -> go.Figure:
