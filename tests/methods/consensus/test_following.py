@@ -8,6 +8,7 @@ import pytest
 import posmi_core as posmi
 from posmi_core.methods.base import Resources
 from posmi_core.methods.consensus.following import numbering
+from posmi_core.queries import history
 from posmi_core.store.frames import read_frames
 from tests.support import last, snapshots
 
@@ -37,7 +38,7 @@ def test_clusters_keep_their_numbers_to_the_end_whether_or_not_anyone_looks(corp
 
 def test_a_run_records_its_learning_and_can_be_replayed(corpus):
     run = posmi.train(corpus, effort="quick", progress=False)
-    curves, frames = posmi.history([run]), read_frames(run.folder)
+    curves, frames = history([run]), read_frames(run.folder)
     first = curves[curves["round"] == 0]
     assert first["member_objective"].iloc[-1] > first["member_objective"].iloc[0] + 0.3
     assert first["many_to_one"].iloc[-1] > first["many_to_one"].iloc[0] + 10
