@@ -28,7 +28,7 @@ CHARTS = {
     "Corpus": ".st-key-tag-shares .barlayer .point",
     "Train": ":is(.st-key-batch_objective, .st-key-member_objective) .scatterlayer .trace",
     "Confusion": "[class*=st-key-matrix] .scatterlayer .point",
-    "Map": "[class*=st-key-map-] .scatterlayer .point",
+    "Map": ".posmi-map[data-drawn]",
     "Word": "[class*=st-key-q-] .barlayer .point",
 }
 # What trains, the methods to toggle for that, and a setting that makes it last.

@@ -42,6 +42,9 @@ def steps(page: Page, home: Path) -> Iterator[tuple[str, Locator | None]]:
 
     open_page(page, "Map")
     text("UMAP of the vectors").wait_for()
+    settle(page)
+    page.locator(".posmi-map-list").get_by_role("button", name="dog", exact=True).click()
+    text("Nearest on the map").wait_for()
     yield "map", None
 
     open_page(page, "Lexicon")

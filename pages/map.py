@@ -1,54 +1,70 @@
 import streamlit as st
 
-from pages.views.map.chosen_words import search, show_selected
+from pages.views.map.beside import show_list, show_word
+from pages.views.map.colourings import titles
+from pages.views.map.drawing import draw_map, placed
 from pages.views.map.layout import layout
+from pages.views.map.picks import picks_of
 from pages.widgets import display, edit_controls
 from pages.widgets.frame import page
 from pages.widgets.sentences import show_occurrences
-from posmi_core.figures.word_map import Colouring, map_figure
-from posmi_core.queries import confidence_title
+from posmi_core.analysis.disputes import disputed_words
+from posmi_core.queries import distinct_names
 from posmi_core.store.derived import words_of
 
-COLOURINGS: dict[Colouring, str] = {
-    "cluster": "Cluster",
-    "gold_tag": "Gold tag",
-    "count": "Frequency",
-}
-SIZES = (500, 2_000, 5_000, 10_000)
+SIZES = (500, 2_000, 5_000, 10_000, 20_000)
 
 with page("map") as view:
     run = view.need_model()
-    every_word, gold = words_of(run), run.corpus.gold
-    colourings: dict[Colouring, str] = {**COLOURINGS, "confidence": confidence_title(run)}
+    words, others = words_of(run), view.other_runs(run)
 
     controls = st.container(horizontal=True, vertical_alignment="bottom", gap="small")
-    colour = controls.segmented_control(
-        "Colour by",
-        [name for name in colourings if name in every_word],
-        default="cluster",
-        required=True,
-        format_func=colourings.__getitem__,
-        help=None if gold else "With gold tags, the words could be coloured by them too.",
-    )
     query = controls.text_input(
         "Search",
-        placeholder="A word, or -ing, or un-",
+        placeholder="dog, -ing, un-",
         icon=":material/search:",
-        width=210,
-        help="Rings the word. A hyphen searches for an ending or a beginning.",
+        width=160,
+        help="Searches every word of the corpus. A hyphen asks for an ending or a beginning.",
+    )
+    colour_place = controls.container(width=140)
+    names = dict(zip(others, distinct_names([*others.values()]), strict=True))
+    other = others.get(
+        controls.selectbox(
+            "Compare with",
+            names,
+            None,
+            lambda id: names.get(id, id),
+            key=f"map-other-{run.id}",
+            placeholder="Another run" if others else "No other run",
+            disabled=not others,
+            width=190,
+            persist_state="session",
+            help="Marks the words that the two runs put in different classes. A cluster that one "
+            "run splits and the other keeps whole does not count.",
+        )
+        or ""
+    )
+    disputed = None
+    if other:
+        words["other_cluster"] = words_of(other)["cluster"]
+        disputed = disputed_words(*words[["cluster", "other_cluster", "count"]].to_numpy().T)
+    colourings = titles(run, words)
+    colour = colour_place.selectbox(
+        "Colour by",
+        colourings,
+        format_func=lambda column: colourings.get(column, column),
+        key="map-colour",
+        help=None if run.corpus.gold else "With gold tags, they could colour the words too.",
     )
     size = controls.selectbox(
         "Words",
         SIZES,
-        1,
+        2,
         format_func="{:,}".format,
-        width=100,
+        width=105,
         key="map-size",
         persist_state="session",
         help="How many of the commonest words to lay out.",
-    )
-    labels = controls.slider(
-        "Labels", 0, 200, 70, 10, help="Frequent words to spell out.", width=120
     )
     projection = controls.segmented_control(
         "Projection",
@@ -58,23 +74,21 @@ with page("map") as view:
         help="UMAP keeps neighbours together. PCA shows the two directions of most variance.",
     )
 
-    words = every_word.head(size)
-    with st.container():
-        points, drawn = layout(run, len(words), projection)
-        found = search(every_word, len(words), query)
-    words = words.assign(x=points[:, 0], y=points[:, 1])
-    figure = map_figure(
-        words, colour, labels, found, gold.names if gold else (), colourings["confidence"]
-    )
-    left, right = st.columns([2, 1])
+    size = min(size, len(words))
+    picks = picks_of(run, words, size, query)
+    with controls.container(key="layout-note", gap="xxsmall"):
+        places = layout(run, size, projection)
+    drawn = placed(run, words, places, picks)
+    left, right = st.columns([5, 2])
     with left:
-        key = f"map-{run.id}-{drawn}-{size}-{colour}-{labels}-{query}"
-        event = display.chart(figure, "map", key, toolbar=True, on_select="rerun")
+        draw_map(run, other, drawn, places, colour, picks, disputed)
         display.vectors_note(run)
-    lassoed = sorted({row for p in event["selection"]["points"] for row in p.get("customdata", ())})
     with right:
-        show_selected(run, words, lassoed, found)
-    if lassoed or found:
-        chosen = words["word"].iloc[lassoed or found].tolist()
-        edit_controls.move_words(run, chosen, "map", typed=not lassoed)
-        show_occurrences(run.corpus, run, lassoed or found)
+        if picks.chosen is None:
+            show_list(run, other, words, drawn, picks, disputed)
+        else:
+            show_word(run, other, words, picks, size)
+        if picks.words:
+            edit_controls.move_words(run, words["word"][picks.words].tolist(), "map", picks.typed)
+    if picks.words and picks.chosen is None:
+        show_occurrences(run.corpus, run, picks.words)

@@ -67,7 +67,7 @@ def plot_map(
     colour: Colouring = "cluster",
     projection: Literal["umap", "pca"] = "umap",
 ) -> go.Figure:
-    """Draw the commonest words in the plane. A run's first UMAP takes a while, and is then kept.
+    """Draw the commonest words in the plane. A run's first UMAP takes seconds, and is then kept.
 
     Args:
         run: A run that has a model.
@@ -88,7 +88,8 @@ def plot_map(
         points = pca(derived.word_vectors(run)[:words])
     else:
         points = projections.wait_for_umap(run, len(table))
-    return map_figure(table.assign(x=points[:, 0], y=points[:, 1]), colour)
+    table, gold = table.assign(x=points[:, 0], y=points[:, 1]), run.corpus.gold
+    return map_figure(table, colour, gold.names if gold else (), queries.confidence_title(run))
 
 
 def plot_bias(table: pd.DataFrame, *, scale: Scale = "absolute") -> go.Figure:

@@ -87,7 +87,7 @@ def test_reading_imports_nothing_heavy_and_a_consensus_needs_no_torch(tmp_path):
     code = f"""if True:
         import sys, posmi_core as posmi, posmi_core.cli
         posmi.read_corpus("tests/corpus/awkward/lone_quote.tsv")
-        print({{"torch", "streamlit", "pandas", "umap", "numba"}} & set(sys.modules))
+        print({{"torch", "streamlit", "pandas", "numba"}} & set(sys.modules))
         posmi.fit(posmi.demo_corpus(20), iterations=2).save({str(tmp_path / "model")!r})
         print(len(posmi.load_model({str(tmp_path / "model")!r}).tag("A zorble.")[0]))
         print({{"torch", "streamlit"}} & set(sys.modules))"""

@@ -9,11 +9,3 @@ window.posmiDropRepeat ??= (click) => {
   }
 };
 window.addEventListener("click", window.posmiDropRepeat, true);
-
-// plotly does not report that a legend has hidden points which were lassoed. So drop the lasso,
-// as a double click on the chart does.
-window.posmiDropLasso ??= (click) => {
-  const chart = click.target.closest(".legendtoggle")?.closest(".js-plotly-plot");
-  if (chart?.layout.selections?.length) chart.emit("plotly_doubleclick");
-};
-window.addEventListener("mouseup", window.posmiDropLasso, true);

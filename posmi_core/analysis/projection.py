@@ -1,11 +1,12 @@
 """Word vectors laid out in the plane."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from posmi_core.corpus.text import Floats, Ints
 
-UMAP_NEIGHBOURS = 15
-UMAP_FEWEST_WORDS = 2 * UMAP_NEIGHBOURS  # below this it fails or means nothing
+ROWS_AT_ONCE = 512
 
 
 def pca(vectors: Floats) -> Floats:
@@ -17,11 +18,14 @@ def pca(vectors: Floats) -> Floats:
     return np.pad(points, ((0, 0), (0, 2 - points.shape[1])))
 
 
-def neighbour_graph(units: Floats, count: int) -> tuple[Ints, Floats]:
+def neighbour_graph(
+    units: Floats, count: int, meanwhile: Callable[[], None] = lambda: None
+) -> tuple[Ints, Floats]:
     """(n, count) each unit vector's nearest rows, itself first, and their cosine distances."""
     indices, distances = [], []
-    for start in range(0, len(units), 512):
-        block = (1 - units[start : start + 512] @ units.T).clip(min=0)
+    for start in range(0, len(units), ROWS_AT_ONCE):
+        meanwhile()
+        block = (1 - units[start : start + ROWS_AT_ONCE] @ units.T).clip(min=0)
         np.fill_diagonal(block[:, start:], -1)
         near = np.argpartition(block, count - 1, axis=1)[:, :count]
         near = np.take_along_axis(near, np.take_along_axis(block, near, 1).argsort(1), 1)
@@ -30,22 +34,14 @@ def neighbour_graph(units: Floats, count: int) -> tuple[Ints, Floats]:
     return np.concatenate(indices), np.concatenate(distances)
 
 
-def umap(units: Floats) -> Floats:
-    """(n, 2) a UMAP layout. It holds the GIL while it compiles: call it in its own process.
+def place_beside(points: Floats, units: Floats, guests: Floats) -> Floats:
+    """(m, 2) places for more unit vectors, in the (n, 2) layout of `units`, which stays as it is.
 
-    Exact neighbours take less time than compiling the library's approximate search, and
-    starting from PCA keeps the layout oriented like the picture that it replaces.
+    Each lies by its nearest vector. A mean of several could fall in the gap between two clusters.
     """
-    from umap import UMAP
-
-    start = pca(units)
-    layout = UMAP(
-        n_neighbors=UMAP_NEIGHBOURS,
-        min_dist=0.25,
-        metric="cosine",
-        init=10 * start / max(np.abs(start).max(), 1e-6),
-        precomputed_knn=neighbour_graph(units, UMAP_NEIGHBOURS),
-        random_state=0,
-        n_jobs=1,
-    )
-    return np.asarray(layout.fit_transform(units), dtype=np.float32)
+    blocks = np.array_split(guests, len(guests) // ROWS_AT_ONCE + 1)
+    hosts = np.concatenate([(block @ units.T).argmax(1) for block in blocks])
+    spacing = np.ptp(points, axis=0) / np.sqrt(len(points)) / 4
+    spacing = spacing * np.bincount(hosts)[hosts, None] ** 0.25  # a crowd needs more
+    places: Floats = points[hosts] + spacing * np.random.default_rng(0).normal(size=(len(hosts), 2))
+    return places

@@ -1,4 +1,4 @@
-"""Words as points in the plane."""
+"""Words as points in the plane, for Python programs. The app draws its own map."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
@@ -8,28 +8,25 @@ import pandas as pd
 import plotly.graph_objects as go
 from rich.cells import cell_len
 
-from posmi_core.figures.style import ALERT, colour_of, figure, gold_colours, literal
+from posmi_core.figures.style import colour_of, figure, gold_colours, literal
 
 Colouring = Literal["cluster", "gold_tag", "count", "confidence"]
 
 DOUBT = [[0, "#a50f15"], [0.4, "#e6550d"], [0.7, "#e9b949"], [1, "#3b6fd4"]]
 SILENT = {"hoverinfo": "skip", "showlegend": False}
+LABELS = 80
 LABEL_ROOM = (0.012, 0.03)  # what a character takes up, as a share of the map's width and height
 
 
 def map_figure(
     words: pd.DataFrame,
     colour: Colouring = "cluster",
-    labels: int = 80,
-    found: Sequence[int] = (),
     tags: Sequence[str] = (),
     measure: str = "Confidence",
 ) -> go.Figure:
     """Draw the columns x, y, word, count, cluster and any gold_tag or confidence, commonest first.
 
-    Each point carries its row's index as custom data. Rings and labels carry none.
-    labels: how many of the commonest words to spell out, where they do not overlap.
-    found: rows to ring and to spell out first.
+    Each point carries its row's index as custom data.
     tags: the corpus's tags, in the order that fixes their colours.
     measure: what to call the confidence.
     """
@@ -47,8 +44,8 @@ def map_figure(
         hover = [f"{text}<br>{measure.lower()} {share:.2f}" for text, share in shares]
     weight = np.log(words["count"]) / np.log(max(2, words["count"].max()))
     words = words.assign(hover=hover, size=(4 + 11 * weight**2).round(1))
-    dots = {"opacity": 0.25 if found else 0.65, "line": {"width": 0}}
-    spelled = words.loc[list(_room_for_labels(words, list(found), labels))]
+    dots = {"opacity": 0.65, "line": {"width": 0}}
+    spelled = words.loc[list(_room_for_labels(words))]
     traces, texts = [], []
     for group, (name, rows, marker) in enumerate(_groups(words, colour, tags, measure)):
         legend = {"legendgroup": str(group)}
@@ -65,9 +62,6 @@ def map_figure(
         )
         if len(own := spelled[spelled.index.isin(rows.index)]):
             texts.append(_labels(own) | legend)  # which a click in the legend hides too
-    if found:
-        ring = {"symbol": "circle-open", "size": 14, "color": ALERT, "line": {"width": 2}}
-        traces.append(_points(words.loc[list(found)]) | SILENT | {"marker": ring})
     return figure(
         traces + texts,
         620,
@@ -121,16 +115,15 @@ def _groups(
                 yield literal(tag or "no tag"), by_tag[tag], {"color": own}
 
 
-def _room_for_labels(words: pd.DataFrame, found: list[int], count: int) -> Iterator[int]:
-    """Rows to spell out, in order of importance, skipping any that would cover another."""
+def _room_for_labels(words: pd.DataFrame) -> Iterator[int]:
+    """Rows to spell out, commonest first, skipping any that would cover another."""
     points = words[["x", "y"]].to_numpy()
     room = np.ptp(points, axis=0) * LABEL_ROOM
-    wanted = min(len(found), 40) if found else count
-    candidates = words.loc[found[:200]] if found else words.head(10 * count)
+    candidates = words.head(10 * LABELS)
     taken = np.empty((0, 3))  # x, y and half the width
     for row, word, x, y in candidates[["word", "x", "y"]].itertuples():
         half = room[0] * (cell_len(word[:20]) + 1) / 2
         across, up = np.abs(taken[:, 0] - x), np.abs(taken[:, 1] - y)
-        if len(taken) < wanted and not ((across < taken[:, 2] + half) & (up < room[1])).any():
+        if len(taken) < LABELS and not ((across < taken[:, 2] + half) & (up < room[1])).any():
             taken = np.vstack([taken, (x, y, half)])
             yield row

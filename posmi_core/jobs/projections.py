@@ -1,33 +1,37 @@
-"""UMAP layouts of a run, computed by a job in a process of its own and then kept."""
+"""UMAP layouts of a run, computed by a job and then kept."""
 
-import os
-import subprocess
-import sys
-import tempfile
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from posmi_core import disk
-from posmi_core.analysis.projection import UMAP_FEWEST_WORDS
+from posmi_core.analysis import umap
 from posmi_core.corpus.text import Floats
 from posmi_core.errors import PosmiError
-from posmi_core.job_pool import JOBS, Job
+from posmi_core.job_pool import JOBS, Job, Pool
+from posmi_core.numerics.threads import single_blas
 from posmi_core.store.derived import word_vectors
-from posmi_core.store.layout import PACKAGE_PARENT
 from posmi_core.store.run import Run
 
-ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+VERSION = 2  # the first stored no number
+POOL = Pool("layouts", 1)  # so that a map does not wait for runs that are training
+
+
+class Stored(NamedTuple):
+    points: Floats  # (words, 2)
+    current: bool  # or else it is from a posmi that packed the clusters more tightly
 
 
 def _path(run: Run, words: int) -> Path:
     return run.layout.derived(run.id) / f"umap-{run.checkpoint()['step']}-{words}.safetensors"
 
 
-def stored_umap(run: Run, words: int) -> Floats | None:
-    """(words, 2) the layout of the commonest words, if it has been computed."""
+def stored_umap(run: Run, words: int) -> Stored | None:
+    """The layout of the commonest words, if it has been computed."""
     with suppress(PosmiError):
-        return disk.load_arrays(_path(run, words))[0]["points"]
+        arrays, version = disk.load_arrays(_path(run, words))
+        return Stored(arrays["points"], version is not None)
     return None
 
 
@@ -36,52 +40,25 @@ def umap_job(run: Run, words: int) -> Job | None:
 
 
 def start_umap(run: Run, words: int) -> Job:
-    if words < UMAP_FEWEST_WORDS:
-        raise PosmiError(f"UMAP needs at least {UMAP_FEWEST_WORDS} words. PCA works with fewer.")
+    if words < umap.FEWEST_WORDS:
+        raise PosmiError(f"UMAP needs at least {umap.FEWEST_WORDS} words. PCA works with fewer.")
     path = _path(run, words)
-    return JOBS.submit(run.job_key(path.name), partial(_compute, word_vectors(run)[:words], path))
+    work = partial(_compute, word_vectors(run)[:words], path)
+    return JOBS.submit(run.job_key(path.name), work, pool=POOL)
 
 
 def wait_for_umap(run: Run, words: int) -> Floats:
-    if (points := stored_umap(run, words)) is None:
+    if (stored := stored_umap(run, words)) is None:
         job = start_umap(run, words)
         job.wait()
-        if (points := stored_umap(run, words)) is None:
+        if (stored := stored_umap(run, words)) is None:
             raise PosmiError(job.error or "The model changed while UMAP was computed. Try again.")
-    return points
+    return stored.points
 
 
 def _compute(vectors: Floats, path: Path, job: Job) -> None:
-    if job.stopping:
-        return
+    job.end_if_stopping()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as folder:
-        source, log = Path(folder, "vectors"), Path(folder, "log")
-        disk.save_arrays(source, {"vectors": vectors}, durable=False)
-        command = [
-            sys.executable,
-            "-m",
-            "posmi_core.jobs.umap_process",
-            str(source),
-            str(path),
-        ]
-        with (
-            log.open("wb") as output,
-            subprocess.Popen(
-                command,
-                cwd=PACKAGE_PARENT,
-                env=os.environ | ONE_THREAD,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-            ) as process,
-        ):
-            while process.poll() is None:
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(0.2)
-                if job.stopping:
-                    process.kill()
-                    return
-        if process.returncode:
-            said = log.read_text(errors="replace").strip().splitlines()
-            raise PosmiError(f"UMAP failed: {said[-1] if said else 'its process was killed.'}")
+    with single_blas():
+        points = umap.umap(vectors, job.end_if_stopping)
+    disk.save_arrays(path, {"points": points}, VERSION)

@@ -7,12 +7,6 @@ from benchmarks.browser import PATIENCE, chromium, find_chromium, serving
 
 expect.set_options(timeout=1000 * PATIENCE)
 
-QUICK_UMAP = """
-class UMAP:
-    def __init__(self, **options): pass
-    def fit_transform(self, vectors): return vectors[:, :2].copy()
-"""
-
 
 @pytest.fixture(scope="package")
 def browser():
@@ -33,7 +27,7 @@ def window(browser):
 @pytest.fixture(scope="package")
 def shared_server(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
-    with serving(folder, POSMI_HOME=str(folder / "home"), PYTHONPATH=str(folder)) as server:
+    with serving(folder, POSMI_HOME=str(folder / "home")) as server:
         yield server
 
 
@@ -46,14 +40,6 @@ def server(shared_server, workspace):
     before = len(shared_server.log.read_text())
     yield shared_server
     assert "Traceback" not in shared_server.log.read_text()[before:]
-
-
-@pytest.fixture
-def quick_umap(server):
-    """The server still starts a process for each layout, but one that has nothing to compile."""
-    (module := server.log.with_name("umap.py")).write_text(QUICK_UMAP)
-    yield
-    module.unlink()
 
 
 @pytest.fixture

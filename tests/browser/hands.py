@@ -52,23 +52,3 @@ def click_point(page, locator):
     page.locator(".hovertext").wait_for()
     page.mouse.down()
     page.mouse.up()
-
-
-def click_first_cell(page):
-    """At a hand's pace: a table misses a click that arrives in the same instant as the mouse."""
-    table, cell = page.locator(".dvn-scroller"), {"x": 30, "y": 50}
-    table.hover(position=cell)
-    page.wait_for_timeout(500)
-    table.click(position=cell, delay=100)
-
-
-def lasso(page, right):
-    """From the chart's left edge to this share of its width."""
-    box = page.locator(".nsewdrag").bounding_box()
-    corners = [(0.01, 0.02), (right, 0.02), (right, 0.98), (0.01, 0.98)]
-    points = [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in corners]
-    page.mouse.move(*points[0])
-    page.mouse.down()
-    for point in points[1:]:
-        page.mouse.move(*point, steps=5)
-    page.mouse.up()

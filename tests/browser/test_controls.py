@@ -1,10 +1,8 @@
 """A control acts once, on what the user saw, whatever another tab or a job does meanwhile."""
 
-import re
-
 import posmi_core as posmi
 from benchmarks.browser import button, open_page, settle, toggle_methods, type_into
-from tests.browser.hands import choose, expect, lasso
+from tests.browser.hands import choose, expect
 from tests.support import as_tsv, until
 
 
@@ -88,7 +86,7 @@ def test_a_dialog_outlasts_the_end_of_a_run_and_back_restores_a_choice(
     expect(page.locator(".posmi-headword")).to_have_text("dog")
 
 
-def test_each_correction_is_of_what_was_on_the_screen(server, page, run, quick_umap):
+def test_each_correction_is_of_what_was_on_the_screen(server, page, run):
     def edits(count):
         expect(page.get_by_text(f"Edits ({count})")).to_be_visible()
         settle(page)
@@ -113,29 +111,3 @@ def test_each_correction_is_of_what_was_on_the_screen(server, page, run, quick_u
     button(page, "Pin").click()
     expect(page.get_by_text("· pinned")).to_be_visible()
     assert run.corrections.pins == {"zorble"}
-
-    open_page(page, "Map")
-    expect(page.get_by_text("UMAP of the vectors")).to_be_visible()
-    settle(page)
-    labels = page.locator(".textpoint").count()
-    words = posmi.lexicon(run).query("count > 0")
-    hidden, points = (
-        words["cluster"] == words["cluster"].min(),
-        page.locator(".scatterlayer .point"),
-    )
-    page.locator(".legendtoggle").first.click()
-    expect(points).to_have_count(int((~hidden).sum()))
-    assert page.locator(".textpoint").count() < labels
-    lasso(page, 0.99)
-    expect(page.get_by_text(f"{points.count()} words selected")).to_be_visible()
-    page.locator(".legendtoggle").nth(1).click()  # which drops the lasso
-    expect(page.get_by_text("words on the map")).to_be_visible()
-    hidden |= words["cluster"] == words["cluster"][~hidden].min()
-    expect(points).to_have_count(int((~hidden).sum()))
-    settle(page)
-    lasso(page, 0.99)
-    expect(page.get_by_text(f"{(~hidden).sum()} words selected")).to_be_visible()
-    choose(page, re.compile("Put these"), "A new cluster")
-    button(page, "Pin").click()
-    until(lambda: len(run.edits.entries) == 4)
-    assert run.corrections.pins == {"zorble", *words["word"][~hidden]}

@@ -10,7 +10,6 @@ import psutil
 from benchmarks.browser import open_page, serving, settle
 from pages.widgets.navigation import PAGES
 from posmi_core.store.recorder import set_fields
-from tests.browser.conftest import QUICK_UMAP
 from tests.browser.hands import expect
 from tests.support import ROOT, as_tsv
 
@@ -21,7 +20,6 @@ def test_the_wheel_trains_and_serves_every_page_on_loopback_alone(
     site, home = tmp_path / "site", workspace.layout.root
     install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-build-isolation"]
     subprocess.run([*install, "--target", site, ROOT], check=True)
-    (site / "umap.py").write_text(QUICK_UMAP)
     (file := tmp_path / "corpus.tsv").write_text(as_tsv(corpus))
     posmi, environment = site / "bin" / "posmi", os.environ | {"PYTHONPATH": str(site)}
     train = [posmi, "train", file, "--method=kmeans", "--json"]

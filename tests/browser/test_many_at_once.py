@@ -12,7 +12,7 @@ from tests.support import POSMI, ROOT, as_tsv, until
 
 
 def test_five_sessions_and_a_command_train_and_project_at_once(
-    server, page, workspace, corpus, tmp_path, quick_umap
+    server, page, workspace, corpus, tmp_path
 ):
     workspace.add_corpus(corpus)
     (file := tmp_path / "same.tsv").write_text(as_tsv(corpus))

@@ -11,7 +11,7 @@ from benchmarks.browser import (
     toggle_methods,
     type_into,
 )
-from tests.browser.hands import choose, click_first_cell, click_point, expect, lasso
+from tests.browser.hands import choose, click_point, expect
 from tests.support import QUICK, read, until
 
 
@@ -55,17 +55,11 @@ def test_from_the_demo_to_a_words_neighbours(server, page, workspace):
     page.keyboard.press("Escape")
 
     open_page(page, "Map")
-    expect(page.get_by_text("This is PCA")).to_be_visible()
-    expect(page.locator(".scatterlayer .point")).to_have_count(len(ours.corpus.text.words))
     expect(page.get_by_text("UMAP of the vectors")).to_be_visible()
-    settle(page)
-    lasso(page, 0.5)
-    expect(page.get_by_text(re.compile(r"\d+ words selected"))).to_be_visible()
     type_into(page, "Search", "walk")
-    expect(page.get_by_text("1 word found")).to_be_visible()
-    settle(page)
-    click_first_cell(page)
+    button(page, "Open it on the Word page").click()
 
+    page.get_by_role("heading", name="Word", exact=True).wait_for()
     expect(page.locator(".posmi-headword")).to_have_text("walk")
     page.reload()
     nearest = posmi.neighbours(ours, "walk")["word"][0]
@@ -88,7 +82,7 @@ def test_from_the_demo_to_a_words_neighbours(server, page, workspace):
     until(lambda: workspace.runs() == [rival])
 
 
-def test_users_text_stays_text_on_every_page(server, page, quick_umap):
+def test_users_text_stays_text_on_every_page(server, page):
     words = ["<u>a</u>", "**b**", "$c$", ":smile:", "[d](e)", "www.f.invalid", "->", ":red[g]"]
     name = " ".join(words)
     corpus = read("".join(f"{word}\t{word}\n" for word in words), f"{words[1]}{words[3]}.tsv")
@@ -99,7 +93,7 @@ def test_users_text_stays_text_on_every_page(server, page, quick_umap):
         open_page(page, title)
         if title == "Word":
             choose(page, "Side by side with", "consensus")
-        page.locator(".js-plotly-plot").first.wait_for()
+        page.locator(".js-plotly-plot, .posmi-map[data-drawn]").first.wait_for()
         settle(page)
         main = page.get_by_test_id("stMain")
         shown = main.text_content().replace("\N{WORD JOINER}", "")

@@ -1,17 +1,14 @@
 """Each of these fails when the library that it leans on has changed."""
 
-import sys
-
 import numba
 import numpy as np
 import pytest
 
-from posmi_core.compat import late_timers, lazy_umap
+from posmi_core.compat import late_timers
 from posmi_core.compat import numba_vectors as vectors
 from posmi_core.compat.page_history import is_history_navigation
 from posmi_core.errors import PosmiError
 from posmi_core.numerics import lanes
-from tests.support import python
 
 
 def test_numbas_vectors_compute_as_numpy_does():
@@ -49,15 +46,3 @@ def test_streamlit_says_which_drawings_follow_back_and_forward():
     from streamlit.runtime.scriptrunner import ScriptRunContext
 
     assert not is_history_navigation(ScriptRunContext) and is_history_navigation(object())
-
-
-def test_umaps_declared_types_are_put_off():
-    code = "from posmi_core.compat.lazy_umap import *; print(import_umap_lazily())"
-    assert int(python(code)) > 10
-
-
-def test_an_umap_that_needs_its_types_is_imported_the_usual_way(tmp_path, monkeypatch):
-    code = "import numba\ndouble = numba.njit('i8(i8)')(lambda x: 2 * x)\ndouble.signatures[0]"
-    (tmp_path / "umap.py").write_text(code)
-    monkeypatch.syspath_prepend(tmp_path)
-    assert lazy_umap.import_umap_lazily() == 0 and sys.modules.pop("umap").double(2) == 4

@@ -40,7 +40,7 @@ FIGURES = {
     "tags": lambda: tag_share_figure(ROW),
     "curve": lambda: curve_figure(ROW, "objective"),
     "posterior": lambda: posterior_figure(ROW),
-    "map by cluster": lambda: map_figure(WORDS, "cluster", found=[0]),
+    "map by cluster": lambda: map_figure(WORDS, "cluster"),
     "map by tag": lambda: map_figure(WORDS, "gold_tag"),
     "map by count": lambda: map_figure(WORDS, "count"),
 }
@@ -59,12 +59,9 @@ def test_a_cluster_has_one_colour_and_no_other_has_it():
     assert len(set(map(colour_of, range(200)))) == 200
 
 
-def test_labels_skip_words_that_would_cover_a_commoner_one_unless_searched_for():
-    def labels(**options):
-        return list(map_figure(WORDS, **options).select_traces({"mode": "text"}))
-
-    assert sorted(x for trace in labels() for x in trace.x) == [0, 1]
-    assert [trace.text for trace in labels(found=[1])] == [("1999",)]
+def test_labels_skip_words_that_would_cover_a_commoner_one():
+    labels = map_figure(WORDS).select_traces({"mode": "text"})
+    assert sorted(x for trace in labels for x in trace.x) == [0, 1]
 
 
 @pytest.mark.parametrize(("cluster", "title"), [(0, "VERB"), (2, "VERB"), (2, "2 VERB")])

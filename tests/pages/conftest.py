@@ -7,10 +7,12 @@ from posmi_core.jobs import projections
 
 @pytest.fixture(autouse=True)
 def quick_umap(monkeypatch):
-    """UMAP compiles for a long time. The browser test runs the real one."""
+    """Most tests need no real layout, nor a job that outlasts them."""
 
     def compute(vectors, path, job):
-        disk.save_arrays(path, {"points": np.ascontiguousarray(vectors[:, :2])})
+        disk.save_arrays(
+            path, {"points": np.ascontiguousarray(vectors[:, :2])}, projections.VERSION
+        )
 
     monkeypatch.setattr(projections, "_compute", compute)
 

@@ -7,15 +7,17 @@ import pytest
 import posmi_core as posmi
 from pages.widgets.navigation import PAGES
 from posmi_core.corpus.files import Upload
-from posmi_core.errors import PosmiError
 from posmi_core.experiments.grids import stored_grids
 from posmi_core.job_pool import JOBS
-from posmi_core.jobs import projections
 from posmi_core.store.recorder import set_fields
 from tests.pages.visits import errors, keyed, labelled, press, shown, visit
 from tests.support import QUICK, SMALL, as_tsv, read, small, until
 
 CHARTLESS = "lexicon", "teach", "tagger", "experiments"
+
+
+def charts(app, page):
+    return app.get("bidi_component" if page == "map" else "plotly_chart")
 
 
 @pytest.mark.parametrize("page", [name for name in PAGES if name != "corpus"])
@@ -47,7 +49,7 @@ def test_every_page_draws_for_every_kind_of_corpus(corpus, kind):
             too_few = (kind, page) == ("two words", "experiments")  # for the form's first grid
             assert ["only 2 word types" in error for error in errors(app)] == [True] * too_few
             assert app.title[0].value == PAGES[page][0]
-            assert app.get("plotly_chart") if drawn else len(app.main.get("html")) > 1, page
+            assert charts(app, page) if drawn else len(app.main.get("html")) > 1, page
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -87,21 +89,6 @@ def test_a_bad_setting_is_explained_and_starts_nothing(workspace, corpus, label,
     assert workspace.runs() == []
 
 
-def test_a_failed_umap_is_explained_and_can_be_tried_again(run, monkeypatch):
-    def fail(*arguments):
-        raise PosmiError("UMAP failed: no luck.")
-
-    words = len(run.corpus.text.words)
-    with monkeypatch.context() as patch:
-        patch.setattr(projections, "_compute", fail)
-        projections.start_umap(run, words).wait()
-    app = visit("map")
-    assert errors(app) == ["UMAP failed: no luck. This is PCA."]
-    press(app, "Try UMAP again")
-    until(lambda: projections.stored_umap(run, words) is not None)
-    assert any(caption.value.startswith("UMAP of") for caption in app.run().caption)
-
-
 @pytest.mark.parametrize("scale", ["absolute", "relative", "cosine", "alignment"])
 def test_the_bias_page_measures_what_its_link_asks_for(run, scale):
     app = visit("bias", sizes="10, all", average="0.9", weights="Early")
@@ -121,7 +108,8 @@ def test_the_word_and_map_pages_show_a_consensuss_confidence(corpus):
     assert any(
         f"Agreement** {confidence:.2f}" in x.value for x in visit("word", word="walk").markdown
     )
-    assert visit("map").dataframe[0].value["confidence"].between(0, 1).all()
+    beside = visit("map", word="walk").get("html")
+    assert any(f"agreement {confidence:.2f}" in html.proto.body for html in beside)
 
 
 def test_a_pretrained_run_works_on_every_page_and_is_marked(corpus, run):
@@ -130,7 +118,7 @@ def test_a_pretrained_run_works_on_every_page_and_is_marked(corpus, run):
     for page, app in apps.items():
         assert errors(app) == [] and app.title[0].value == PAGES[page][0]
         assert labelled(app.selectbox, "Run").options[0].endswith("(outside text)")
-        assert app.get("plotly_chart") or page in ("bias", *CHARTLESS)
+        assert charts(app, page) or page in ("bias", *CHARTLESS)
     assert apps["train"].dataframe[0].value["method"][0] == "pretrained (outside text)"
     assert "not trained by minibatch gradients" in apps["bias"].info[0].value
     labelled(apps["lexicon"].text_input, "Name of cluster 0").set_value("Mine").run()
@@ -214,24 +202,6 @@ def test_the_lexicon_page_merges_splits_sorts_and_undoes(run):
     endings = [word.lower()[::-1] for word in app.dataframe[-1].value["word"]]
     assert endings == sorted(endings) and len(endings) == len(run.corpus.text.words)
     assert errors(app) == [] and len(run.edits.entries) == 1
-
-
-def test_words_found_on_the_map_can_be_pinned_to_a_new_cluster(run):
-    app = visit("map")
-    labelled(app.text_input, "Search").set_value("-ly").run()
-    keyed(app.selectbox, "target-map").select(-1).run()
-    press(app, "Pin")
-    assert run.corrections.moves == {w: 13 for w in run.corpus.text.words if w.endswith("ly")} != {}
-    assert keyed(app.selectbox, "target-map").value is None
-
-
-def test_a_search_of_the_map_says_how_many_matches_are_not_on_it():
-    words = [f"w{n}x" for n in range(600)]
-    posmi.train(posmi.corpus_from_sentences([words]), "kmeans", clusters=2)
-    app = visit("map")
-    app.selectbox(key="map-size").select(500)
-    labelled(app.text_input, "Search").set_value("-x").run()
-    assert any("500 of the 600 words that match" in text for text in shown(app.markdown))
 
 
 def test_an_interrupted_runs_scores_are_marked_with_their_step(run):

@@ -1,0 +1,149 @@
+"""Beside the map: the chosen word in its sentences, or a list of words."""
+
+import html
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from pages.views.map.picks import Picks
+from pages.widgets import actions, display
+from pages.widgets.markup import plain
+from pages.widgets.tag_choices import correctable
+from posmi_core.analysis.concordance import concordance, spread
+from posmi_core.corpus.metadata import TRANSLATION
+from posmi_core.corpus.text import Ints
+from posmi_core.errors import quote
+from posmi_core.figures.markup import cluster_chip, isolated, text_direction
+from posmi_core.queries import confidence_title
+from posmi_core.store.run import Run
+
+MOST_ROWS, MOST_SENTENCES = 100, 40
+WHOLE = 1_000  # characters, past which even a word that wraps is cut
+BACK = -1
+
+
+def _link(id: int, content: str) -> str:
+    """The map listens for a click on it."""
+    return f'<button data-map-word="{id}">{content}</button>'
+
+
+def _count(number: int, thing: str = "word") -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def show_word(run: Run, other: Run | None, words: pd.DataFrame, picks: Picks, size: int) -> None:
+    """size: how many words were laid out."""
+    (id,) = picks.words
+    word, names = words.iloc[id], run.cluster_names
+    facts = [cluster_chip(word["cluster"], names), _count(word["count"], "token")]
+    if other:
+        facts.insert(1, f"other run {cluster_chip(word['other_cluster'], other.cluster_names)}")
+    if "confidence" in word:
+        facts.append(f"{confidence_title(run).lower()} {word['confidence']:.2f}")
+    if word.get("gold_tag"):
+        facts.append(f"gold {isolated(word['gold_tag'])}")
+    near = (_link(n, isolated(words["word"][n], WHOLE)) for n in picks.neighbours)
+    listed = picks.lassoed or picks.found
+    back = _link(BACK, f"← {_count(len(listed))}" if len(listed) > 1 else "Close")
+    guest = "It is too rare to have been laid out, so it lies by its nearest word. " * (id >= size)
+    positions = np.flatnonzero(run.corpus.text.tokens == id)
+    shown = spread(positions, MOST_SENTENCES)
+    lines = concordance(run.corpus, shown, run.labels(), width=9).assign(at=shown)
+    some = f"{len(lines)} of its {len(positions):,}" if len(lines) < len(positions) else "In its"
+    content = (
+        f'<div class="posmi-map-head"><span class="posmi-headword">{isolated(word["word"], 200)}'
+        f'</span><span class="posmi-quiet">{back}</span></div>'
+        f'<div class="posmi-map-facts">{" ".join(f"<span>{fact}</span>" for fact in facts)}</div>'
+        f'<div class="posmi-map-list posmi-map-word" tabindex="0"><div class="posmi-quiet">{guest}'
+        f'Nearest on the map</div><div class="posmi-map-near">{"".join(near)}</div>'
+        f'<div class="posmi-quiet">{some} sentences. Click the word to correct it.</div>'
+        f"{''.join(_sentence(line, word['cluster'], names) for line in lines.to_dict('records'))}"
+        "</div>"
+    )
+    correctable(content, "map", run, run.corpus.text)
+    open_word = partial(display.open_word, word["word"])
+    actions.button(
+        "Open it on the Word page",
+        "open-word",
+        open_word,
+        id,
+        icon=":material/arrow_forward:",
+        type="tertiary",
+    )
+
+
+def _sentence(line: dict[Any, Any], usual: int, names: Sequence[str]) -> str:
+    """A token in another cluster than the word's usual one says so."""
+    left, word, right = (isolated(line[part], WHOLE) for part in ("left", "word", "right"))
+    chip = "" if line["cluster"] == usual else f" {cluster_chip(line['cluster'], names)}"
+    meaning = line.get(TRANSLATION)
+    below = f'<div class="posmi-quiet"><i>{isolated(meaning, 400)}</i></div>' if meaning else ""
+    direction = text_direction(line["left"] + line["word"] + line["right"])
+    return (
+        f'<div class="posmi-map-line" dir="{direction}">'
+        f'{left} <mark data-token="{line["at"]}" title="{html.escape(names[line["cluster"]])}">'
+        f"{word}{chip}</mark> {right}{below}</div>"
+    )
+
+
+def show_list(
+    run: Run,
+    other: Run | None,
+    words: pd.DataFrame,
+    drawn: pd.DataFrame,
+    picks: Picks,
+    disputed: Ints | None,
+) -> None:
+    """The selected words, or else those found, those in dispute, or all that are drawn."""
+    if picks.lassoed:
+        rows, how, hint = words.iloc[picks.lassoed], "selected", "Click empty space to let go."
+    elif picks.found:
+        rows, how, hint = words.iloc[picks.found], "found", "In the whole vocabulary."
+        if (on_map := int(rows.index.isin(drawn.index).sum())) < len(rows):
+            hint += f" The commonest {on_map:,} are drawn."
+    elif picks.query:
+        st.markdown(plain(f"{quote(picks.query)} is not in the corpus."))
+        actions.button("Look it up", "look-up", partial(display.open_word, picks.query))
+        return
+    elif disputed is not None:
+        rows, how = words.iloc[disputed], "in dispute"
+        hint = (
+            f"They are {rows['count'].sum() / words['count'].sum():.1%} of the tokens. "
+            "The other words are faint."
+        )
+    else:
+        rows, how = words.iloc[drawn.index], "on the map"
+        hint = "Scroll to zoom. Click a word or a cluster's name, or drag with Shift to lasso."
+    ending = f"These are the commonest {MOST_ROWS}. The file has all." * (len(rows) > MOST_ROWS)
+    st.html(
+        f'<b>{_count(len(rows))} {how}</b><div class="posmi-quiet">{hint}</div>'
+        f'<div class="posmi-map-list {"posmi-map-picked" * bool(picks.words)}">'
+        f"{_table(run, other, rows.head(MOST_ROWS))}"
+        f'<div class="posmi-quiet">{ending}</div></div>'
+    )
+    display.download(rows.join(drawn[["x", "y"]]), "map-words")
+
+
+def _table(run: Run, other: Run | None, rows: pd.DataFrame) -> str:
+    def chips(own: Run, column: str) -> list[str]:
+        names = own.cluster_names
+        return [cluster_chip(cluster, names) for cluster in rows[column].tolist()]
+
+    spelled = zip(rows.index.tolist(), rows["word"].tolist(), strict=True)
+    columns = {
+        "Word": [_link(id, isolated(word, WHOLE)) for id, word in spelled],
+        "Count": [f"{count:,}" for count in rows["count"].tolist()],
+        "Cluster": chips(run, "cluster"),
+    }
+    if other:
+        columns["Other"] = chips(other, "other_cluster")
+    if "gold_tag" in rows:
+        columns["Gold"] = [isolated(tag, 16) for tag in rows["gold_tag"].tolist()]
+    head = "".join(f"<th>{title}</th>" for title in columns)
+    cells = zip(*columns.values(), strict=True)
+    body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in cells)
+    return f'<table class="posmi-table"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'

@@ -1,0 +1,75 @@
+"""Hands the words to the map in `chart/`, which the browser draws, zooms and labels by itself."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from pages.views.map.colourings import colourings
+from pages.views.map.layout import Layout
+from pages.views.map.picks import Picks, take
+from posmi_core.analysis.projection import place_beside
+from posmi_core.corpus.text import Ints
+from posmi_core.store.derived import word_vectors
+from posmi_core.store.run import Run
+
+FOLDER = Path(__file__).with_name("chart")
+SCRIPTS = ("camera", "dots", "regions", "labels", "painting", "scene", "gestures", "legend", "main")
+HTML, CSS = ((FOLDER / f"map.{kind}").read_text(encoding="utf-8") for kind in ("html", "css"))
+# One module, since a component's script cannot import files.
+JS = "\n".join((FOLDER / f"{name}.js").read_text(encoding="utf-8") for name in SCRIPTS)
+SIDE = 99_999  # positions travel as whole numbers up to this
+MOST_GUESTS = 2_000  # words that are picked out and drawn, though too rare to have been laid out
+
+
+def placed(run: Run, words: pd.DataFrame, layout: Layout, picks: Picks) -> pd.DataFrame:
+    """The rows to draw, with x and y."""
+    size, points = len(layout.points), layout.points
+    rare = {word for word in picks.lassoed if word >= size}
+    rare |= {*[word for word in picks.found if word >= size][:MOST_GUESTS]}
+    guests = sorted(rare | {word for word in picks.words[:1] if word >= size})
+    if guests:
+        vectors = word_vectors(run)
+        points = np.vstack([points, place_beside(points, vectors[:size], vectors[guests])])
+    return words.iloc[[*range(size), *guests]].assign(x=points[:, 0], y=points[:, 1])
+
+
+def draw_map(
+    run: Run,
+    other: Run | None,
+    rows: pd.DataFrame,
+    layout: Layout,
+    colour: str,
+    picks: Picks,
+    disputed: Ints | None,
+) -> None:
+    """rows: from `placed`."""
+    low, span = layout.points.min(0), np.ptp(layout.points, axis=0)
+    shares = np.where(span > 0, (rows[["x", "y"]].to_numpy() - low) / np.maximum(span, 1e-30), 0.5)
+    x, y = (SIDE * shares.clip(0, 1)).astype(np.int64).T.tolist()
+    data = {
+        "layout": layout.name,
+        "ids": rows.index.tolist(),
+        "words": rows["word"].tolist(),
+        "counts": rows["count"].tolist(),
+        "x": x,
+        "y": y,
+        "side": SIDE,
+        "colourings": {name: own._asdict() for name, own in colourings(run, other, rows).items()},
+        "colour": colour,
+        "query": picks.query,
+        "found": rows.index.intersection(picks.found).tolist(),
+        "lassoed": picks.lassoed,
+        "chosen": picks.chosen,
+        "neighbours": picks.neighbours,
+        "disputed": None if disputed is None else disputed[np.isin(disputed, rows.index)].tolist(),
+    }
+    key = f"map-{run.record.corpus}"  # whose words the ids are of
+
+    def picked() -> None:
+        if choice := st.session_state[key].get("picked"):
+            take(run, choice)
+
+    chart = st.components.v2.component("posmi_map", html=HTML, css=CSS, js=JS, isolate_styles=False)
+    chart(key=key, data=data, on_picked_change=picked)
