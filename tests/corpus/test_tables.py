@@ -118,3 +118,9 @@ def test_prose_with_commas_is_no_table():
     assert read(prose).sources[0].format == "text"
     with pytest.raises(PosmiError, match="has no tiers"):
         read(prose, tier="tx")
+
+
+@pytest.mark.parametrize("first", ["n/a", "1E+00", "#REF!"])
+def test_a_stray_cell_among_sentence_numbers_does_not_hide_an_unknown_header(first):
+    rows = f"Mening;Ord;Ordklass\n{first};Ja;IN\n2;Vi;PN\n2;går;VB\n3;Hunden;NN\n3;sover;VB\n"
+    assert as_tsv(read(rows)) == "Ja\tIN\n\nVi\tPN\ngår\tVB\n\nHunden\tNN\nsover\tVB\n\n"

@@ -89,8 +89,10 @@ def _sentence_column(file: InputFile, table: Table, word: int) -> int | None:
         return None
     runs = {}
     for column in range(table.width):
-        ids = [id for id, _ in groupby(table.cells(column))]
-        numbered = all(any(map(str.isdigit, id)) for id in ids) and len(set(ids)) == len(ids)
+        cells = table.cells(column)
+        ids = [id for id, _ in groupby(cell for cell in cells if any(map(str.isdigit, cell)))]
+        numbered = 4 * sum(map(set(ids).__contains__, cells)) >= 3 * len(cells)
+        numbered &= len(set(ids)) == len(ids)
         if numbered and column != word and 0 < len(ids) < len(table.rows) < 60 * len(ids):
             runs[column] = len(ids)
     return max(runs, key=runs.__getitem__, default=None)

@@ -1,5 +1,6 @@
 """Finds a corpus's header row, also where posmi knows few of its names, or none."""
 
+import re
 from dataclasses import replace
 
 from posmi_core.corpus.files import InputFile
@@ -32,6 +33,7 @@ TEXT_HEADERS = (
 TRANSLATION_HEADERS = ("translatedtext", "translation", "freetranslation", "ft", "trans")
 REFERENCE_HEADERS = ("reference", "ref", "id", "sentenceid", "sentid", "exampleid", "verse")
 KNOWN = {*WORD_HEADERS, *TAG_HEADERS, *SENTENCE_HEADERS, *TEXT_HEADERS, *TRANSLATION_HEADERS, "id"}
+NUMBER = re.compile(r"-?\d[\d.-]*([eE][+-]\d+)?")
 ENOUGH_ROWS = 5  # for the first to stand out by its capitals or its length
 
 
@@ -53,6 +55,11 @@ def is_delimited(file: InputFile, table: Table) -> bool:
 
 def share_of_phrases(cells: list[str]) -> float:
     return sum(" " in cell for cell in cells) / max(1, len(cells))
+
+
+def are_numbers(cells: list[str]) -> bool:
+    """But for a few, such as a spreadsheet's n/a."""
+    return 4 * sum(NUMBER.fullmatch(cell) is not None for cell in cells) >= 3 * len(cells)
 
 
 def headed(file: InputFile, tag_column: str | None = None) -> Table:
@@ -140,7 +147,7 @@ def _stands_out(name: str, cells: list[str]) -> bool:
     """Whether a cell is unlike all those below it."""
     if len(cells) < 2 or name in cells or not any(map(str.isalpha, name)):
         return False
-    if all(cell.replace("-", "").replace(".", "").isdecimal() for cell in cells):
+    if are_numbers(cells):
         return True
     if len(cells) < ENOUGH_ROWS:
         return False

@@ -10,6 +10,7 @@ from posmi_core.corpus.formats.headers import (
     KNOWN,
     TEXT_HEADERS,
     TRANSLATION_HEADERS,
+    are_numbers,
     share_of_phrases,
 )
 from posmi_core.corpus.formats.table import WORD_HEADERS, Table, header_key
@@ -52,7 +53,7 @@ def _varies(cells: list[str]) -> bool:
     """Whether they could be text, and are no numbers or ids, nor one sentence on many rows."""
     counted = sum(any(map(str.isdigit, c[:40])) and c.count(" ") < 2 for c in cells)
     ids = counted == len(cells) and len({regex.sub(r"\d+", "", c) for c in cells}) < len(cells)
-    lettered = any(map(str.isalpha, "".join(cells)))
+    lettered = any(map(str.isalpha, "".join(cells))) and not are_numbers(cells)
     return lettered and not ids and 2 * sum(a == b for a, b in pairwise(cells)) < len(cells)
 
 
