@@ -28,6 +28,14 @@ class TierError(ChoiceError):
     """The choice is of a tier or a marker, and not of a column."""
 
 
+class SettingError(PosmiError):
+    """A bad value. The message names the setting by its key, and `by_titles` as its field does."""
+
+    def __init__(self, message: str, by_titles: str = "") -> None:
+        super().__init__(message)
+        self.by_titles = by_titles or message
+
+
 class DamageError(PosmiError):
     """A file of posmi's own that is no longer as it was written."""
 

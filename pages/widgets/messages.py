@@ -10,7 +10,7 @@ import streamlit as st
 
 from pages.widgets.markup import plain
 from pages.widgets.state import remembered
-from posmi_core.errors import PosmiError, explain
+from posmi_core.errors import PosmiError, SettingError, explain
 
 Kind = Literal["check", "info", "warning", "error"]  # each is the name of an icon
 
@@ -20,15 +20,20 @@ class _Notices(list[tuple[str, Kind]]):
 
 
 def without_flags(message: str) -> str:
-    """A message names a setting in words, as its control does, and adds its flag in brackets."""
-    return re.sub(r" \(--[a-z-]+\)", "", message)
+    """A message says what to do in the words of a control, and adds in brackets the flag or the
+    command that does the same."""
+    return re.sub(r" \((--[a-z][a-z =-]*|`posmi\b[^`]+`)\)", "", message)
 
 
 def describe(error: Exception) -> str:
     """One line. What is not the user's doing goes to the log too."""
     if not isinstance(error, PosmiError | OSError):
         logging.getLogger("posmi").error("A page failed.", exc_info=error)
-    return without_flags(explain(error))
+    return error.by_titles if isinstance(error, SettingError) else without_flags(explain(error))
+
+
+def show_error(message: object) -> None:
+    st.error(plain(without_flags(str(message))), icon=":material/error:")
 
 
 @contextmanager
@@ -37,12 +42,12 @@ def friendly_errors() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        st.error(plain(describe(error)), icon=":material/error:")
+        show_error(describe(error))
 
 
 def notify(text: str, kind: Kind = "check") -> None:
     """Plain text for the next drawing to float over the page, so it outlives a rerun."""
-    remembered(_Notices).append((text, kind))
+    remembered(_Notices).append((without_flags(text), kind))
 
 
 def show_notices() -> None:

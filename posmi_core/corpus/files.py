@@ -127,7 +127,7 @@ class InputFile:
             raise self.error(
                 number,
                 f"this is not {self.encoding} text. Either the file is binary, or it has another "
-                "encoding: set the encoding option (--encoding), for example to latin-1 or utf-16.",
+                "encoding: set the encoding (--encoding), for example to latin-1 or utf-16.",
             ) from None
         except DAMAGE:
             raise self.error(None, "it cannot be unpacked, and may be damaged.") from None

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from posmi_core.errors import PosmiError, quote
+from posmi_core.errors import PosmiError, SettingError, quote
 from posmi_core.limits import MAX_CLUSTERS
 
 DEFAULT_CLUSTERS = 17
@@ -51,17 +51,22 @@ class Checked(BaseModel):
         try:
             return cls.model_validate(values)
         except ValidationError as error:
-            raise PosmiError(" ".join(cls._explain(part) for part in error.errors())) from None
+            by_keys, by_titles = (
+                " ".join(cls._explain(part, titled) for part in error.errors())
+                for titled in (False, True)
+            )
+            raise SettingError(by_keys, by_titles) from None
 
     @classmethod
-    def _explain(cls, error: Mapping[str, Any]) -> str:
+    def _explain(cls, error: Mapping[str, Any], titled: bool) -> str:
         key = str(error["loc"][0])
         if error["type"] == "extra_forbidden":
             close = get_close_matches(key, cls.model_fields, n=1)
             hint = f"Did you mean {close[0]}?" if close else f"Try {', '.join(cls.model_fields)}."
             return f"There is no setting {quote(key)}. {hint}"
         rule = error["msg"].replace("Input should", "it must", 1)
-        return f"The setting {key} cannot be {quote(str(error['input']))}: {rule}."
+        title = cls.model_fields[key].title if titled and key in cls.model_fields else None
+        return f"{title or f'The setting {key}'} cannot be {quote(str(error['input']))}: {rule}."
 
 
 class Settings(Checked):

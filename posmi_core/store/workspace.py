@@ -115,7 +115,9 @@ class Workspace:
         if len(found) > 1:
             raise PosmiError(f"{quote(reference)} could be any of the runs {', '.join(found)}.")
         if not found:
-            raise PosmiError(f"There is no run {quote(reference)}. `posmi runs` lists them.")
+            raise PosmiError(
+                f"There is no run {quote(reference)} among those that are stored (`posmi runs`)."
+            )
         return migrated(Run(self.layout, found[0]))
 
     def problems(self) -> list[str]:

@@ -7,11 +7,12 @@ from zipfile import ZipFile
 import pytest
 
 import posmi_core as posmi
+from pages.views.corpus import examples
 from posmi_core.corpus.treebanks import download_treebank
 from posmi_core.errors import PosmiError
-from tests.pages.visits import errors, labelled, visit
+from tests.pages.visits import errors, labelled, press, visit
 from tests.servers import self_signed, serving
-from tests.support import as_tsv, python
+from tests.support import as_tsv, python, until
 
 
 def sentence(word):
@@ -48,6 +49,19 @@ def test_the_page_and_the_command_download(workspace):
     assert app.code[0].value == "CC BY-SA 4.0"
     code = "import sys, posmi_core.cli as c; sys.argv[1:] = ['download', 'Old_Toy-T1']; c.main()"
     assert python(code) == sentence("a") + sentence("b")
+
+
+def test_a_small_treebank_downloads_and_trains_at_one_click(workspace, mirror, monkeypatch):
+    monkeypatch.setattr(examples, "TREEBANKS", {"Old_Toy-T1": 1, "Gone-T2": 1})
+    with ZipFile(mirror, "w") as archive:
+        archive.writestr("top/t.conllu", sentence("a") + sentence("b").replace("X", "Y"))
+    assert "no treebank" in errors(press(visit("corpus"), "Gone"))[0]
+    for _ in range(2):
+        app = press(visit("corpus"), "Old_Toy")
+        assert errors(app) == [] and app.title[0].value == "Train"
+    (run,) = workspace.runs()
+    until(lambda: run.state == "finished")
+    assert (run.corpus.name, run.record.method) == ("UD_Old_Toy-T1", "consensus")
 
 
 def test_each_failure_is_told_apart(mirror, monkeypatch):

@@ -1,9 +1,22 @@
 """The groups of pages, the next steps, and the first visit."""
 
+import ast
+import re
+
+import pytest
+
 import posmi_core as posmi
+from pages.widgets.messages import without_flags
 from pages.widgets.navigation import GROUPS, PAGES
 from pages.widgets.next_steps import AFTER, steps_after
-from tests.pages.visits import visit
+from tests.pages.visits import errors, press, visit
+from tests.support import ROOT
+
+# What only a command or a Python program shows, or what writes a command for the user to copy.
+FOR_THE_TERMINAL = (
+    *("cli/", "model/files.py", "jobs/progress_bar.py", "exports/__init__.py"),
+    *("experiments/writers.py", "teaching/recording.py", "store/answering.py"),
+)
 
 
 def leads_to(app):
@@ -21,3 +34,39 @@ def test_a_next_step_never_opens_an_empty_page(workspace, corpus, run):
     assert leads_to(visit("word", corpus=raw.digest)) == ["train", "train"]
     assert [step.page for step in steps_after("train", False, run, 1)] == ["map", "bias", "lexicon"]
     assert steps_after("train", True, None, 0) == []
+
+
+def test_the_first_way_in_trains_both_objectives_on_the_demo(workspace, monkeypatch):
+    monkeypatch.setattr("posmi_core.jobs.training._train", lambda *arguments: "stopped")
+    app = press(visit("corpus"), "Watch it learn")
+    assert errors(app) == [] and app.title[0].value == "Train"
+    methods = {run.record.method for run in workspace.runs(posmi.demo_corpus().digest)}
+    assert methods == {"variational", "generalized-brown"}
+
+
+@pytest.mark.parametrize(
+    ("way", "onward", "page"),
+    [
+        ("Start with a tagged corpus", "Compare methods on it", "Experiments"),
+        ("Start with raw text", "Train a tagger on it", "Train"),
+    ],
+)
+def test_the_way_that_was_taken_decides_where_a_corpus_leads(workspace, way, onward, page):
+    app = press(press(press(visit("corpus"), way), "Try the demo"), onward)
+    assert errors(app) == [] and app.title[0].value == page
+
+
+def test_messages_name_controls_and_keep_flags_and_commands_in_brackets():
+    assert without_flags("Set the tier (--tier), or name it (`posmi edit RUN`).") == (
+        "Set the tier, or name it."
+    )
+    found = []
+    for file in [*(ROOT / "posmi_core").rglob("*.py"), *(ROOT / "pages").rglob("*.py")]:
+        if any(part in file.as_posix() for part in FOR_THE_TERMINAL):
+            continue
+        nodes = list(ast.walk(ast.parse(file.read_text())))
+        docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        texts = [n.value for n in nodes if isinstance(n, ast.Constant) and n not in docstrings]
+        said = [without_flags(text) for text in texts if isinstance(text, str)]
+        found += [(file.name, text) for text in said if re.search(r" `?--[a-z]|`posmi ", text)]
+    assert found == []

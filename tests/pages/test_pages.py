@@ -78,7 +78,7 @@ def test_a_wrong_reading_is_explained_and_corrected_in_place(workspace):
 
 @pytest.mark.parametrize(
     ("label", "value", "message"),
-    [("Clusters", 900, "word types"), ("Iterations", 0, "iterations cannot be “0”")],
+    [("Clusters", 900, "word types"), ("Iterations", 0, "Iterations cannot be “0”")],
 )
 def test_a_bad_setting_is_explained_and_starts_nothing(workspace, corpus, label, value, message):
     workspace.add_corpus(corpus)

@@ -8,7 +8,7 @@ import streamlit as st
 from pages.widgets import actions, display, grid_controls, selection
 from pages.widgets.frame import View
 from pages.widgets.markup import plain
-from pages.widgets.messages import friendly_errors
+from pages.widgets.messages import friendly_errors, show_error
 from posmi_core.analysis.bias.findings import title_of
 from posmi_core.analysis.bias.settings import parse_sizes
 from posmi_core.errors import quote
@@ -119,7 +119,7 @@ def _results(grid: Grid, live: bool) -> None:
         cells, ending = grid.table(), "." if live else ". The grid is stopped."
         display.grid_progress(cells, cells["done"].mean(), ending)
         for error in cells["error"].dropna().unique()[:3]:
-            st.error(plain(error), icon=":material/error:")
+            show_error(error)
         if (cells["state"] == "finished").any():
             _charts(batch_sizes.summarise(cells))
         grid_controls.deleted_runs_note(cells)

@@ -9,7 +9,7 @@ import streamlit as st
 from pages.widgets import actions, display, selection
 from pages.widgets.frame import View
 from pages.widgets.markup import plain
-from pages.widgets.messages import friendly_errors
+from pages.widgets.messages import friendly_errors, show_error
 from posmi_core.analysis.bias import findings
 from posmi_core.analysis.bias.settings import PARAMETERS, BiasSettings, Weights
 from posmi_core.errors import quote
@@ -84,7 +84,7 @@ def show(run: Run) -> None:
             label = "Measure" if sweep.table().empty else "Measure the rest"
             actions.submit(label, "measure", sweep.start, run.id, **GO)
         if job and job.error:
-            st.error(plain(job.error), icon=":material/error:")
+            show_error(job.error)
     live = bool(job and job.active)
     st.fragment(_results, run_every=1 if live else None)(sweep, live)
 

@@ -9,7 +9,8 @@ from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors
 from pages.widgets.state import remembered
 from posmi_core.corpus.reading import read_corpus
-from posmi_core.corpus.treebanks import download_treebank
+from posmi_core.corpus.text import Corpus
+from posmi_core.corpus.treebanks import Progress, download_treebank
 from posmi_core.store.workspace import Workspace
 
 
@@ -17,6 +18,14 @@ from posmi_core.store.workspace import Workspace
 class _Downloaded:
     name: str = ""
     licence: str = ""
+
+
+def fetch_corpus(name: str, progress: Progress = lambda done, total: None) -> Corpus:
+    """The page shows its licence from then on."""
+    treebank, last = download_treebank(name, progress), remembered(_Downloaded)
+    corpus = read_corpus(treebank.file)
+    last.name, last.licence = corpus.name, treebank.licence
+    return corpus
 
 
 def download_control(workspace: Workspace) -> None:
@@ -33,15 +42,14 @@ def download_control(workspace: Workspace) -> None:
     with friendly_errors():
         if pressed:
             bar = st.empty()
-            treebank = download_treebank(
-                name,
-                lambda done, total: bar.progress(
-                    done / (total or done + 2**23), f"{done / 1e6:.1f} MB"
-                ),
-            )
-            with st.spinner("Reading"):
-                workspace.add_corpus(corpus := read_corpus(treebank.file))
-            last.name, last.licence = corpus.name, treebank.licence
+            with st.spinner("Downloading"):
+                corpus = fetch_corpus(
+                    name,
+                    lambda done, total: bar.progress(
+                        done / (total or done + 2**23), f"{done / 1e6:.1f} MB"
+                    ),
+                )
+                workspace.add_corpus(corpus)
             selection.choose_corpus(corpus.digest)
             st.rerun()
     if last.name:

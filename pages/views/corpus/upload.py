@@ -5,13 +5,13 @@ from functools import partial
 
 import streamlit as st
 
+from pages.views.corpus.examples import show_examples
 from pages.views.corpus.importing import import_control
 from pages.views.corpus.reading import Given, read_given
 from pages.views.corpus.treebanks import download_control
-from pages.widgets import actions, selection
 from pages.widgets.file_inputs import as_upload, clear_uploader, lasting_uploader
+from pages.widgets.messages import friendly_errors
 from pages.widgets.state import remembered, renew, widget_key
-from posmi_core.corpus.demo import demo_corpus
 from posmi_core.corpus.files import Upload
 from posmi_core.store.workspace import Workspace
 
@@ -23,13 +23,12 @@ class _Open:
     tab: str = TABS[0]
 
 
-def add_corpus(workspace: Workspace, first_visit: bool) -> bool:
+def add_corpus(workspace: Workspace) -> bool:
     """Returns whether the open tab has text that could not be read."""
     with st.container(border=True):
-        left, right = st.columns([4, 1], gap="medium", vertical_alignment="center")
         opened = remembered(_Open)
         opened.tab = st.session_state.setdefault("source", opened.tab)
-        upload, paste, download = left.tabs(TABS, key="source", on_change="rerun")
+        upload, paste, download = st.tabs(TABS, key="source", on_change="rerun")
         with upload:
             files = lasting_uploader(
                 "Upload one or several files, to be read as one corpus",
@@ -52,15 +51,9 @@ def add_corpus(workspace: Workspace, first_visit: bool) -> bool:
             bad_text = read_given(workspace, given if text.strip() else {}, "paste")
         with download:
             download_control(workspace)
-        with right:
-            actions.button(
-                "Try the demo",
-                "demo",
-                partial(_add_demo, workspace),
-                icon=":material/auto_awesome:",
-                type="primary" if first_visit and not (files or text) else "secondary",
-            )
-            st.caption("A synthetic corpus, with no download.")
+        with friendly_errors(), st.container(horizontal=True, vertical_alignment="center"):
+            show_examples(workspace, clear_upload)
+            st.space("stretch")
             import_control(workspace)
     return bool((bad_files and upload.open) or (bad_text and paste.open))
 
@@ -68,9 +61,3 @@ def add_corpus(workspace: Workspace, first_visit: bool) -> bool:
 def clear_upload() -> None:
     clear_uploader("upload")
     renew("paste")
-
-
-def _add_demo(workspace: Workspace) -> None:
-    workspace.add_corpus(corpus := demo_corpus())
-    selection.choose_corpus(corpus.digest)
-    clear_upload()

@@ -6,8 +6,7 @@ import streamlit as st
 
 from pages.views.train.settings_form import use_clusters
 from pages.widgets import actions, display
-from pages.widgets.markup import plain
-from pages.widgets.messages import friendly_errors
+from pages.widgets.messages import friendly_errors, show_error
 from pages.widgets.subjects import Subject
 from posmi_core.corpus.text import Corpus
 from posmi_core.experiments import cluster_counts as study
@@ -63,7 +62,7 @@ def _results(corpus: Subject, grid: Grid, was_active: bool) -> None:
                 label, act = ("Stop", grid.stop) if grid.active else ("Finish", grid.start)
                 actions.button(f"{label} the sweep", f"{label}-sweep", act, corpus)
         for error in cells["error"].dropna().unique()[:2]:
-            st.error(plain(error), icon=":material/error:")
+            show_error(error)
         if (best := study.suggestion(table)) is None:
             return
         for cell, (measure, (title, help)) in zip(st.columns(2), MEASURES.items(), strict=True):

@@ -100,7 +100,8 @@ def read(file: InputFile, tag_column: str | None) -> Dictionary:
     if tag_column is None and once > max(MANY_CLASSES, 0.3 * len(dictionary.entries)):
         raise grid.choice(
             "what follows the words seems not to be classes alone. Add a header with Headword and "
-            "Part of Speech, or set --word-column and --tag-column to two of these:"
+            "Part of Speech, or set the word column (--word-column) and the tag column "
+            "(--tag-column) to two of these:"
         )
     return dictionary
 

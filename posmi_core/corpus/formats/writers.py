@@ -42,7 +42,7 @@ def write_tagged(
 
 def check_upos(to: str, asked: bool | None) -> None:
     if asked and to != "conllu":
-        raise PosmiError("UPOS is a column of CoNLL-U. Give --to conllu too.")
+        raise PosmiError("UPOS is a column of CoNLL-U. Ask for that format too (--to conllu).")
 
 
 def fills_upos(labels: Ints, names: Sequence[str], by_default: bool, asked: bool | None) -> bool:
@@ -55,7 +55,8 @@ def fills_upos(labels: Ints, names: Sequence[str], by_default: bool, asked: bool
         listed = ", ".join(map(quote, list(others)[:20]))
         raise PosmiError(
             f"UPOS takes universal tags only, and these clusters have other names: {listed}. "
-            "Name them first, with `posmi suggest RUN --apply` or `posmi edit RUN --name`."
+            "Name them first (`posmi edit RUN --name`), or take the suggested tags "
+            "(`posmi suggest RUN --apply`)."
         )
     return by_default and 2 * sum(others.values()) < len(labels) if asked is None else asked
 

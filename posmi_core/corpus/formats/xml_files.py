@@ -119,7 +119,7 @@ def elements(file: InputFile, *wanted: str) -> Iterator[Element]:
         raise file.error(
             error.lineno,
             f"this XML is malformed or cut short: {expat.ErrorString(error.code)}. If it was saved "
-            "in another encoding than it declares, set the encoding option (--encoding).",
+            "in another encoding than it declares, set the encoding (--encoding).",
         ) from None
     except (LookupError, ValueError):
         raise file.error(1, "XML cannot be read in this encoding. Save it as UTF-8.") from None
