@@ -6,6 +6,7 @@ from pages.views.confusion import cell, errors, matrix
 from pages.widgets import selection
 from pages.widgets.frame import page
 from pages.widgets.navigation import link_to
+from pages.widgets.pacing import let_browser_paint
 from posmi_core import queries
 from posmi_core.analysis.confusion import Shares
 
@@ -42,4 +43,5 @@ with page("confusion") as view:
     matrix.show_scores(table, against_gold=other is None)
     open_cell = partial(cell.open_cell, run, table, other is None)
     matrix.show_matrix(table, shares, other, open_cell)
+    let_browser_paint()
     errors.show_errors(table, other is None, open_cell)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ from posmi_core.errors import DamageError, PosmiError, quote
 from posmi_core.model.model import Model, Tagged, TextLike
 from posmi_core.numerics.devices import resolve_device
 from posmi_core.store.derived import lexicon_of, supervised_accuracies, word_vectors, words_of
-from posmi_core.store.run import Run
+from posmi_core.store.run import Revision, Run
 
 
 def distinct_names(runs: Sequence[Run]) -> list[str]:
@@ -216,6 +217,12 @@ def references(run: Run, wait: bool = True) -> dict[str, float]:
 
 
 def structure(run: Run) -> Structure:
+    return _structure(run.revision)
+
+
+@lru_cache(maxsize=2)
+def _structure(revision: Revision) -> Structure:
+    run = revision.run
     return Structure(run.corpus.text, run.labels(), run.cluster_names)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.widgets import dialogs, selection
+from pages.widgets import dialogs, pacing, selection
 from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors, notify, show_notices
 from pages.widgets.navigation import PAGES, ensure_navigation, link_to
@@ -89,6 +89,7 @@ def page(name: str) -> Iterator[View]:
     st.set_page_config(page_title=f"{title} · posmi")
     st.html(STYLE)
     st.html(SCRIPT, unsafe_allow_javascript=True)
+    pacing.begin(name)
     selection.read_url()
     dialogs.draw_open(name)  # before the notices, which would shift it and empty its fields
     st.title(title, anchor=False)

@@ -15,8 +15,7 @@ from posmi_core.analysis.tables import with_names
 from posmi_core.analysis.words import commonest_words, word_table
 from posmi_core.corpus.text import BOUNDARY, Corpus, Floats, Ints, Text
 from posmi_core.corpus.vectors import unit_rows
-from posmi_core.numerics.sparse import Sparse, count_pairs, incidence
-from posmi_core.spelling.features import affixes
+from posmi_core.numerics.sparse import Sparse, count_pairs
 
 SOFTNESS = 0.1  # the cosine over which a cluster grows e times less likely
 SHOWN, EXAMPLES = 8, 2
@@ -42,11 +41,14 @@ class Card(NamedTuple):
 @lru_cache(maxsize=2)
 def _affixes_of(text: Text) -> tuple[Sparse, list[str]]:
     """Each leaves a stem. A word counts once, whatever its letter case."""
-    firsts = {word.lower(): word for word in reversed(text.words)}
-    room = (
-        (word, len(word) - LEAST_STEM if firsts[word.lower()] == word else 0) for word in text.words
-    )
-    return incidence(affixes(word, min(4, size), min(3, size)) for word, size in room)
+    lower = pd.Series(text.words, dtype=str).str.lower().drop_duplicates()
+    room = lower.str.len() - LEAST_STEM
+    endings = ["-" + lower[room >= size].str[-size:] for size in (1, 2, 3, 4)]
+    beginnings = ["+" + lower[room >= size].str[:size] for size in (1, 2, 3)]
+    found = pd.concat(endings + beginnings)
+    columns, names = found.factorize()
+    shape = (len(text.words), len(names))
+    return count_pairs(found.index.to_numpy(), columns, shape), names.tolist()
 
 
 def _telling(counts: Sparse, sizes: Ints, cluster: int) -> list[int]:

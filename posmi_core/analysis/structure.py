@@ -35,6 +35,10 @@ class Structure:
 
     def sizes(self) -> pd.DataFrame:
         """A row per cluster: cluster, any name, tokens, types and examples."""
+        return self._sizes.copy()
+
+    @cached_property
+    def _sizes(self) -> pd.DataFrame:
         size = len(self.names)
         columns = {
             "cluster": np.arange(size),

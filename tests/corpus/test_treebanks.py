@@ -52,7 +52,7 @@ def test_the_page_and_the_command_download(workspace):
 
 
 def test_a_small_treebank_downloads_and_trains_at_one_click(workspace, mirror, monkeypatch):
-    monkeypatch.setattr(examples, "TREEBANKS", {"Old_Toy-T1": 1, "Gone-T2": 1})
+    monkeypatch.setattr(examples, "TREEBANKS", ("Old_Toy-T1", "Gone-T2"))
     with ZipFile(mirror, "w") as archive:
         archive.writestr("top/t.conllu", sentence("a") + sentence("b").replace("X", "Y"))
     assert "no treebank" in errors(press(visit("corpus"), "Gone"))[0]

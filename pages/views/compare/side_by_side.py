@@ -1,5 +1,6 @@
 """The structure of one run, or of two side by side."""
 
+from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
@@ -7,6 +8,7 @@ import streamlit as st
 
 from pages.widgets import dialogs, display
 from pages.widgets.markup import plain
+from pages.widgets.pacing import let_browser_paint
 from pages.widgets.sentences import show_concordance
 from pages.widgets.subjects import Subject
 from posmi_core import queries
@@ -33,27 +35,36 @@ MEASURES = {
 def show_runs(runs: list[Run]) -> None:
     """Each part is a row, with the same scales for both runs."""
     structures = [queries.structure(run) for run in runs]
-    sizes = [structure.sizes().iloc[structure.order] for structure in structures]
-    most = pd.concat(sizes)[["tokens", "types"]].max()
-    rows = [st.columns(2, gap="large") for _ in range(3)]
-    for side, (run, structure) in enumerate(zip(runs, structures, strict=True)):
-        summary, (first, second, third) = structure.summary(), (row[side] for row in rows)
-        for cell in (first, second, third):  # on a narrow screen, the two runs take turns
-            cell.html(f'<div class="posmi-side">{isolated(run.title, 150)}</div>')
-        with first:
-            _measures(summary, "sparsity", "next_entropy")
-            _transitions(run, structure)
-        with second:
-            _measures(summary, "token_inequality", "type_inequality")
-            for unit in ("tokens", "types"):
-                figure = size_figure(sizes[side].head(MOST_CLUSTERS), unit, most[unit])
-                display.chart(figure, f"sizes-in-{unit}", f"{unit}-{run.id}")
-            display.download(sizes[side], "cluster-sizes", f"sizes-{run.id}")
-        with third:
-            _measures(summary, "clusters_per_word")
-            table = structure.clusters_per_word()
-            display.chart(ambiguity_figure(table), "clusters-per-word", f"ambiguity-{run.id}")
-            display.download(table, "clusters-per-word", f"ambiguity-{run.id}")
+    sides = list(zip(runs, structures, strict=True))
+    _row(sides, _transitions)
+    most = pd.concat([structure.sizes() for structure in structures])[["tokens", "types"]].max()
+    _row(sides, partial(_sizes, most=most))
+    _row(sides, _ambiguity)
+
+
+def _row(sides: list[tuple[Run, Structure]], draw: Callable[[Run, Structure], None]) -> None:
+    """Each under its name, since on a narrow screen the two runs take turns."""
+    for cell, (run, structure) in zip(st.columns(2, gap="large"), sides, strict=False):
+        with cell:
+            st.html(f'<div class="posmi-side">{isolated(run.title, 150)}</div>')
+            draw(run, structure)
+        let_browser_paint()
+
+
+def _sizes(run: Run, structure: Structure, most: "pd.Series[int]") -> None:
+    _measures(structure.summary(), "token_inequality", "type_inequality")
+    sizes = structure.sizes().iloc[structure.order]
+    for unit in ("tokens", "types"):
+        figure = size_figure(sizes.head(MOST_CLUSTERS), unit, most[unit])
+        display.chart(figure, f"sizes-in-{unit}", f"{unit}-{run.id}")
+    display.download(sizes, "cluster-sizes", f"sizes-{run.id}")
+
+
+def _ambiguity(run: Run, structure: Structure) -> None:
+    _measures(structure.summary(), "clusters_per_word")
+    table = structure.clusters_per_word()
+    display.chart(ambiguity_figure(table), "clusters-per-word", f"ambiguity-{run.id}")
+    display.download(table, "clusters-per-word", f"ambiguity-{run.id}")
 
 
 def _measures(summary: dict[str, float], *names: str) -> None:
@@ -63,6 +74,7 @@ def _measures(summary: dict[str, float], *names: str) -> None:
 
 
 def _transitions(run: Run, structure: Structure) -> None:
+    _measures(structure.summary(), "sparsity", "next_entropy")
     shares = structure.transitions()
     shown = [*range(min(MOST_CLUSTERS, len(shares) - 1)), len(shares) - 1]
 

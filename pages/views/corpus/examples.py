@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.views.corpus.treebanks import fetch_corpus
 from pages.widgets import actions, selection
+from pages.widgets.messages import notify
 from pages.widgets.navigation import go_to
 from posmi_core.corpus.demo import demo_corpus
 from posmi_core.corpus.text import Corpus
@@ -15,13 +16,7 @@ from posmi_core.methods import DEFAULT_METHOD
 from posmi_core.model.planning import plan_run
 from posmi_core.store.workspace import Workspace
 
-TREEBANKS = {  # with their thousands of tokens
-    "English-PUD": 21,
-    "Spanish-PUD": 23,
-    "Hindi-PUD": 24,
-    "Welsh-CCG": 55,
-    "Wolof-WTB": 44,
-}
+TREEBANKS = ("English-PUD", "Spanish-PUD", "Hindi-PUD", "Welsh-CCG", "Wolof-WTB")
 
 
 def show_examples(workspace: Workspace, clear: Callable[[], None]) -> None:
@@ -35,19 +30,17 @@ def show_examples(workspace: Workspace, clear: Callable[[], None]) -> None:
     def add_treebank(name: str) -> None:
         corpus = fetch_corpus(name)
         clear()
+        notify(
+            f"{corpus.name} is from Universal Dependencies. The Corpus page has its licence.",
+            "info",
+        )
         start_training(workspace, lambda: corpus, DEFAULT_METHOD)
 
-    help = "A synthetic corpus from a small grammar, with no download."
-    actions.button("Try the demo", "demo", add_demo, icon=":material/auto_awesome:", help=help)
-    st.caption("or download and train on real words:", width="content")
-    for name, size in TREEBANKS.items():
-        actions.submit(
-            name.partition("-")[0],
-            name,
-            partial(add_treebank, name),
-            doing="Downloading",
-            help=f"UD {name}, about {size},000 tokens under CC BY-SA, from its GitHub repository.",
-        )
+    actions.button("Try the demo", "demo", add_demo, icon=":material/auto_awesome:")
+    st.caption("It is synthetic. Or download a treebank and train on it:", width="content")
+    for name in TREEBANKS:
+        language = name.partition("-")[0]
+        actions.submit(language, name, partial(add_treebank, name), doing="Downloading")
 
 
 def start_training(workspace: Workspace, make: Callable[[], Corpus], *methods: str) -> None:

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets import display
+from pages.widgets.pacing import let_browser_paint
 from posmi_core.analysis.metrics import accuracy_ceiling, accuracy_floor
 from posmi_core.analysis.words import tag_table, word_table
 from posmi_core.corpus.advice import advice
@@ -78,6 +79,7 @@ def show_distributions(corpus: Corpus) -> None:
     with left:
         st.subheader("Word frequencies", anchor=False)
         display.chart(frequency_figure(words), "word-frequencies")
+        let_browser_paint()
         once = int((words["count"] == 1).sum())
         st.caption(f"{once / len(words):.0%} of the words occur once. The commonest:")
         display.word_table(words.head(MOST_WORDS), "words")

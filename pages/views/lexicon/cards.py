@@ -8,6 +8,7 @@ import streamlit as st
 from pages.views.lexicon.name_fields import name_field
 from pages.widgets import actions, selection
 from pages.widgets.edit_controls import change, cluster_choices
+from pages.widgets.pacing import let_browser_paint
 from pages.widgets.state import renew, widget_key
 from pages.widgets.subjects import Subject
 from posmi_core.analysis.lexicon import Card
@@ -18,7 +19,7 @@ from posmi_core.store.derived import lexicon_of
 from posmi_core.store.run import Run
 from posmi_core.teaching.editor import Editor
 
-CARDS_AT_ONCE = 24
+CARDS_AT_ONCE, CARDS_IN_SIGHT = 24, 4
 
 
 def show_cards(run: Run) -> None:
@@ -33,6 +34,8 @@ def show_cards(run: Run) -> None:
             "Clusters", range(len(groups)), 0, titles.__getitem__, key="cards", width=180
         )
     for place, cluster in enumerate(groups[shown]):
+        if place == CARDS_IN_SIGHT:
+            let_browser_paint()
         if place % 2 == 0:
             cells = st.columns(2)
         with cells[place % 2].container(border=True, height="stretch", gap="xsmall"):

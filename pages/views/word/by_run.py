@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages.widgets import display
 from pages.widgets.markup import plain
+from pages.widgets.pacing import let_browser_paint
 from posmi_core import queries
 from posmi_core.analysis.tables import distinct_titles, with_names
 from posmi_core.figures.posterior import posterior_figure
@@ -27,6 +28,7 @@ def show_runs(runs: list[Run], word: str, min_count: int) -> None:
             st.markdown("**Likeliest clusters**", help=help)
             display.chart(posterior_figure(_likeliest(run, word)), "posterior", f"q-{run.id}")
             _confidence(run, word)
+        let_browser_paint()
         with second:
             st.markdown("**Nearest neighbours**", help="By the cosine between word vectors.")
             near = queries.neighbours(run, word, count=NEIGHBOURS, min_count=min_count)
