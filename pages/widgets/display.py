@@ -12,6 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets import actions, selection
 from pages.widgets.navigation import go_to
+from pages.widgets.stand_ins import stand_in
 from pages.widgets.state import widget_key
 from posmi_core.analysis.tables import to_csv
 from posmi_core.queries import confidence_title
@@ -49,6 +50,10 @@ def decimal(label: str, help: str | None = None) -> Any:
     return columns.NumberColumn(label, help=help, format="%.1f")
 
 
+def _spoken(name: str) -> str:
+    return name.replace("-", " ").replace("_", " ").capitalize()
+
+
 def chart(
     figure: go.Figure, name: str, key: str | None = None, toolbar: bool = False, **selecting: Any
 ) -> Any:
@@ -62,7 +67,7 @@ def chart(
         "toImageButtonOptions": {"filename": f"posmi-{name}", "scale": 3},
         "modeBarButtonsToRemove": ["autoScale2d", "zoomIn2d", "zoomOut2d"],
     }
-    return st.plotly_chart(figure, key=key or name, config=config, **selecting)
+    return st.plotly_chart(figure, key=key or name, config=config, alt=_spoken(name), **selecting)
 
 
 def clickable_chart(
@@ -113,7 +118,7 @@ def table(
             if on_click:
                 on_click(row)
 
-    with st.container(gap="xxsmall"):
+    with st.container(gap="xxsmall", key=f"clickable-{key}" if on_click else None):
         st.dataframe(
             rows,
             key=widget,
@@ -124,8 +129,16 @@ def table(
             column_config=COLUMNS | dict(config or {}),
             on_select=actions.callback(own, clicked) if on_click else "ignore",
             selection_mode="single-cell",
+            alt=_spoken(name),
         )
         download(rows, name, key)
+        if on_click and len(rows):
+            stand_in("Open a row", own, lambda: {"Row": _lines(rows)}, on_click)
+
+
+def _lines(rows: pd.DataFrame) -> list[str]:
+    shown = rows.drop(columns=["x", "y"], errors="ignore").round(2).itertuples(index=False)
+    return [f"{n}. " + " · ".join(str(x)[:40] for x in row) for n, row in enumerate(shown, 1)]
 
 
 def word_table(

@@ -11,7 +11,7 @@ import streamlit as st
 
 from pages.widgets import dialogs, pacing, selection
 from pages.widgets.markup import plain
-from pages.widgets.messages import friendly_errors, notify, show_notices
+from pages.widgets.messages import friendly_errors, notify, show_notices, without_flags
 from pages.widgets.navigation import PAGES, ensure_navigation, link_to
 from pages.widgets.next_steps import show_next_steps, steps_after
 from pages.widgets.trash import trash_button
@@ -24,12 +24,12 @@ from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
 
-CSS, JS = (
+CSS, *SCRIPTS = (
     Path(__file__).with_name(name).read_text(encoding="utf-8")
-    for name in ("style.css", "clicks.js")
+    for name in ("style.css", "clicks.js", "keys.js")
 )
 STYLE = f"<style>{cards.STYLE}{CSS}</style>"
-SCRIPT = f'<span class="posmi-script"></span><script>{JS}</script>'
+SCRIPT = f'<span class="posmi-script"></span><script>{"".join(SCRIPTS)}</script>'
 SLOW_IMPORTS = ("posmi_core.methods.network.training", "scipy.optimize")
 MARKS = {
     WEAKLY_SUPERVISED: "This run is weakly supervised, by a tag dictionary.",
@@ -144,7 +144,7 @@ def _sidebar(workspace: Workspace) -> View:
     busy = JOBS.titled() or any(record.state in ACTIVE for record in records.values())
     st.fragment(_activity, run_every=polling(bool(busy)))(workspace)
     for problem in workspace.problems()[:3]:
-        st.warning(plain(problem))
+        st.warning(plain(without_flags(problem)))
     return View(workspace, digest, runs, run)
 
 

@@ -57,9 +57,7 @@ def navigate() -> Page:
     st.set_page_config(layout="wide", page_icon=ICON, initial_sidebar_state=250)
     st.logo(LOGO, size="large", icon_image=ICON)
     home = st.Page(_home, title="posmi", default=True, visibility="hidden")
-    groups = {
-        group: [_page(name) for name in names if name in PAGES] for group, names in GROUPS.items()
-    }
+    groups = {group: list(map(_page, names)) for group, names in GROUPS.items()}
     groups["Start"].append(home)
     current = st.navigation(groups, expanded=True)
     _declared.set()

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from pages.widgets.navigation import PAGES, link_to
+from pages.widgets.navigation import link_to
 from posmi_core.store.run import Run
 
 
@@ -52,7 +52,7 @@ def steps_after(page: str, gold: bool, run: Run | None, runs: int) -> list[Step]
         COMPARE: runs > 1,
         BIAS: bool(run and run.method.has_gradients),
     }
-    steps = [step for step in AFTER[page] if possible.get(step, bool(run)) and step.page in PAGES]
+    steps = [step for step in AFTER[page] if possible.get(step, bool(run))]
     return steps[:3] or [TRAIN] * (page != "train")
 
 

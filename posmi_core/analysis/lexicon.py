@@ -48,7 +48,7 @@ def _affixes_of(text: Text) -> tuple[Sparse, list[str]]:
     found = pd.concat(endings + beginnings)
     columns, names = found.factorize()
     shape = (len(text.words), len(names))
-    return count_pairs(found.index.to_numpy(), columns, shape), names.tolist()
+    return count_pairs(found.index.to_numpy(), columns, shape), list(map(str, names.tolist()))
 
 
 def _telling(counts: Sparse, sizes: Ints, cluster: int) -> list[int]:

@@ -48,7 +48,7 @@ def concordance_table(
         ]
         return f"<tr>{''.join(cells)}</tr>{_source(line, len(extra))}"
 
-    head = "<th></th><th></th><th></th>" + "".join(
+    head = "<td></td>" * 3 + "".join(
         f'<th title="{HEADINGS[name][1]}">{HEADINGS[name][0]}</th>' for name in extra
     )
     body = "".join(map(row, positions[lines.index].tolist(), lines.to_dict("records")))

@@ -183,8 +183,8 @@ def estimate(run: Run | Model, *, curve: bool = False) -> pd.DataFrame:
     if (now := run.estimate()) is None:
         name = "this model" if isinstance(run, Model) else f"the run {quote(run.name)}"
         raise PosmiError(
-            f"No token of {name} has been checked. Draw some with `posmi ask RUN --check`, and "
-            "give their tags to `posmi answer RUN FILE --check`."
+            f"No token of {name} has been checked. Draw some at random (`posmi ask RUN --check`), "
+            "and give their tags as a spot check (`posmi answer RUN FILE --check`)."
         )
     if curve and isinstance(run, Run):
         return run.tutor.curve(run.corrections)

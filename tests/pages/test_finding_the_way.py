@@ -9,13 +9,14 @@ import posmi_core as posmi
 from pages.widgets.messages import without_flags
 from pages.widgets.navigation import GROUPS, PAGES
 from pages.widgets.next_steps import AFTER, steps_after
-from tests.pages.visits import errors, press, visit
+from posmi_core import queries
+from tests.pages.visits import errors, labelled, press, visit
 from tests.support import ROOT
 
 # What only a command or a Python program shows, or what writes a command for the user to copy.
 FOR_THE_TERMINAL = (
     *("cli/", "model/files.py", "jobs/progress_bar.py", "exports/__init__.py"),
-    *("experiments/writers.py", "teaching/recording.py", "store/answering.py"),
+    "experiments/writers.py",
 )
 
 
@@ -25,7 +26,7 @@ def leads_to(app):
 
 def test_every_page_is_in_one_group_and_leads_on():
     grouped = [name for names in GROUPS.values() for name in names]
-    assert sorted(grouped) == sorted(AFTER) and set(PAGES) <= set(grouped)
+    assert sorted(grouped) == sorted(AFTER) == sorted(PAGES)
 
 
 def test_a_next_step_never_opens_an_empty_page(workspace, corpus, run):
@@ -70,3 +71,14 @@ def test_messages_name_controls_and_keep_flags_and_commands_in_brackets():
         said = [without_flags(text) for text in texts if isinstance(text, str)]
         found += [(file.name, text) for text in said if re.search(r" `?--[a-z]|`posmi ", text)]
     assert found == []
+
+
+def test_a_button_stands_in_for_a_click_on_a_cell_or_a_row(run):
+    app = press(visit("confusion"), "Open a cell")
+    table = queries.confusion(run)
+    (rows, columns), _ = table.order(), labelled(app.selectbox, "Column").select(1)
+    count = table.counts[rows[0], columns[1]]
+    assert any(f"{count:,} tokens have" in x.proto.body for x in press(app, "Open it").get("html"))
+    app = press(visit("corpus"), "Open a row")
+    labelled(app.selectbox, "Row").select(2)
+    assert labelled(press(app, "Open it").text_input, "Word").value == run.corpus.text.words[2]

@@ -10,6 +10,7 @@ from pages.widgets import dialogs, display
 from pages.widgets.markup import plain
 from pages.widgets.pacing import let_browser_paint
 from pages.widgets.sentences import show_concordance
+from pages.widgets.stand_ins import stand_in
 from pages.widgets.subjects import Subject
 from posmi_core import queries
 from posmi_core.analysis.structure import Structure
@@ -89,6 +90,8 @@ def _transitions(run: Run, structure: Structure) -> None:
         display.download(shares.reset_index(allow_duplicates=True), "transitions", run.id)
         cut = " The chart is cut to fit; the CSV is whole." * (len(shown) < len(shares))
         st.caption("Largest clusters first. Click a cell to see its sentences." + cut)
+        names = shares.index[shown].tolist()
+        stand_in("Open a cell", run.id, lambda: {"Cluster": names, "Next": names}, open_cell)
 
 
 def _sentences(run: Run, structure: Structure, row: int, column: int) -> None:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from pages.views.confusion.cell import OpenCell
 from pages.widgets import display
+from pages.widgets.stand_ins import stand_in
 from posmi_core.analysis.confusion import Confusion, Shares
 from posmi_core.figures.confusion import confusion_figure
 from posmi_core.figures.curves import CURVES
@@ -29,7 +30,11 @@ def show_matrix(table: Confusion, shares: Shares, other: Run | None, open: OpenC
         values.iloc[shown], counts.iloc[shown], table.row_words(), table.cluster_names, title
     )
     rows, columns = (places.tolist() for places in table.order())
-    display.clickable_chart(figure, "confusion", "matrix", lambda y, x: open(rows[y], columns[x]))
+
+    def open_place(row: int, column: int) -> None:
+        open(rows[row], columns[column])
+
+    display.clickable_chart(figure, "confusion", "matrix", open_place)
     with st.container(horizontal=True, vertical_alignment="center"):
         named = values.rename(index=table.cluster_names.__getitem__)
         display.download(named.reset_index(allow_duplicates=True), "confusion")
@@ -39,3 +44,8 @@ def show_matrix(table: Confusion, shares: Shares, other: Run | None, open: OpenC
             else ""
         )
         st.caption("Click a cell to see its words and sentences." + cut)
+        lists = {
+            "Cluster": [table.cluster_names[row] for row in rows],
+            "Column": [table.names[column] for column in columns],
+        }
+        stand_in("Open a cell", "matrix", lambda: lists, open_place)
