@@ -50,4 +50,5 @@ def start_training(workspace: Workspace, make: Callable[[], Corpus], *methods: s
     if not workspace.runs(corpus.digest):
         runs = [start_run(workspace, plan_run(corpus, method))[0] for method in methods]
         selection.choose("run", runs[0].id)
+        selection.choose("other", runs[1].id if runs[1:] else None)
     go_to("train")
