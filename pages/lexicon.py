@@ -1,6 +1,15 @@
 import streamlit as st
 
-from pages.views.lexicon import cards, dictionary, exports, history, name_fields, refit, words
+from pages.views.lexicon import (
+    cards,
+    dictionary,
+    exports,
+    history,
+    name_fields,
+    refit,
+    suggest,
+    words,
+)
 from pages.widgets.frame import page
 from pages.widgets.messages import show_notices
 from pages.widgets.navigation import link_to
@@ -29,6 +38,7 @@ with page("lexicon") as view:
         )
         st.space("stretch")
         history.show_history(run)
+        suggest.suggest_button(run)
         if run.record.method == IMPORTED:
             refit.refit_button(run)
         link_to("teach", "Teach it")

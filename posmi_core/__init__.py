@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from posmi_core.store.importing import import_run
     from posmi_core.store.refitting import refit, review_queue
     from posmi_core.store.run import Run
+    from posmi_core.store.suggestions import suggest
     from posmi_core.store.workspace import Workspace
 
 __all__ = [
@@ -90,6 +91,7 @@ __all__ = [
     "register_objective",
     "resume",
     "review_queue",
+    "suggest",
     "sweep_clusters",
     "tag",
     "tokens",
@@ -119,6 +121,7 @@ _MODULES = {
     "store.importing": ["import_run"],
     "store.refitting": ["refit", "review_queue"],
     "store.run": ["Run"],
+    "store.suggestions": ["suggest"],
     "store.workspace": ["Workspace"],
 }
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import streamlit as st
 
 from pages.widgets import dialogs, pacing, selection
+from pages.widgets.first_draft import show_trust
 from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors, notify, show_notices, without_flags
 from pages.widgets.navigation import PAGES, ensure_navigation, link_to
@@ -19,9 +20,10 @@ from posmi_core.corpus.text import Corpus
 from posmi_core.errors import quote
 from posmi_core.figures import cards
 from posmi_core.job_pool import JOBS
-from posmi_core.model.marks import EDITED, WEAKLY_SUPERVISED
+from posmi_core.model.marks import EDITED, OTHER_LANGUAGES, WEAKLY_SUPERVISED
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
+from posmi_core.store.suggestions import trust_of
 from posmi_core.store.workspace import Workspace
 
 CSS, *SCRIPTS = (
@@ -33,6 +35,7 @@ SCRIPT = f'<span class="posmi-script"></span><script>{"".join(SCRIPTS)}</script>
 SLOW_IMPORTS = ("posmi_core.methods.network.training", "scipy.optimize")
 MARKS = {
     WEAKLY_SUPERVISED: "This run is weakly supervised, by a tag dictionary.",
+    OTHER_LANGUAGES: "This run began from universal tags, which were a first draft.",
     EDITED: "This run is edited: its labels and scores include your corrections.",
 }
 
@@ -74,6 +77,10 @@ class View:
                 f":material/schedule: This run {how}. This is its model at step {step:,}."
             )
         noted = [mark for mark in run.marks if noting_edits or mark != EDITED]
+        if run.method.universal_tags and OTHER_LANGUAGES in noted:
+            noted.remove(OTHER_LANGUAGES)
+            with notes:
+                show_trust(trust_of(run), "run")
         if marks := [MARKS[mark] for mark in noted if mark in MARKS]:
             notes.caption(f":material/menu_book: {' '.join(marks)}")
         return run

@@ -8,6 +8,7 @@ import numpy as np
 
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import UNTAGGED, Gold, Ints, Text
+from posmi_core.corpus.upos import UPOS
 
 
 class Scores(NamedTuple):
@@ -52,8 +53,12 @@ def score_table(counts: Ints) -> Scores:
 def plain_accuracy(counts: Ints, names: Sequence[str], tags: Sequence[str]) -> float | None:
     """The percentage of tokens whose cluster is called as their tag is, if any cluster is.
 
-    Clusters that all go by their own numbers have no names, even where the tags are numbers.
+    Clusters that all go by their own numbers have no names, even where the tags are numbers. Nor
+    do the universal tags mean anything in another tag set, which may share a SYM or an X with them.
     """
+    foreign = counts[:, [tag not in UPOS for tag in tags]].sum()
+    if set(UPOS) <= set(names) and 2 * foreign > counts.sum() and not set(tags) <= set(names):
+        return None
     named = any(name != str(row) for row, name in enumerate(names))
     if not named or not (same := np.array(names, object)[:, None] == np.array(tags, object)).any():
         return None

@@ -18,6 +18,7 @@ from posmi_core.cli import (
     filling,
     runs,
     teaching,
+    universal,
     using,
 )
 from posmi_core.errors import explain
@@ -48,9 +49,10 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     *(correcting.edit, correcting.review, correcting.refit, correcting.export, correcting.import_),
     *(filling.fill, dictionaries.coverage, dictionaries.missing, dictionaries.contradicted),
     *(teaching.ask, teaching.answer, teaching.estimate),
+    *(universal.suggest, universal.train_weights),
 )
 for command in COMMANDS:
-    cli.command(command.__name__.rstrip("_"))(command)
+    cli.command(command.__name__.rstrip("_").replace("_", "-"))(command)
 
 
 def main() -> None:

@@ -54,15 +54,18 @@ def train(
     for notice in plan.notices:
         print(notice, file=sys.stderr)
     print_outcome(wait_for(run, job, progress=not quiet), json)
+    if plan.method.universal_tags and run.has_model and not quiet:
+        from posmi_core.store.suggestions import trust_of
+
+        print(trust_of(run).warning, file=sys.stderr)
 
 
 def marks(run: "Run | Model") -> dict[str, bool]:
-    from posmi_core.model.marks import EDITED, OUTSIDE_TEXT, WEAKLY_SUPERVISED
+    from posmi_core.model.marks import EDITED, OTHER_LANGUAGES, OUTSIDE_TEXT, WEAKLY_SUPERVISED
 
-    own = run.marks
-    return {
-        mark.replace(" ", "_"): mark in own for mark in (OUTSIDE_TEXT, WEAKLY_SUPERVISED, EDITED)
-    }
+    own = run.marks + (OUTSIDE_TEXT,) * (OTHER_LANGUAGES in run.marks)
+    known = OUTSIDE_TEXT, OTHER_LANGUAGES, WEAKLY_SUPERVISED, EDITED
+    return {mark.replace(" ", "_"): mark in own for mark in known}
 
 
 def _method_fields(run: "Run", as_json: bool) -> dict[str, Any]:
@@ -158,6 +161,7 @@ def runs(json: o.Json = False) -> None:
             "state": run.state,
             "corpus": names.get((record := run.record).corpus),
             "clusters": record.settings["clusters"],
+            "accuracy": run.scores.get("accuracy"),
             "many_to_one": run.scores.get("many_to_one"),
             "v_measure": run.scores.get("v_measure"),
             "seconds": record.seconds,

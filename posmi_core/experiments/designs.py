@@ -149,7 +149,7 @@ def _plan(parts: _Parts, variant: Variant, device: str) -> Plan:
     if variant.tokens and variant.tokens < len(corpus.text):
         cut = int(np.searchsorted(corpus.text.offsets, variant.tokens))
         corpus = part_of(corpus, slice(cut), f"{corpus.name}, first {variant.tokens:,} tokens")
-    if not values.get("dictionary"):
+    if not values.get("dictionary") and not METHODS[variant.method].universal_tags:
         values.setdefault("clusters", default_clusters(parts.whole))
     return plan_run(corpus, variant.method, values, device, threads=1, dictionary=dictionary)
 

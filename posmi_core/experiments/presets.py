@@ -129,7 +129,7 @@ PRESETS = {
     "table1": Preset(
         "Table 1: all methods",
         "Every method that learns from the corpus alone. The paper uses the 45-tag WSJ.",
-        [Variant(name) for name in BUILT_IN if name != "pretrained"],
+        [Variant(name) for name in BUILT_IN if name not in ("pretrained", "universal")],
         STRATOS,
         {"many_to_one": {**TABLE_1, **TABLE_3}},
     ),

@@ -21,6 +21,7 @@ from posmi_core.methods.settings import Settings
 
 BUILT_IN = {
     "consensus": "consensus.method:METHOD",
+    "universal": "universal.method:METHOD",
     "variational": "network.method:VARIATIONAL",
     "generalized-brown": "network.method:GENERALIZED_BROWN",
     "joint-brown": "network.method:JOINT_BROWN",

@@ -12,12 +12,13 @@ from posmi_core import limits
 from posmi_core.corpus.dictionary import TagDictionary, gold_dictionary, read_dictionary
 from posmi_core.corpus.files import FileLike, Upload
 from posmi_core.corpus.text import Corpus, Text
+from posmi_core.corpus.upos import UPOS
 from posmi_core.corpus.vectors import WordVectors, read_vectors
 from posmi_core.errors import PosmiError
 from posmi_core.methods import COMMON_SETTINGS, DEFAULT_METHOD, METHODS, find_method
 from posmi_core.methods.base import Method, Resources
 from posmi_core.methods.settings import DEFAULT_CLUSTERS, GOLD, OWN_VECTORS, Settings
-from posmi_core.model.marks import OUTSIDE_TEXT, WEAKLY_SUPERVISED
+from posmi_core.model.marks import OTHER_LANGUAGES, OUTSIDE_TEXT, WEAKLY_SUPERVISED
 from posmi_core.numerics.devices import resolve_device
 from posmi_core.numerics.threads import cores
 
@@ -36,12 +37,16 @@ class Plan:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Of the clusters: a dictionary's tags, or their numbers."""
+        """Of the clusters: the universal tags, a dictionary's tags, or their numbers."""
+        if self.method.universal_tags:
+            return UPOS
         dictionary = self.resources.dictionary
         return dictionary.tags if dictionary else tuple(map(str, range(self.settings.clusters)))
 
     @property
     def marks(self) -> tuple[str, ...]:
+        if self.method.universal_tags:
+            return (OTHER_LANGUAGES,)
         weak, outside = self.resources.dictionary is not None, self.method.outside_text
         return (WEAKLY_SUPERVISED,) * weak + (OUTSIDE_TEXT,) * outside
 
@@ -72,7 +77,10 @@ def plan_run(
     notices = list(_drop_foreign(chosen, given))
     file = _take_file(given, chosen.settings.vectors_setting() or "")
     source = _take_file(given, "dictionary")
-    settings = chosen.settings.parse({"clusters": default_clusters(corpus)} | given)
+    usual = len(UPOS) if chosen.universal_tags else default_clusters(corpus)
+    settings = chosen.settings.parse({"clusters": usual} | given)
+    if chosen.universal_tags and given.get("clusters", usual) not in (usual, str(usual)):
+        notices.append(f"The method {chosen.name} always has {usual} clusters, one for each tag.")
     dictionary = _dictionary(corpus, dictionary or source, getattr(settings, "cutoff", 1))
     if dictionary:
         if "clusters" in given and settings.clusters != len(dictionary.tags):
@@ -81,7 +89,7 @@ def plan_run(
                 f"{len(dictionary.tags)} tags, and each is a cluster. Leave the number out."
             )
         settings = settings.model_copy(update={"clusters": len(dictionary.tags)})
-    elif settings.clusters > len(text.words):
+    elif settings.clusters > len(text.words) and not chosen.universal_tags:
         raise PosmiError(
             f"There cannot be {settings.clusters} clusters: the corpus has only "
             f"{len(text.words)} word types. Ask for fewer clusters, or add text."

@@ -85,6 +85,7 @@ def create_run(
         threads=plan.resources.threads,
         grid=grid,
         marks=plan.marks,
+        names=plan.names if plan.method.universal_tags else None,
     )
     run = new_run(workspace.layout)
     lock = _take_lock(run)
@@ -150,7 +151,8 @@ def _description(plan: Plan) -> str:
     """The method, and whatever was changed."""
     changed = plan.settings.changed()
     changed.pop("clusters", None)
-    if plan.settings.clusters != default_clusters(plan.corpus) and not plan.resources.dictionary:
+    named = plan.resources.dictionary or plan.method.universal_tags
+    if plan.settings.clusters != default_clusters(plan.corpus) and not named:
         changed = {"clusters": plan.settings.clusters} | changed
     return " ".join([plan.method.name, *(f"{key}={value}" for key, value in changed.items())])
 

@@ -20,23 +20,23 @@ from posmi_core.model.corrections import Corrections
 from posmi_core.store.run import Revision, Run
 
 
-def _keep(path: Path, arrays: dict[str, np.ndarray], step: int | None = None) -> None:
+def keep(path: Path, arrays: dict[str, np.ndarray], step: int | None = None) -> None:
     """Store what can be computed again, if the disk allows."""
     with suppress(OSError, PosmiError):
         path.parent.mkdir(parents=True, exist_ok=True)
         disk.save_arrays(path, arrays, step, durable=False)
 
 
-def _shared_path(run: Run, name: str) -> Path:
+def shared_path(run: Run, name: str) -> Path:
     return run.layout.derived(run.record.corpus) / f"{name}.safetensors"
 
 
 def remember(run: Run, name: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
     """An array that all runs on a corpus share. It is kept if the disk allows."""
     with suppress(PosmiError, KeyError):
-        return disk.load_arrays(_shared_path(run, name))[0]["array"]
+        return disk.load_arrays(shared_path(run, name))[0]["array"]
     array = compute()
-    _keep(_shared_path(run, name), {"array": array})
+    keep(shared_path(run, name), {"array": array})
     return array
 
 
@@ -47,7 +47,7 @@ def _vectors_path(run: Run) -> Path:
 def save_word_vectors(run: Run, step: int, tagger: Tagger, text: Text) -> Floats:
     """Keep the vectors, at half precision, if the disk allows. Returns them either way."""
     vectors = unit_rows(tagger.word_vectors(text.words)).astype(np.float16)
-    _keep(_vectors_path(run), {"vectors": vectors}, step)
+    keep(_vectors_path(run), {"vectors": vectors}, step)
     return vectors
 
 
@@ -115,7 +115,7 @@ def _lexicon_of(revision: Revision) -> Lexicon:
 
 def supervised_accuracies(run: Run, wait: bool = True) -> dict[int, float]:
     """Of the run's corpus, by the number of tagged sentences. Without `wait`, only if stored."""
-    if not wait and not _shared_path(run, "supervised").exists():
+    if not wait and not shared_path(run, "supervised").exists():
         return {}
 
     def compute() -> np.ndarray:

@@ -23,7 +23,7 @@ TOLERANCES = {"consensus": 2e-3, "pretrained": 2e-2}  # both keep vectors at hal
 VARIANTS = [
     (name, values)
     for name, method in METHODS.items()
-    if not method.rival
+    if not method.rival and name != "universal"  # whose only work on a device is its consensus
     for values in (ABLATIONS if method.has_gradients else [{}])
 ]
 

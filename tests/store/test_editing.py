@@ -115,17 +115,18 @@ def test_edits_and_training_keep_out_of_each_others_way(workspace, corpus):
 @pytest.mark.parametrize("method", posmi.METHODS)
 def test_a_refit_of_any_method_keeps_numbers_names_merges_and_pins(short_corpus, method):
     run = posmi.train(short_corpus, method, clusters=6, **small(method))
+    names = ("A", run.cluster_names[1], "2", *run.cluster_names[3:], "NEW")
     posmi.edit(run, name={0: "A"}, add=["NEW"], merge=[[1, 2]], pin={"the": "NEW", "zorble": "A"})
     again = posmi.refit(new := posmi.refit(run))
     for refitted in (new, again):
         assert refitted.state == "finished" and refitted.marks == run.marks
-        assert refitted.cluster_names == ("A", *"12345", "NEW") and 2 not in refitted.labels()
+        assert refitted.cluster_names == names and 2 not in refitted.labels()
         assert (label_of(refitted, "the"), label_of(refitted, "zorble")) == ("NEW", "A")
         assert (
             refitted.labels(edited=False)[
                 short_corpus.text.tokens == short_corpus.text.index["the"]
             ].min()
-            == 6
+            == len(names) - 1
         )
         assert refitted.scores == posmi.evaluate(refitted).known()
     assert (new.record.parent, again.name) == (run.id, new.name + " (2)")

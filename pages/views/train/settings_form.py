@@ -5,18 +5,23 @@ from typing import Any, Literal, get_args, get_origin
 import streamlit as st
 from pydantic.fields import FieldInfo
 
+from pages.views.train.goal import choose_goal
 from pages.widgets import actions, selection
 from pages.widgets.file_inputs import as_upload
+from pages.widgets.first_draft import show_trust
 from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors, notify
 from pages.widgets.subjects import Subject
 from posmi_core.corpus.advice import many_tags
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.text import Corpus
+from posmi_core.corpus.upos import UPOS
 from posmi_core.errors import PosmiError
 from posmi_core.jobs.training import start_run
 from posmi_core.methods import DEFAULT_METHOD, METHODS
 from posmi_core.methods.settings import DICTIONARY_FILE, GOLD, VECTORS_FILE, Settings
+from posmi_core.methods.universal.settings import UniversalSettings
+from posmi_core.methods.universal.weights import load_weights
 from posmi_core.model.planning import default_clusters, plan_run
 from posmi_core.numerics.devices import DEVICES
 from posmi_core.store.workspace import Workspace
@@ -27,6 +32,9 @@ PER_ROW = 4
 @st.fragment
 def training_form(workspace: Workspace, corpus: Corpus) -> None:
     with st.container(border=True), friendly_errors():
+        with st.container():
+            if not corpus.gold:
+                choose_goal("methods")
         names = st.pills(
             "Methods",
             list(METHODS),
@@ -39,11 +47,16 @@ def training_form(workspace: Workspace, corpus: Corpus) -> None:
             help="Choose several to train them side by side.\n\n"
             + "\n\n".join(f"**{plain(m.title)}.** {plain(m.summary)}" for m in METHODS.values()),
         )
+        tags = [METHODS[name].universal_tags for name in names]
+        with st.container():
+            if any(tags):
+                show_trust(load_weights().card.trust, "form")
         first, second, middle, last = st.columns([1.5, 1.5, 4.2, 1.3], vertical_alignment="bottom")
         shared = Settings.model_fields
         with first:
             key = f"clusters-{corpus.digest}"
-            values = {"clusters": _input(shared["clusters"], key, default_clusters(corpus))}
+            fixed = any(tags) and all(tags)
+            values = {"clusters": _clusters_input(key, default_clusters(corpus), fixed)}
         if values["clusters"] == default_clusters(corpus) and (warning := many_tags(corpus)):
             middle.caption(f":material/warning: {warning}")
         with second:
@@ -87,6 +100,13 @@ def training_form(workspace: Workspace, corpus: Corpus) -> None:
             )
 
 
+def _clusters_input(key: str, default: int, fixed: bool) -> Any:
+    if fixed:
+        st.number_input("Clusters", value=len(UPOS), disabled=True, help="One for each tag.")
+        return None
+    return _input(Settings.model_fields["clusters"], key, default)
+
+
 def use_clusters(digest: str, clusters: int) -> None:
     """Fill in the form's number of clusters for a corpus."""
     st.session_state[f"clusters-{digest}"] = clusters
@@ -100,7 +120,8 @@ def _family_inputs(family: type[Settings]) -> dict[str, Any]:
             cells = cells or list(st.columns(PER_ROW, vertical_alignment="bottom"))
         with st.container() if wide else cells.pop(0):
             values[name] = _input(field, f"{family.__name__}-{name}", field.default)
-    return values | ({"clusters": None} if values.get("dictionary") else {})
+    named = values.get("dictionary") or family is UniversalSettings
+    return values | ({"clusters": None} if named else {})
 
 
 def _dictionary_input(field: FieldInfo, key: str) -> Upload | str | None:

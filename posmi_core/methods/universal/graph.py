@@ -1,0 +1,119 @@
+"""Which words hear from which, as the network passes its messages.
+
+Only some hundreds of words send: the commonest, and a sample of the rest. Each other word has the
+likest of them as its stand-in. So any words can be worked on apart from the others, which makes a
+step of training cheap, and lets a vocabulary of any size pass in blocks.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array, vstack
+
+from posmi_core.corpus.text import Floats, Ints
+from posmi_core.methods.universal.description import Description, row_shares
+from posmi_core.methods.universal.sketch import CLUSTERS, Sketch
+from posmi_core.numerics.sparse import Sparse, canonical, count_pairs
+
+VERSION = 1
+"""Rises with any change to the features or the links, which asks for new weights."""
+
+KINDS = (
+    *("left", "right", "second left", "second right", "beginning", "ending"),
+    *("nearest", "nearest common", "cluster", "fine classes", "corpus"),
+)
+COMMON, SAMPLED = 192, 160  # senders
+NEAREST, NEAREST_COMMON, COMMONEST = 8, 4, 100
+FINE, PARTITIONS = 40, 3
+ROWS_AT_ONCE = 4_096
+
+
+class Graph(NamedTuple):
+    """V words and then the edge of a sentence; S senders; G sources; K kinds of message."""
+
+    features: Floats  # (V + 1, F)
+    senders: Ints  # (S,) rows
+    stand_ins: Ints  # (V + 1,) places among the senders
+    sources: Sparse  # (G, S) each sender, and then the means of groups of them
+    links: Sparse  # ((V + 1) K, G K) row v K + k averages the k-th messages of some sources
+
+    def part(self, rows: Ints) -> tuple[Floats, Sparse]:
+        """The features and the links of the senders, and then of some more rows."""
+        rows, kinds = np.concatenate([self.senders, rows]), len(KINDS)
+        links = self.links[(rows[:, None] * kinds + np.arange(kinds)).ravel()]
+        return self.features[rows].astype(np.float32), links
+
+
+def _senders(counts: Ints) -> Ints:
+    if len(counts) <= COMMON + SAMPLED:
+        return np.arange(len(counts))
+    ends = counts[COMMON:].cumsum()
+    sampled = np.searchsorted(ends, (np.arange(SAMPLED) + 0.5) * ends[-1] / SAMPLED)
+    return np.append(np.arange(COMMON), COMMON + np.unique(sampled))
+
+
+def nearest(points: Floats, among: Floats, count: int) -> Ints:
+    """(len(points), at most count) places in `among`, in no order."""
+    count, offsets, found = min(count, len(among)), (among**2).sum(1) / 2, []
+    for start in range(0, len(points), ROWS_AT_ONCE):
+        far = offsets - points[start : start + ROWS_AT_ONCE] @ among.T
+        found.append(
+            far.argmin(1)[:, None] if count == 1 else far.argpartition(count - 1)[:, :count].copy()
+        )
+    return np.concatenate(found)
+
+
+def _chosen(columns: Ints, width: int) -> Sparse:
+    rows = np.repeat(np.arange(len(columns)), columns.shape[1])
+    return count_pairs(rows, columns.ravel(), (len(columns), width))
+
+
+def _partition(points: Floats, senders: Ints, weights: Floats, rng: np.random.Generator) -> Ints:
+    """(V, 1) by a few rounds of k-means on the senders."""
+    own, size = points[senders], min(FINE, len(senders))
+    centres = own[rng.choice(len(own), size, replace=False, p=weights / weights.sum())]
+    for _ in range(2):
+        members = _chosen(nearest(own, centres, 1), size).T * weights
+        centres = row_shares(members) @ own
+    return nearest(points, centres, 1)
+
+
+def build_graph(description: Description, sketch: Sketch, seed: int = 0) -> Graph:
+    counts, letters = description.forms.counts, description.letters
+    words, rng = _senders(counts), np.random.default_rng(seed)
+    size, edge = len(words) + 1, len(counts)
+    marks = [0.5 * letters.signs[name] for name in ("capital", "digit", "punctuation")]
+    points = np.column_stack([sketch.vectors, *marks]).astype(np.float32)
+    counted = np.column_stack([points, 0.1 * np.log(counts)]).astype(np.float32)
+    stand_ins = np.append(nearest(counted, counted[words], 1), size - 1)
+    stand_ins[words] = np.arange(len(words))
+    standing = _chosen(stand_ins[:, None], size)
+    weights = standing[:-1].T @ np.sqrt(counts)
+
+    direct = [
+        *(pairs @ standing for pairs in description.neighbours.values()),
+        *(alike @ standing[:-1] for alike in (letters.beginnings, letters.endings)),
+        _chosen(nearest(points, points[words], NEAREST), size),
+        _chosen(nearest(points, points[:COMMONEST], NEAREST_COMMON), size),
+    ]
+    fine = [_partition(points, words, weights[:-1], rng) + FINE * n for n in range(PARTITIONS)]
+    groups = [
+        _chosen(sketch.labels[:, None], CLUSTERS),
+        _chosen(np.hstack(fine), FINE * PARTITIONS),
+    ]
+    means = [(group.T * np.sqrt(counts)) @ standing[:-1] for group in groups]
+    groups.append(_chosen(np.zeros((edge, 1), int), 1))
+    means.append(csr_array((standing[:-1].T @ counts)[None]))
+    sources = row_shares(vstack([eye_array(size), *means], format="csr"))
+    firsts = [0] * len(direct) + np.cumsum([size, *(g.shape[1] for g in groups[:-1])]).tolist()
+    links = _interleaved([*direct, *groups], firsts, sources.shape[0])
+    return Graph(description.features(sketch), np.append(words, edge), stand_ins, sources, links)
+
+
+def _interleaved(matrices: list[Sparse], firsts: list[int], sources: int) -> Sparse:
+    """firsts: the source that each matrix's first column stands for. The edge hears nothing."""
+    parts, kinds = [row_shares(matrix).tocoo() for matrix in matrices], len(KINDS)
+    rows = np.concatenate([part.row * kinds + kind for kind, part in enumerate(parts)])
+    columns = np.concatenate([(part.col + firsts[k]) * kinds + k for k, part in enumerate(parts)])
+    shape = (parts[0].shape[0] + 1) * kinds, sources * kinds
+    return canonical(csr_array((np.concatenate([p.data for p in parts]), (rows, columns)), shape))

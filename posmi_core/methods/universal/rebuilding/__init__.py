@@ -1,0 +1,1 @@
+"""Training the weights of `universal` on a folder of treebanks."""
