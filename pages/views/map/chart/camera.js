@@ -13,7 +13,9 @@ class Camera {
 
   // Pixels to a unit, across and down.
   get scale() {
-    const [across, down] = [this.width, this.height].map((side, axis) => Math.max(1, side - 2 * MARGINS[axis]));
+    const [across, down] = [this.width, this.height].map((side, axis) =>
+      Math.max(1, side - 2 * MARGINS[axis]),
+    );
     const most = MOST_STRETCH * Math.min(across, down);
     return [Math.min(across, most) * this.zoom, Math.min(down, most) * this.zoom];
   }

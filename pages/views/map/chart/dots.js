@@ -29,7 +29,8 @@ function stamp(shape, radius) {
     pen.fill(new Path2D(shape));
     const covered = [];
     pen.getImageData(0, 0, side, side).data.forEach((alpha, at) => {
-      if (at % 4 === 3 && alpha) covered.push(((at >> 2) % side) - half, Math.floor(at / 4 / side) - half, alpha);
+      if (at % 4 === 3 && alpha)
+        covered.push(((at >> 2) % side) - half, Math.floor(at / 4 / side) - half, alpha);
     });
     stamps.set(key, Int16Array.from(covered));
   }

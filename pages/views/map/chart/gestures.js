@@ -71,7 +71,12 @@ function followKeys(map) {
     const spelled = map.labels.filter((label) => label.style !== "name").map((label) => label.row);
     const rows = spelled.length ? spelled : scene.visible;
     if (from === null || !scene.shown[from]) {
-      return map.point(least(rows, (row) => Math.hypot(scene.screenX[row] - camera.width / 2, scene.screenY[row] - camera.height / 2)), true);
+      return map.point(
+        least(rows, (row) =>
+          Math.hypot(scene.screenX[row] - camera.width / 2, scene.screenY[row] - camera.height / 2),
+        ),
+        true,
+      );
     }
     const next = least(rows, (row) => {
       const [x, y] = [scene.screenX[row] - scene.screenX[from], scene.screenY[row] - scene.screenY[from]];

@@ -2,6 +2,8 @@
 
 const CELL = 4; // pixels
 const LONGEST = 24; // characters
+const SMALL = 30; // words, whose region a name would cover
+const NEARBY = 70; // pixels
 const NAME_AGAIN = 300; // pixels, after which a group's region is named again
 const ROOMY = 6000; // square pixels to a name
 const STYLES = {
@@ -39,7 +41,8 @@ class Room {
   take({ left, top, width, height }) {
     const [first, last] = cellsOf(left, left + width, this.width);
     const [upper, lower] = cellsOf(top, top + height, this.height);
-    for (let row = upper; row <= lower; row++) this.taken.fill(1, row * this.columns + first, row * this.columns + last + 1);
+    for (let row = upper; row <= lower; row++)
+      this.taken.fill(1, row * this.columns + first, row * this.columns + last + 1);
   }
 }
 
@@ -48,7 +51,16 @@ function cellsOf(start, end, most) {
 }
 
 // Where to try a label: directions from its point, and how many pixels away.
-const AROUND = [[0, -1], [1, 0], [-1, 0], [0, 1], [1, -1], [-1, -1], [1, 1], [-1, 1]];
+const AROUND = [
+  [0, -1],
+  [1, 0],
+  [-1, 0],
+  [0, 1],
+  [1, -1],
+  [-1, -1],
+  [1, 1],
+  [-1, 1],
+];
 const away = (...gaps) => gaps.flatMap((gap) => AROUND.map((side) => [...side, gap]));
 const [UPON, ABOVE, BESIDE, APART] = [[[0, 0, 0]], [[0, -1, 0]], away(3), away(3, 14, 26, 40)];
 
@@ -93,30 +105,34 @@ class Labeller {
 
   // Every region in view once, upon it or beside a small one. Then the outlying parts of each.
   names() {
-    const { regions, naming, shown, screenX, screenY } = this.scene;
-    const named = regions.map(({ group, size, rows, dense }) => {
-      const name = (row, places) => this.place(row, shortened(naming.groups[group].name), "name", places, group);
+    const { regions, naming, shown } = this.scene;
+    const named = regions.map(({ group, members, rows, dense }) => {
+      const small = members.length < SMALL;
+      const name = (row, places) =>
+        this.place(row, shortened(naming.groups[group].name), "name", places, group);
       const visible = rows.filter((row) => shown[row]);
       const first =
-        (size < SMALL ? undefined : visible.find((row) => name(row, UPON))) ??
+        (small ? undefined : visible.find((row) => name(row, UPON))) ??
         visible.slice(0, SMALL).find((row) => name(row, BESIDE)) ??
         visible.slice(0, 3).find((row) => name(row, APART));
-      return { name, rest: size < SMALL ? [] : visible.filter(dense), at: first === undefined ? [] : [first] };
+      return { name, rest: small ? [] : visible.filter(dense), at: first === undefined ? [] : [first] };
     });
     for (const { name, rest, at } of named) {
       for (const row of rest) {
-        const far = at.every((old) => Math.hypot(screenX[row] - screenX[old], screenY[row] - screenY[old]) > NAME_AGAIN);
+        const far = at.every((old) => this.scene.apart(row, old) > NAME_AGAIN);
         if (far && name(row, UPON)) at.push(row);
       }
     }
   }
 
-  // A bare number says little, so where there is room the commonest word of its region follows it.
+  // A bare number says little, so where there is room its commonest word nearby follows it.
   examples() {
+    const { regions, words } = this.scene;
     if (this.labels.length * ROOMY > this.camera.width * this.camera.height) return;
     for (const label of this.labels) {
       if (label.style !== "name" || !/^\d+$/.test(label.text)) continue;
-      const example = shortened(this.scene.words[this.scene.regions.find(({ group }) => group === label.group).example]);
+      const { members } = regions.find(({ group }) => group === label.group);
+      const example = shortened(words[members.find((row) => this.scene.apart(row, label.row) < NEARBY)]);
       const width = this.measure(example, "word") + 5;
       const sides = [label.left + label.width + CELL, label.left - width];
       const left = sides.find((at) => this.room.has({ ...label, left: at, width: width - CELL }));
@@ -132,7 +148,12 @@ class Labeller {
     const { height, air } = STYLES.word;
     for (const pass of this.camera.zoom < 2 ? [0] : [0, 1]) {
       for (const row of visible) {
-        const smallest = { left: screenX[row] - 2, top: screenY[row] - radii[row] - height, width: 4, height };
+        const smallest = {
+          left: screenX[row] - 2,
+          top: screenY[row] - radii[row] - height,
+          width: 4,
+          height,
+        };
         if (faint[row] === pass && this.room.has(smallest, air)) this.spell(row, "word", ABOVE); // which spares measuring most
       }
     }

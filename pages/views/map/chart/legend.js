@@ -25,7 +25,13 @@ function fillLegend(legend, scene, changed) {
     mark.style.color = group.colour;
     const name = element("b", {}, element("bdi", {}, shortened(group.name)));
     const examples = group.examples.map((word) => element("bdi", {}, shortened(word)));
-    const button = element("button", { tabIndex: number ? -1 : 0, title: "Click to hide. Double-click to show alone." }, mark, name, ...examples);
+    const button = element(
+      "button",
+      { tabIndex: number ? -1 : 0, title: "Click to hide. Double-click to show alone." },
+      mark,
+      name,
+      ...examples,
+    );
     const spotlight = (on) => () => {
       scene.spotlit = on && !scene.hidden.has(number) ? number : null;
       refresh();

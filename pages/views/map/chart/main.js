@@ -91,7 +91,12 @@ class WordMap {
 
   frame(rows) {
     const { xs, ys } = this.scene;
-    if (rows.length) this.camera.frame(rows.map((row) => xs[row]), rows.map((row) => ys[row]), CLOSEST_FOUND);
+    if (rows.length)
+      this.camera.frame(
+        rows.map((row) => xs[row]),
+        rows.map((row) => ys[row]),
+        CLOSEST_FOUND,
+      );
   }
 
   bringIntoView(row) {
@@ -103,7 +108,9 @@ class WordMap {
   }
 
   labelAt(x, y) {
-    return this.labels.find(({ left, top, width, height }) => x >= left && x <= left + width && y >= top && y <= top + height);
+    return this.labels.find(
+      ({ left, top, width, height }) => x >= left && x <= left + width && y >= top && y <= top + height,
+    );
   }
 
   wordAt(x, y) {
@@ -150,7 +157,10 @@ class WordMap {
   }
 
   choose(row) {
-    Object.assign(this.scene, { chosen: row, neighbours: row === this.scene.chosen ? this.scene.neighbours : [] });
+    Object.assign(this.scene, {
+      chosen: row,
+      neighbours: row === this.scene.chosen ? this.scene.neighbours : [],
+    });
     this.report({ word: this.scene.data.ids[row] });
   }
 

@@ -33,7 +33,9 @@ class Painter {
   // ratio: the canvas's pixels to one of the page's.
   paint(scene, camera, labels, ratio) {
     const { canvas, pen } = this;
-    const [width, height] = [camera.width, camera.height].map((side) => Math.max(1, Math.round(side * ratio)));
+    const [width, height] = [camera.width, camera.height].map((side) =>
+      Math.max(1, Math.round(side * ratio)),
+    );
     if (this.image?.width !== width || this.image.height !== height) {
       Object.assign(canvas, { width, height });
       this.image = new ImageData(width, height);
@@ -42,7 +44,12 @@ class Painter {
     stampDots(this.image, ratio, scene);
     pen.putImageData(this.image, 0, 0);
     pen.setTransform(ratio, 0, 0, ratio, 0, 0);
-    Object.assign(pen, { lineJoin: "round", textBaseline: "middle", textAlign: "center", strokeStyle: this.theme.ink });
+    Object.assign(pen, {
+      lineJoin: "round",
+      textBaseline: "middle",
+      textAlign: "center",
+      strokeStyle: this.theme.ink,
+    });
     const ringed = scene.ringed.filter((row) => scene.shown[row]);
     if (ringed.length <= MOST_RINGS) this.rings(scene, ringed, 1.5, 0.8, 0.75);
     if (scene.chosen !== null) this.links(scene);

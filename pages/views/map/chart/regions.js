@@ -1,15 +1,17 @@
 // Where each group of words is at home, which is where its name belongs.
 
 const GRID = 72;
-const SMALL = 30; // words, whose region a name would cover
 const REACH = 4; // cells
 const BELL = Array.from({ length: 2 * REACH + 1 }, (_, i) => Math.exp(-((i - REACH) ** 2) / 6));
 
-// For each group, largest first: its rows, from the heart of its region outwards. A word is as much
-// at home as the density of its own group there, times the square of that group's share.
+// For each group, largest first: its members, and the rows of its region from the heart outwards. A
+// word is as much at home as the density of its own group there, times the square of that group's share.
 function findRegions(xs, ys, { groups, of }) {
   const side = GRID + 2 * REACH + 1;
-  const cells = Array.from(xs, (x, row) => (Math.round(ys[row] * GRID) + REACH) * side + Math.round(x * GRID) + REACH);
+  const cells = Array.from(
+    xs,
+    (x, row) => (Math.round(ys[row] * GRID) + REACH) * side + Math.round(x * GRID) + REACH,
+  );
   const densityOf = (rows) => {
     const density = new Float32Array(side * side);
     for (const row of rows) {
@@ -28,7 +30,9 @@ function findRegions(xs, ys, { groups, of }) {
   const regions = members.map((rows, group) => {
     const own = densityOf(rows);
     for (const row of rows) home[row] = own[cells[row]] ** 3 / all[cells[row]] ** 2;
-    const mean = (value) => rows.reduce((sum, row) => sum + home[row] * value(row), 0) / rows.reduce((sum, row) => sum + home[row], 0);
+    const mean = (value) =>
+      rows.reduce((sum, row) => sum + home[row] * value(row), 0) /
+      rows.reduce((sum, row) => sum + home[row], 0);
     const [x, y] = [xs, ys].map((side) => mean((row) => side[row]));
     const apart = (row) => (xs[row] - x) ** 2 + (ys[row] - y) ** 2;
     const spread = mean(apart) + 1e-9;
@@ -36,8 +40,7 @@ function findRegions(xs, ys, { groups, of }) {
     const peak = rows.reduce((most, row) => Math.max(most, home[row]), 0);
     const settled = rows.filter((row) => home[row] >= Math.min(2, peak / 2)); // no strays in others' regions
     const dense = (row) => home[row] > peak / 3;
-    const example = settled.find((row) => own[cells[row]] > 0.75 * all[cells[row]] && rows.length >= SMALL) ?? settled[0];
-    return { group, size: rows.length, rows: settled.sort((a, b) => heart[b] - heart[a]), dense, example };
+    return { group, members: rows, rows: settled.sort((a, b) => heart[b] - heart[a]), dense };
   });
-  return regions.sort((a, b) => b.size - a.size);
+  return regions.sort((a, b) => b.members.length - a.members.length);
 }

@@ -33,7 +33,9 @@ class Scene {
     });
     const most = Math.log(Math.max(2, data.counts[0]));
     this.weights = Float32Array.from(data.counts, (count) => (Math.log(count) / most) ** 2);
-    this.regions = findRegions(this.xs, this.ys, this.naming);
+    const regionsOf = `${data.layout} ${data.x} ${this.naming.of}`; // which a click leaves as they are
+    if (regionsOf !== this.regionsOf) this.regions = findRegions(this.xs, this.ys, this.naming);
+    this.regionsOf = regionsOf;
     this.pickOut();
   }
 
@@ -42,7 +44,8 @@ class Scene {
     const picked = this.lassoed.length ? this.lassoed : this.found.length > 1 ? this.found : this.disputed;
     this.faint = new Uint8Array(this.words.length).fill(picked ? 1 : 0);
     for (const row of [...(picked ?? []), ...this.neighbours, this.chosen]) this.faint[row] = 0;
-    if (this.spotlit !== null) this.faint = Uint8Array.from(this.colouring.of, (group) => group !== this.spotlit);
+    if (this.spotlit !== null)
+      this.faint = Uint8Array.from(this.colouring.of, (group) => group !== this.spotlit);
     this.ringed = (this.disputed ?? this.found).filter((row) => !this.faint[row]);
   }
 
@@ -60,8 +63,14 @@ class Scene {
     }
   }
 
+  // In pixels.
+  apart(row, other) {
+    return Math.hypot(this.screenX[row] - this.screenX[other], this.screenY[row] - this.screenY[other]);
+  }
+
   nearest(x, y, reach) {
-    const distance = (row) => Math.hypot(this.screenX[row] - x, this.screenY[row] - y) - this.radii[row] + 3 * this.faint[row];
+    const distance = (row) =>
+      Math.hypot(this.screenX[row] - x, this.screenY[row] - y) - this.radii[row] + 3 * this.faint[row];
     return least(this.visible, distance, reach);
   }
 
@@ -71,7 +80,8 @@ class Scene {
       const [x, y] = [this.screenX[row], this.screenY[row]];
       let [odd, [lastX, lastY]] = [false, corners.at(-1)];
       for (const [nextX, nextY] of corners) {
-        if (nextY > y !== lastY > y && x < nextX + ((lastX - nextX) * (y - nextY)) / (lastY - nextY)) odd = !odd;
+        if (nextY > y !== lastY > y && x < nextX + ((lastX - nextX) * (y - nextY)) / (lastY - nextY))
+          odd = !odd;
         [lastX, lastY] = [nextX, nextY];
       }
       return odd;
