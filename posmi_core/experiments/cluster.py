@@ -1,6 +1,8 @@
 """Cells on a Dask cluster. A run travels there and back as an archive, so no disk is shared."""
 
+import secrets
 import time
+from collections import deque
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -10,6 +12,7 @@ from typing import Any
 from posmi_core import __version__, disk
 from posmi_core.corpus.files import InputFile, Upload
 from posmi_core.errors import PosmiError, explain, quote
+from posmi_core.experiments import news
 from posmi_core.job_pool import Job, Pool
 from posmi_core.jobs.training import train_unlocked
 from posmi_core.numerics.devices import resolve_device
@@ -20,19 +23,34 @@ from posmi_core.store.records import RECORD, STOP
 from posmi_core.store.run import Run
 
 CONNECTING, WITHOUT_WORKERS = 4, 60  # seconds of patience
+TOPIC = "posmi-news"  # one for all cells, since a scheduler keeps each topic's last events for good
+
+_inboxes: dict[str, deque[news.News]] = {}  # of the cells that are out, by their tickets
 
 
-def train_archive(data: bytes, version: str) -> bytes:
+def train_archive(data: bytes, version: str, ticket: str = "") -> bytes:
     """What a worker does. It trains on its GPU, if it has one and the method can."""
     if version != __version__:
         raise PosmiError(f"A worker has posmi {__version__}, and this is {version}.")
+    from distributed import get_worker
+
+    worker = get_worker()
+
+    def send(latest: news.News) -> None:
+        worker.log_event(TOPIC, {"ticket": ticket, "news": latest})
+
     with TemporaryDirectory() as folder:
         archives.unpack(InputFile(Upload("cell", data)), Path(folder))
         run = Run(Layout(Path(folder)), archives.ID)
         set_fields(run, device=resolve_device("auto") if run.method.gpu else "cpu")
-        with suppress(Exception):  # the run's record has the cause
+        with news.reporting(run.folder, send), suppress(Exception):  # the record has the cause
             train_unlocked(run, lambda: False)
         return archives.pack(run, whole=False)
+
+
+def _deliver(event: tuple[float, dict[str, Any]]) -> None:
+    if (inbox := _inboxes.get(event[1]["ticket"])) is not None:
+        inbox.append(event[1]["news"])
 
 
 @cache
@@ -42,13 +60,15 @@ def _client(address: str) -> Any:
     except ImportError:
         raise PosmiError("A scheduler needs Dask: pip install 'posmi[cluster]'.") from None
     try:
-        return Client(address, timeout=CONNECTING, set_as_default=False)
+        client = Client(address, timeout=CONNECTING, set_as_default=False)
     except (OSError, ValueError) as error:
         cause = "nothing answers there" if isinstance(error, OSError) else "that is not an address"
         raise PosmiError(
             f"The Dask scheduler at {quote(address)} cannot be reached: {cause}. "
             "`dask scheduler` prints its address, such as tcp://127.0.0.1:8786."
         ) from None
+    client.subscribe_topic(TOPIC, _deliver)
+    return client
 
 
 class DaskCluster:
@@ -67,12 +87,16 @@ class DaskCluster:
                 f"The method {run.method.name} is registered in this program only. For a cluster, "
                 "offer it from a package that the workers have installed."
             )
-        future = self._client.submit(train_archive, archives.pack(run), __version__, pure=False)
-        set_fields(run, state="running")
+        ticket, before, result = secrets.token_hex(8), news.standing(run.folder), None
+        data, _inboxes[ticket] = archives.pack(run), deque()
+        future = self._client.submit(train_archive, data, __version__, ticket, pure=False)
         try:
-            result = self._await(future, run, job)
+            result = self._await(future, run, job, _inboxes[ticket])
         finally:
             future.cancel()
+            del _inboxes[ticket]
+            if result is None:  # what it had done is lost
+                news.note(run.folder, before)
         if result is None:
             set_fields(run, state="stopped")
             return
@@ -85,9 +109,13 @@ class DaskCluster:
                 with disk.replacing(run.folder / path.name) as temporary:
                     temporary.write_bytes(path.read_bytes())
 
-    def _await(self, future: Any, run: Run, job: Job) -> bytes | None:
+    def _await(self, future: Any, run: Run, job: Job, inbox: deque[news.News]) -> bytes | None:
         asked = staffed = time.monotonic()
         while not future.done():
+            while inbox:
+                news.note(run.folder, inbox.popleft())
+                if run.record.state == "queued":
+                    set_fields(run, state="running")
             if job.stopping or (run.folder / STOP).exists():
                 return None
             if (now := time.monotonic()) > asked + 5:

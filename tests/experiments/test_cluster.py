@@ -36,6 +36,18 @@ def dask(tmp_path):
         process.wait()
 
 
+def follow_an_endless_cell(address, workspace, corpus):
+    design = Design(methods=("bayesian-hmm",), seeds=1, settings={"iterations": 10**8})
+    (grid := draft_experiment([corpus], design).store(workspace)).start(executor_for(address))
+    until(lambda: grid.table()["done"][0] > 0)
+    (run,) = workspace.runs()
+    until(lambda: run.state == "running" and len({row["step"] for row in run.metrics()}) > 2)
+    assert run.progress.scores and not run.has_model
+    grid.stop()
+    grid.wait()
+    assert (run.state, run.progress.step, run.metrics()) == ("stopped", 0, [])
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_local_table(dask, workspace, corpus, tmp_path):
     dask("scheduler", "--port=0", f"--scheduler-file={(file := tmp_path / 'scheduler.json')}")
     until(lambda: file.exists() and file.read_text().endswith("}"))
@@ -57,6 +69,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_table(dask, workspace, co
         workers[0].kill()
         grid.wait()
         assert len(client.nthreads()) == 1
+        follow_an_endless_cell(address, posmi.Workspace(tmp_path / "endless"), corpus)
     design = Design(methods=("kmeans", "hmm"), settings={"dictionary": "gold", "cutoff": 4})
     draft = draft_experiment([corpus], design)
     cluster._client(address).close()
