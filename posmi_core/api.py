@@ -15,6 +15,7 @@ from posmi_core.experiments import cluster_counts, tables
 from posmi_core.experiments.designs import Design, draft_experiment
 from posmi_core.experiments.executors import LocalProcesses, executor_for
 from posmi_core.experiments.grids import run_grid
+from posmi_core.experiments.guests import with_guests
 from posmi_core.jobs.bias import plan_sweep
 from posmi_core.jobs.progress_bar import follow, progress_bar, wait_for
 from posmi_core.jobs.training import continue_run, start_run
@@ -216,6 +217,7 @@ def experiment(
     seeds: int = 3,
     preset: str | None = None,
     held_out: float = 0,
+    imported: Sequence[Run] = (),
     scheduler: str | None = None,
     workers: int | None = None,
     device: str = "auto",
@@ -231,6 +233,7 @@ def experiment(
         seeds: How many, from 0 on.
         preset: The name of a published table, such as table1.
         held_out: The share of each corpus, from its end, to score apart and not train on.
+        imported: Runs from `import_run` on these corpora, to show beside the trained ones.
         scheduler: The address of a Dask cluster. By default, cells train on this machine.
         workers: How many cells train at once. By default, one per core.
         device: Where local cells train: auto, cpu, cuda or mps.
@@ -251,7 +254,9 @@ def experiment(
     draft = draft_experiment([corpora] if isinstance(corpora, Corpus) else corpora, design, device)
     for notice in draft.notices:
         warnings.warn(notice, stacklevel=2)
-    cells = run_grid(draft.store(workspace or Workspace()), executor, progress)
+    workspace = workspace or Workspace()
+    grid = draft.joined_by([workspace.run(run.id) for run in imported]).store(workspace)
+    cells = with_guests(grid, run_grid(grid, executor, progress))
     for error in cells["error"].dropna().unique():
         warnings.warn(f"A run failed. {error}", stacklevel=2)
     return tables.summarise(cells)

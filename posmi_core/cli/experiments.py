@@ -95,6 +95,9 @@ def experiment(
         str | None, Option(help="table1 to table4, priors, sizes or cutoffs.")
     ] = None,
     held_out: Annotated[float | None, Option(help="A share of each corpus to score apart.")] = None,
+    imported: Annotated[
+        list[str] | None, Option(metavar="RUN", help="An imported run, as a row of the table.")
+    ] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Of a Dask cluster.")] = None,
     workers: Annotated[int | None, Option(help="Cells at once. By default, one per core.")] = None,
     device: o.Device = "auto",
@@ -117,6 +120,7 @@ def experiment(
     from posmi_core.experiments.commands import stored_digest
     from posmi_core.experiments.executors import executor_for
     from posmi_core.experiments.grids import run_grid
+    from posmi_core.experiments.guests import with_guests
 
     stated, values, paths = _Reading().model_dump(), dict[str, Any](), list[str]()
     for file in files:
@@ -151,6 +155,7 @@ def experiment(
     arguments = [*paths, *as_flags(options.given())]
     with working("Preparing"):
         draft = designs.draft_experiment(corpora, design, device, arguments)
+        draft = draft.joined_by([workspace.run(reference) for reference in imported or ()])
         left, seconds = estimates.estimate(workspace, draft.cells, draft.plans, executor.slots)
     for notice in draft.notices:
         print(notice, file=sys.stderr)
@@ -160,6 +165,7 @@ def experiment(
     if not quiet:
         print(estimates.in_words(left, seconds), file=sys.stderr)
     cells = run_grid(grid := draft.store(workspace), executor, progress=not quiet)
+    cells = with_guests(grid, cells)
     if compare:
         first, second = map(str.strip, compare.split(","))
         print_rows(

@@ -17,12 +17,14 @@ from posmi_core.corpus.text import Corpus
 from posmi_core.errors import PosmiError, quote
 from posmi_core.experiments.commands import STORED, corpus_arguments, corpus_notes, flags_of
 from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_grid
+from posmi_core.experiments.guests import checked_ids
 from posmi_core.experiments.presets import Variant, counterpart, find_preset
 from posmi_core.methods import COMMON_SETTINGS, DEFAULT_METHOD, METHODS, find_method
 from posmi_core.methods.settings import FILE_SETTINGS, GOLD, Checked
 from posmi_core.model.marks import as_mark
 from posmi_core.model.planning import Plan, default_clusters, plan_run
 from posmi_core.store.creation import store_inputs
+from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
 from posmi_core.typed_lists import split_at_commas
 
@@ -164,6 +166,10 @@ class Draft(NamedTuple):
     corpora: list[Corpus]  # to store besides those that are trained on
     notes: tuple[str, ...]  # on what the command cannot carry
     notices: tuple[str, ...]  # on what was asked for, and will not be done
+    imported: tuple[str, ...] = ()  # the ids of runs that join its table
+
+    def joined_by(self, imported: Sequence[Run]) -> "Draft":
+        return self._replace(imported=checked_ids(imported, self.cells))
 
     def store(self, workspace: Workspace) -> Grid:
         for plan in {id(plan.resources): plan for plan in self.plans}.values():
@@ -171,7 +177,13 @@ class Draft(NamedTuple):
         for corpus in self.corpora:
             workspace.add_corpus(corpus)
         return store_grid(
-            workspace, STUDY, self.title, self.cells, command=self.command, notes=self.notes
+            workspace,
+            STUDY,
+            self.title,
+            self.cells,
+            command=self.command,
+            notes=self.notes,
+            imported=self.imported,
         )
 
 

@@ -124,6 +124,7 @@ class GridRecord(Record):
     cells: list[Cell]
     command: str = ""  # that makes the same grid
     notes: tuple[str, ...] = ()  # on what the command cannot carry
+    imported: tuple[str, ...] = ()  # the ids of runs that join its table
 
     @field_validator("cells")
     @classmethod
@@ -190,6 +191,12 @@ class Grid:
             labels = cell.labels | ({"held_out": share} if cell.held_out else {})
             rows.append({"method": cell.method} | labels | row)
         return pd.DataFrame(rows)
+
+    def show_beside(self, imported: Iterable[str]) -> None:
+        """Say which imported runs join its table, by their ids."""
+        if self.exists:
+            self.record.imported = tuple(imported)
+            self.record.save(self._path)
 
     def delete(self) -> None:
         """To the trash, with its runs but for the user's own, edited ones and another grid's."""

@@ -43,7 +43,7 @@ def summarise(cells: pd.DataFrame) -> pd.DataFrame:
     columns = {
         "method": groups["method"].first(),
         "mark": groups["mark"].first(),
-        "seeds": groups["seconds"].count(),
+        "seeds": groups["state"].agg(lambda states: int((states == "finished").sum())),
         "planned": groups.size(),
         "seconds": groups["seconds"].mean(),
     }

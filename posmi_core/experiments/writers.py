@@ -7,6 +7,7 @@ import pandas as pd
 
 from posmi_core.analysis.tables import to_csv
 from posmi_core.experiments.grids import Grid
+from posmi_core.experiments.guests import guests, with_guests
 from posmi_core.experiments.tables import Entry, Table, measures_of, paper_table, summarise
 
 Format = Literal["markdown", "latex", "csv"]
@@ -77,6 +78,9 @@ def versions_of(cells: pd.DataFrame) -> str:
 def command_of(grid: Grid, cells: pd.DataFrame, measure: str | None) -> tuple[str, list[str]]:
     """The command that gives this table, and what it cannot promise."""
     command, notes = grid.record.command, list(grid.record.notes)
+    if imported := guests(grid):
+        command += "".join(f" --imported={run.id}" for run in imported)
+        notes.append("Imported runs come from the workspace. Elsewhere, import them first.")
     if measure not in (None, measures_of(cells)[0]):
         command += f" --measure={measure}"
     if grid.record.format == 1:
@@ -87,7 +91,7 @@ def command_of(grid: Grid, cells: pd.DataFrame, measure: str | None) -> tuple[st
 
 
 def write_table(grid: Grid, to: Format, measure: str | None = None) -> str:
-    cells = grid.table()
+    cells = with_guests(grid, grid.table())
     summary, (command, notes) = summarise(cells), command_of(grid, cells, measure)
     if to == "csv":
         about = {"command": command, "versions": versions_of(cells), "notes": " ".join(notes)}

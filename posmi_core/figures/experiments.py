@@ -39,7 +39,7 @@ def strip_figure(cells: pd.DataFrame, measure: str, title: str) -> go.Figure:
 
 def time_figure(summary: pd.DataFrame, measure: str, title: str) -> go.Figure:
     """A point per corpus and variant, coloured by its variant and shaped by its corpus."""
-    corpora = summary["corpus"].unique().tolist()
+    corpora, summary = summary["corpus"].unique().tolist(), summary.dropna(subset="seconds")
     traces = [
         {
             "type": "scatter",

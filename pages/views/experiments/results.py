@@ -7,18 +7,20 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.widgets import display, grid_controls, selection
+from pages.widgets import actions, display, grid_controls, selection
 from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors
 from pages.widgets.navigation import go_to
+from pages.widgets.state import key_holding
 from posmi_core.corpus.formats.writers import write_corpus
 from posmi_core.errors import quote
-from posmi_core.experiments import designs, tables, writers
+from posmi_core.experiments import designs, guests, tables, writers
 from posmi_core.experiments.commands import STORED
 from posmi_core.experiments.executors import executor_for
 from posmi_core.experiments.grids import Grid, stored_grids
 from posmi_core.figures.experiments import strip_figure, time_figure
 from posmi_core.figures.markup import isolated
+from posmi_core.queries import distinct_names
 from posmi_core.store.workspace import Workspace
 
 FILES: dict[writers.Format, tuple[str, str]] = {
@@ -48,6 +50,7 @@ def _results(grid: Grid, was_active: bool) -> None:
         if (was_active and not grid.active) or not grid.exists:
             st.rerun()
         _progress(grid, cells := grid.table())
+        cells = guests.with_guests(grid, cells)
         summary, measures = tables.summarise(cells), tables.measures_of(cells)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             measure = st.selectbox("Measure", measures, 0, tables.MEASURES.__getitem__, width=380)
@@ -64,6 +67,7 @@ def _results(grid: Grid, was_active: bool) -> None:
                 )
         _table(tables.paper_table(summary, measure), cells)
         grid_controls.deleted_runs_note(cells)
+        _choose_guests(grid)
         if measure in cells:
             _charts(cells, summary, measure)
             if cells["variant"].nunique() > 1 and (box := _section("Is a difference real?")):
@@ -74,6 +78,35 @@ def _results(grid: Grid, was_active: bool) -> None:
         if box := _section("Every run, and the command that repeats them"):
             with box:
                 _runs(grid, cells, measure)
+
+
+def _choose_guests(grid: Grid) -> None:
+    box, runs = st.container(), guests.candidates(grid)  # which keeps its place
+    if not runs:
+        return
+    corpora, several = selection.corpus_titles(grid.workspace), {r.record.corpus for r in runs}
+    names = {
+        run.id: name + f" · {corpora.get(run.record.corpus, '')}" * (len(several) > 1)
+        for run, name in zip(runs, distinct_names(runs), strict=True)
+    }
+    chosen, name = [id for id in grid.record.imported if id in names], f"guests-{grid.id}-{names}"
+    key = key_holding(name, chosen)
+
+    def changed() -> None:
+        ids = st.session_state.get(key, chosen)
+        actions.attempt(partial(grid.show_beside, ids))
+
+    box.multiselect(
+        "Imported runs in this table",
+        list(names),
+        chosen,
+        names.__getitem__,
+        key=key,
+        on_change=changed,
+        placeholder="Add another tool's labels",
+        help="Runs whose names differ only in a number in brackets share a row, as its seeds.",
+        width=560,
+    )
 
 
 def _section(title: str) -> DeltaGenerator | None:

@@ -1,0 +1,63 @@
+"""Imported runs as rows of an experiment's table. They are never trained or deleted with it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+from posmi_core.errors import PosmiError, quote
+from posmi_core.experiments.grids import Cell, Grid
+from posmi_core.model.marks import as_mark
+from posmi_core.store.records import RunRecord
+from posmi_core.store.run import Run
+
+IMPORTED = "imported"
+
+
+def _obstacle(record: RunRecord, corpora: set[str]) -> str | None:
+    if not record.imported:
+        return "it was not imported. Add its method to the experiment instead"
+    if record.corpus not in corpora:
+        return "it labels another text than the experiment trains on"
+    return None if record.state == "finished" else "it was exported before it had finished"
+
+
+def candidates(grid: Grid) -> list[Run]:
+    """The runs that could join its table, oldest first."""
+    corpora, records = {cell.corpus for cell in grid.record.cells}, grid.workspace.records()
+    return [run for run in reversed(records) if not _obstacle(records[run], corpora)]
+
+
+def checked_ids(runs: Iterable[Run], cells: Sequence[Cell]) -> tuple[str, ...]:
+    ids, corpora = list[str](), {cell.corpus for cell in cells}
+    for run in dict.fromkeys(runs):
+        if obstacle := _obstacle(run.record, corpora):
+            raise PosmiError(f"The run {quote(run.name)} cannot join the table: {obstacle}.")
+        ids.append(run.id)
+    return tuple(ids)
+
+
+def guests(grid: Grid) -> list[Run]:
+    """Those that have joined, and are still there."""
+    wanted = grid.record.imported
+    return [run for run in candidates(grid) if run.id in wanted] if wanted else []
+
+
+def _row_name(run: Run) -> str:
+    """Runs whose names differ only in a number in brackets count as seeds of one method."""
+    name = re.sub(r" \(\d+\)$", "", run.name)
+    return name if name.startswith(IMPORTED) else f"{IMPORTED} {name}"
+
+
+def with_guests(grid: Grid, cells: pd.DataFrame) -> pd.DataFrame:
+    """The grid's table, and a row for each imported run, without seconds: they are not ours."""
+    places = {cell.corpus: cell.labels for cell in grid.record.cells}
+    rows, seeds = [], Counter[tuple[str, str]]()
+    for run in guests(grid):
+        record, name = run.record, _row_name(run)
+        own = {"variant": name, "seed": seeds[name, record.corpus], "mark": as_mark(record.marks)}
+        facts = {"method": record.method, "run": run.id, "state": "finished", "done": 1.0}
+        rows.append(places[record.corpus] | own | facts | record.scores)
+        seeds[name, record.corpus] += 1
+    return pd.concat([cells, pd.DataFrame(rows)], ignore_index=True) if rows else cells
