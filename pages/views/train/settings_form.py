@@ -6,6 +6,7 @@ import streamlit as st
 from pydantic.fields import FieldInfo
 
 from pages.views.train.goal import choose_goal
+from pages.views.train.two_objectives import train_both_button
 from pages.widgets import actions, selection
 from pages.widgets.file_inputs import as_upload
 from pages.widgets.first_draft import show_trust
@@ -19,6 +20,7 @@ from posmi_core.corpus.upos import UPOS
 from posmi_core.errors import PosmiError
 from posmi_core.jobs.training import start_run
 from posmi_core.methods import DEFAULT_METHOD, METHODS
+from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.settings import DICTIONARY_FILE, GOLD, VECTORS_FILE, Settings
 from posmi_core.methods.universal.settings import UniversalSettings
 from posmi_core.methods.universal.weights import load_weights
@@ -87,6 +89,8 @@ def training_form(workspace: Workspace, corpus: Corpus) -> None:
             selection.choose("run", runs[0].id)
             selection.choose("other", None)
 
+        with middle, st.container(horizontal_alignment="right"):
+            train_both_button(workspace, corpus, values | own.get(NetworkSettings, {}), device)
         with last:
             actions.submit(
                 "Train",

@@ -1,0 +1,74 @@
+"""A run's line on the Train page: how it stands, and the button that fits."""
+
+import html
+from datetime import timedelta
+from functools import partial
+
+import streamlit as st
+
+from pages.widgets import actions, selection
+from pages.widgets.markup import plain
+from pages.widgets.navigation import go_to
+from pages.widgets.subjects import Subject
+from posmi_core.figures.curves import Pen
+from posmi_core.figures.markup import isolated
+from posmi_core.jobs.training import continue_run
+from posmi_core.store.records import ACTIVE, RunState
+from posmi_core.store.run import Run
+
+
+def legend(run: Run, pen: Pen) -> str:
+    """A piece of the run's line, and its title."""
+    stops, at = [], 0
+    for number, length in enumerate(pen.dashes or (1,)):
+        stops.append(f"{'transparent' if number % 2 else pen.colour} {at}px {at + length}px")
+        at += length
+    line = f"background:repeating-linear-gradient(to right, {', '.join(stops)})"
+    return f'<span class="posmi-pen" style="{line}"></span><b>{isolated(run.title, 150)}</b>'
+
+
+def show_status(run: Run, pen: Pen) -> None:
+    state, done = run.state, run.progress.fraction
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.html(
+        f'<div class="posmi-run">{legend(run, pen)} '
+        f'<span class="posmi-quiet">{html.escape(_news(run, state))}</span><div class="posmi-bar">'
+        f'<div style="width:{done:.1%};background:{pen.colour}"></div></div></div>'
+    )
+    with row:
+        button = partial(actions.button, about=Subject.of(run), width=100)
+        if state in ACTIVE:
+            button("Stop", "stop", run.stop, help="Keeps the model.")
+        elif state != "finished":
+            button("Continue", "continue", partial(continue_run, run))
+        else:
+            button("Explore", "explore", partial(_explore, run))
+    if state == "failed":
+        st.error(plain(run.record.error), icon=":material/error:")
+
+
+def _explore(run: Run) -> None:
+    selection.choose("run", run.id)
+    go_to("confusion" if run.corpus.gold else "lexicon")
+
+
+def _news(run: Run, state: RunState) -> str:
+    progress, record = run.progress, run.record
+    facts: list[str] = ["queued, until a worker is free" if state == "queued" else state]
+    if state == "finished":
+        facts = [f"finished after {record.seconds:,.0f} s of training on {record.device}"]
+    elif progress.steps:
+        facts.append(progress.stage)
+    if state in ("running", "finished") and progress.tokens_per_second:
+        facts.append(f"{progress.tokens_per_second:,.0f} tokens/s")
+    if state == "running" and progress.seconds_left is not None:
+        facts.append(f"{timedelta(seconds=round(progress.seconds_left))} left")
+    if scores := progress.scores if state == "running" else run.scores:
+        if state not in ("running", "finished"):
+            facts.append(f"scored at step {record.step:,}")
+        if "accuracy" in scores:
+            facts.append(f"plain accuracy {scores['accuracy']:.1f}%")
+        facts.append(
+            f"many-to-one {scores['many_to_one']:.1f}%, V-measure {scores['v_measure']:.1f}%"
+        )
+    return " · ".join(facts)
