@@ -97,7 +97,8 @@ def settle(page: Page) -> None:
 def curve_points(page: Page) -> list[int]:
     """How many points each line of the Train page's first chart has."""
     points: list[int] = page.evaluate(
-        "document.querySelector('.js-plotly-plot')?.data?.map(line => line.x.length) ?? []"
+        "[...document.querySelectorAll('.posmi-curve:first-child .trace')]"
+        ".map(line => line.points.length)"
     )
     return points
 

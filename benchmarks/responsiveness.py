@@ -26,7 +26,7 @@ from benchmarks.browser import (
 # A page counts as shown when its script has ended and this, its main chart, has been drawn.
 CHARTS = {
     "Corpus": ".st-key-tag-shares .barlayer .point",
-    "Train": ":is(.st-key-batch_objective, .st-key-member_objective) .scatterlayer .trace",
+    "Train": ".posmi-curve .trace",
     "Confusion": "[class*=st-key-matrix] .scatterlayer .point",
     "Map": ".posmi-map[data-drawn]",
     "Word": "[class*=st-key-q-] .barlayer .point",

@@ -1,13 +1,20 @@
-"""The curves of the runs that are shown."""
+"""The curves of the runs that are shown.
 
+The browser draws them, with the scripts in `curves/`. A plotly chart would be made anew at each
+refresh, which blinks, loses the zoom and takes time from training.
+"""
+
+import math
 from collections.abc import Mapping
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
 
+from pages.views.train.pens import Pen
 from pages.widgets import display
-from posmi_core.figures.curves import AXES, CURVES, Pen, curve_figure
+from posmi_core.figures.curves import AXES, CURVES, LOGARITHMIC
 from posmi_core.queries import distinct_names, references
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
@@ -18,7 +25,12 @@ REFERENCES_HELP = (
 )
 NEED_GOLD = ("many_to_one", "v_measure")
 IN_ROUNDS = "member_objective"  # the curve of a method whose learning lies in its first few steps
-MOST_ACROSS, HEIGHT = 4, 200
+
+FOLDER = Path(__file__).with_name("curves")
+HTML, CSS = ((FOLDER / f"curves.{kind}").read_text(encoding="utf-8") for kind in ("html", "css"))
+JS = "\n".join(
+    (FOLDER / f"{n}.js").read_text(encoding="utf-8") for n in ("scales", "chart", "main")
+)
 
 
 class Axis(NamedTuple):
@@ -54,28 +66,60 @@ def _measures(runs: list[Run], table: pd.DataFrame, has_gold: bool) -> list[str]
     return [name for name in CURVES if name in wanted]
 
 
-def show_curves(pens: Mapping[Run, Pen], table: pd.DataFrame, axis: Axis, narrow: bool) -> None:
-    """table: the runs' history. narrow: whether they have half of the page."""
+def _lines(rows: pd.DataFrame, x: str, measures: list[str]) -> dict[str, Any]:
+    """Of one run. A row that lacks a measure has None for it."""
+    curves = {
+        name: [None if math.isnan(y) else float(f"{y:.6g}") for y in rows[name].tolist()]
+        for name in measures
+        if name in rows
+    }
+    return {"steps": rows["step"].tolist(), "x": rows[x].tolist(), "curves": curves}
+
+
+def _stages(rows: pd.DataFrame, x: str) -> list[tuple[str, float, float]]:
+    """The names, starts and ends of a consensus's first member and its rounds."""
+    if "round" not in rows:
+        return []
+    ends, names = rows.groupby("round")[x].max(), {0: "first member", 1: "round 1"}
+    spans = zip(ends.index.tolist(), [0, *ends.tolist()], ends.tolist(), strict=False)
+    return [(names.get(number, f"{number:g}"), start, end) for number, start, end in spans]
+
+
+def show_curves(pens: Mapping[Run, Pen], table: pd.DataFrame, axis: Axis) -> None:
+    """table: the runs' history."""
     runs = list(pens)
-    by_name = dict(zip(distinct_names(runs), pens.values(), strict=True))
     measures = _measures(runs, table, has_gold := runs[0].corpus.gold is not None)
-    rows = -(-len(measures) // MOST_ACROSS) or 1
-    across = (1 + (len(measures) > 2)) if narrow else max(2, -(-len(measures) // rows))
-    cells = [cell for _ in range(0, len(measures), across) for cell in st.columns(across)]
     judged = "accuracy" if "accuracy" in measures else "many_to_one"
-    for cell, measure in zip(cells, measures, strict=False):
-        levels = _references(runs) if measure == judged else {}
-        with cell, st.container(gap="xxsmall"):
-            help = CURVES[measure].help + REFERENCES_HELP * bool(levels)
-            st.markdown(f"**{CURVES[measure].title}**", help=help)
-            figure = curve_figure(
-                table, measure, axis.column, by_name, HEIGHT, levels, axis.logarithmic
-            )
-            display.chart(figure, measure)
+
+    def about(measure: str) -> dict[str, Any]:
+        curve, levels = CURVES[measure], _references(runs) if measure == judged else {}
+        return curve._asdict() | {
+            "help": curve.help + REFERENCES_HELP * bool(levels),
+            "levels": levels,
+            "logarithmic": measure in LOGARITHMIC,
+            "whole": measure == "clusters_used",
+        }
+
+    data = {
+        "axis": AXES[axis.column],
+        "logarithmic": axis.logarithmic,
+        "measures": {measure: about(measure) for measure in measures},
+        "stages": _stages(table, axis.column) if len(runs) == 1 else [],
+        "runs": [
+            {"id": run.id, "name": name, **pens[run]._asdict()}
+            | _lines(table[table["run"] == name], axis.column, measures)
+            for run, name in zip(runs, distinct_names(runs), strict=True)
+        ],
+    }
+    st.components.v2.component("posmi_curves", html=HTML, css=CSS, js=JS, isolate_styles=False)(
+        key="curves", data=data
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         display.download(table, "training", label="All curves as CSV")
-        if not has_gold:
-            st.caption("With gold tags, accuracy and V-measure would be plotted too.")
+        st.caption(
+            "Drag to zoom."
+            + " With gold tags, accuracy and V-measure would be plotted too." * (not has_gold)
+        )
 
 
 def _references(runs: list[Run]) -> dict[str, float]:

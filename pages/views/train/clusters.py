@@ -95,6 +95,7 @@ def _replay(run: Run, step: int) -> tuple[str, str, str]:
     accuracies = {row["step"]: row["many_to_one"] for row in run.metrics() if "many_to_one" in row}
     shown = [
         {
+            "step": frame.step,
             "caption": _caption(frame, accuracies.get(frame.step)),
             "shares": [
                 round(100 * tokens / total)
@@ -109,7 +110,7 @@ def _replay(run: Run, step: int) -> tuple[str, str, str]:
         for frame in frames
     ]
     spelled = [[shorten(word, WORD_WIDTH), word] for word in words]
-    data = {"frames": shown, "words": spelled, "link": selection.word_url(run, "")}
+    data = {"frames": shown, "words": spelled, "run": run.id, "link": selection.word_url(run, "")}
     encoded = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     names = _numbers(len(run.first_names)) if frames[0].preview else run.first_names
     rows = "".join(

@@ -10,10 +10,10 @@ from pages.views.train import two_objectives
 from pages.views.train.charts import Axis, choose_axis, show_curves
 from pages.views.train.clusters import REPLAY_SCRIPT, clusters_html
 from pages.views.train.overlay import choose_runs
-from pages.views.train.status import legend, show_status
+from pages.views.train.pens import Pen, legend
+from pages.views.train.status import show_status
 from pages.widgets.frame import View, polling
 from pages.widgets.messages import friendly_errors
-from posmi_core.figures.curves import Pen
 from posmi_core.queries import history
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
@@ -74,7 +74,7 @@ def _runs_now(pens: dict[Run, Pen], axis: Axis, was_live: bool) -> None:
         alone = len(runs) == 1
         curves, clusters = st.columns([4, 3], gap="medium") if alone else [st.container()] * 2
         with curves:
-            show_curves(pens, table, axis, narrow=alone)
+            show_curves(pens, table, axis)
         with clusters:
             st.markdown(CLUSTERS, help=CLUSTERS_HELP)
             cells = [cell for _ in runs[::2] for cell in st.columns(min(2, len(runs)))]

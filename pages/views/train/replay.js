@@ -21,6 +21,8 @@ if (!window.posmiReplay) {
     const frame = data.frames[slider.value];
     caption.textContent = slider.ariaValueText = frame?.caption ?? "as it stands";
     replay.classList.toggle("posmi-past", Boolean(frame));
+    const detail = { run: data.run, step: frame?.step }; // the curves mark it
+    window.dispatchEvent(new CustomEvent("posmi-replayed", { detail }));
     if (!frame) return;
     const before = data.frames[slider.value - 1] ?? frame;
     replay.querySelectorAll(".posmi-replayed tr").forEach((row, cluster) => {

@@ -6,25 +6,14 @@ from functools import partial
 
 import streamlit as st
 
+from pages.views.train.pens import Pen, legend
 from pages.widgets import actions, selection
 from pages.widgets.markup import plain
 from pages.widgets.navigation import go_to
 from pages.widgets.subjects import Subject
-from posmi_core.figures.curves import Pen
-from posmi_core.figures.markup import isolated
 from posmi_core.jobs.training import continue_run
 from posmi_core.store.records import ACTIVE, RunState
 from posmi_core.store.run import Run
-
-
-def legend(run: Run, pen: Pen) -> str:
-    """A piece of the run's line, and its title."""
-    stops, at = [], 0
-    for number, length in enumerate(pen.dashes or (1,)):
-        stops.append(f"{'transparent' if number % 2 else pen.colour} {at}px {at + length}px")
-        at += length
-    line = f"background:repeating-linear-gradient(to right, {', '.join(stops)})"
-    return f'<span class="posmi-pen" style="{line}"></span><b>{isolated(run.title, 150)}</b>'
 
 
 def show_status(run: Run, pen: Pen) -> None:
