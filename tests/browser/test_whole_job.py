@@ -93,7 +93,7 @@ def test_users_text_stays_text_on_every_page(server, page):
         open_page(page, title)
         if title == "Word":
             choose(page, "Side by side with", "consensus")
-        page.locator(".js-plotly-plot, .posmi-map[data-drawn]").first.wait_for()
+        page.locator(".js-plotly-plot, .posmi-map[data-drawn], .posmi-curve").first.wait_for()
         settle(page)
         main = page.get_by_test_id("stMain")
         shown = main.text_content().replace("\N{WORD JOINER}", "")

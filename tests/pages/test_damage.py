@@ -59,7 +59,9 @@ def test_the_good_runs_pages_still_draw(workspace, runs, name):
     DAMAGE["garbled"](bad.folder / name)
     for page in ("train", "confusion", "experiments"):
         app = visit(page, run=good.id)
-        assert errors(app) == [] and app.get("plotly_chart")
+        assert errors(app) == [] and app.get(
+            "bidi_component" if page == "train" else "plotly_chart"
+        )
         assert len(app.sidebar.warning) == (name not in ("progress.json", "metrics.jsonl"))
 
 

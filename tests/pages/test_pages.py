@@ -13,7 +13,7 @@ from posmi_core.store.recorder import set_fields
 from tests.pages.visits import errors, keyed, labelled, press, shown, visit
 from tests.support import QUICK, SMALL, as_tsv, read, small, until
 
-CHARTLESS = "lexicon", "teach", "tagger", "experiments"
+CHARTLESS = "train", "lexicon", "teach", "tagger", "experiments"
 
 
 def charts(app, page):
@@ -166,7 +166,7 @@ def test_a_dictionary_run_is_started_from_the_form_and_marked_on_every_page(work
         app = visit(page)
         assert errors(app) == []
         assert labelled(app.selectbox, "Run").options[0].endswith("(weakly supervised)")
-    assert "100 tagged sentences" in str(visit("train").get("plotly_chart")[1].proto)
+    assert "100 tagged sentences" in visit("train").get("bidi_component")[0].proto.json
     assert labelled(visit("confusion").metric, "Plain accuracy")
 
 

@@ -68,6 +68,10 @@ def test_the_replay_holds_the_stored_frames_and_a_run_does_without_them(corpus):
     run = posmi.train(corpus, progress=False, **QUICK)
     frames = read_frames(run.folder)
     data = json.loads(html.unescape(re.search('data-replay="([^"]+)"', drawn(visit("train")))[1]))
+    curves = json.loads(visit("train").get("bidi_component")[0].proto.json)
+    assert list(curves["measures"])[:3] == ["member_objective", "halves_agreement", "many_to_one"]
+    assert [name for name, _, _ in curves["stages"]] == ["first member", "round 1", "2"]
+    assert {frame["step"] for frame in data["frames"]} <= set(curves["runs"][0]["steps"])
     assert len(data["frames"]) == len(frames) - 1 > 20
     words = [data["words"][number][1] for number in data["frames"][7]["words"][2]]
     assert words == list(frames[7].top_words[2][:8])

@@ -29,6 +29,7 @@ class Chart {
     this.figure = template.content.firstElementChild.cloneNode(true);
     this.figure.dataset.measure = this.measure = measure;
     this.figure.querySelector("button").onclick = () => this.save();
+    this.unzoom = this.figure.querySelector(".posmi-unzoom");
     this.svg = this.figure.querySelector(".posmi-plot").appendChild(shape("svg", { role: "img" }));
   }
 
@@ -36,6 +37,7 @@ class Chart {
   draw(data, about, zoom, width) {
     this.figure.querySelector("summary").textContent = about.title;
     this.figure.querySelector("details p").textContent = about.help;
+    this.unzoom.hidden = !zoom;
     const [left, right, top, bottom] = [EDGE.left, width - EDGE.right, EDGE.top, HEIGHT - EDGE.bottom];
     const shown = (x) => (x > 0 || !data.logarithmic) && (!zoom || (x >= zoom[0] && x <= zoom[1]));
     this.lines = data.runs.map((run) => ({
@@ -50,7 +52,8 @@ class Chart {
     const x = (this.x = scale(xs, left, right, data));
     const levels = Object.entries(about.levels).sort((a, b) => a[1] - b[1]);
     const ys = [...all, ...levels].map(([, y]) => y).concat(about.whole ? [0] : []);
-    const y = (this.y = scale(ys, bottom, top, { ...about, margin: 0.06 }));
+    const headroom = levels.length ? 8 : 0; // for the highest level's name
+    const y = (this.y = scale(ys, bottom, top + headroom, { ...about, margin: 0.06 }));
     const across = (at, look) => shape("path", { d: `M${left} ${at}H${right}`, stroke: GREY, ...look });
     const parts = [label(data.axis, (left + right) / 2, HEIGHT - 3)];
 
@@ -100,7 +103,7 @@ class Chart {
     const [marks, values] = [[], []];
     const area = { y: EDGE.top, height: HEIGHT - EDGE.top - EDGE.bottom, fill: "currentColor" };
     const [from, to] = (span ?? [at, at]).map((x) => Math.max(EDGE.left, this.x.pixel(x)));
-    if (at !== null)
+    if (at !== null && (span || this.x.pixel(at) >= EDGE.left))
       marks.push(shape("rect", { ...area, x: from, width: to - from + 1, opacity: span ? 0.15 : 0.5 }));
     for (const { run, points } of this.lines) {
       const found = points.findLast(([x]) => at === null || x <= at);

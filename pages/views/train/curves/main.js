@@ -6,9 +6,7 @@ class Curves {
   constructor(root) {
     Object.assign(this, { root, charts: new Map(), cursor: null, zoom: null, drag: null });
     this.grid = root.querySelector(".posmi-charts");
-    this.unzoom = root.querySelector(".posmi-unzoom");
     this.resizing = new ResizeObserver(() => this.grid.clientWidth !== this.width && this.draw());
-    this.unzoom.onclick = () => this.show(null);
     this.grid.onkeydown = (event) => event.target === this.grid && this.pressed(event);
     this.grid.onblur = () => this.point(null);
   }
@@ -57,7 +55,7 @@ class Curves {
       if (span) this.show(span);
     };
     svg.onpointerleave = (event) => event.pointerType === "mouse" && this.point(null);
-    svg.ondblclick = () => this.show(null);
+    svg.ondblclick = chart.unzoom.onclick = () => this.show(null);
     return chart;
   }
 
@@ -84,7 +82,6 @@ class Curves {
     this.width = this.grid.clientWidth;
     const width = this.grid.firstElementChild?.clientWidth || 300;
     for (const [name, chart] of this.charts) chart.draw(this.data, this.data.measures[name], this.zoom, width);
-    this.unzoom.hidden = !this.zoom;
     this.point(this.cursor);
   }
 
