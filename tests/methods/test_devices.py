@@ -53,7 +53,7 @@ def everything(method, text, device, values):
         end.tagger().posteriors(text),
         tagger.posteriors(other),
         tagger.word_posteriors(other),
-        tagger.word_vectors(other.words),
+        np.abs(tagger.word_vectors(other.words)),  # a principal component's sign is arbitrary
         []
         if (by_context := tagger.context_posteriors(other, np.arange(2))) is None
         else by_context,
