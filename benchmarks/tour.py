@@ -17,7 +17,6 @@ from benchmarks.browser import (
     open_page,
     serving,
     settle,
-    toggle_methods,
     type_into,
 )
 
@@ -32,11 +31,19 @@ def steps(page: Page, home: Path) -> Iterator[tuple[str, Locator | None]]:
     yield "corpus", None
 
     button(page, "Train on this corpus").click()
-    toggle_methods(page, "Variational", "Generalized Brown")
     button(page, "Train").click()
-    page.locator(".posmi-run", has_text="finished").nth(2).wait_for()
+    button(page, "Explore").wait_for()
+    settle(page)
+    page.get_by_role("slider").fill("21")
     yield "train", text("Runs to overlay")
 
+    button(page, "Compare the paper's two objectives").click()
+    page.locator(".posmi-run", has_text="finished").nth(1).wait_for()
+    yield "objectives", text("Runs to overlay")
+
+    page.get_by_role("combobox", name="Chosen run").click()
+    page.get_by_role("option", name="consensus").click()
+    settle(page)
     open_page(page, "Confusion")
     yield "confusion", None
 
