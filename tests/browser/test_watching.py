@@ -1,7 +1,7 @@
 """Watching a run, and replaying it."""
 
 import posmi_core as posmi
-from benchmarks.browser import curve_points, settle
+from benchmarks.browser import curve_points
 from posmi_core.jobs.training import start_run
 from posmi_core.model.planning import plan_run
 from posmi_core.store.frames import read_frames
@@ -12,7 +12,7 @@ from tests.support import QUICK, until
 def test_a_replay_follows_the_keys_and_a_zoom_outlasts_refreshes(server, page, workspace, corpus):
     run = posmi.train(corpus, progress=False, **QUICK)
     page.goto(f"{server.url}/train")
-    settle(page)
+    page.locator(".posmi-curve .trace").first.wait_for(state="attached")
     page.get_by_role("slider").press("Home")
     page.keyboard.press("ArrowRight")
     frame = read_frames(run.folder)[1]
