@@ -41,7 +41,8 @@ def steps(page: Page, home: Path) -> Iterator[tuple[str, Locator | None]]:
     page.locator(".posmi-run", has_text="finished").nth(1).wait_for()
     yield "objectives", text("Runs to overlay")
 
-    page.get_by_role("combobox", name="Chosen run").click()
+    page.get_by_test_id("stSidebar").get_by_role("combobox", name="Run").click()
+    page.keyboard.type("consensus")
     page.get_by_role("option", name="consensus").click()
     settle(page)
     open_page(page, "Confusion")

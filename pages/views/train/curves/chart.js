@@ -50,7 +50,7 @@ class Chart {
     const ends = data.runs.flatMap((run) => run.x.slice(-1));
     const xs = zoom ?? [...all.map(([x]) => x), ...ends, ...(data.logarithmic ? [] : [0])];
     const x = (this.x = scale(xs, left, right, data));
-    const levels = Object.entries(about.levels).sort((a, b) => a[1] - b[1]);
+    const levels = Object.entries(about.levels).sort((a, b) => b[1] - a[1]);
     const ys = [...all, ...levels].map(([, y]) => y).concat(about.whole ? [0] : []);
     const headroom = levels.length ? 8 : 0; // for the highest level's name
     const y = (this.y = scale(ys, bottom, top + headroom, { ...about, margin: 0.06 }));
@@ -76,14 +76,13 @@ class Chart {
     unit.setAttribute("transform", "rotate(-90)");
     parts.push(unit, across(bottom, { opacity: 0.5 }));
 
-    let below = Infinity; // a level that is close above another has its name only under the mouse
+    let above = -Infinity; // a level that is close below another has its name only under the mouse
     for (const [name, level] of levels) {
       const at = y.pixel(level);
       parts.push(across(at, { "stroke-dasharray": "2 3" }));
       parts.at(-1).append(shape("title", {}, name));
-      if (at > below - 11) continue;
-      parts.push(label(name, left + 3, at - 3, "start", 10));
-      below = at;
+      if (at > above + 11) parts.push(label(name, left + 3, at - 3, "start", 10));
+      above = at;
     }
     for (const { run, points } of this.lines.filter((line) => line.points.length)) {
       const pixels = points.map(([a, b]) => [x.pixel(a).toFixed(1), y.pixel(b).toFixed(1)]);
