@@ -19,7 +19,7 @@ from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
 
 REFRESH_SECONDS = 1
-FIRST_POINT = timedelta(seconds=1)  # how long after its start a run's first point is waited for
+FIRST_POINT = timedelta(seconds=1.5)  # how long after its start a run's first point is waited for
 CLUSTERS = "**Each cluster's commonest words**"
 CLUSTERS_HELP = "With its share of the tokens. A word that has just come into a row is underlined."
 
