@@ -1,15 +1,14 @@
 """Watching a run, and replaying it."""
 
 import posmi_core as posmi
-from benchmarks.browser import curve_points
-from posmi_core.jobs.training import start_run
-from posmi_core.model.planning import plan_run
+from benchmarks.browser import curve_points, settle
 from posmi_core.store.frames import read_frames
+from posmi_core.store.records import METRICS, append_metrics
 from tests.browser.hands import expect
-from tests.support import QUICK, until
+from tests.support import QUICK
 
 
-def test_a_replay_follows_the_keys_and_a_zoom_outlasts_refreshes(server, page, workspace, corpus):
+def test_a_replay_follows_the_keys_and_a_zoom_outlasts_refreshes(server, page, corpus):
     run = posmi.train(corpus, progress=False, **QUICK)
     page.goto(f"{server.url}/train")
     page.locator(".posmi-curve .trace").first.wait_for(state="attached")
@@ -23,13 +22,15 @@ def test_a_replay_follows_the_keys_and_a_zoom_outlasts_refreshes(server, page, w
     page.keyboard.press("End")
     expect(page.locator(".posmi-clusters")).to_be_visible()
 
-    live, _ = start_run(workspace, plan_run(corpus, "bayesian-hmm", {"iterations": 10**8}, "cpu"))
-    page.goto(f"{server.url}/train?overlay={live.id}")
-    until(lambda: max(curve_points(page), default=0) > 2)
     (plot := page.locator(".posmi-plot").first).drag_to(
         plot, source_position={"x": 60, "y": 90}, target_position={"x": 200, "y": 90}
     )
-    news = page.locator(".posmi-run").inner_text()
-    until(lambda: page.locator(".posmi-run").inner_text() != news)
+    (zoomed,) = curve_points(page)
+    append_metrics(run.folder / METRICS, run.metrics()[-1] | {"member_objective": 7})
+    page.get_by_text("How many clusters?").click()  # which draws the page again
+    page.get_by_label("Numbers to try").wait_for()
+    settle(page)
+    assert curve_points(page) == [zoomed]
     page.get_by_role("button", name="Zoom out").first.click()
-    expect(page.get_by_role("button", name="Zoom out")).to_have_count(0)
+    expect(page.locator("[data-measure=member_objective] output")).to_have_text("7")
+    assert curve_points(page)[0] > zoomed + 1
