@@ -53,10 +53,12 @@ def _rows(run: Run, live: bool) -> str:
     """While it trains, the words that have just arrived in a cluster are marked."""
     progress, corrections, rows = run.progress, run.corrections, []
     names, sizes, top_words = corrections.names, progress.cluster_tokens, progress.top_words
+    known = progress.notes
     frames = [_edited(run.revision)] if EDITED in run.marks else read_frames(run.folder)[-2:]
     if frames:  # which a run from before there were replays lacks
         sizes, top_words = frames[-1].cluster_tokens, frames[-1].top_words
-        names = _numbers(len(sizes)) if frames[-1].preview else names
+        if frames[-1].preview:
+            names, known = _numbers(len(sizes)), {}
     before = frames[0].top_words if live and frames else top_words
     for cluster, (words, earlier) in enumerate(
         zip(top_words[:MOST_CLUSTERS], before, strict=False)
@@ -71,7 +73,7 @@ def _rows(run: Run, live: bool) -> str:
         notes = "".join(
             f'<td class="tight"><span class="posmi-quiet">{isolated(heading)}</span> '
             f"<b>{isolated(''.join(column[cluster : cluster + 1]), 24)}</b></td>"
-            for heading, column in progress.notes.items()
+            for heading, column in known.items()
         )
         rows.append(
             f'<tr><td class="tight">{cluster_chip(cluster, names)}</td>'

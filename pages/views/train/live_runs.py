@@ -71,8 +71,8 @@ def _runs_now(pens: dict[Run, Pen], axis: Axis, was_live: bool) -> None:
                 show_status(run, pen)
         _await_first_point(runs[-1])
         two_objectives.explain(runs, table := history(runs))
-        alone = len(runs) == 1
-        curves, clusters = st.columns([4, 3], gap="medium") if alone else [st.container()] * 2
+        alone, widths = len(runs) == 1, [4, 3] if runs[0].corpus.gold else [2, 3]
+        curves, clusters = st.columns(widths, gap="medium") if alone else [st.container()] * 2
         with curves:
             show_curves(pens, table, axis)
         with clusters:
