@@ -36,7 +36,7 @@ BARE_SETTINGS = {
 CHART = ".js-plotly-plot :is(.trace, .hm)"
 MAIN = {  # what each page is opened for. The Map is last, since it starts a layout.
     "Corpus": CHART,
-    "Train": CHART,
+    "Train": ".posmi-curve .trace",
     "Confusion": CHART,
     "Word": CHART,
     "Compare": CHART,
