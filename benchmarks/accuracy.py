@@ -1,5 +1,6 @@
 """Accuracy over seeds, as a Markdown table."""
 
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
@@ -10,6 +11,7 @@ import typer
 import posmi_core as posmi
 from benchmarks.conditions import reduced
 from posmi_core.methods import DEFAULT_METHOD
+from posmi_core.methods.consensus import settings as consensus_settings
 
 WORDS, NEIGHBOURS = 2_000, 10
 
@@ -37,6 +39,7 @@ def main(
     tag_map: Path | None = None,
     tokens: Annotated[int | None, typer.Option(help="Use only about so many.")] = None,
     bare: Annotated[bool, typer.Option(help="In lower case, without punctuation.")] = False,
+    unhurried: Annotated[bool, typer.Option(help="Keep all members on a large corpus.")] = False,
 ) -> None:
     """Each file is a corpus. Runs take turns on the CPU, in a workspace that is not kept.
 
@@ -46,6 +49,8 @@ def main(
     print("|---|---|---|---|---|---|---|")
     settings: dict[str, Any] = dict(pair.split("=", 1) for pair in assignments or [])
     means = []
+    if unhurried:
+        consensus_settings.UNHURRIED = sys.maxsize
     for file in files:
         corpus, rows = reduced(posmi.read_corpus(file, tag_map=tag_map), tokens, bare), []
         with TemporaryDirectory() as home:

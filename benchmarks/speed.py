@@ -2,6 +2,7 @@
 
 Each runs in a process of its own, with its default number of threads. mmi-tagger's epoch
 includes one scoring pass, so ours are timed with all of their live scoring and saving.
+Clusters count as usable once their live accuracy is within 15 points of the run's last.
 """
 
 import re
@@ -25,19 +26,20 @@ posmi.METHODS[method].load()
 started = time.perf_counter()
 run = train(corpus, method, device="cpu", progress=False, **dict(x.split("=") for x in pairs))
 print(time.perf_counter() - started, run.record.seconds)
+least = run.record.scores["many_to_one"] - 15
+print(min(row["seconds"] for row in run.metrics() if row.get("many_to_one", -99) >= least))
 """
 
 
 def ours(job: str, file: Path, folder: str) -> tuple[float, ...]:
     process = measure("-c", OURS, file, *job.split(), POSMI_HOME=folder)
-    whole, training = map(float, process.output.split())
-    return whole, process.seconds, process.megabytes, training
+    whole, training, usable = map(float, process.output.split())
+    return whole, process.seconds, process.megabytes, training, usable
 
 
 def theirs(checkout: Path, corpus: posmi.Corpus, folder: str) -> tuple[float, ...]:
     """It reads a sentence to a line, with words and tags in two files."""
-    if corpus.gold is None:
-        sys.exit("mmi-tagger needs gold tags.")
+    assert corpus.gold
     text, words = corpus.text, Path(folder, "corpus.words")
     spelled = (("_".join(word.split()) for word in text.spell(*span)) for span in text.spans())
     tags = (map(str, corpus.gold.tags[start:stop]) for start, stop in text.spans())
@@ -59,16 +61,19 @@ def main(
 ) -> None:
     """Print medians, as a Markdown table. The programs take turns."""
     corpus, results = posmi.read_corpus(file), dict[str, list[tuple[float, ...]]]()
+    if corpus.gold is None:
+        sys.exit("This needs gold tags.")
     with TemporaryDirectory() as folder:
-        ours("consensus effort=quick", file, folder)  # so that its kernels are compiled
+        for job in ("consensus effort=quick", "variational iterations=2"):
+            ours(job, file, folder)  # so that its kernels are compiled
     for _ in range(repeats):
         with TemporaryDirectory() as folder:
             for job in JOBS:
                 results.setdefault(job, []).append(ours(job, file, folder))
             if peer:
                 results.setdefault("mmi-tagger", []).append(theirs(peer, corpus, folder))
-    print("| | With scoring (s) | Whole process (s) | Peak memory (MB) | Training alone (s) |")
-    print("|---|---|---|---|---|")
+    print("| | With scoring (s) | Whole process (s) | Peak (MB) | Training (s) | Usable (s) |")
+    print("|---|---|---|---|---|---|")
     for name, rows in results.items():
         cells = (f"{median(column):.1f}" for column in zip(*rows, strict=True))
         print(f"| {name} | {' | '.join(cells)} |")
