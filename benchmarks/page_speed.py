@@ -52,7 +52,8 @@ MAIN = {  # what each page is opened for. The Map is last, since it starts a lay
 WATCH = """selector => {
   const old = new WeakSet(document.querySelectorAll(selector));
   const drawn = () => [...document.querySelectorAll(selector)].some(one => !old.has(one));
-  window.waited = new Promise(resolve => addEventListener("mousedown", down => {
+  window.waited = new Promise((resolve, fail) => addEventListener("mousedown", down => {
+    setTimeout(() => fail(new Error(`${selector} was not drawn.`)), 60_000);
     const end = () => resolve((performance.now() - down.timeStamp) / 1000);
     const look = () => drawn() ? setTimeout(end) : requestAnimationFrame(look);
     look();
@@ -127,22 +128,25 @@ def prepare(home: Path, file: Path, tag_map: Path | None, effort: str) -> None:
             posmi.train(own, effort=own_effort, workspace=workspace, progress=False)
 
 
-def choose_other_corpus(app: Tab) -> None:
-    app.page.get_by_role("combobox", name="Corpus").click()
-    app.page.get_by_role("option", selected=False).click()
+def choose_another(app: Tab, picker: str) -> None:
+    app.page.get_by_test_id("stSidebar").get_by_role("combobox", name=picker).click()
+    app.page.get_by_role("option", selected=False).first.click()
     app.page.wait_for_timeout(300)
     settle(app.page)
 
 
 def start_training(app: Tab, workspace: posmi.Workspace) -> None:
+    """A consensus on both cores, which lasts. The pages go on showing the finished run."""
     open_page(app.page, "Train")
     settle(app.page)
     app.page.get_by_text("More settings").click()
     type_into(app.page, "Iterations", "10000")
     button(app.page, "Train").click()
-    while not ((run := workspace.runs()[0]).state == "running" and run.has_model):
+    while not ((run := workspace.runs()[0]).state == "running" and run.metrics()):
         time.sleep(0.1)
     open_page(app.page, "Experiments")
+    settle(app.page)
+    choose_another(app, "Run")
 
 
 def report(columns: dict[str, dict[str, list[Visit]]]) -> None:
@@ -180,7 +184,7 @@ def main(
             app, bare = Tab(browser, server, f"/bias?corpus={demo}"), Tab(browser, floor)
             rounds(app, bare, titles, 1)
             open_page(app.page, "Gradient bias")
-            choose_other_corpus(app)
+            choose_another(app, "Corpus")
             app.calm()
             columns = {"First visit": rounds(app, bare, titles, 1)}
             app.calm()

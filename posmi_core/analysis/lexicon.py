@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from posmi_core.analysis.concordance import concordance, spread
@@ -15,7 +16,7 @@ from posmi_core.analysis.tables import with_names
 from posmi_core.analysis.words import commonest_words, word_table
 from posmi_core.corpus.text import BOUNDARY, Corpus, Floats, Ints, Text
 from posmi_core.corpus.vectors import unit_rows
-from posmi_core.numerics.sparse import Sparse, count_pairs
+from posmi_core.numerics.sparse import Sparse, canonical, count_pairs
 
 SOFTNESS = 0.1  # the cosine over which a cluster grows e times less likely
 SHOWN, EXAMPLES = 8, 2
@@ -120,8 +121,12 @@ class Lexicon:
     @cached_property
     def _neighbours(self) -> list[Sparse]:
         text, shape = self.corpus.text, (len(self.names), len(self.clusters))
-        sides = (text.shifted(offset) for offset in (-1, 1))
-        return [count_pairs(self.labels[s != BOUNDARY], s[s != BOUNDARY], shape) for s in sides]
+        counts = []
+        for side in (text.shifted(offset) for offset in (-1, 1)):
+            pairs = self.labels.astype(np.int64) * shape[1] + side
+            found, times = np.unique(pairs[side != BOUNDARY], return_counts=True)
+            counts.append(canonical(csr_array((times, np.divmod(found, shape[1])), shape)))
+        return counts
 
     @cached_property
     def _commonest(self) -> list[list[str]]:
