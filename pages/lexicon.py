@@ -26,6 +26,8 @@ with page("lexicon") as view:
     run = view.need_model()
     name_fields.save_names(run)
     show_notices()
+    if (linked := st.query_params.pop("part", None)) in PARTS:
+        st.session_state["lexicon-part"] = linked
     with st.container(horizontal=True, vertical_alignment="center"):
         part = st.segmented_control(
             "Show",

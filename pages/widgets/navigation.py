@@ -75,5 +75,6 @@ def go_to(name: str, query: dict[str, str] | None = None) -> NoReturn:
     st.switch_page(_page(name), query_params=query)
 
 
-def link_to(name: str, label: str) -> None:
-    st.page_link(_page(name), label=label)
+def link_to(name: str, label: str, part: str | None = None) -> None:
+    """part: for a page that has several, and takes one from its URL."""
+    st.page_link(_page(name), label=label, query_params={"part": part} if part else None)

@@ -11,6 +11,7 @@ from posmi_core.store.run import Run
 class Step(NamedTuple):
     page: str
     label: str
+    part: str | None = None
 
 
 TRAIN = Step("train", "Train a run on this corpus")
@@ -21,7 +22,7 @@ COMPARE = Step("compare", "See why two runs differ")
 LEXICON = Step("lexicon", "Name and correct the classes")
 TEACH = Step("teach", "Teach the model, and measure how good it is")
 TAGGER = Step("tagger", "Tag new text")
-EXPORT = Step("lexicon", "Take the tagger away, from the Lexicon")
+EXPORT = Step("lexicon", "Take the tagger away", "Take it away")
 BIAS = Step("bias", "Measure how wrong a minibatch's gradient is")
 EXPERIMENTS = Step("experiments", "Compare methods over several seeds")
 

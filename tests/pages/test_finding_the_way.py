@@ -2,6 +2,7 @@
 
 import ast
 import re
+from urllib.parse import parse_qsl
 
 import pytest
 
@@ -82,3 +83,9 @@ def test_a_button_stands_in_for_a_click_on_a_cell_or_a_row(run):
     app = press(visit("corpus"), "Open a row")
     labelled(app.selectbox, "Row").select(2)
     assert labelled(press(app, "Open it").text_input, "Word").value == run.corpus.text.words[2]
+
+
+def test_the_step_after_the_tagger_opens_the_exports(run):
+    link = visit("tagger").main.get("page_link")[0].proto
+    app = visit(link.page, **dict(parse_qsl(link.query_string)))
+    assert "The model alone" in [button.proto.label for button in app.get("download_button")]

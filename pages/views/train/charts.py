@@ -6,6 +6,7 @@ refresh, which blinks, loses the zoom and takes time from training.
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ import streamlit as st
 
 from pages.views.train.pens import Pen
 from pages.widgets import display
+from pages.widgets.state import remembered
 from posmi_core.figures.curves import AXES, CURVES, LOGARITHMIC
 from posmi_core.queries import distinct_names, references
 from posmi_core.store.records import ACTIVE
@@ -122,10 +124,28 @@ def show_curves(pens: Mapping[Run, Pen], table: pd.DataFrame, axis: Axis) -> Non
         )
 
 
+@dataclass
+class _Awaited:
+    done: bool = False
+
+
+def _idle(runs: list[Run]) -> bool:
+    return not any(run.state in ACTIVE for run in runs)
+
+
+def await_references(runs: list[Run]) -> None:
+    """At the page's end, since on a large corpus they take seconds the first time."""
+    if runs and _idle(runs) and not (awaited := remembered(_Awaited, runs[0].record.corpus)).done:
+        drawn, found = references(runs[0], wait=False), references(runs[0])
+        awaited.done = True
+        if found != drawn:
+            st.rerun()
+
+
 def _references(runs: list[Run]) -> dict[str, float]:
     """The supervised ones are worked out only while nothing trains, lest they hold up a curve."""
     with_dictionary = [run for run in runs if run.record.dictionary]
     alike = len({run.record.dictionary for run in with_dictionary}) == 1
-    idle = not any(run.state in ACTIVE for run in runs)
-    levels = references((with_dictionary or runs)[0], wait=idle)
+    wait = remembered(_Awaited, runs[0].record.corpus).done and _idle(runs)
+    levels = references((with_dictionary or runs)[0], wait)
     return {name: level for name, level in levels.items() if alike or name != "random choice"}
