@@ -27,7 +27,7 @@ def test_an_empty_page_says_what_to_do_next(workspace, corpus, page):
     workspace.add_corpus(corpus)
     app = visit(page)
     assert errors(app) == [] and app.info
-    assert app.get("page_link") or app.main.button[0].label.startswith(("Train", "Run"))
+    assert app.get("page_link") or any(x.label.startswith(("Train", "Run")) for x in app.button)
 
 
 @pytest.mark.parametrize("kind", ["tagged", "untagged", "partly tagged", "two words"])

@@ -18,7 +18,7 @@ class UniversalSettings(Settings):
     weights: str = Field(
         "",
         title="Weights",
-        description="A file from `posmi train-weights`. If empty, those that come with posmi.",
+        description="A file of weights that you have trained. If empty, those of posmi.",
     )
     leave_out: str = Field(
         "",

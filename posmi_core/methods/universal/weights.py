@@ -15,7 +15,7 @@ from posmi_core.methods.universal.trust import Trust
 
 SHIPPED = Path(__file__).with_name("weights.safetensors")
 KIND = "posmi universal weights"
-REMEDY = "`posmi train-weights` makes such a file."
+REMEDY = "Train the weights again (`posmi train-weights`)."
 
 
 class Card(BaseModel):
