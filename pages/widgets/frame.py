@@ -33,6 +33,7 @@ CSS, *SCRIPTS = (
 STYLE = f"<style>{cards.STYLE}{CSS}</style>"
 SCRIPT = f'<span class="posmi-script"></span><script>{"".join(SCRIPTS)}</script>'
 SLOW_IMPORTS = ("posmi_core.methods.network.training", "scipy.optimize")
+STILL_A_DRAFT = 100  # answers, after which other languages' figures say little of a run
 MARKS = {
     WEAKLY_SUPERVISED: "This run is weakly supervised, by a tag dictionary.",
     OTHER_LANGUAGES: "This run began from universal tags, which were a first draft.",
@@ -77,7 +78,8 @@ class View:
                 f":material/schedule: This run {how}. This is its model at step {step:,}."
             )
         noted = [mark for mark in run.marks if noting_edits or mark != EDITED]
-        if run.method.universal_tags and OTHER_LANGUAGES in noted:
+        draft = run.method.universal_tags and run.corrections.answer_count < STILL_A_DRAFT
+        if draft and OTHER_LANGUAGES in noted:
             noted.remove(OTHER_LANGUAGES)
             with notes:
                 show_trust(trust_of(run), "run")

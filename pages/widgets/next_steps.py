@@ -54,6 +54,8 @@ def steps_after(page: str, gold: bool, run: Run | None, runs: int) -> list[Step]
         BIAS: bool(run and run.method.has_gradients),
     }
     steps = [step for step in AFTER[page] if possible.get(step, bool(run))]
+    if page == "train" and run and run.method.universal_tags:  # whose classes have names already
+        steps.insert(0, TEACH)
     return steps[:3] or [TRAIN] * (page != "train")
 
 

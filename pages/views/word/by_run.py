@@ -45,7 +45,8 @@ def _confidence(run: Run, word: str) -> None:
 
 def _likeliest(run: Run, word: str) -> pd.DataFrame:
     posterior, words = queries.word_posterior(run, word), words_of(run)
-    clusters = np.argsort(-posterior, kind="stable")[:LIKELIEST]
+    used = np.array(run.clusters_in_use())
+    clusters = used[np.argsort(-posterior[used], kind="stable")[:LIKELIEST]]
     examples = [" ".join(words["word"][words["cluster"] == cluster][:4]) for cluster in clusters]
     columns = {"cluster": clusters, "probability": posterior[clusters], "examples": examples}
     return with_names(pd.DataFrame(columns), distinct_titles(run.cluster_names))

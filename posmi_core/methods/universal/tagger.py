@@ -60,7 +60,7 @@ class UniversalTagger(Tagger):
 
     def notes(self) -> dict[str, list[str]]:
         shares = self._trust.precision
-        return {"precision": ["–" if share is None else f"{share:.0f}%" for share in shares]}
+        return {"usual precision": ["–" if x is None else f"{x:.0f}%" for x in shares]}
 
     def portable(self, order: Ints) -> State:
         return State(0, self._model.arrays(), {KEY: self._trust.model_dump()})
