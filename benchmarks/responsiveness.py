@@ -1,4 +1,4 @@
-"""How long a user waits in a real browser, while runs train on the same machine."""
+"""How long a user waits in a real browser, from pressing Train to the first point."""
 
 import time
 from collections import defaultdict
@@ -16,21 +16,13 @@ from benchmarks.browser import (
     button,
     chromium,
     new_tab,
-    open_page,
     serving,
     settle,
     toggle_methods,
     type_into,
 )
 
-# A page counts as shown when its script has ended and this, its main chart, has been drawn.
-CHARTS = {
-    "Corpus": ".st-key-tag-shares .barlayer .point",
-    "Train": ".posmi-curve .trace",
-    "Confusion": "[class*=st-key-matrix] .scatterlayer .point",
-    "Map": ".posmi-map[data-drawn]",
-    "Word": "[class*=st-key-q-] .barlayer .point",
-}
+FIRST_POINT = ".posmi-curve .trace"
 # What trains, the methods to toggle for that, and a setting that makes it last.
 TRAINING = {
     "consensus": ([], "Iterations"),
@@ -53,15 +45,6 @@ def wait_for(page: Page, selector: str) -> None:
     page.wait_for_function("s => !!document.querySelector(s)", arg=selector, polling=20)
 
 
-def tour(page: Page, watch: Stopwatch, during: str) -> None:
-    for title, chart in CHARTS.items():
-        time.sleep(1)
-        with watch(f"{title} page, {during}"):
-            open_page(page, title)
-            wait_for(page, chart)
-            settle(page)
-
-
 def main(file: Path, repeats: int = 5) -> None:
     """Print a Markdown table. One untimed round warms the server and the browser."""
     watch = Stopwatch()
@@ -78,13 +61,9 @@ def main(file: Path, repeats: int = 5) -> None:
                 type_into(page, setting, "10000")
                 with timer(f"From Train to the first point, {during}"):
                     button(page, "Train").click()
-                    wait_for(page, CHARTS["Train"])
-                while not all(run.has_model for run in workspace.runs()):
-                    time.sleep(0.1)
-                tour(page, timer, during)
+                    wait_for(page, FIRST_POINT)
                 for run in workspace.runs():
                     run.delete()
-                open_page(page, "Train")
                 page.get_by_text("the curves will appear here").wait_for()
                 settle(page)
     print("| Wait | Median (s) | Longest (s) |\n|---|---|---|")

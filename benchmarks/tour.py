@@ -20,65 +20,105 @@ from benchmarks.browser import (
     type_into,
 )
 
-NAMES = {"dog": "NOUN", "the": "DET", "quiet": "ADJ"}
+NAMES = {"quiet": "ADJ", "follow": "VERB"}
+ANSWERS, CHECKS = 30, 30
+NEW_TEXT = "A quiet farmer painted the zorble near a river. Two zorbles walked slowly."
 
 
-def steps(page: Page, home: Path) -> Iterator[tuple[str, Locator | None]]:
+def follow(page: Page, step: str) -> None:
+    page.locator(".st-key-next-steps").get_by_text(step).click()
+
+
+def answer(page: Page, count: int) -> None:
+    """As a speaker would, but by the demo's own tags."""
+    gold, token = posmi.demo_corpus().gold, "-1"
+    assert gold
+    for number in range(count + 1):
+        question = page.locator(f".posmi-asking:not([data-for='{token}'])").first
+        token = question.get_attribute("data-for") or ""
+        if number < count:
+            question.get_by_label("A new tag").fill(gold.names[gold.tags[int(token)]])
+            page.keyboard.press("Enter")
+    page.get_by_text("Learning…").wait_for(state="detached")
+
+
+def steps(page: Page, workspace: posmi.Workspace) -> Iterator[tuple[str, Locator | None]]:
     """Each picture's name, and what to scroll to the top of it."""
     text: Callable[[str], Locator] = page.get_by_text
-    button(page, "Try the demo").click()
-    text("Word frequencies").wait_for()
-    yield "corpus", None
+    button(page, "Try the demo").wait_for()
+    yield "start", None
 
-    button(page, "Train on this corpus").click()
-    button(page, "Train").click()
-    button(page, "Explore").wait_for()
-    settle(page)
-    page.get_by_role("slider").fill("21")
-    yield "train", text("Runs to overlay")
-
-    button(page, "Compare the paper's two objectives").click()
+    button(page, "Watch it learn").click()
     page.locator(".posmi-run", has_text="finished").nth(1).wait_for()
     yield "objectives", text("Runs to overlay")
 
-    page.get_by_test_id("stSidebar").get_by_role("combobox", name="Run").click()
-    page.keyboard.type("consensus")
-    page.get_by_role("option", name="consensus").click()
+    follow(page, "a minibatch's gradient")
+    button(page, "Measure").click()
+    text("the first two are equal").wait_for()
+    button(page, "Stop").wait_for(state="detached")
+    yield "bias", text("Weights").first
+
+    open_page(page, "Train")
     settle(page)
-    open_page(page, "Confusion")
+    page.locator(".st-key-overlay-row").get_by_label("Clear all").click()
+    page.locator(".posmi-run").first.wait_for(state="detached")
+    settle(page)
+    button(page, "Train").click()
+    page.locator(".posmi-run", has_text="consensus").filter(has_text="finished").wait_for()
+    settle(page)
+    page.get_by_role("slider").last.fill("21")
+    yield "train", text("Runs to overlay")
+
+    follow(page, "line up with the gold tags")
+    text("Costliest confusions").wait_for()
     yield "confusion", None
 
-    open_page(page, "Map")
+    follow(page, "on a map")
     text("UMAP of the vectors").wait_for()
     settle(page)
     page.locator(".posmi-map-list").get_by_role("button", name="dog", exact=True).click()
     text("Nearest on the map").wait_for()
     yield "map", None
 
-    open_page(page, "Lexicon")
-    workspace = posmi.Workspace(home)
+    follow(page, "Name and correct")
+    button(page, "Suggest names").click()
+    button(page, r"Accept \d+ names").click()
+    page.get_by_role("dialog").wait_for(state="detached")
+    settle(page)
     clusters = posmi.lexicon(workspace.run("consensus")).set_index("word")["cluster"]
     for word, name in NAMES.items():
         type_into(page, f"Name of cluster {clusters[word]}", name)
+    page.wait_for_timeout(5_000)  # for the notices to go
     yield "lexicon", page.locator("h1")
 
+    follow(page, "Teach the model")
+    answer(page, ANSWERS)
+    text("Spot check").first.click()
+    text("drawn at random").wait_for()
+    answer(page, CHECKS)
+    text("Questions").first.click()
+    text("Elsewhere").wait_for()
+    yield "teach", None
+
+    follow(page, "Tag new text")
+    page.get_by_label("Type or paste text").fill(NEW_TEXT)
+    button(page, "Tag").click()
+    page.locator(".posmi-tagged", has_text="blorks").wait_for()
+    yield "tagger", None
+
+    follow(page, "Take the tagger away")
+    button(page, "The model alone").wait_for()
     open_page(page, "Experiments")
     button(page, "Run the experiment").click()
     text("Every run is stored already").wait_for()
     yield "experiments", text("Measure").first
-
-    page.goto(f"{page.url.rpartition('/')[0]}/bias?run={workspace.run('variational').id}")
-    button(page, "Measure").click()
-    text("the first two are equal").wait_for()
-    button(page, "Stop").wait_for(state="detached")
-    yield "bias", text("Weights").first
 
 
 def main(folder: Path = ROOT / "docs" / "pictures") -> None:
     started = time.perf_counter()
     with TemporaryDirectory() as home, serving(Path(home)) as server, chromium() as browser:
         (page := new_tab(browser, 1366, 850)).goto(server.url)
-        for name, top in steps(page, Path(home)):
+        for name, top in steps(page, posmi.Workspace(home)):
             settle(page)
             print(f"{name:12} {time.perf_counter() - started:5.1f} s after starting the app")
             if top:
