@@ -17,7 +17,7 @@ YIELDS, STAYS = -1, -2
 """In place of a tag's number: a cluster that gives way to the user's tags, and one of which no
 answer has said anything yet."""
 
-FLOOR = 0.01  # added to the tagger's probabilities, so that no tag is ruled out
+FLOOR = 0.02  # added to the tagger's probabilities, so that no tag is ruled out
 EDGE = "edge"
 
 

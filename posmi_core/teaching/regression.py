@@ -11,9 +11,9 @@ from posmi_core.corpus.text import Floats
 from posmi_core.numerics import lbfgs
 from posmi_core.teaching.features import Features
 
-VARIANCE = 12.0  # of each weight, before any answer
-TRUST, TRUST_SPREAD = 0.6, 0.2  # the prior's weight before any answer, and its deviation
-SLIPS = 0.02  # the share of answers that are taken to be given at random
+VARIANCE = 14.0  # of each weight, before any answer
+TRUST, TRUST_SPREAD = 0.85, 0.2  # the prior's weight before any answer, and its deviation
+SLIPS = 0.04  # the share of answers that are taken to be given at random
 MOST_DUAL = 2_000  # rows, up to which they are fewer unknowns than the features
 STEPS, LEAST_GAIN = 100, 1e-4  # for each row
 
