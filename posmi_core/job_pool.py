@@ -20,6 +20,7 @@ class Pool(NamedTuple):
 
     name: str
     workers: int
+    urgent: bool = False  # whether a user waits for its jobs, which then give way to no page
 
 
 class _Stopped(Exception):
@@ -101,12 +102,12 @@ class Jobs:
             if (job := self._latest.get(key)) and job.active:
                 return job
             job = self._latest[key] = Job(key, work, title)
-            name, workers = pool or Pool("", self.workers)
+            name, workers, urgent = pool or Pool("", self.workers)
             self._queues[name].append(job)
             if self._busy[name] < workers:
                 self._busy[name] += 1
                 threading.Thread(
-                    target=self._serve, args=[name], name="posmi-job", daemon=False
+                    target=self._serve, args=[name, urgent], name="posmi-job", daemon=False
                 ).start()
         return job
 
@@ -136,9 +137,9 @@ class Jobs:
             job._run()
         return jobs
 
-    def _serve(self, pool: str) -> None:
-        if self.polite and sys.platform == "linux":  # elsewhere it would affect every thread
-            os.nice(NICENESS)
+    def _serve(self, pool: str, urgent: bool) -> None:
+        if self.polite and not urgent and sys.platform == "linux":
+            os.nice(NICENESS)  # which elsewhere would affect every thread
         while True:
             with self._lock:
                 if not (queue := self._queues[pool]):

@@ -1,17 +1,25 @@
 // Carries the choice of a tag to Python, from HTML that was drawn inside [data-relay].
 // Buttons there are either on show, for one token, or in a popover that a click on a token opens.
 
-const relays = (window.posmiRelays ??= { senders: new Map(), early: new Map() });
+const relays = (window.posmiRelays ??= { senders: new Map() });
 const PATIENCE = 3000; // ms, after which a question that is still on show can be answered again
+const PAUSE = 500, TRIES = 20; // ms between looks at whether a choice has arrived, and their number
+
+// Streamlit may drop a trigger, so a choice is sent until the page shows that it has been taken.
+function deliver(relay, value, tries = 0) {
+  const done = document.querySelector(`[data-relay="${relay}"]`)?.dataset.done;
+  if (Number(done) >= value.id || tries === TRIES) return;
+  const idle = tries > 1 && document.querySelector('[data-test-script-state="notRunning"]');
+  if (!tries || idle) relays.senders.get(relay)?.(value);
+  setTimeout(deliver, PAUSE, relay, value, tries + 1);
+}
 
 function send(palette, choice) {
   if (palette.popover) palette.hidePopover();
   else if (performance.now() - (palette.spentAt ?? -PATIENCE) < PATIENCE) return;
   palette.spentAt = performance.now();
   const { relay, about } = palette.closest("[data-relay]").dataset;
-  const value = { about, token: Number(palette.dataset.for), ...choice };
-  if (relays.senders.has(relay)) relays.senders.get(relay)(value);
-  else relays.early.set(relay, value);
+  deliver(relay, { id: Date.now(), about, token: Number(palette.dataset.for), ...choice });
 }
 
 function press(button, always) {
@@ -74,6 +82,7 @@ function typed(event) {
 
 if (!relays.listening) {
   relays.listening = true;
+  document.documentElement.classList.add("posmi-listening");
   window.addEventListener("click", clicked);
   window.addEventListener("keydown", typed, true);
 }
@@ -81,7 +90,5 @@ if (!relays.listening) {
 export default function ({ data: relay, setTriggerValue }) {
   const sender = (value) => setTriggerValue("chosen", value);
   relays.senders.set(relay, sender);
-  if (relays.early.has(relay)) sender(relays.early.get(relay));
-  relays.early.delete(relay);
   return () => relays.senders.get(relay) === sender && relays.senders.delete(relay);
 }

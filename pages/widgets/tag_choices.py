@@ -1,6 +1,7 @@
 """Giving a token a tag with one click or key: in a question, or wherever tokens are shown."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ import streamlit as st
 
 from pages.widgets import actions
 from pages.widgets.edit_controls import change_and_learn, commonest_words
+from pages.widgets.state import remembered
 from posmi_core.corpus.text import Text
 from posmi_core.errors import PosmiError
 from posmi_core.figures.teaching import tag_buttons
@@ -24,6 +26,7 @@ HINT = "Click any word to correct it."
 
 
 class Choice(NamedTuple):
+    id: int  # later ones are larger
     about: str  # as it was drawn
     token: int
     tag: str = ""
@@ -31,11 +34,22 @@ class Choice(NamedTuple):
     verb: str = ""  # of a button that is no tag
 
 
+@dataclass
+class _Taken:
+    """The choices that have been acted on. The browser may send one again."""
+
+    ids: set[int] = field(default_factory=set)
+
+
 def relayed(content: str, key: str, about: str, act: Callable[[Choice], object]) -> None:
     """HTML with a palette of tags. act: an action. about: what the tokens' numbers refer to."""
+    taken = remembered(_Taken, key).ids
 
     def chosen() -> None:
         def checked() -> object:
+            if choice.id in taken:
+                return None
+            taken.add(choice.id)
             if choice.about != about:
                 raise PosmiError("The page changed before that arrived. Choose the tag again.")
             return act(choice)
@@ -45,7 +59,8 @@ def relayed(content: str, key: str, about: str, act: Callable[[Choice], object])
             actions.attempt(checked)
             st.rerun()
 
-    st.html(f'<div data-relay="{key}" data-about="{about}">{content}</div>')
+    done = max(taken, default=0)
+    st.html(f'<div data-relay="{key}" data-about="{about}" data-done="{done}">{content}</div>')
     relay = st.components.v2.component("posmi_tag_choices", js=JS)
     relay(key=f"relay-{key}", data=key, on_chosen_change=chosen)
 

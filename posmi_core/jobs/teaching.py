@@ -14,7 +14,7 @@ from posmi_core.store.lessons import lesson_key
 from posmi_core.store.run import Revision, Run
 from posmi_core.teaching.changes import Labelling, describe_change
 
-POOL = Pool("teaching", 2)  # so that no training keeps it waiting
+POOL = Pool("teaching", 2, urgent=True)  # so that no training keeps it waiting
 QUESTIONS = 30
 
 
@@ -68,10 +68,16 @@ class Follower:
         run, corrections, before = self._run, revision.edits().corrections, self.standing
         estimate = run.tutor.estimate(corrections) if corrections.checks else None
         labelling = Labelling(corrections, run.labels_under(corrections))
-        if before and lesson_key(before.labelling.corrections) == lesson_key(corrections):
-            self.standing = Standing(revision, labelling, "", before.questions, estimate)
-            return
-        change = describe_change(before.labelling, labelling) if before else ""
+        change = ""
+        if before:  # which the page can show while the next questions are being chosen
+            same = lesson_key(before.labelling.corrections) == lesson_key(corrections)
+            change = "" if same else describe_change(before.labelling, labelling)
+            steps = len(revision.edits().log.entries) - len(before.revision.edits().log.entries)
+            if change and steps > 1:
+                change = f"Over the last {steps} steps, {change[0].lower()}{change[1:]}"
+            self.standing = Standing(revision, labelling, change, before.questions, estimate)
+            if same:
+                return
         questions = best_questions(run, corrections, QUESTIONS, pending=pending)
         self.standing = Standing(revision, labelling, change, questions, estimate)
 

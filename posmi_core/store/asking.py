@@ -10,7 +10,7 @@ from posmi_core.model.corrections import Corrections
 from posmi_core.store.run import Run
 from posmi_core.teaching import questions
 
-LEAST_LIKELY = 0.01  # for a cluster that goes by its number to be suggested
+LEAST_LIKELY = 0.01  # to be suggested, where the tag or the token's own is only a number
 
 
 class Question(NamedTuple):
@@ -53,9 +53,9 @@ def spot_checks(
 
 def _ranked(corrections: Corrections, label: int, probabilities: Floats) -> list[str]:
     """The token's own tag first, and then the likeliest."""
-    sums: dict[str, float] = {}
+    sums, named = dict[str, float](), corrections.names[label] != str(label)
     for cluster in corrections.clusters:
         name, share = corrections.names[cluster], float(probabilities[cluster]) + (cluster == label)
-        if name != str(cluster) or share >= LEAST_LIKELY:
+        if (named and name != str(cluster)) or share >= LEAST_LIKELY:
             sums[name] = sums.get(name, 0) + share
     return sorted(sums, key=sums.__getitem__, reverse=True)

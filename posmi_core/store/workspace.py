@@ -151,7 +151,7 @@ class Workspace:
             return known[1]
         record = (run := migrated(Run(self.layout, id))).record
         try:
-            _ = run.settings, run.scores
+            _ = run.settings, run.marks  # not its scores, which may have to wait for a lesson
             if record.state == "finished":
                 run.checkpoint()
         except PosmiError as error:

@@ -5,6 +5,11 @@ from benchmarks.browser import button, open_page, settle
 from tests.browser.hands import expect, move_to
 from tests.support import QUICK, until
 
+LOSE_ONE = """() => {
+  const { senders } = window.posmiRelays, send = senders.get("question");
+  senders.set("question", () => senders.set("question", (value) => [send(value), send(value)]));
+}"""  # and send the next one twice
+
 
 def asked(page, other_than=-1):
     palette = page.locator(f".posmi-asking:not([data-for='{other_than}'])").first
@@ -48,6 +53,8 @@ def test_each_answer_is_for_the_token_that_was_shown_and_is_given_once(page, ser
     page.get_by_text("Spot check", exact=True).click()
     expect(page.get_by_text("drawn at random")).to_be_visible()
     checked = asked(page)
+    settle(page)
+    page.evaluate(LOSE_ONE)
     page.keyboard.press("3")
     expect(page.get_by_text("0% on 1 checked token")).to_be_visible()
     assert run.corrections.checks == {checked: "ADJ"}

@@ -1,12 +1,17 @@
 """The Teach page's parts that need no browser."""
 
 import re
+import threading
 
 import pytest
 
 import posmi_core as posmi
 from posmi_core.analysis.tables import to_csv
 from posmi_core.job_pool import JOBS
+from posmi_core.store.answering import teach
+from posmi_core.store.editing import editing
+from posmi_core.teaching import learner
+from posmi_core.teaching.given import Given
 from tests.pages.visits import errors, labelled, press, shown, visit
 from tests.support import QUICK
 
@@ -57,3 +62,19 @@ def test_right_to_left_text_reads_so_and_markup_stays_text():
     page = html(visit("teach", run=posmi.train(corpus, "kmeans", clusters=2).id))
     line = re.search('posmi-asked" dir="rtl">(.*?)</div>', page)[1]
     assert "&lt;b&gt;" in line and "<b>" not in line
+
+
+def test_the_next_question_does_not_wait_for_the_learner(run, monkeypatch):
+    app, learn, threads = visit("teach", run=run.id), learner.learn, []
+
+    def noted(*arguments):
+        threads.append(threading.current_thread().name)
+        return learn(*arguments)
+
+    monkeypatch.setattr(learner, "learn", noted)
+    first = int(re.search(r'data-for="(\d+)"', html(app))[1])
+    with editing(run) as editor:
+        teach(run, editor, Given(answers={first: "X"}))
+    assert f'data-for="{first}"' not in html(app.run()) and errors(app) == []
+    JOBS.get(run.job_key("teaching")).wait()
+    assert threads == ["posmi-job"]

@@ -24,6 +24,8 @@ from posmi_core.teaching.recording import offered_tags
 from posmi_core.teaching.sheets import pinned_word
 
 OTHER_SENTENCES = 5
+PAUSE = 3  # questions before a word is asked about again
+UNNAMED = "This run has no tags yet. One trained with <b>Universal tags</b> needs fewer answers."
 
 
 @dataclass
@@ -70,12 +72,13 @@ def _ask(run: Run, desk: _Desk, question: Question, check: bool) -> None:
         return own.as_checks() if check else own
 
     buttons = tag_buttons(question.likeliest, run.cluster_names, always=not check)
+    named = not all(map(str.isdecimal, run.cluster_names))
     hint = (
         "These tokens are drawn at random, and the model never learns from them. "
         "If you skip the hard ones, the estimate will be too high."
         if check
         else "A tag answers for this token, and <b>always</b> for every token of its word. "
-        "The likeliest tags come first."
+        + ("The likeliest tags come first." if named else UNNAMED)
     )
     foot = f'<p>{verb_button("Skip", "s")}<span class="posmi-quiet">{hint}</span></p>'
     card = question_card(run.corpus, question.position)
@@ -88,7 +91,10 @@ def show_question(run: Run) -> None:
     desk, standing = remembered(_Desk, run.id), first_standing(run)
 
     def more() -> Iterable[Question]:
-        yield from (*standing.questions, *desk.spare)
+        words = run.corpus.text.tokens
+        recent = {words[one.position] for one in desk.answered[-PAUSE:]}
+        yield from sorted(standing.questions, key=lambda one: words[one.position] in recent)
+        yield from desk.spare
         desk.spare = best_questions(run, run.corrections, QUESTIONS, desk.skipped)
         yield from desk.spare
 

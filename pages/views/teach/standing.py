@@ -9,7 +9,7 @@ from pages.widgets.messages import friendly_errors
 from posmi_core.figures.markup import isolated
 from posmi_core.figures.teaching import estimate_figure
 from posmi_core.job_pool import Job
-from posmi_core.jobs.teaching import Standing, follower
+from posmi_core.jobs.teaching import Follower, Standing, follower
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
 
@@ -45,12 +45,12 @@ def show_standing(run: Run, pending: Collection[int] = (), curve: bool = False) 
             f'<div class="posmi-change" role="status">{said}{isolated(change, 200)}</div></div>'
         )
         if job:
-            _redraw_after(job)
+            _redraw_after(job, own, standing)
 
 
 @st.fragment(run_every=0.25)
-def _redraw_after(job: Job) -> None:
-    if not job.active:
+def _redraw_after(job: Job, own: Follower, shown: Standing | None) -> None:
+    if not job.active or own.standing is not shown:
         st.rerun()
 
 
