@@ -16,6 +16,7 @@ TRUST, TRUST_SPREAD = 0.85, 0.2  # the prior's weight before any answer, and its
 SLIPS = 0.04  # the share of answers that are taken to be given at random
 MOST_DUAL = 2_000  # rows, up to which they are fewer unknowns than the features
 STEPS, LEAST_GAIN = 100, 1e-4  # for each row
+MOST_WORK = 5_000_000  # rows times steps
 
 
 class Problem(NamedTuple):
@@ -63,7 +64,7 @@ def _maximise(
 
     start = np.zeros(len(steps) * prior.shape[1] + 1, np.float32)
     lbfgs.begin(ascent := lbfgs.Ascent(), objective, start)
-    for _ in range(STEPS):
+    for _ in range(min(STEPS, MOST_WORK // len(prior))):
         lbfgs.ascend(ascent, objective)
         if lbfgs.recent_gain(ascent) < LEAST_GAIN * problem.weights.sum():
             break
