@@ -38,13 +38,16 @@ def strip_figure(cells: pd.DataFrame, measure: str, title: str) -> go.Figure:
 
 
 def time_figure(summary: pd.DataFrame, measure: str, title: str) -> go.Figure:
-    """A point per corpus and variant, coloured by its variant and shaped by its corpus."""
+    """A point per corpus and variant, numbered by its variant and shaped by its corpus."""
     corpora, summary = summary["corpus"].unique().tolist(), summary.dropna(subset="seconds")
     traces = [
         {
             "type": "scatter",
-            "mode": "markers",
-            "name": literal(variant, 36),
+            "mode": "markers+text",
+            "name": f"{place + 1} {literal(variant, 36)}",
+            "text": [str(place + 1)] * len(own),
+            "textposition": "top center",
+            "cliponaxis": False,
             "x": own["seconds"].clip(lower=0.01).tolist(),
             "y": own[measure].tolist(),
             "marker": {
