@@ -38,7 +38,7 @@ def test_a_real_language_is_tagged_by_networks_that_never_saw_its_family():
     tokens = posmi.tokens(model, corpus)
     right = tokens["label"] == tokens["gold"]
     assert posmi.evaluate(model, corpus).accuracy == pytest.approx(100 * right.mean())
-    assert right.mean() > 0.65 and abs(tokens["probability"].mean() - right.mean()) < 0.12
+    assert right.mean() > 0.7 and abs(tokens["probability"].mean() - right.mean()) < 0.12
     sure = tokens["probability"] > 0.8
     assert right[sure].mean() > 0.85 > right[~sure].mean()
     assert (tokens.groupby("word")["label"].nunique() > 1).sum() > 20

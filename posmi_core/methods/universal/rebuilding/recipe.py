@@ -1,4 +1,4 @@
-"""How the weights are trained. The defaults were chosen on groups that were left out."""
+"""How the weights are trained. Compare recipes only on groups that were left out."""
 
 from pydantic import Field
 
@@ -6,9 +6,9 @@ from posmi_core.methods.settings import Checked
 
 
 class Recipe(Checked):
-    folds: int = Field(5, ge=2)  # into which the groups are dealt; each network leaves one out
-    repeats: int = Field(2, ge=1)  # networks for each fold
-    steps: int = Field(4_000, ge=1)  # of each network
+    folds: int = Field(6, ge=2)  # into which the groups are dealt; each network leaves one out
+    repeats: int = Field(1, ge=1)  # networks for each fold
+    steps: int = Field(3_000, ge=1)  # of each network
     tokens: int = Field(500, ge=1)  # in a step
     power: float = Field(0.85, gt=0)  # of a word's count, as its chance of being drawn
     balance: float = Field(0.3, ge=0)  # at 1, each group is drawn equally often
