@@ -103,7 +103,7 @@ def steps(page: Page, workspace: posmi.Workspace) -> Iterator[tuple[str, Locator
     follow(page, "Tag new text")
     page.get_by_label("Type or paste text").fill(NEW_TEXT)
     button(page, "Tag").click()
-    page.locator(".posmi-tagged", has_text="blorks").wait_for()
+    page.locator(".posmi-tagged", has_text="zorbles").wait_for()
     yield "tagger", None
 
     follow(page, "Take the tagger away")
