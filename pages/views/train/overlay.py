@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from pages.widgets.frame import View
-from pages.widgets.state import key_holding, remembered, renew
+from pages.widgets.state import key_holding, remembered, renew, widget_key
 from posmi_core.queries import distinct_names
 from posmi_core.store.run import Run
 
@@ -46,7 +46,9 @@ def choose_runs(view: View, active: Mapping[str, bool]) -> list[str]:
     overlay.current, overlay.names, key = current, names, key_holding("overlay", shown)
 
     def changed() -> None:
-        overlay.picked = st.session_state.get(key, overlay.picked)
+        value = st.session_state.get(key, shown)
+        if key == widget_key("overlay") and value != shown:  # and is no echo of an older drawing
+            overlay.picked = value
 
     return st.multiselect(
         "Runs to overlay", list(names), shown, names.__getitem__, key=key, on_change=changed
