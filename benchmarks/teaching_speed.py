@@ -36,11 +36,12 @@ PRESS = """async (tag) => {
 def page_times(run: posmi.Run, gold: np.ndarray) -> None:
     with serving(run.layout.root) as server, chromium() as browser:
         (page := new_tab(browser)).goto(f"{server.url}/teach?run={run.id}")
+        page.locator(".posmi-listening").wait_for(state="attached")
         times = []
         for _ in range(PRESSES):
             position = int(page.locator(".posmi-asking").get_attribute("data-for") or "")
             settle(page)
-            times.append(page.evaluate(PRESS, gold[position]))
+            times.append(page.evaluate(PRESS, str(gold[position])))
     count = run.corrections.answer_count
     for name, own in zip(("next question", "model"), zip(*times, strict=True), strict=True):
         print(
