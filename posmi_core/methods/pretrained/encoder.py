@@ -56,7 +56,7 @@ class Encoder:
             yield positions, partial(self._read, text, pieces, block, threads)
 
     def _pieces(self, words: Sequence[str]) -> list[list[int]]:
-        """A word that the tokeniser drops whole, such as a soft hyphen, is an unknown piece."""
+        """A word that the tokeniser drops whole, such as a lone accent, is an unknown piece."""
         alone = [[self._space + word[:MOST_CHARACTERS]] for word in words]
         with self._lock:
             found = self._tokeniser(alone, is_split_into_words=True, add_special_tokens=False)

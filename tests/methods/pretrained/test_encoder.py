@@ -50,7 +50,7 @@ def test_a_vector_is_the_mean_of_the_whole_models_pieces_at_that_layer(settings)
 
 
 def test_a_sentence_past_the_window_and_words_without_pieces_are_encoded(settings):
-    vectors = encoded([["the", "dog", "walks"] * 400 + ["\N{SOFT HYPHEN}", "x." * 5_000]])
+    vectors = encoded([["the", "dog", "walks"] * 400 + ["\N{COMBINING TILDE}", "x." * 5_000]])
     dogs, others = vectors[1:1200:3].astype("f4"), vectors[[0, 2]].astype("f4")
     assert len(vectors) == 1_202 and np.isfinite(vectors).all()
     assert (dogs @ dogs[0]).min() > (dogs @ others.T).max()
