@@ -1,4 +1,7 @@
-"""Bringing a run of format 1 up to date. Until that can be done, it opens as it is."""
+"""Bringing an older run up to date. Until that can be done, it opens as it is.
+
+Format 3 only adds files and keys to format 2, whose absence means what format 2 did.
+"""
 
 from contextlib import suppress
 
@@ -19,11 +22,16 @@ def migrated(run: Run) -> Run:
             if record.state == "finished" and run.layout.grids.exists():
                 outcomes.keep(run)  # so that experiments keep its figures if it is deleted
             with run.lock(patience=0), editing_lock(run.folder):
-                for path in run.folder.glob(".tmp*"):  # arrays that a crash left half written
-                    path.unlink()
-                for path in run.folder.glob("[!.]*.safetensors"):
-                    disk.save_arrays(path, *disk.load_arrays(path))  # which adds the checksums
-                if run.corrections.moves:  # which now reach opening capitals, so score anew
-                    save_edits(run, run.edits.model_copy())
+                if record.format == 1:
+                    _from_format_1(run)
                 set_fields(run, format=FORMAT)
     return run
+
+
+def _from_format_1(run: Run) -> None:
+    for path in run.folder.glob(".tmp*"):  # arrays that a crash left half written
+        path.unlink()
+    for path in run.folder.glob("[!.]*.safetensors"):
+        disk.save_arrays(path, *disk.load_arrays(path))  # which adds the checksums
+    if run.corrections.moves:  # which now reach opening capitals, so score anew
+        save_edits(run, run.edits.model_copy())

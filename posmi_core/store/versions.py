@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from posmi_core import disk
 from posmi_core.errors import PosmiError
 
-FORMAT = 2
+FORMAT = 3
 """Raising it needs a migration from each earlier one."""
 
 

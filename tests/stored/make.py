@@ -15,10 +15,12 @@ from posmi_core.corpus.text import Gold
 from posmi_core.experiments.grids import stored_grids
 from posmi_core.jobs.training import start_run
 from posmi_core.model.planning import plan_run
+from posmi_core.store.frames import read_frames
 from posmi_core.store.versions import FORMAT
 from tests.support import SMALL, read, small, until
 
 NEW_TEXT = posmi.corpus_from_sentences([["the", "dog", "zorbles", "字", "."]]).text
+FIELD_TEXT = "\\ref 1\n\\tx ka mo ti\n\\ft Go home.\n\n\\ref 2\n\\tx ka su\n\\ft Go away.\n"
 
 
 def facts(run):
@@ -39,6 +41,19 @@ def posteriors(run):
     return run.tagger().posteriors(NEW_TEXT).astype(float).round(4).tolist()
 
 
+def additions(workspace):
+    """What format 3 brought."""
+    return {
+        "metadata": {
+            record.digest: [about for *_, about in workspace.corpus(record.digest).described()]
+            for record in workspace.corpora()
+        },
+        "answers": {run.id: posmi.answers(run).to_csv() for run in workspace.runs()},
+        "checks": {run.id: len(run.corrections.checks) for run in workspace.runs()},
+        "frames": {run.id: len(read_frames(run.folder)) for run in workspace.runs()},
+    }
+
+
 def experiments(workspace):
     columns = ["method", "run", "state", "many_to_one"]
     return {
@@ -47,11 +62,15 @@ def experiments(workspace):
     }
 
 
+def few(method):
+    return small(method) | ({} if method == "universal" else {"clusters": 3})
+
+
 def fill(workspace):
     text = "# A synthetic corpus.\n" + "".join(write_corpus(posmi.demo_corpus(12), "conllu"))
     corpus, shared = read(text, "demo.conllu"), {"workspace": workspace, "progress": False}
     runs = {
-        method: posmi.train(corpus, method, clusters=3, device="cpu", **small(method), **shared)
+        method: posmi.train(corpus, method, device="cpu", **few(method), **shared)
         for method in posmi.METHODS
         if method not in ("generalized-brown", "joint-brown")  # stored as variational is
     }
@@ -65,6 +84,11 @@ def fill(workspace):
     posmi.edit(run := runs["consensus"], name={0: "Nom"}, add=["new"], split=[1])
     posmi.edit(run, merge=[(1, 2)], move={"the": "Nom"}, pin={"dog": "new"})
     posmi.refit(run)
+    questions = posmi.ask(taught := runs["universal"], 3)
+    posmi.answer(taught, questions.assign(tag=["NOUN", "VERB", "ideophone"]))
+    posmi.answer(taught, posmi.ask(taught, 3, check=True).assign(tag="NOUN"), check=True)
+    posmi.answer(taught, {"the": ["DET"], "dog": ["NOUN", "VERB"]})
+    posmi.train(read(FIELD_TEXT, "field.sfm"), "kmeans", clusters=2, **shared)
     posmi.import_run(Upload("paths", posmi.export(run, "paths")), corpus, workspace=workspace)
     posmi.experiment(corpus, ["brown", "kmeans"], seeds=1, clusters=3, **shared)
     posmi.export(run, "run", workspace.layout.root / "exported.posmi")
@@ -89,6 +113,7 @@ def fill(workspace):
             for record in workspace.corpora()
         },
         "experiments": experiments(workspace),
+        "additions": additions(workspace),
         "exported": [run.id, posmi.export(run, "conllu").decode()],
     }
 

@@ -10,7 +10,7 @@ import pytest
 import posmi_core as posmi
 from posmi_core.errors import PosmiError
 from posmi_core.store.versions import FORMAT
-from tests.stored.make import NEW_TEXT, experiments, facts, posteriors
+from tests.stored.make import NEW_TEXT, additions, experiments, facts, posteriors
 from tests.support import as_tsv
 
 pytestmark = pytest.mark.parametrize("format", range(1, FORMAT + 1))
@@ -30,13 +30,14 @@ def assert_as_stored(run, stored, stored_posteriors):
         np.testing.assert_allclose(posteriors(run), stored_posteriors, atol=2e-3)
 
 
-def test_corpora_runs_edits_and_experiments_open_as_they_were(workspace, expected):
+def test_corpora_runs_edits_and_experiments_open_as_they_were(workspace, expected, format):
     assert workspace.problems() == []
     corpora = {one.digest: as_tsv(workspace.corpus(one.digest)) for one in workspace.corpora()}
     assert corpora == expected["corpora"] and experiments(workspace) == expected["experiments"]
     assert [run.id for run in workspace.runs()] == list(expected["runs"])
     for run in workspace.runs():
         assert_as_stored(run, *expected["runs"][run.id])
+    assert format < 3 or additions(workspace) == expected["additions"]
 
 
 def test_work_goes_on_from_where_it_was(workspace, expected, tmp_path):
