@@ -31,6 +31,21 @@ class _Turns:
     lock: threading.RLock = field(default_factory=threading.RLock)
 
 
+@dataclass
+class _Press:
+    """Streamlit forgets a press if a poll for news starts the drawing again before it has reached
+    the button. Both drawings are on one thread, and those of a later visit are not."""
+
+    thread: threading.Thread | None = None
+
+    def note(self) -> None:
+        self.thread = threading.current_thread()
+
+    def take(self) -> bool:
+        thread, self.thread = self.thread, None
+        return thread is threading.current_thread()
+
+
 def _perform(action: Action) -> None:
     with uninterrupted(), remembered(_Turns).lock:
         if isinstance(said := action(), str) and said:
@@ -106,7 +121,9 @@ def submit(
     """
     name = f"{key}-{about}"
     once, draw = _once(name, action, about), st.form_submit_button if in_form else st.button
-    if draw(label, key=widget_key(name), **look):
+    press = remembered(_Press, widget_key(name))
+    pressed = draw(label, key=widget_key(name), on_click=press.note, **look)
+    if press.take() or pressed:
         with st.spinner(doing):
             _perform(once)
         st.rerun()

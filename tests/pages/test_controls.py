@@ -1,6 +1,7 @@
 """A control acts once, on what was drawn. Each visit is a tab of its own."""
 
 import pytest
+from streamlit.testing.v1 import AppTest
 
 import posmi_core as posmi
 from posmi_core.corpus.files import Upload
@@ -109,3 +110,23 @@ def test_emptying_the_trash_spares_what_it_did_not_show(workspace, corpus, run):
     assert [entry.name for entry in workspace.trash()] == ["kmeans"]
     workspace.empty_trash()
     assert shown(press(app, "Restore").toast) == ["“kmeans” is no longer in the trash."]
+
+
+def form_below_a_poll():
+    import streamlit as st
+
+    from pages.widgets import actions
+
+    if st.session_state.pop("news", False):
+        st.rerun()
+    done = st.session_state.setdefault("done", [])
+    if not st.session_state.pop("mistake", False):
+        actions.submit("Go", "go", lambda: done.append(1))
+
+
+@pytest.mark.parametrize(("meanwhile", "times"), [("news", 1), ("mistake", 0)])
+def test_a_press_outlasts_a_redrawing_but_not_a_drawing_that_lacks_its_button(meanwhile, times):
+    app = AppTest.from_function(form_below_a_poll).run()
+    app.session_state[meanwhile] = True
+    app.button[0].click().run()
+    assert len(app.run().session_state["done"]) == times
