@@ -55,7 +55,10 @@ def test_a_dialog_outlasts_the_end_of_a_run_and_back_restores_a_choice(
     page.goto(f"{server.url}/train?run={run.id}")
     toggle_methods(page, "Consensus", "HMM")
     page.get_by_text("More settings").click()
-    page.get_by_label("Iterations", exact=True).fill("100000000")
+    iterations = page.get_by_label("Iterations", exact=True)
+    expect(iterations).to_have_value("")  # the HMM's, and no longer the consensus's
+    settle(page)
+    iterations.fill("100000000")
     button(page, "Train").dblclick()
     button(page, "Stop").wait_for()
     new, _ = workspace.runs()
