@@ -40,6 +40,17 @@ def close() -> None:
     remembered(_Open).dialog = None
 
 
+def is_open() -> bool:
+    return remembered(_Open).dialog is not None
+
+
+def redraw_page() -> None:
+    """For a poll that has news. It waits while a dialog is open, until closing it draws the page:
+    a browser that is slow to draw may remake the dialog's fields, and drop what is being typed."""
+    if not is_open():
+        st.rerun()
+
+
 def button(label: str, verb: str, subject: Subject, draw: Callable[[], None], **look: Any) -> None:
     """Opens a dialog with a title such as: Rename the run “first”."""
     dialog = Dialog(f"{verb} the {subject.kind} {quote(subject.name)}", draw, subject)

@@ -175,4 +175,4 @@ def _activity(workspace: Workspace) -> None:
 @st.fragment(run_every=1)
 def _wait_for_model(run: Run) -> None:
     if run.has_model:
-        st.rerun()
+        dialogs.redraw_page()

@@ -38,6 +38,7 @@ BUILT_IN = {
 }
 
 DEFAULT_METHOD = "consensus"
+PAPERS_PAIR = "variational", "generalized-brown"  # the objectives that Stratos (2019) compares
 
 IMPORTED = "imported"
 """What a stored run may have as its method, though nothing can be trained by it."""

@@ -63,6 +63,8 @@ def test_a_dialog_outlasts_the_end_of_a_run_and_back_restores_a_choice(
     button(page, "Stop").wait_for()
     new, _ = workspace.runs()
     assert new.settings.iterations == 10**8
+    expect(page.get_by_role("combobox", name="Chosen run")).to_have_value(new.title)
+    settle(page)  # or Rename is still the older run's
     button(page, "Rename").click()
     page.get_by_label("Name", exact=True).fill("Half")
     until(lambda: new.has_model)

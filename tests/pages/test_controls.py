@@ -130,3 +130,22 @@ def test_a_press_outlasts_a_redrawing_but_not_a_drawing_that_lacks_its_button(me
     app.session_state[meanwhile] = True
     app.button[0].click().run()
     assert len(app.run().session_state["done"]) == times
+
+
+def page_with_news():
+    import streamlit as st
+
+    from pages.widgets import dialogs
+
+    st.session_state["drawings"] = st.session_state.get("drawings", 0) + 1
+    if st.session_state["open"]:
+        dialogs.show(dialogs.Dialog("Rename", lambda: None))
+    if st.session_state["drawings"] == 1:
+        dialogs.redraw_page()
+
+
+@pytest.mark.parametrize(("is_open", "drawings"), [(False, 2), (True, 1)])
+def test_news_waits_while_a_dialog_is_open(is_open, drawings):
+    app = AppTest.from_function(page_with_news)
+    app.session_state["open"] = is_open
+    assert app.run().session_state["drawings"] == drawings

@@ -48,7 +48,7 @@ def test_under_a_link_a_new_run_can_be_stopped_and_stays_until_it_is_taken_out(w
 def test_one_button_trains_both_objectives_and_shows_them_alone(workspace, run):
     app = press(visit("train"), "Compare the paper's two objectives")
     pair = workspace.runs()[1::-1]
-    assert tuple(own.record.method for own in pair) == two_objectives.PAIR
+    assert tuple(own.record.method for own in pair) == ("variational", "generalized-brown")
     assert errors(app) == [] and overlaid(app) == [own.id for own in pair]
     assert "cross-entropies" in shown(app.info)[0]
 

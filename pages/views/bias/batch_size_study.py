@@ -5,7 +5,7 @@ from typing import Any, get_args
 import pandas as pd
 import streamlit as st
 
-from pages.widgets import actions, display, grid_controls, selection
+from pages.widgets import actions, dialogs, display, grid_controls, selection
 from pages.widgets.frame import View
 from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors, show_error
@@ -115,7 +115,7 @@ def _network(run: Run | None) -> tuple[dict[str, Any], bool]:
 def _results(grid: Grid, live: bool) -> None:
     with friendly_errors():
         if (live and not grid.active) or not grid.exists:
-            st.rerun()
+            dialogs.redraw_page()
         cells, ending = grid.table(), "." if live else ". The grid is stopped."
         display.grid_progress(cells, cells["done"].mean(), ending)
         for error in cells["error"].dropna().unique()[:3]:

@@ -6,7 +6,7 @@ from typing import Any, get_args
 import pandas as pd
 import streamlit as st
 
-from pages.widgets import actions, display, selection
+from pages.widgets import actions, dialogs, display, selection
 from pages.widgets.frame import View
 from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors, show_error
@@ -165,7 +165,7 @@ def _controls() -> tuple[BiasSettings, str, float]:
 def _await_training(run: Run) -> None:
     with friendly_errors():
         if not run.folder.exists() or run.state not in ACTIVE:
-            st.rerun()
+            dialogs.redraw_page()
         advice = "The run is still training. Meanwhile, you can measure initial or early weights."
         st.progress(run.progress.fraction, advice)
 
@@ -175,7 +175,7 @@ def _results(sweep: Sweep, live: bool) -> None:
         status = st.container()
         if live and (job := sweep.job):
             if not job.active:
-                st.rerun()
+                dialogs.redraw_page()
             doing = "Queued" if job.state == "queued" else "Measuring"
             status.progress(min(job.fraction, 1), doing)
         table, own = sweep.table(), sweep.run.record.settings["batch_size"]

@@ -7,12 +7,11 @@ from typing import Literal
 import streamlit as st
 
 from pages.views.corpus.examples import start_training
-from pages.views.train.two_objectives import PAIR
 from pages.widgets import actions
 from pages.widgets.navigation import go_to
 from pages.widgets.state import remembered
 from posmi_core.corpus.demo import demo_corpus
-from posmi_core.methods import METHODS
+from posmi_core.methods import METHODS, PAPERS_PAIR
 from posmi_core.store.workspace import Workspace
 
 Way = Literal["compare", "tagger"]
@@ -39,7 +38,7 @@ def show_ways(workspace: Workspace) -> None:
             "Two objectives train side by side on a small demo. One finds parts of speech, and "
             "the curves show why the other does not.",
             "Watch it learn",
-            partial(start_training, workspace, demo_corpus, *PAIR),
+            partial(start_training, workspace, demo_corpus, *PAPERS_PAIR),
         ),
         "Compare methods": (
             "Run a dozen methods over several seeds on a tagged corpus, and leave with a table "

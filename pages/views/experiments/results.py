@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.widgets import actions, display, grid_controls, selection
+from pages.widgets import actions, dialogs, display, grid_controls, selection
 from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors
 from pages.widgets.navigation import go_to
@@ -48,7 +48,7 @@ def show_experiments(grids: dict[str, Grid]) -> None:
 def _results(grid: Grid, was_active: bool) -> None:
     with friendly_errors():
         if (was_active and not grid.active) or not grid.exists:
-            st.rerun()
+            dialogs.redraw_page()
         _progress(grid, cells := grid.table())
         cells = guests.with_guests(grid, cells)
         summary, measures = tables.summarise(cells), tables.measures_of(cells)

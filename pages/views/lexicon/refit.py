@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from pages.views.lexicon.name_fields import save_names
-from pages.widgets import actions, selection
+from pages.widgets import actions, dialogs, selection
 from pages.widgets.messages import notify
 from pages.widgets.state import remembered
 from pages.widgets.subjects import Subject
@@ -61,6 +61,8 @@ def _watch(awaited: _Awaited, job: Job, new: Run) -> None:
         queued = job.state == "queued"
         doing = "waits for a free worker" if queued else "is learning from the corrections"
         st.info(f"The refit {doing}.", icon=":material/hourglass_top:")
+        return
+    if dialogs.is_open():
         return
 
     def finish() -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from pages.widgets import actions
+from pages.widgets import actions, dialogs
 from pages.widgets.markup import plain
 from pages.widgets.subjects import Subject
 from posmi_core.analysis.projection import pca
@@ -58,13 +58,13 @@ def _pca(id: str, step: int, words: int, _run: Run) -> Floats:
 @st.fragment(run_every=2)
 def _await_training(run: Run) -> None:
     if not run.folder.exists() or run.state not in ACTIVE:
-        st.rerun()
+        dialogs.redraw_page()
     st.caption(":material/hourglass_top: This is PCA. UMAP follows when training ends.")
 
 
 @st.fragment(run_every=0.5)
 def _await_umap(job: Job) -> None:
     if not job.active:
-        st.rerun()
+        dialogs.redraw_page()
     doing = "waits for another map" if job.state == "queued" else "is being computed"
     st.caption(f":material/hourglass_top: This is PCA. UMAP {doing}, and will take its place.")

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import streamlit as st
 
-from pages.widgets import display
+from pages.widgets import dialogs, display
 from pages.widgets.messages import friendly_errors
 from posmi_core.figures.markup import isolated
 from posmi_core.figures.teaching import estimate_figure
@@ -51,7 +51,7 @@ def show_standing(run: Run, pending: Collection[int] = (), curve: bool = False) 
 @st.fragment(run_every=0.25)
 def _redraw_after(job: Job, own: Follower, shown: Standing | None) -> None:
     if not job.active or own.standing is not shown:
-        st.rerun()
+        dialogs.redraw_page()
 
 
 def show_curve(run: Run) -> None:
@@ -71,5 +71,5 @@ def show_curve(run: Run) -> None:
 @st.fragment(run_every=1)
 def await_training(run: Run) -> None:
     if run.state not in ACTIVE:
-        st.rerun()
+        dialogs.redraw_page()
     st.info("The run can be taught as soon as its training ends.", icon=":material/info:")

@@ -14,7 +14,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.views.train.pens import Pen
-from pages.widgets import display
+from pages.widgets import dialogs, display
 from pages.widgets.state import remembered
 from posmi_core.figures.curves import AXES, CURVES, LOGARITHMIC
 from posmi_core.queries import distinct_names, references
@@ -139,7 +139,7 @@ def await_references(runs: list[Run]) -> None:
         drawn, found = references(runs[0], wait=False), references(runs[0])
         awaited.done = True
         if found != drawn:
-            st.rerun()
+            dialogs.redraw_page()
 
 
 def _references(runs: list[Run]) -> dict[str, float]:

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pages.views.train.settings_form import use_clusters
-from pages.widgets import actions, display
+from pages.widgets import actions, dialogs, display
 from pages.widgets.messages import friendly_errors, show_error
 from pages.widgets.subjects import Subject
 from posmi_core.corpus.text import Corpus
@@ -54,7 +54,7 @@ def show_sweep(workspace: Workspace, corpus: Corpus) -> None:
 def _results(corpus: Subject, grid: Grid, was_active: bool) -> None:
     with friendly_errors():
         if was_active and not grid.active:
-            st.rerun()
+            dialogs.redraw_page()
         cells, table = grid.table(), study.summarise(grid)
         row = display.grid_progress(cells, (cells["state"] == "finished").mean())
         if row:

@@ -12,6 +12,7 @@ from pages.views.train.clusters import REPLAY_SCRIPT, clusters_html
 from pages.views.train.overlay import choose_runs
 from pages.views.train.pens import Pen, legend
 from pages.views.train.status import show_status
+from pages.widgets import dialogs
 from pages.widgets.frame import View, polling
 from pages.widgets.messages import friendly_errors
 from posmi_core.queries import history
@@ -49,7 +50,7 @@ def show_live(view: View) -> None:
 def _watch(view: View, states: dict[str, bool]) -> None:
     with friendly_errors():
         if _states(view.workspace.runs(view.digest)) != states:
-            st.rerun()
+            dialogs.redraw_page()
 
 
 def _await_first_point(run: Run) -> None:
@@ -63,7 +64,7 @@ def _runs_now(pens: dict[Run, Pen], axis: Axis, was_live: bool) -> None:
     with friendly_errors():
         pens = {run: pen for run, pen in pens.items() if run.folder.exists()}
         if was_live and not any(_states(pens).values()):
-            st.rerun()  # now, and not under the user's click on a button that has just appeared
+            dialogs.redraw_page()  # now, and not under a click on a button that has just appeared
         if not (runs := list(pens)):
             return
         with st.container():

@@ -13,13 +13,13 @@ from pages.widgets.messages import notify
 from pages.widgets.subjects import Subject
 from posmi_core.corpus.text import Corpus
 from posmi_core.jobs.training import start_run
+from posmi_core.methods import PAPERS_PAIR
 from posmi_core.model.planning import plan_run
 from posmi_core.queries import distinct_names
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
 
-PAIR = "variational", "generalized-brown"
 MEANING = (
     "Variational is rewarded when the context predicts a word's cluster. Generalized Brown only "
     "asks its two classifiers to be confident and varied, and not to agree. So the heights of "
@@ -33,7 +33,7 @@ def train_both_button(
     """values: the settings of both."""
 
     def start() -> None:
-        plans = [plan_run(corpus, name, dict(values), device) for name in PAIR]
+        plans = [plan_run(corpus, name, dict(values), device) for name in PAPERS_PAIR]
         runs = [start_run(workspace, plan)[0] for plan in plans]
         for notice in dict.fromkeys(notice for plan in plans for notice in plan.notices):
             notify(notice, "info")
@@ -56,7 +56,7 @@ def train_both_button(
 def explain(runs: Sequence[Run], history: pd.DataFrame) -> None:
     """If one run of each objective is shown, what their curves say."""
     box, names = st.container(), dict(zip(runs, distinct_names(runs), strict=True))
-    found = [[run for run in runs if run.record.method == method] for method in PAIR]
+    found = [[run for run in runs if run.record.method == method] for method in PAPERS_PAIR]
     if any(len(own) != 1 for own in found):
         return
     pair, measures = [own[0] for own in found], ["run", "cross_entropy", "many_to_one"]
