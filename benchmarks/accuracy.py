@@ -50,7 +50,7 @@ def main(
     settings: dict[str, Any] = dict(pair.split("=", 1) for pair in assignments or [])
     means = []
     if unhurried:
-        consensus_settings.UNHURRIED = sys.maxsize
+        consensus_settings.UNHURRIED = consensus_settings.UNHURRIED_TOKENS = sys.maxsize
     for file in files:
         corpus, rows = reduced(posmi.read_corpus(file, tag_map=tag_map), tokens, bare), []
         with TemporaryDirectory() as home:

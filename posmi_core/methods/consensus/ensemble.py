@@ -19,7 +19,7 @@ FIRST_VIEWS = (*[BOTH_SIDES] * 6, (-1,), (1,))
 LATER_VIEWS = (*[BOTH_SIDES] * 4, (-1,), (1,), (-2, -1), (1, 2))
 HEATS = {1: 0.3, 2: 0.5}  # at the first step, by the number of context words
 LAST_HEAT, COOLING = 0.15, 0.7  # which is reached after this share of the steps
-RATE, FIRST_SPREAD = 0.2, 0.05
+RATE, FINE_RATE, FIRST_SPREAD = 0.2, 0.3, 0.05
 WORK_PER_PAUSE = 2**25  # words × labels × steps; some tenths of a second
 
 
@@ -34,7 +34,8 @@ class _Learner:
     ) -> None:
         self._counts, words, view = problem.counts, problem.words.merged, problem.view(offsets)
         self.offsets = offsets
-        self._heat, self._cold = HEATS[len(offsets)], COOLING * settings.iterations
+        self._heat, self._cold = HEATS[len(offsets)], COOLING * settings.member_steps
+        self._rate = FINE_RATE if settings.fine else RATE
         rng = np.random.default_rng(np.random.SeedSequence(settings.seed, spawn_key=[number]))
         shape = words.features.shape[1], min(problem.labels, MOST_LABELS)
         start = FIRST_SPREAD * rng.standard_normal(shape, dtype=np.float32)
@@ -49,7 +50,7 @@ class _Learner:
     def take(self, steps: range) -> None:
         for step in steps:
             left = max(0, 1 - step / self._cold)
-            self.member.step(RATE, LAST_HEAT + left * (self._heat - LAST_HEAT))
+            self.member.step(self._rate, LAST_HEAT + left * (self._heat - LAST_HEAT))
 
     def opinion(self) -> Floats:
         return describe(*self.member.result(), self._counts)
@@ -68,7 +69,7 @@ class Ensemble:
         """finished: the (T, L) opinions of the members that have been trained."""
         self._problem, self._settings, self._resources = problem, settings, resources
         self._threads = resources.threads if resources.device == "cpu" else 1
-        self._rounds = settings.rounds(len(problem.text.words))
+        self._rounds = settings.rounds(len(problem.text.words), len(problem.text))
         self.finished, self._wave = finished, list[_Learner]()
         self.round, self.steps_taken = 1, 0  # of the members that trained last
 
@@ -89,7 +90,7 @@ class Ensemble:
     def train(self) -> Iterator[int]:
         """Pauses now and then, with the number of steps that all members have taken together."""
         steps, cells = (
-            self._settings.iterations,
+            self._settings.member_steps,
             len(self._problem.counts) * max(16, min(self._problem.labels, MOST_LABELS)),
         )
         stride = int(np.clip(WORK_PER_PAUSE // cells, 1, 200))
@@ -124,8 +125,8 @@ class Ensemble:
     def _begin(self, problem: Problem, numbers: range, start: int) -> list[_Learner]:
         turns = LATER_VIEWS if start else FIRST_VIEWS
         offsets = {number: turns[(number - start) % len(turns)] for number in numbers}
-        for own in offsets.values():
-            problem.view(own)  # so that no two threads count it
+        distinct = set(offsets.values())  # so that no two threads count the same view
+        list(in_parallel(problem.view, distinct, len(distinct)))
 
         def learner(number: int) -> _Learner:
             return _Learner(

@@ -27,8 +27,8 @@ def train(
 
 def steps(text: Text, settings: ConsensusSettings) -> int:
     """Those of the members, and as many for the agreement at the end as it takes their time."""
-    closing = -(-2 * settings.clusters // MOST_LABELS)
-    return (sum(settings.rounds(len(text.words))) + closing) * settings.iterations
+    closing = -(-2 * settings.clusters // MOST_LABELS) * (1 + settings.fine)
+    return (sum(settings.rounds(len(text.words), len(text))) + closing) * settings.member_steps
 
 
 def restore(
@@ -41,7 +41,10 @@ def restore(
 
 def cost(text: Text, settings: ConsensusSettings, resources: Resources) -> Cost:
     """Per word and cluster, a member keeps 2 bytes when finished and about 64 in training."""
-    rounds, labels = settings.rounds(len(text.words)), min(settings.clusters, MOST_LABELS) + 15
+    rounds, labels = (
+        settings.rounds(len(text.words), len(text)),
+        min(settings.clusters, MOST_LABELS) + 15,
+    )
     per_word = labels * (2 * sum(rounds) + 64 * min(resources.threads, max(rounds)))
     return Cost(
         len(text.words) * (2_500 + per_word + 100 * (settings.clusters + 15)) + 60 * len(text)

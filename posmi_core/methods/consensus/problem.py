@@ -116,6 +116,7 @@ class Problem:
         self._context_rows = rows.astype(np.int32)  # BOUNDARY picks the last
         self._context = Linear(canonical(by_form.features[firsts]), by_form.penalties)
         self._views: dict[tuple[int, ...], View] = {}
+        self._by_places: dict[int, Linear] = {}
 
     def with_classes(self, partitions: Sequence[Ints]) -> "Problem":
         """A copy in which p also sees each neighbour's class, in each of some (T,) labellings."""
@@ -137,6 +138,14 @@ class Problem:
             self._views[offsets] = self._count(offsets)
         return self._views[offsets]
 
+    def _linear(self, places: int) -> Linear:
+        """Views of as many places share this, and so what is worked out from it."""
+        if places not in self._by_places:
+            matrix = block_diag([*[self._context.features] * places, csr_array((1, 0))])
+            penalties = np.tile(self._context.penalties, places)
+            self._by_places[places] = Linear(canonical(matrix), penalties)
+        return self._by_places[places]
+
     def _count(self, offsets: tuple[int, ...]) -> View:
         size, targets = self._context.features.shape[0], self.rows[self.forms.tokens]
         learned, rows = targets >= 0, size * len(offsets) + 1  # the last row is blank
@@ -146,11 +155,9 @@ class Problem:
         ]
         counted = [count_pairs(targets[learned], side, (len(self.counts), rows)) for side in sides]
         neighbours = canonical(sum(counted[1:], counted[0]))
-        blank = csr_array((1, 0))
-        matrix = block_diag([*[self._context.features] * len(offsets), blank])
         first, second = sides if len(sides) == 2 else (np.full_like(sides[0], rows - 1), sides[0])
         return View(
-            Linear(canonical(matrix), np.tile(self._context.penalties, len(offsets))),
+            self._linear(len(offsets)),
             neighbours,
             canonical(neighbours.T),
             count_pairs(first, second, (rows, rows)),

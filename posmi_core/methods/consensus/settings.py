@@ -11,6 +11,8 @@ ROUNDS = {"quick": (6, 6), "normal": (16, 16, 16), "thorough": (48, 48, 48)}
 MEMBERS = {effort: sum(rounds) for effort, rounds in ROUNDS.items()}
 MOST_LABELS = 64  # of a member; more clusters are found among the same vectors
 UNHURRIED = 750_000  # word types × labels, past which a normal run has fewer members
+UNHURRIED_TOKENS = 80_000  # past which it has at most half of them, for coarse classes
+MOST_COARSE = 30  # clusters
 FEWEST_IN_A_ROUND = 4
 
 
@@ -23,7 +25,11 @@ class ConsensusSettings(Settings):
         ),
     )
     iterations: int = Field(
-        60, ge=1, le=10**9, title="Iterations", description="Gradient steps that each member takes."
+        60,
+        ge=1,
+        le=10**9,
+        title="Iterations",
+        description=f"Steps that each member takes. Past {MOST_COARSE} clusters, half as many.",
     )
     fold_case: bool = Field(
         True,
@@ -37,9 +43,20 @@ class ConsensusSettings(Settings):
         description="Give punctuation marks a tenth of the clusters by rule, and learn the rest.",
     )
 
-    def rounds(self, types: int) -> tuple[int, ...]:
-        """On a corpus of so many word types. In a large one, members differ less."""
+    @property
+    def fine(self) -> bool:
+        return self.clusters > MOST_COARSE
+
+    @property
+    def member_steps(self) -> int:
+        """Fine classes come out no worse from half as many steps, if those are longer."""
+        return -(-self.iterations // 2) if self.fine else self.iterations
+
+    def rounds(self, types: int, tokens: int) -> tuple[int, ...]:
+        """On a corpus of this size. In a large one, members differ less."""
         share = UNHURRIED / (types * min(self.clusters, MOST_LABELS))
+        if tokens > UNHURRIED_TOKENS and not self.fine:
+            share = min(share, 0.5)
         if self.effort != "normal" or share >= 1:
             return ROUNDS[self.effort]
         return tuple(max(FEWEST_IN_A_ROUND, 2 * round(share * n / 2)) for n in ROUNDS[self.effort])

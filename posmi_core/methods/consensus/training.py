@@ -28,7 +28,7 @@ def train(
     text: Text, settings: ConsensusSettings, resources: Resources, state: State | None, steps: int
 ) -> Iterator[Snapshot]:
     """A state holds the finished members. The others start again, and reach the same result."""
-    problem, rounds = Problem(text, settings), settings.rounds(len(text.words))
+    problem, rounds = Problem(text, settings), settings.rounds(len(text.words), len(text))
     stored = state.arrays if state else {}
     finished = [stored[name] for name in sorted(stored) if name.startswith(OPINION)]
     ensemble = Ensemble(problem, settings, resources, finished)
@@ -44,7 +44,7 @@ def train(
 
     def phase() -> str:
         if not finished:
-            return f"the first member, step {ensemble.steps_taken:,} of {settings.iterations:,}"
+            return f"the first member, step {ensemble.steps_taken:,} of {settings.member_steps:,}"
         if len(finished) == sum(rounds):
             return "pooling their opinions"
         return f"round {ensemble.round}: {len(finished)} of {sum(rounds)} members trained"

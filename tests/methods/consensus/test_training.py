@@ -6,6 +6,7 @@ import posmi_core as posmi
 from posmi_core.analysis.metrics import accuracy_floor, score
 from posmi_core.corpus.text import Corpus
 from posmi_core.methods.base import Resources
+from posmi_core.methods.consensus.settings import ConsensusSettings
 from tests.support import QUICK, last, python, shared, snapshots
 
 
@@ -98,3 +99,20 @@ def test_on_real_text_it_beats_the_paper_and_its_confidence_tells_right_from_wro
     right = np.array([np.bincount(tags[labels == z]).argmax() for z in range(12)])[labels] == tags
     sure = run.confidence()[corpus.text.tokens] > 0.8
     assert right[sure].mean() > right[~sure].mean() + 0.1
+
+
+@pytest.mark.parametrize(
+    ("values", "types", "tokens", "members", "steps"),
+    [
+        ({"clusters": 17}, 8_000, 40_000, 48, 60),
+        ({"clusters": 17}, 16_000, 300_000, 24, 60),
+        ({"clusters": 45}, 16_000, 300_000, 48, 30),
+        ({"clusters": 45, "iterations": 1}, 10**6, 10**7, 12, 1),
+        ({"clusters": 17, "effort": "thorough"}, 10**6, 10**7, 144, 60),
+    ],
+)
+def test_members_and_steps_follow_the_corpus_and_the_clusters(
+    values, types, tokens, members, steps
+):
+    settings = ConsensusSettings.parse(values)
+    assert (sum(settings.rounds(types, tokens)), settings.member_steps) == (members, steps)
