@@ -57,7 +57,8 @@ def main(file: Path, repeats: int = 5) -> None:
             toggle_methods(page, *toggled)
             for number in range(repeats + 1):
                 timer = watch if number else Stopwatch()
-                page.get_by_text("More settings").click()
+                if not page.locator("details[open]", has_text="More settings").count():
+                    page.get_by_text("More settings").click()
                 type_into(page, setting, "10000")
                 with timer(f"From Train to the first point, {during}"):
                     button(page, "Train").click()

@@ -8,7 +8,7 @@ from scipy.sparse import csc_array
 
 from posmi_core.corpus.text import Floats, Ints
 
-FIRST_DIMENSIONS, DIMENSIONS = 96, 384
+FIRST_DIMENSIONS, DIMENSIONS = 160, 384
 LAST_ROUNDS = 3  # which see all dimensions
 RIDGE, SMOOTHING = 1e-3, 0.1
 PCA_TOKENS, ROWS_AT_ONCE = 50_000, 8_192
