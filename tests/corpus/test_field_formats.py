@@ -233,6 +233,9 @@ def test_elans_tiers_can_be_chosen_and_must_be_where_that_is_not_plain(tmp_path)
         "Begin Time - msec\tEnd Time - msec\ttx@A\ttx@B\tft@A\n"
         "1200\t3100\tthe dog walks\t\tel perro anda\n5300\t7000\t\ta cat\t\n"
         "7300\t9000\tit sits\t\t\n",
+        "ft@A\ttx@A\tEnd Time - msec\tBegin Time - msec\ttx@B\n"
+        "el perro anda\tthe dog walks\t3100\t1200\t\n\t\t7000\t5300\ta cat\n"
+        "\tit sits\t9000\t7300\t\n",
     ],
 )
 def test_elans_export_is_read_in_each_of_its_layouts(content):

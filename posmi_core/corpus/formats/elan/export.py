@@ -49,10 +49,13 @@ def _by_columns(table: Table) -> Shape | None:
     for depth, row in enumerate(table.rows[:HEADER_DEPTH]):
         times = [column for column, name in enumerate(row) if TIME_HEADER.match(name)]
         keys = {header_key(name) for name in row}
-        if len(row) > len(times) > 1 and times[0] == 0 and not keys & {"tier", "tiername"}:
+        if not len(row) > len(times) > 1 or keys & {"tier", "tiername"}:
+            continue
+        if times[0] == 0 or role_of(row[0]) is not Role.UNKNOWN:  # or it holds the tiers' names
+            times.sort(key=lambda c: (row[c][:3].lower() != "beg", row[c][:3].lower() != "end"))
             kinds = [row[column].partition(" - ")[0] for column in times]
-            end = next((c for c, kind in zip(times, kinds, strict=True) if kind != kinds[0]), 0)
-            return Shape(table.headed_by(depth), times, end)
+            ends = (c for c, kind in zip(times, kinds, strict=True) if kind != kinds[0])
+            return Shape(table.headed_by(depth), times, next(ends, times[0]))
     return None
 
 
