@@ -60,7 +60,7 @@ METHOD = Method(
     lambda: Implementation(train, restore, cost),
     curves=("member_objective", "halves_agreement"),
     duration=Duration(
-        17,
+        10,
         0.55,
         lambda own, tokens: own["iterations"] / 60 * MEMBERS[own["effort"]] / MEMBERS["normal"],
     ),

@@ -25,7 +25,7 @@ def network_method(
         NetworkSettings,
         lambda: import_module(f"{__package__}.training").implementation(function or name),
         curves=("batch_objective", "objective", "entropy", "cross_entropy"),
-        duration=Duration(70, 0.05, _work),
+        duration=Duration(50, 0.05, _work),
         has_gradients=True,
         gpu=True,
         own_vectors=True,

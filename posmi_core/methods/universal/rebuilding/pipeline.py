@@ -4,6 +4,7 @@ The groups are dealt into folds, and each network leaves one fold out. So the sa
 are averaged in the end can be calibrated and measured on languages that they have never seen.
 """
 
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -44,9 +45,11 @@ class Rebuilding:
         pool, results = Parallel(self._workers, return_as="generator", max_nbytes=None), list[R]()
         start, end = STAGES[doing]
         self._report(start, doing)
-        for result in pool(delayed(work)(*task) for task in tasks):
-            results.append(result)
-            self._report(start + (end - start) * len(results) / len(tasks), doing)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "A worker stopped")  # joblib renews a large one
+            for result in pool(delayed(work)(*task) for task in tasks):
+                results.append(result)
+                self._report(start + (end - start) * len(results) / len(tasks), doing)
         return results
 
     def lessons(self, treebanks: Sequence[Treebank], cache: Path) -> list[Prepared]:
