@@ -27,7 +27,7 @@ def train(
 
 def steps(text: Text, settings: ConsensusSettings) -> int:
     """Those of the members, and as many for the agreement at the end as it takes their time."""
-    closing = -(-2 * settings.clusters // MOST_LABELS) * (1 + settings.fine)
+    closing = -(-settings.clusters // MOST_LABELS) + settings.fine
     return (sum(settings.rounds(len(text.words), len(text))) + closing) * settings.member_steps
 
 
