@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from posmi_core.analysis.bias.settings import CONTROL, ROUNDING
-from posmi_core.methods import METHODS
+from posmi_core.methods import METHODS, PAPERS_PAIR
 
 
 def title_of(objective: str) -> str:
@@ -51,7 +51,7 @@ def bias_finding(table: pd.DataFrame, wanted: int) -> str:
     if unclear := [title_of(name) for name in plain.index.difference(clear.index)]:
         said += f"; for {listed(unclear)} it is too small to tell from zero"
     sentences = [f"{said}."]
-    ours, theirs = (clear["bias"].get(name) for name in ("variational", "generalized-brown"))
+    ours, theirs = (clear["bias"].get(name) for name in PAPERS_PAIR)
     if ours and theirs:
         sentences.append(
             "In absolute size the first two are equal, so this bias cannot be what sets them apart."

@@ -125,8 +125,8 @@ class Ensemble:
     def _begin(self, problem: Problem, numbers: range, start: int) -> list[_Learner]:
         turns = LATER_VIEWS if start else FIRST_VIEWS
         offsets = {number: turns[(number - start) % len(turns)] for number in numbers}
-        distinct = set(offsets.values())  # so that no two threads count the same view
-        list(in_parallel(problem.view, distinct, len(distinct)))
+        for own in offsets.values():
+            problem.view(own)  # so that no two threads count it, or build what views share
 
         def learner(number: int) -> _Learner:
             return _Learner(

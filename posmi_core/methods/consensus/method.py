@@ -41,10 +41,8 @@ def restore(
 
 def cost(text: Text, settings: ConsensusSettings, resources: Resources) -> Cost:
     """Per word and cluster, a member keeps 2 bytes when finished and about 64 in training."""
-    rounds, labels = (
-        settings.rounds(len(text.words), len(text)),
-        min(settings.clusters, MOST_LABELS) + 15,
-    )
+    rounds = settings.rounds(len(text.words), len(text))
+    labels = min(settings.clusters, MOST_LABELS) + 15
     per_word = labels * (2 * sum(rounds) + 64 * min(resources.threads, max(rounds)))
     return Cost(
         len(text.words) * (2_500 + per_word + 100 * (settings.clusters + 15)) + 60 * len(text)

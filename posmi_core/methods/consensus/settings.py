@@ -49,7 +49,7 @@ class ConsensusSettings(Settings):
 
     @property
     def member_steps(self) -> int:
-        """Fine classes come out no worse from half as many steps, if those are longer."""
+        """On average, fine classes come out as well from half as many, longer steps."""
         return -(-self.iterations // 2) if self.fine else self.iterations
 
     def rounds(self, types: int, tokens: int) -> tuple[int, ...]:

@@ -51,7 +51,7 @@ def _by_columns(table: Table) -> Shape | None:
         keys = {header_key(name) for name in row}
         if not len(row) > len(times) > 1 or keys & {"tier", "tiername"}:
             continue
-        if times[0] == 0 or role_of(row[0]) is not Role.UNKNOWN:  # or it holds the tiers' names
+        if times[0] == 0 or role_of(row[0]) is not Role.UNKNOWN:  # else column 0 may list tiers
             times.sort(key=lambda c: (row[c][:3].lower() != "beg", row[c][:3].lower() != "end"))
             kinds = [row[column].partition(" - ")[0] for column in times]
             ends = (c for c, kind in zip(times, kinds, strict=True) if kind != kinds[0])
