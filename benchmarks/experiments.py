@@ -9,8 +9,8 @@ from typing import Any
 import typer
 
 import posmi_core as posmi
-from benchmarks.browser import chromium, new_tab, open_page, serving, settle
 from benchmarks.process import measure
+from tests.browser.driver import chromium, new_tab, open_page, serving, settle
 
 app = typer.Typer(add_completion=False)
 

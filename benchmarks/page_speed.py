@@ -14,7 +14,7 @@ import typer
 from playwright.sync_api import Browser, WebSocket
 
 import posmi_core as posmi
-from benchmarks.browser import (
+from tests.browser.driver import (
     STREAMLIT,
     Server,
     button,

@@ -12,7 +12,7 @@ import typer
 from playwright.sync_api import Page
 
 import posmi_core as posmi
-from benchmarks.browser import (
+from tests.browser.driver import (
     button,
     chromium,
     new_tab,

@@ -9,10 +9,10 @@ import pandas as pd
 import typer
 
 import posmi_core as posmi
-from benchmarks.browser import chromium, new_tab, serving, settle
 from benchmarks.crf import Sentence, crf_accuracy, shuffled, split
 from benchmarks.process import measure
 from benchmarks.teaching import positions
+from tests.browser.driver import chromium, new_tab, serving, settle
 
 TOKENS, NEW_TOKENS, MANY_ANSWERS, PRESSES = 100_000, 20_000, 10_000, 15
 

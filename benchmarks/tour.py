@@ -9,7 +9,7 @@ import typer
 from playwright.sync_api import Locator, Page
 
 import posmi_core as posmi
-from benchmarks.browser import (
+from tests.browser.driver import (
     ROOT,
     button,
     chromium,

@@ -10,7 +10,7 @@ import typer
 from playwright.sync_api import Page
 
 import posmi_core as posmi
-from benchmarks.browser import ROOT, chromium, new_tab, open_page, serving, settle
+from tests.browser.driver import ROOT, chromium, new_tab, open_page, serving, settle
 
 # Zooms in by small steps, and gives the milliseconds from each frame to the next.
 ZOOM = """async ({map}) => {

@@ -13,11 +13,12 @@ Names load on first use, so that reading a corpus never imports torch.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from posmi_core.analysis.metrics import Scores
-    from posmi_core.api import (
+    from posmi_core.api.plots import plot_bias, plot_confusion, plot_map, plot_training
+    from posmi_core.api.training import (
         experiment,
         fit,
         gradient_bias,
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
     from posmi_core.corpus.reading import join_corpora, read_corpus
     from posmi_core.corpus.sentences import corpus_from_sentences
     from posmi_core.corpus.text import Corpus, Text
-    from posmi_core.errors import PosmiError
     from posmi_core.exports import export
     from posmi_core.exports.dictionary_lists import contradicted, coverage, missing
     from posmi_core.exports.filling import fill
@@ -38,7 +38,6 @@ if TYPE_CHECKING:
     from posmi_core.methods.registration import register_method, register_objective
     from posmi_core.methods.settings import Settings
     from posmi_core.model.model import Model, load_model
-    from posmi_core.plots import plot_bias, plot_confusion, plot_map, plot_training
     from posmi_core.queries import clusters, evaluate, lexicon, neighbours, tag, tokens
     from posmi_core.store.answering import answer, answers, ask, estimate
     from posmi_core.store.editing import edit, undo
@@ -47,6 +46,7 @@ if TYPE_CHECKING:
     from posmi_core.store.run import Run
     from posmi_core.store.suggestions import suggest
     from posmi_core.store.workspace import Workspace
+    from posmi_core.support.errors import PosmiError
 
 __all__ = [
     "METHODS",
@@ -101,12 +101,20 @@ __all__ = [
 
 _MODULES = {
     "analysis.metrics": ["Scores"],
-    "api": ["experiment", "fit", "gradient_bias", "load_run", "resume", "sweep_clusters", "train"],
+    "api.training": [
+        "experiment",
+        "fit",
+        "gradient_bias",
+        "load_run",
+        "resume",
+        "sweep_clusters",
+        "train",
+    ],
     "corpus.demo": ["demo_corpus"],
     "corpus.reading": ["join_corpora", "read_corpus"],
     "corpus.sentences": ["corpus_from_sentences"],
     "corpus.text": ["Corpus", "Text"],
-    "errors": ["PosmiError"],
+    "support.errors": ["PosmiError"],
     "exports": ["export"],
     "exports.dictionary_lists": ["contradicted", "coverage", "missing"],
     "exports.filling": ["fill"],
@@ -114,7 +122,7 @@ _MODULES = {
     "methods.registration": ["register_method", "register_objective"],
     "methods.settings": ["Settings"],
     "model.model": ["Model", "load_model"],
-    "plots": ["plot_bias", "plot_confusion", "plot_map", "plot_training"],
+    "api.plots": ["plot_bias", "plot_confusion", "plot_map", "plot_training"],
     "queries": ["clusters", "evaluate", "lexicon", "neighbours", "tag", "tokens"],
     "store.answering": ["answer", "answers", "ask", "estimate"],
     "store.editing": ["edit", "undo"],

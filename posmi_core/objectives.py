@@ -10,7 +10,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from posmi_core.errors import PosmiError
+from posmi_core.support.errors import PosmiError
 
 
 class Moments(NamedTuple):

@@ -19,11 +19,11 @@ from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.sentences import corpus_like
 from posmi_core.corpus.text import Corpus, Floats, Gold, Ints, Text
 from posmi_core.corpus.upos import universal_tag
-from posmi_core.errors import DamageError, PosmiError, quote
 from posmi_core.model.model import Model, Tagged, TextLike
 from posmi_core.numerics.devices import resolve_device
 from posmi_core.store.derived import lexicon_of, supervised_accuracies, word_vectors, words_of
 from posmi_core.store.run import Revision, Run
+from posmi_core.support.errors import DamageError, PosmiError, quote
 
 
 def distinct_names(runs: Sequence[Run]) -> list[str]:

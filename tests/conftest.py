@@ -8,9 +8,9 @@ from hypothesis import HealthCheck, settings
 
 import posmi_core as posmi
 from posmi_core.experiments.executors import LocalProcesses
-from posmi_core.job_pool import JOBS
 from posmi_core.jobs.training import train_unlocked
-from tests.support import SMALL
+from posmi_core.support.job_pool import JOBS
+from tests.helpers import SMALL
 
 settings.register_profile(
     "seeded",

@@ -4,12 +4,12 @@ import ast
 from functools import cache
 from graphlib import TopologicalSorter
 
-from tests.support import ROOT, python
+from tests.helpers import ROOT, python
 
 LAYERS = [  # each may import itself, and whatever comes on a later line
     "pages __main__",
     "cli",
-    "api plots",
+    "api",
     "experiments exports",
     "jobs",
     "queries",
@@ -21,8 +21,7 @@ LAYERS = [  # each may import itself, and whatever comes on a later line
     "objectives spelling",
     "numerics",
     "corpus",
-    "disk job_pool limits compat connections typed_lists",
-    "errors",
+    "support",
 ]
 DEPTHS = {name: depth for depth, line in enumerate(LAYERS) for name in line.split()}
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from posmi_core import disk
+from posmi_core.support import disk
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ import streamlit as st
 from pages.widgets.messages import describe, notify
 from pages.widgets.state import remembered, renew, uninterrupted, widget_key
 from pages.widgets.subjects import Subject
-from posmi_core.errors import PosmiError, quote
+from posmi_core.support.errors import PosmiError, quote
 
 Action = Callable[[], object]
 

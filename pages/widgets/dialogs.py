@@ -15,7 +15,7 @@ from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors
 from pages.widgets.state import remembered
 from pages.widgets.subjects import Subject
-from posmi_core.errors import quote
+from posmi_core.support.errors import quote
 
 
 class Dialog(NamedTuple):

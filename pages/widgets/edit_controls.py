@@ -11,10 +11,10 @@ from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors
 from pages.widgets.state import remembered, renew, widget_key
 from pages.widgets.subjects import Subject
-from posmi_core.errors import PosmiError
 from posmi_core.store.derived import words_of
 from posmi_core.store.editing import editing, undo
 from posmi_core.store.run import Run
+from posmi_core.support.errors import PosmiError
 from posmi_core.teaching.changes import Labelling, describe_change
 from posmi_core.teaching.editor import Editor
 

@@ -17,14 +17,14 @@ from pages.widgets.navigation import PAGES, ensure_navigation, link_to
 from pages.widgets.next_steps import show_next_steps, steps_after
 from pages.widgets.trash import trash_button
 from posmi_core.corpus.text import Corpus
-from posmi_core.errors import quote
 from posmi_core.figures import cards
-from posmi_core.job_pool import JOBS
 from posmi_core.model.marks import EDITED, OTHER_LANGUAGES, WEAKLY_SUPERVISED
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
 from posmi_core.store.suggestions import trust_of
 from posmi_core.store.workspace import Workspace
+from posmi_core.support.errors import quote
+from posmi_core.support.job_pool import JOBS
 
 CSS, *SCRIPTS = (
     Path(__file__).with_name(name).read_text(encoding="utf-8")

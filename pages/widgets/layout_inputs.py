@@ -10,8 +10,8 @@ from pages.widgets.markup import plain
 from pages.widgets.messages import describe, without_flags
 from posmi_core.corpus.files import Layout
 from posmi_core.corpus.text import Source
-from posmi_core.errors import ChoiceError, TierError
 from posmi_core.figures.markup import isolated
+from posmi_core.support.errors import ChoiceError, TierError
 
 NUMBERS = ("1", "2", "3", "4", "5")
 HEADERS = {AUTOMATIC: None, "Yes": True, "No": False}

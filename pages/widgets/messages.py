@@ -10,7 +10,7 @@ import streamlit as st
 
 from pages.widgets.markup import plain
 from pages.widgets.state import remembered
-from posmi_core.errors import PosmiError, SettingError, explain
+from posmi_core.support.errors import PosmiError, SettingError, explain
 
 Kind = Literal["check", "info", "warning", "error"]  # each is the name of an icon
 

@@ -7,7 +7,7 @@ from typing import NoReturn
 import streamlit as st
 from streamlit.navigation.page import Page
 
-from posmi_core.compat.late_timers import ignore_late_timers
+from posmi_core.support.private_apis.late_timers import ignore_late_timers
 
 PAGES = {
     "corpus": ("Corpus", "description", "Was my file read correctly, and what is in it?"),

@@ -14,9 +14,9 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.widgets.state import key_holding, remembered, renew, widget_key
-from posmi_core.compat.page_history import is_history_navigation
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
+from posmi_core.support.private_apis.page_history import is_history_navigation
 
 Key = Literal["corpus", "run", "other", "word", "experiment"]
 KEYS: tuple[Key, ...] = ("corpus", "run", "other", "word")  # those that every page's URL has

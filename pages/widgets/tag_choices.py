@@ -13,10 +13,10 @@ from pages.widgets import actions
 from pages.widgets.edit_controls import change_and_learn, commonest_words
 from pages.widgets.state import remembered
 from posmi_core.corpus.text import Text
-from posmi_core.errors import PosmiError
 from posmi_core.figures.teaching import tag_buttons
 from posmi_core.store.answering import teach
 from posmi_core.store.run import Run
+from posmi_core.support.errors import PosmiError
 from posmi_core.teaching.given import Given
 from posmi_core.teaching.recording import offered_tags
 from posmi_core.teaching.sheets import pinned_word

@@ -5,10 +5,10 @@ from functools import partial
 import streamlit as st
 
 from pages.widgets import actions, dialogs
-from posmi_core.errors import quote
 from posmi_core.figures.markup import isolated
 from posmi_core.store.trash import Deleted
 from posmi_core.store.workspace import Workspace
+from posmi_core.support.errors import quote
 
 
 def trash_button(workspace: Workspace) -> None:

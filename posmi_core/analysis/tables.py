@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from posmi_core.errors import PosmiError
 from posmi_core.model.corrections import cluster_title
+from posmi_core.support.errors import PosmiError
 
 MOST_SHEET_ROWS = 2**20 - 1
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

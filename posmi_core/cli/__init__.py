@@ -21,7 +21,7 @@ from posmi_core.cli import (
     universal,
     using,
 )
-from posmi_core.errors import explain
+from posmi_core.support.errors import explain
 
 cli = typer.Typer(
     help="Find the parts of speech of any language from text alone.",

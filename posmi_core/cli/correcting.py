@@ -11,8 +11,8 @@ from posmi_core.cli import options as o
 from posmi_core.cli.output import print_rows, records, working
 from posmi_core.cli.reading import NO_FLAGS, ReadingFlags, reads_corpus
 from posmi_core.cli.runs import print_outcome
-from posmi_core.errors import PosmiError, quote
 from posmi_core.exports import EXPORTS, export_chunks
+from posmi_core.support.errors import PosmiError, quote
 
 
 def _many(metavar: str, help: str) -> object:

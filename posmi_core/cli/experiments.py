@@ -15,8 +15,8 @@ from posmi_core.cli.reading import NO_FLAGS, ReadingFlags, reads_corpus
 from posmi_core.corpus.arguments import as_flags
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.text import Corpus
-from posmi_core.errors import PosmiError
 from posmi_core.methods.settings import FILE_SETTINGS, GOLD, OWN_VECTORS, Checked, parse_assignments
+from posmi_core.support.errors import PosmiError
 
 
 class _Reading(Checked):

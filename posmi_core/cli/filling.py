@@ -5,12 +5,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from posmi_core import disk
 from posmi_core.cli import options as o
 from posmi_core.cli.output import print_fields, working
 from posmi_core.cli.reading import ENCODING, HEADER, TIER, WORD_COLUMN
 from posmi_core.cli.using import RunOrModel, open_run_or_model
 from posmi_core.corpus.files import Layout
+from posmi_core.support import disk
 
 
 def fill(

@@ -10,9 +10,9 @@ from posmi_core.cli import options as o
 from posmi_core.cli.corpora import warn
 from posmi_core.cli.output import print_fields, print_json, print_rows, records, working
 from posmi_core.cli.reading import NO_FLAGS, ReadingFlags, reads_corpus
-from posmi_core.errors import quote
 from posmi_core.methods import BUILT_IN, DEFAULT_METHOD, METHODS
 from posmi_core.methods.settings import parse_assignments
+from posmi_core.support.errors import quote
 
 if TYPE_CHECKING:
     from posmi_core.model.model import Model

@@ -10,7 +10,7 @@ from posmi_core.cli import options as o
 from posmi_core.cli.output import print_fields, print_rows, records, working
 from posmi_core.cli.reading import NO_FLAGS, ReadingFlags, reads_corpus
 from posmi_core.cli.using import RunOrModel, open_run_or_model
-from posmi_core.errors import PosmiError
+from posmi_core.support.errors import PosmiError
 
 
 def ask(

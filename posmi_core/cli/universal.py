@@ -11,8 +11,8 @@ from typer import Argument, Option
 import posmi_core as posmi
 from posmi_core.cli import options as o
 from posmi_core.cli.output import print_rows, records, working
-from posmi_core.errors import PosmiError
 from posmi_core.methods.settings import parse_assignments
+from posmi_core.support.errors import PosmiError
 
 
 def suggest(

@@ -14,8 +14,8 @@ from posmi_core.cli.reading import NO_FLAGS, ReadingFlags, reads_corpus
 from posmi_core.cli.runs import marks
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.formats.writers import check_upos, fills_upos, write_tagged
-from posmi_core.errors import PosmiError, quote
 from posmi_core.numerics.devices import resolve_device
+from posmi_core.support.errors import PosmiError, quote
 
 if TYPE_CHECKING:
     from posmi_core.model.model import Model

@@ -8,11 +8,11 @@ from itertools import count
 
 import numpy as np
 
-from posmi_core import limits
 from posmi_core.corpus.invisible import clean_word
 from posmi_core.corpus.metadata import MetadataBuilder
 from posmi_core.corpus.text import UNTAGGED, Corpus, Gold, Ints, Source, Text
-from posmi_core.errors import PosmiError
+from posmi_core.support import limits
+from posmi_core.support.errors import PosmiError
 
 Sentence = tuple[Sequence[str], Sequence[str]]
 """Words and as many tags. The empty string stands for no tag."""

@@ -10,12 +10,12 @@ from zipfile import ZipFile
 
 import regex
 
-from posmi_core import limits
 from posmi_core.corpus.files import DAMAGE, FileLike, InputFile, Member, Upload
 from posmi_core.corpus.formats import docx
 from posmi_core.corpus.formats.headers import headed
 from posmi_core.corpus.formats.table import survey
-from posmi_core.errors import ReadError
+from posmi_core.support import limits
+from posmi_core.support.errors import ReadError
 
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
 NOTES = r"readme|licen[cs]e|copying|contents|contributing|changelog|stats\.xml|eval\.log|cats\.txt"

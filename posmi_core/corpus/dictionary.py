@@ -10,12 +10,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from posmi_core import limits
 from posmi_core.corpus.dictionaries import read_entries
 from posmi_core.corpus.dictionaries.entries import Dictionary
 from posmi_core.corpus.files import FileLike
 from posmi_core.corpus.text import UNTAGGED, Corpus, Text
-from posmi_core.errors import PosmiError
+from posmi_core.support import limits
+from posmi_core.support.errors import PosmiError
 
 
 @dataclass(frozen=True, eq=False)

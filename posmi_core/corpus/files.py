@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import BinaryIO
 from zipfile import BadZipFile
 
-from posmi_core import limits
 from posmi_core.corpus.invisible import BYTE_ORDER_MARK, clean_line
 from posmi_core.corpus.splitting import FIRST_RULES, Splitting
-from posmi_core.errors import PosmiError, ReadError, quote
+from posmi_core.support import limits
+from posmi_core.support.errors import PosmiError, ReadError, quote
 
 SAMPLE_LINES, BLOCK = 1_000, 2**16
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from posmi_core.corpus.formats.columns import SENTENCE_ENDS
 from posmi_core.corpus.formats.table import SENTENCE_HEADERS, TAG_HEADERS, WORD_HEADERS, header_key
-from posmi_core.errors import PosmiError, quote
+from posmi_core.support.errors import PosmiError, quote
 
 GOLD_HEADERS = ("gold", *TAG_HEADERS, "postags", "labels")
 TEXT_HEADERS = ("text", "sentence", "sentences", "sent")

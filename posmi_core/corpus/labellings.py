@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from posmi_core import limits
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.reader import split_at_spaces
 from posmi_core.corpus.formats.table import TAG_HEADERS, WORD_HEADERS, Splitter, Table, survey
 from posmi_core.corpus.text import Ints, Text
-from posmi_core.errors import quote
+from posmi_core.support import limits
+from posmi_core.support.errors import quote
 
 UNLISTED = "unlisted"
 LEAST_COVERAGE = 0.25  # of the tokens; the punctuation of any language can cover nearly as many

@@ -16,7 +16,7 @@ from posmi_core.corpus.formats.sizing import refuse_too_many
 from posmi_core.corpus.splitting import FIRST_RULES, Splitting, in_common
 from posmi_core.corpus.tag_map import TagMap
 from posmi_core.corpus.text import Corpus, Source
-from posmi_core.errors import PosmiError, quote
+from posmi_core.support.errors import PosmiError, quote
 
 ALIASES = {
     "conll": "conllx",

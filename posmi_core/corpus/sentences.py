@@ -14,7 +14,7 @@ from posmi_core.corpus.metadata import TEXT
 from posmi_core.corpus.segmenting import Segmenter
 from posmi_core.corpus.splitting import FIRST_RULES, Splitting
 from posmi_core.corpus.text import Corpus
-from posmi_core.errors import PosmiError, quote
+from posmi_core.support.errors import PosmiError, quote
 
 SAMPLE = 200  # sentences, by which strings are judged to be tokenised or not
 

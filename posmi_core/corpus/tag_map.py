@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.files import FileLike, InputFile
 from posmi_core.corpus.formats.table import survey
-from posmi_core.errors import quote
+from posmi_core.support.errors import quote
 
 
 class TagMap:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from posmi_core.corpus.files import FileLike
+from posmi_core.corpus.layers import Layers
 from posmi_core.corpus.metadata import Metadata
 from posmi_core.corpus.splitting import Splitting
 
@@ -145,6 +146,7 @@ class Corpus:
     ] = ()  # for each source in CoNLL, to keep its other columns
     metadata: Metadata = field(default_factory=dict)  # which is no part of the digest
     splitting: Splitting = field(default_factory=Splitting)
+    layers: Layers = field(default_factory=Layers)
 
     def __repr__(self) -> str:
         text, tags = self.text, len(self.gold.names) if self.gold else "no"

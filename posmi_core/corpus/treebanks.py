@@ -10,10 +10,10 @@ from urllib.error import HTTPError
 from urllib.request import urlopen
 from zipfile import ZipFile
 
-from posmi_core import limits
-from posmi_core.connections import certificate_problem
 from posmi_core.corpus.files import DAMAGE, Upload
-from posmi_core.errors import PosmiError, quote
+from posmi_core.support import limits
+from posmi_core.support.connections import certificate_problem
+from posmi_core.support.errors import PosmiError, quote
 
 HOME = "https://github.com/UniversalDependencies"
 PATIENCE = 15  # seconds

@@ -12,7 +12,7 @@ from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.files import FileLike, InputFile
 from posmi_core.corpus.formats.reader import split_at_spaces
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.errors import quote
+from posmi_core.support.errors import quote
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,13 +10,13 @@ from pydantic import Field
 
 from posmi_core.analysis.bias.findings import listed, title_of
 from posmi_core.corpus.text import Corpus
-from posmi_core.errors import PosmiError
 from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_grid
 from posmi_core.methods import METHODS
 from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.settings import Checked
 from posmi_core.model.planning import plan_run
 from posmi_core.store.workspace import Workspace
+from posmi_core.support.errors import PosmiError
 
 STUDY = "batch-sizes"
 MEASURES = ["objective", "many_to_one", "v_measure"]

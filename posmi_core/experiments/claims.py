@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from posmi_core.job_pool import JOBS, Job, Pool
+from posmi_core.support.job_pool import JOBS, Job, Pool
 
 _lock, _claims = threading.Lock(), dict[Path, set[Job]]()  # by the grid's file
 

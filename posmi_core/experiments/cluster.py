@@ -9,11 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from posmi_core import __version__, disk
+from posmi_core import __version__
 from posmi_core.corpus.files import InputFile, Upload
-from posmi_core.errors import PosmiError, explain, quote
 from posmi_core.experiments import news
-from posmi_core.job_pool import Job, Pool
 from posmi_core.jobs.training import train_unlocked
 from posmi_core.numerics.devices import resolve_device
 from posmi_core.store import archives
@@ -21,6 +19,9 @@ from posmi_core.store.layout import Layout
 from posmi_core.store.recorder import set_fields
 from posmi_core.store.records import RECORD, STOP
 from posmi_core.store.run import Run
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError, explain, quote
+from posmi_core.support.job_pool import Job, Pool
 
 CONNECTING, WITHOUT_WORKERS = 4, 60  # seconds of patience
 TOPIC = "posmi-news"  # one for all cells, since a scheduler keeps each topic's last events for good

@@ -9,12 +9,12 @@ import pandas as pd
 
 from posmi_core.analysis.metrics import contingency, score_table
 from posmi_core.corpus.text import Corpus
-from posmi_core.errors import PosmiError
 from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_grid
 from posmi_core.model.planning import plan_run
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
-from posmi_core.typed_lists import split_numbers
+from posmi_core.support.errors import PosmiError
+from posmi_core.support.typed_lists import split_numbers
 
 STUDY = "cluster-counts"
 USUAL_COUNTS, USUAL_SEEDS = (6, 9, 12, 17, 24, 34, 48), 3

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Sequence
 
 from posmi_core.corpus.text import Corpus
-from posmi_core.errors import quote
+from posmi_core.support.errors import quote
 
 STORED = "stored:"
 

@@ -14,7 +14,6 @@ from posmi_core.corpus.builder import CorpusBuilder
 from posmi_core.corpus.dictionary import gold_dictionary
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.text import Corpus
-from posmi_core.errors import PosmiError, quote
 from posmi_core.experiments.commands import STORED, corpus_arguments, corpus_notes, flags_of
 from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_grid
 from posmi_core.experiments.guests import checked_ids
@@ -26,7 +25,8 @@ from posmi_core.model.planning import Plan, default_clusters, plan_run
 from posmi_core.store.creation import store_inputs
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
-from posmi_core.typed_lists import split_at_commas
+from posmi_core.support.errors import PosmiError, quote
+from posmi_core.support.typed_lists import split_at_commas
 
 STUDY = "experiment"
 

@@ -8,14 +8,14 @@ import threading
 from contextlib import suppress
 from typing import Protocol
 
-from posmi_core.errors import PosmiError
-from posmi_core.job_pool import JOBS, Job, Pool
 from posmi_core.jobs.training import train_unlocked
 from posmi_core.numerics.devices import cuda_gpus
 from posmi_core.numerics.threads import cores
 from posmi_core.store.layout import PACKAGE_PARENT
 from posmi_core.store.records import ACTIVE, STOP
 from posmi_core.store.run import Run
+from posmi_core.support.errors import PosmiError
+from posmi_core.support.job_pool import JOBS, Job, Pool
 
 
 class Executor(Protocol):

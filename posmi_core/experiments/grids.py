@@ -15,12 +15,10 @@ from typing import Any
 import pandas as pd
 from pydantic import BaseModel, Field, field_validator
 
-from posmi_core.errors import PosmiError, quote
 from posmi_core.experiments import claims
 from posmi_core.experiments.commands import held_out_share
 from posmi_core.experiments.executors import Executor, LocalProcesses
 from posmi_core.experiments.held_out import held_out_scores, score_held_out
-from posmi_core.job_pool import JOBS, Job
 from posmi_core.jobs.progress_bar import watch
 from posmi_core.jobs.training import recording_failure
 from posmi_core.methods import BUILT_IN, METHODS
@@ -33,6 +31,8 @@ from posmi_core.store.records import ACTIVE, RunRecord
 from posmi_core.store.run import Run
 from posmi_core.store.versions import Record
 from posmi_core.store.workspace import Workspace
+from posmi_core.support.errors import PosmiError, quote
+from posmi_core.support.job_pool import JOBS, Job
 
 MOST_CELLS = 2_000
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from posmi_core.errors import PosmiError, quote
 from posmi_core.experiments.grids import Cell, Grid
 from posmi_core.model.marks import as_mark
 from posmi_core.store.records import RunRecord
 from posmi_core.store.run import Run
+from posmi_core.support.errors import PosmiError, quote
 
 IMPORTED = "imported"
 

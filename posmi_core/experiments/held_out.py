@@ -3,11 +3,11 @@
 from contextlib import suppress
 
 from posmi_core.corpus.text import Corpus
-from posmi_core.errors import PosmiError
 from posmi_core.queries import all_scores
 from posmi_core.store.outcomes import folder_of
 from posmi_core.store.run import Run
 from posmi_core.store.versions import Record
+from posmi_core.support.errors import PosmiError
 
 
 class _Scores(Record):

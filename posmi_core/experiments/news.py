@@ -6,8 +6,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypedDict
 
-from posmi_core import disk
 from posmi_core.store.records import METRICS, PROGRESS
+from posmi_core.support import disk
 
 EVERY = 1.0  # seconds
 

@@ -6,8 +6,8 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from posmi_core.corpus.text import Corpus
-from posmi_core.errors import PosmiError, quote
 from posmi_core.methods import BUILT_IN
+from posmi_core.support.errors import PosmiError, quote
 
 Figures = Mapping[str, Mapping[str, float]]  # by the corpus of the paper, then by a variant's label
 

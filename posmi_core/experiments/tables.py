@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from posmi_core.errors import PosmiError, quote
 from posmi_core.experiments.presets import PRESETS
+from posmi_core.support.errors import PosmiError, quote
 
 MEASURES = {
     "many_to_one": "Many-to-one accuracy",

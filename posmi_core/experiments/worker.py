@@ -8,10 +8,10 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import BinaryIO
 
-from posmi_core.job_pool import NICENESS
 from posmi_core.jobs.training import train_unlocked
 from posmi_core.store.layout import Layout
 from posmi_core.store.run import Run
+from posmi_core.support.job_pool import NICENESS
 
 
 def _listen(parent: BinaryIO, orders: "SimpleQueue[bytes]") -> None:

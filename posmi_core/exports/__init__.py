@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from posmi_core.corpus.formats.writers import check_upos
-from posmi_core.errors import PosmiError, quote
+from posmi_core.support.errors import PosmiError, quote
 
 if TYPE_CHECKING:
     from posmi_core.store.run import Run
@@ -93,8 +93,8 @@ def export(
         >>> posmi.export(run, "lexicon").decode("utf-8-sig").split(",")[:3]
         ['word', 'count', 'cluster']
     """
-    from posmi_core.disk import write_output
     from posmi_core.exports import spacy
+    from posmi_core.support.disk import write_output
 
     folder = file if to == "spacy" and not str(file).lower().endswith(".zip") else None
     if folder is not None:

@@ -6,13 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from posmi_core import disk
 from posmi_core.analysis.tables import to_csv, to_xlsx
 from posmi_core.corpus.dictionaries import entries_as_asked
 from posmi_core.corpus.files import FileLike, Upload
-from posmi_core.errors import PosmiError
 from posmi_core.store.comparing import Comparison
 from posmi_core.store.run import Run
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError
 
 Output = str | os.PathLike[str] | None
 

@@ -13,8 +13,6 @@ import pandas as pd
 from posmi_core.analysis.bias.findings import nearest_size
 from posmi_core.analysis.bias.partitions import actual_size
 from posmi_core.analysis.bias.settings import BiasSettings, default_sizes, parse_sizes
-from posmi_core.errors import PosmiError, quote
-from posmi_core.job_pool import JOBS, Job
 from posmi_core.methods import IMPORTED, absence, find_method
 from posmi_core.methods.base import Method
 from posmi_core.numerics.devices import computing
@@ -23,6 +21,8 @@ from posmi_core.store.checkpoints import MODEL
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
 from posmi_core.store.versions import Record
+from posmi_core.support.errors import PosmiError, quote
+from posmi_core.support.job_pool import JOBS, Job
 
 if TYPE_CHECKING:
     from posmi_core.analysis.bias.measurement import Measurement

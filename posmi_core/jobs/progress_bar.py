@@ -7,8 +7,8 @@ from datetime import timedelta
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-from posmi_core.job_pool import Job
 from posmi_core.store.run import Run
+from posmi_core.support.job_pool import Job
 
 LOG_EVERY = 0.1  # of the whole, where standard error is not a terminal
 News = Callable[[], tuple[float, str]]

@@ -5,14 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from posmi_core import disk
 from posmi_core.analysis import umap
 from posmi_core.corpus.text import Floats
-from posmi_core.errors import PosmiError
-from posmi_core.job_pool import JOBS, Job, Pool
 from posmi_core.numerics.threads import single_blas
 from posmi_core.store.derived import word_vectors
 from posmi_core.store.run import Run
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError
+from posmi_core.support.job_pool import JOBS, Job, Pool
 
 VERSION = 2  # the first stored no number
 POOL = Pool("layouts", 1)  # so that a map does not wait for runs that are training

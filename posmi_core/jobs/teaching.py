@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from posmi_core.errors import PosmiError, explain
-from posmi_core.job_pool import JOBS, Job, Pool
 from posmi_core.model.estimate import Estimate
 from posmi_core.store.asking import Question, best_questions
 from posmi_core.store.lessons import lesson_key
 from posmi_core.store.run import Revision, Run
+from posmi_core.support.errors import PosmiError, explain
+from posmi_core.support.job_pool import JOBS, Job, Pool
 from posmi_core.teaching.changes import Labelling, describe_change
 
 POOL = Pool("teaching", 2, urgent=True)  # so that no training keeps it waiting

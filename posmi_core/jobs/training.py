@@ -8,8 +8,6 @@ from importlib import import_module
 
 from filelock import BaseFileLock
 
-from posmi_core.errors import PosmiError, explain
-from posmi_core.job_pool import JOBS, Job
 from posmi_core.methods.base import Resources
 from posmi_core.model.fitting import snapshots
 from posmi_core.model.planning import Plan
@@ -21,6 +19,8 @@ from posmi_core.store.recorder import Recorder, set_fields
 from posmi_core.store.records import STOP, RunState
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
+from posmi_core.support.errors import PosmiError, explain
+from posmi_core.support.job_pool import JOBS, Job
 
 
 def start_run(workspace: Workspace, plan: Plan, name: str | None = None) -> tuple[Run, Job]:

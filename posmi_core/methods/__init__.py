@@ -15,9 +15,9 @@ from typing import Any, NoReturn
 
 from pydantic import ConfigDict
 
-from posmi_core.errors import PosmiError, explain, quote
 from posmi_core.methods.base import Method
 from posmi_core.methods.settings import Settings
+from posmi_core.support.errors import PosmiError, explain, quote
 
 BUILT_IN = {
     "consensus": "consensus.method:METHOD",

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from posmi_core.corpus.text import Floats, Ints, Text
-from posmi_core.errors import PosmiError
 from posmi_core.methods.base import Cost, Implementation, Resources, Snapshot
 from posmi_core.methods.context_vectors import context_vectors
 from posmi_core.methods.rivals.word_tagger import WordModel, WordTagger
 from posmi_core.methods.state import MODEL, Arrays, State, pack, unpack
 from posmi_core.methods.tagger import Tagger
 from posmi_core.spelling.backoff import Backoff
+from posmi_core.support.errors import PosmiError
 
 Train = Callable[[Text, Any], Any]
 Predict = Callable[[dict[str, Any], Text], Any]

@@ -7,7 +7,6 @@ from typing import Any, NoReturn
 import numpy as np
 
 from posmi_core.corpus.text import Floats, Ints, Text
-from posmi_core.errors import PosmiError
 from posmi_core.methods.base import Implementation, Method, Resources
 from posmi_core.methods.context_vectors import context_vectors
 from posmi_core.methods.settings import Settings
@@ -15,6 +14,7 @@ from posmi_core.methods.state import State
 from posmi_core.methods.tagger import Tagger
 from posmi_core.numerics.sparse import count_pairs
 from posmi_core.spelling.backoff import Backoff
+from posmi_core.support.errors import PosmiError
 
 TOKENS_AT_ONCE = 8_192
 

@@ -8,11 +8,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from posmi_core.errors import PosmiError, quote
 from posmi_core.methods import BUILT_IN, IMPORTED, METHODS, custom, offers, packages
 from posmi_core.methods.base import Method
 from posmi_core.methods.network.method import network_method
 from posmi_core.methods.settings import Settings
+from posmi_core.support.errors import PosmiError, quote
 
 RESERVED = (*BUILT_IN, IMPORTED, "cross-entropy")
 

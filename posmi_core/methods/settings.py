@@ -6,8 +6,8 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from posmi_core.errors import PosmiError, SettingError, quote
-from posmi_core.limits import MAX_CLUSTERS
+from posmi_core.support.errors import PosmiError, SettingError, quote
+from posmi_core.support.limits import MAX_CLUSTERS
 
 DEFAULT_CLUSTERS = 17
 

@@ -6,11 +6,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from posmi_core import limits
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.formats.reader import NO_TAG
 from posmi_core.corpus.text import Floats, Ints, Text
-from posmi_core.errors import PosmiError, quote
 from posmi_core.methods.tagger import Tagger
 from posmi_core.model.edits import (
     Add,
@@ -26,6 +24,8 @@ from posmi_core.model.edits import (
     Split,
 )
 from posmi_core.spelling.case import opening_positions
+from posmi_core.support import limits
+from posmi_core.support.errors import PosmiError, quote
 
 __all__ = ["Edit", "Merge", "Move"]
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from pydantic import BaseModel, field_validator
 
-from posmi_core import disk
 from posmi_core.corpus.splitting import FIRST_RULES, RULES, Splitting
-from posmi_core.errors import DamageError, PosmiError
 from posmi_core.methods.state import Arrays, pack, unpack
 from posmi_core.model.edits import Edit
 from posmi_core.model.estimate import Estimate
+from posmi_core.support import disk
+from posmi_core.support.errors import DamageError, PosmiError
 
 FORMAT = 2
 """The version of model files, which is apart from that of workspaces. 2 added the lesson."""

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 
-from posmi_core.errors import PosmiError
 from posmi_core.methods.base import Snapshot
 from posmi_core.methods.state import State
 from posmi_core.model.corrections import Corrections
 from posmi_core.model.model import Model
 from posmi_core.model.planning import Plan
+from posmi_core.support.errors import PosmiError
 
 
 def snapshots(plan: Plan, state: State | None = None) -> Iterator[Snapshot]:

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from posmi_core import disk
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.formats.plain import looks_tokenised
@@ -17,7 +16,6 @@ from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.sentences import corpus_like, is_pandas
 from posmi_core.corpus.splitting import Splitting
 from posmi_core.corpus.text import Corpus, Ints, Text
-from posmi_core.errors import PosmiError
 from posmi_core.methods import IMPORTED, stored_method
 from posmi_core.methods.base import Method, Resources
 from posmi_core.methods.settings import Settings
@@ -32,6 +30,8 @@ from posmi_core.model.marks import as_mark
 from posmi_core.model.taught import TaughtTagger
 from posmi_core.numerics.devices import resolve_device
 from posmi_core.numerics.threads import cores
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError
 
 TextLike = str | Corpus | Iterable[Any]
 Tagged = list[list[tuple[str, str]]]

@@ -8,19 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from posmi_core import limits
 from posmi_core.corpus.dictionary import TagDictionary, gold_dictionary, read_dictionary
 from posmi_core.corpus.files import FileLike, Upload
 from posmi_core.corpus.text import Corpus, Text
 from posmi_core.corpus.upos import UPOS
 from posmi_core.corpus.vectors import WordVectors, read_vectors
-from posmi_core.errors import PosmiError
 from posmi_core.methods import COMMON_SETTINGS, DEFAULT_METHOD, METHODS, find_method
 from posmi_core.methods.base import Method, Resources
 from posmi_core.methods.settings import DEFAULT_CLUSTERS, GOLD, OWN_VECTORS, Settings
 from posmi_core.model.marks import OTHER_LANGUAGES, OUTSIDE_TEXT, WEAKLY_SUPERVISED
 from posmi_core.numerics.devices import resolve_device
 from posmi_core.numerics.threads import cores
+from posmi_core.support import limits
+from posmi_core.support.errors import PosmiError
 
 MAX_THREADS = 256
 

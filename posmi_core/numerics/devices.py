@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from posmi_core.errors import PosmiError, quote
+from posmi_core.support.errors import PosmiError, quote
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
 NEEDS = {"cuda": "an NVIDIA GPU and a CUDA build of PyTorch", "mps": "a Mac with Apple silicon"}

@@ -1,7 +1,8 @@
 """Sixteen float32 numbers as one value inside numba kernels.
 
 A row of labels is too short for the compiler to vectorise by itself. The operations of
-`compat.numba_vectors` name the vectors outright, and LLVM splits them to suit any processor.
+`support.private_apis.numba_vectors` name the vectors outright, and LLVM splits them to suit any
+processor.
 Tables that they read are C-ordered float32, and a whole number of vectors wide.
 """
 
@@ -11,8 +12,15 @@ from typing import Any, TypeVar
 import numpy as np
 from numba import njit
 
-from posmi_core.compat.numba_vectors import LANES, UNCOUNTED, exponent, floor, larger, power_of_two
 from posmi_core.corpus.text import Floats
+from posmi_core.support.private_apis.numba_vectors import (
+    LANES,
+    UNCOUNTED,
+    exponent,
+    floor,
+    larger,
+    power_of_two,
+)
 
 F = TypeVar("F", bound=Callable[..., Any])
 

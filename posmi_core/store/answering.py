@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from posmi_core import disk
 from posmi_core.corpus.files import FileLike, Member, Upload
 from posmi_core.corpus.sentences import corpus_from_sentences
 from posmi_core.corpus.text import Corpus
-from posmi_core.errors import PosmiError, quote
 from posmi_core.methods import IMPORTED
 from posmi_core.model.model import Model
 from posmi_core.store.asking import best_questions, spot_checks
 from posmi_core.store.editing import editing
 from posmi_core.store.run import Run
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError, quote
 from posmi_core.teaching import sheets, sources
 from posmi_core.teaching.editor import Editor
 from posmi_core.teaching.given import Given, from_corrections, from_sentences

@@ -9,15 +9,15 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import numpy as np
 
-from posmi_core import disk, limits
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.text import UNTAGGED, Corpus, Text
-from posmi_core.errors import PosmiError
 from posmi_core.store import corpora
 from posmi_core.store.layout import Layout
 from posmi_core.store.records import ACTIVE, RECORD, checked_name
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
+from posmi_core.support import disk, limits
+from posmi_core.support.errors import PosmiError
 
 ID = "run"
 MEMBER = (

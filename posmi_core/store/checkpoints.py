@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from posmi_core import disk
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.methods.state import Arrays, State
+from posmi_core.support import disk
 
 MODEL = "model"
 """The milestone of the latest checkpoint. A network has earlier ones too."""

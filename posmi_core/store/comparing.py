@@ -12,7 +12,6 @@ import pandas as pd
 
 from posmi_core.corpus.dictionaries.entries import Dictionary, Entry
 from posmi_core.corpus.text import Ints
-from posmi_core.errors import PosmiError
 from posmi_core.methods import IMPORTED
 from posmi_core.model.corrections import Corrections, checked_name
 from posmi_core.model.lesson import Lesson
@@ -20,6 +19,7 @@ from posmi_core.model.model import Model
 from posmi_core.model.taught import TaughtTagger
 from posmi_core.store.derived import lexicon_under
 from posmi_core.store.run import Run
+from posmi_core.support.errors import PosmiError
 from posmi_core.teaching import learner, word_classes
 from posmi_core.teaching.editor import Editor
 from posmi_core.teaching.given import Given

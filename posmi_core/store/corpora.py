@@ -13,15 +13,15 @@ from typing import cast
 
 import numpy as np
 
-from posmi_core import disk
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.files import FileLike, InputFile
 from posmi_core.corpus.metadata import Metadata, Strings
 from posmi_core.corpus.splitting import FIRST_RULES, Splitting, in_common
 from posmi_core.corpus.text import Corpus, Gold, Source, Text
 from posmi_core.corpus.vectors import WordVectors
-from posmi_core.errors import PosmiError, ReadError
 from posmi_core.store.versions import Record
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError, ReadError
 
 RECORD, WORDS, ARRAYS = "corpus.json", "words.json", "tokens.safetensors"
 METADATA = "sentences.safetensors"  # which a corpus without any lacks

@@ -10,8 +10,7 @@ from typing import Any
 
 from filelock import BaseFileLock, Timeout
 
-from posmi_core import __version__, disk
-from posmi_core.errors import PosmiError, quote
+from posmi_core import __version__
 from posmi_core.methods.base import Method
 from posmi_core.methods.settings import Settings
 from posmi_core.model.planning import Plan, default_clusters
@@ -30,6 +29,8 @@ from posmi_core.store.records import (
 )
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError, quote
 
 
 def new_run(layout: Layout) -> Run:

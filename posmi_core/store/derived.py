@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from posmi_core import disk
 from posmi_core.analysis.lexicon import Lexicon
 from posmi_core.analysis.tables import with_names
 from posmi_core.analysis.words import word_table
 from posmi_core.corpus.text import Floats, Text
 from posmi_core.corpus.vectors import unit_rows
-from posmi_core.errors import PosmiError
 from posmi_core.methods.tagger import Tagger
 from posmi_core.model.corrections import Corrections
 from posmi_core.store.run import Revision, Run
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError
 
 
 def keep(path: Path, arrays: dict[str, np.ndarray], step: int | None = None) -> None:

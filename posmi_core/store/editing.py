@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
 
-from posmi_core import disk
 from posmi_core.analysis.metrics import score
-from posmi_core.errors import PosmiError, quote
 from posmi_core.model.corrections import Corrections
 from posmi_core.store.derived import lexicon_under
 from posmi_core.store.locks import editing_lock
 from posmi_core.store.records import ACTIVE, EDITS, EditLog, Entry
 from posmi_core.store.run import Run
 from posmi_core.store.versions import FORMAT
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError, quote
 from posmi_core.teaching.editor import Cluster, Editor
 
 

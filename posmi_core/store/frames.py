@@ -7,7 +7,7 @@ from typing import Self
 
 from pydantic import BaseModel, NonNegativeInt, model_validator
 
-from posmi_core import disk
+from posmi_core.support import disk
 
 FRAMES = "frames.jsonl"
 

@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from posmi_core import disk
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.errors import PosmiError
 from posmi_core.model.corrections import Corrections
 from posmi_core.model.estimate import Estimate
 from posmi_core.model.lesson import Lesson
 from posmi_core.model.taught import Reading
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError
 from posmi_core.teaching import learner
 from posmi_core.teaching.learner import Outcome
 from posmi_core.teaching.pupil import Pupil, Remember

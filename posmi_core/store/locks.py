@@ -7,9 +7,9 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from posmi_core.errors import PosmiError
-from posmi_core.job_pool import JOBS
 from posmi_core.store.records import ACTIVE, STOP, RunState
+from posmi_core.support.errors import PosmiError
+from posmi_core.support.job_pool import JOBS
 
 PATIENCE = 60  # seconds
 

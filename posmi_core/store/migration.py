@@ -5,14 +5,14 @@ Format 3 only adds files and keys to format 2, whose absence means what format 2
 
 from contextlib import suppress
 
-from posmi_core import disk
-from posmi_core.errors import PosmiError
 from posmi_core.store import outcomes
 from posmi_core.store.editing import save_edits
 from posmi_core.store.locks import editing_lock
 from posmi_core.store.recorder import set_fields
 from posmi_core.store.run import Run
 from posmi_core.store.versions import FORMAT
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError
 
 
 def migrated(run: Run) -> Run:

@@ -5,12 +5,12 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from posmi_core import disk
-from posmi_core.errors import PosmiError
 from posmi_core.store.layout import Layout
 from posmi_core.store.records import RunRecord
 from posmi_core.store.run import Run
 from posmi_core.store.versions import Record
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError
 
 OUTCOME = "outcome.json"
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from posmi_core import disk
 from posmi_core.analysis.metrics import score
 from posmi_core.analysis.words import commonest_words
 from posmi_core.corpus.text import Corpus, Ints
@@ -30,6 +29,7 @@ from posmi_core.store.records import (
     rewind_metrics,
 )
 from posmi_core.store.run import Run
+from posmi_core.support import disk
 
 # Schedules, in seconds of training. They decide what is recorded, never what is learned.
 POINT_EVERY = 0.2

@@ -9,10 +9,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, TypeAdapter
 
-from posmi_core import disk
-from posmi_core.errors import PosmiError
 from posmi_core.model.edits import Edit
 from posmi_core.store.versions import Record
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError
 
 RunState = Literal["queued", "running", "finished", "stopped", "failed", "interrupted"]
 ACTIVE: tuple[RunState, ...] = ("queued", "running")

@@ -6,7 +6,6 @@ from time import perf_counter
 import pandas as pd
 
 from posmi_core.analysis.tables import with_names
-from posmi_core.errors import PosmiError, quote
 from posmi_core.methods import METHODS
 from posmi_core.methods.base import Snapshot
 from posmi_core.methods.consensus.settings import ConsensusSettings
@@ -19,6 +18,7 @@ from posmi_core.store.recorder import store_finished
 from posmi_core.store.records import ACTIVE, EditLog
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
+from posmi_core.support.errors import PosmiError, quote
 from posmi_core.teaching.refit import (
     doubtful_words,
     inheritance,

@@ -8,11 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from filelock import BaseFileLock
 
-from posmi_core import disk
 from posmi_core.analysis.metrics import score
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import Corpus, Floats, Ints, Text
-from posmi_core.errors import DamageError, PosmiError, quote
 from posmi_core.methods import absence, stored_method
 from posmi_core.methods.base import Method, Resources
 from posmi_core.methods.settings import Settings
@@ -29,6 +27,8 @@ from posmi_core.store.checkpoints import MODEL
 from posmi_core.store.layout import Layout
 from posmi_core.store.lessons import Tutor
 from posmi_core.store.records import EDITS, METRICS, NAME, EditLog, Progress, RunRecord, RunState
+from posmi_core.support import disk
+from posmi_core.support.errors import DamageError, PosmiError, quote
 from posmi_core.teaching.pupil import Pupil, Remember
 
 

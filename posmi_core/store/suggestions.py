@@ -6,9 +6,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from posmi_core import disk
 from posmi_core.corpus.upos import UPOS
-from posmi_core.errors import PosmiError
 from posmi_core.methods import METHODS
 from posmi_core.methods.tagger import Tagger
 from posmi_core.methods.universal.model import UniversalModel
@@ -23,6 +21,8 @@ from posmi_core.numerics.sparse import count_pairs
 from posmi_core.store.derived import keep, shared_path
 from posmi_core.store.editing import editing
 from posmi_core.store.run import Run
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError
 from posmi_core.teaching.editor import Editor
 
 Report = Callable[[float], object]

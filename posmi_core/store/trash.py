@@ -11,11 +11,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from posmi_core import disk
-from posmi_core.errors import PosmiError, quote
 from posmi_core.store import corpora
 from posmi_core.store.layout import Layout
 from posmi_core.store.records import RECORD, read_name
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError, quote
 
 
 class Deleted(NamedTuple):

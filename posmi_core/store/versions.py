@@ -6,8 +6,8 @@ from typing import ClassVar, Self
 
 from pydantic import BaseModel
 
-from posmi_core import disk
-from posmi_core.errors import PosmiError
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError
 
 FORMAT = 3
 """Raising it needs a migration from each earlier one."""

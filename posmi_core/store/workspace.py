@@ -6,10 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from posmi_core import disk
 from posmi_core.corpus.text import Corpus
-from posmi_core.errors import PosmiError, quote
-from posmi_core.job_pool import JOBS
 from posmi_core.methods import absence
 from posmi_core.store import corpora, trash
 from posmi_core.store.checkpoints import MODEL
@@ -19,6 +16,9 @@ from posmi_core.store.migration import migrated
 from posmi_core.store.records import EDITS, NAME, RECORD, RunRecord, checked_name, read_name
 from posmi_core.store.run import Run
 from posmi_core.store.trash import Deleted
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError, quote
+from posmi_core.support.job_pool import JOBS
 
 P = TypeVar("P")
 T = TypeVar("T")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from posmi_core.corpus.text import Ints
-from posmi_core.errors import quote
 from posmi_core.model.corrections import Corrections
+from posmi_core.support.errors import quote
 
 MOST_NAMED = 2
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from posmi_core.analysis.lexicon import Lexicon
 from posmi_core.corpus.builder import normalise
-from posmi_core.errors import PosmiError, quote
 from posmi_core.model.corrections import Corrections
 from posmi_core.model.edits import Add, Edit, Learn, Merge, Move, Name, Split
+from posmi_core.support.errors import PosmiError, quote
 
 Cluster = int | str
 """A number, or a name."""

@@ -7,9 +7,9 @@ import numpy as np
 
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import UNTAGGED, Corpus, Ints, Text
-from posmi_core.errors import PosmiError, quote
 from posmi_core.model.corrections import Corrections
 from posmi_core.model.fingerprints import find_tokens, mark_tokens
+from posmi_core.support.errors import PosmiError, quote
 from posmi_core.teaching.evidence import text_of
 
 

@@ -11,7 +11,7 @@ import regex
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.formats.reader import NO_TAG
 from posmi_core.corpus.text import Text
-from posmi_core.errors import PosmiError, quote
+from posmi_core.support.errors import PosmiError, quote
 from posmi_core.teaching.given import Given
 from posmi_core.teaching.sheets import ALWAYS, CHECK, ELSEWHERE, HERE, INNER_SPACE, LISTED, contexts
 

@@ -9,9 +9,9 @@ import numpy as np
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.text import Text
 from posmi_core.corpus.upos import UPOS
-from posmi_core.errors import quote
 from posmi_core.model.corrections import Corrections, checked_name
 from posmi_core.model.edits import Answers, Checks, Forget, Listing, Move
+from posmi_core.support.errors import quote
 from posmi_core.teaching.editor import Editor
 from posmi_core.teaching.given import Given
 from posmi_core.teaching.sheets import pinned_word

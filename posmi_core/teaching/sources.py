@@ -17,7 +17,7 @@ from posmi_core.corpus.formats.table import SENTENCE_HEADERS, Table, header_key,
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.sentences import corpus_from_sentences
 from posmi_core.corpus.text import Corpus, Text
-from posmi_core.errors import PosmiError, ReadError, quote
+from posmi_core.support.errors import PosmiError, ReadError, quote
 from posmi_core.teaching.given import Given, from_dictionary, from_sentences
 from posmi_core.teaching.matching import Row, match_rows, number
 

@@ -4,7 +4,7 @@ import pytest
 
 from posmi_core.analysis.concordance import concordance, spread
 from posmi_core.analysis.words import commonest_words, search_words, tag_table, word_table
-from tests.support import read
+from tests.helpers import read
 
 CORPUS = read("we/P can/V can/V a/D can/N\nwe/P go/_\n")
 

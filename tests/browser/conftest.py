@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import PATIENCE, chromium, find_chromium, serving
+from tests.browser.driver import PATIENCE, chromium, find_chromium, serving
 
 expect.set_options(timeout=1000 * PATIENCE)
 

@@ -4,7 +4,7 @@ import time
 
 from playwright import sync_api
 
-from benchmarks.browser import button, settle
+from tests.browser.driver import button, settle
 
 
 class expect:

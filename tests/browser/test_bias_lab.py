@@ -1,4 +1,4 @@
-from benchmarks.browser import button, open_page, settle, type_into
+from tests.browser.driver import button, open_page, settle, type_into
 from tests.browser.hands import expect
 
 

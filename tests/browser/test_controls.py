@@ -1,9 +1,9 @@
 """A control acts once, on what the user saw, whatever another tab or a job does meanwhile."""
 
 import posmi_core as posmi
-from benchmarks.browser import button, open_page, settle, toggle_methods, type_into
+from tests.browser.driver import button, open_page, settle, toggle_methods, type_into
 from tests.browser.hands import choose, expect
-from tests.support import as_tsv, until
+from tests.helpers import as_tsv, until
 
 
 def test_a_corpus_that_another_tab_has_deleted_stays_deleted_until_restored(

@@ -1,7 +1,7 @@
 """A researcher's way to a paper's table."""
 
 import posmi_core as posmi
-from benchmarks.browser import button, settle, type_into
+from tests.browser.driver import button, settle, type_into
 from tests.browser.hands import expect
 
 

@@ -1,5 +1,5 @@
-from benchmarks.browser import button, settle
 from posmi_core.experiments.designs import Design, draft_experiment
+from tests.browser.driver import button, settle
 from tests.browser.hands import expect
 
 

@@ -7,11 +7,11 @@ import sys
 
 import psutil
 
-from benchmarks.browser import open_page, serving, settle
 from pages.widgets.navigation import PAGES
 from posmi_core.store.recorder import set_fields
+from tests.browser.driver import open_page, serving, settle
 from tests.browser.hands import expect
-from tests.support import ROOT, as_tsv
+from tests.helpers import ROOT, as_tsv
 
 
 def test_the_wheel_trains_and_serves_every_page_on_loopback_alone(

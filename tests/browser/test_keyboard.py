@@ -1,6 +1,6 @@
-from benchmarks.browser import button, settle
+from tests.browser.driver import button, settle
 from tests.browser.hands import expect
-from tests.support import until
+from tests.helpers import until
 
 
 def tab_to(page, selector):

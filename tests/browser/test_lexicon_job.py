@@ -1,9 +1,9 @@
 """A linguist's way from raw text to a tagger."""
 
 import posmi_core as posmi
-from benchmarks.browser import button, open_page, serving, settle, type_into
+from tests.browser.driver import button, open_page, serving, settle, type_into
 from tests.browser.hands import choose, download, expect
-from tests.support import until
+from tests.helpers import until
 
 
 def tag(page, text):

@@ -6,9 +6,9 @@ import subprocess
 import numpy as np
 
 import posmi_core as posmi
-from benchmarks.browser import button, new_tab, open_page, settle, type_into
+from tests.browser.driver import button, new_tab, open_page, settle, type_into
 from tests.browser.hands import expect
-from tests.support import POSMI, ROOT, as_tsv, until
+from tests.helpers import POSMI, ROOT, as_tsv, until
 
 
 def test_five_sessions_and_a_command_train_and_project_at_once(

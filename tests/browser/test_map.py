@@ -3,10 +3,10 @@
 from itertools import combinations
 
 import posmi_core as posmi
-from benchmarks.browser import button, settle, type_into
 from posmi_core.jobs import projections
+from tests.browser.driver import button, settle, type_into
 from tests.browser.hands import choose, expect
-from tests.support import until
+from tests.helpers import until
 
 
 def chart(page, expression):

@@ -1,9 +1,9 @@
 """An hour with a speaker, in a few seconds."""
 
 import posmi_core as posmi
-from benchmarks.browser import button, open_page, settle
+from tests.browser.driver import button, open_page, settle
 from tests.browser.hands import expect, move_to
-from tests.support import QUICK, until
+from tests.helpers import QUICK, until
 
 LOSE_ONE = """() => {
   const { senders } = window.posmiRelays, send = senders.get("question");

@@ -1,11 +1,11 @@
 """Watching a run, and replaying it."""
 
 import posmi_core as posmi
-from benchmarks.browser import curve_points, settle
 from posmi_core.store.frames import read_frames
 from posmi_core.store.records import METRICS, append_metrics
+from tests.browser.driver import curve_points, settle
 from tests.browser.hands import expect
-from tests.support import QUICK
+from tests.helpers import QUICK
 
 
 def test_a_replay_follows_the_keys_and_a_zoom_outlasts_refreshes(server, page, corpus):

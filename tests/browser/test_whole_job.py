@@ -3,7 +3,7 @@
 import re
 
 import posmi_core as posmi
-from benchmarks.browser import (
+from tests.browser.driver import (
     button,
     curve_points,
     open_page,
@@ -12,7 +12,7 @@ from benchmarks.browser import (
     type_into,
 )
 from tests.browser.hands import choose, click_point, expect
-from tests.support import QUICK, read, until
+from tests.helpers import QUICK, read, until
 
 
 def test_from_the_demo_to_a_words_neighbours(server, page, workspace):

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from posmi_core.cli import main
-from tests.support import as_tsv
+from tests.helpers import as_tsv
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 from sklearn.metrics import v_measure_score
 
-from tests.support import POSMI, QUICK, ROOT, SMALL, flags
+from tests.helpers import POSMI, QUICK, ROOT, SMALL, flags
 
 
 def test_inspect_counts(posmi, tmp_path):

@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from tests.support import POSMI, ROOT
+from tests.helpers import POSMI, ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it caps the address space")
 

@@ -3,7 +3,7 @@ import pytest
 import posmi_core as library
 from posmi_core.corpus.upos import UPOS
 from posmi_core.methods.universal.weights import load_weights
-from tests.support import QUICK, as_tsv, flags
+from tests.helpers import QUICK, as_tsv, flags
 
 
 def test_tiny_weights_are_trained_measured_and_used(posmi, file, tmp_path):

@@ -9,8 +9,8 @@ from udtools import Validator
 
 import posmi_core as posmi
 from posmi_core.corpus.formats.writers import fills_upos, write_corpus, write_tagged
-from posmi_core.errors import PosmiError
-from tests.support import as_tsv, read, shared
+from posmi_core.support.errors import PosmiError
+from tests.helpers import as_tsv, read, shared
 
 TREEBANK = """# newdoc id = a
 # sent_id = 2

@@ -6,10 +6,10 @@ import openpyxl
 import pytest
 
 import posmi_core as posmi
-from posmi_core import limits
 from posmi_core.corpus.files import Upload
-from posmi_core.errors import PosmiError
-from tests.support import as_tsv, read
+from posmi_core.support import limits
+from posmi_core.support.errors import PosmiError
+from tests.helpers import as_tsv, read
 
 FIRST, SECOND = "The\tDET\n1999\tNUM\n.\tPUNCT\n\n", '"\tPUNCT\nsat\tVERB\n\n'
 FILES = {

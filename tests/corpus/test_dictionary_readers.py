@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from posmi_core.corpus.dictionaries import is_dictionary, read_entries
 from posmi_core.corpus.dictionary import read_dictionary
 from posmi_core.corpus.files import Layout, Upload
-from posmi_core.errors import PosmiError
+from posmi_core.support.errors import PosmiError
 from tests.corpus.dictionary_files import CSV, LIFT, ROWS, TOOLBOX, workbook
-from tests.support import read, shared
+from tests.helpers import read, shared
 
 TEXT = read("kiru tama ka sela NA .").text
 

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from posmi_core import limits
 from posmi_core.corpus.reading import read_corpus
-from posmi_core.errors import PosmiError, ReadError, TierError
+from posmi_core.support import limits
+from posmi_core.support.errors import PosmiError, ReadError, TierError
 from tests.field_files import FLEX, SYMBOLIC, TIMED, TOOLBOX, elan, elan_of, word_document
-from tests.support import read, shared
+from tests.helpers import read, shared
 
 USFM = r"""\id MRK A test
 \h Mark

@@ -6,7 +6,7 @@ import pytest
 import posmi_core as posmi
 from posmi_core.analysis.concordance import concordance
 from posmi_core.corpus.builder import CorpusBuilder
-from posmi_core.errors import PosmiError
+from posmi_core.support.errors import PosmiError
 
 ABOUT = [{}, {"reference": "1.2", "translation": "Ḿy dog"}, {}, {"source": "a\nb"}, {}]
 

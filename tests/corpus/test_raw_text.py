@@ -6,7 +6,7 @@ import posmi_core as posmi
 from posmi_core.corpus.advice import advice
 from posmi_core.corpus.segmenting import Segmenter, sentences
 from posmi_core.corpus.splitting import FIRST_RULES, RULES, Splitting
-from tests.support import as_tsv, read
+from tests.helpers import as_tsv, read
 
 
 def split(text, format="text", **options):

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from posmi_core import limits
 from posmi_core.corpus import files
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.reading import read_corpus
-from posmi_core.errors import PosmiError, ReadError
-from tests.support import as_tsv, read, shared
+from posmi_core.support import limits
+from posmi_core.support.errors import PosmiError, ReadError
+from tests.helpers import as_tsv, read, shared
 
 AWKWARD = sorted((Path(__file__).parent / "awkward").glob("*.expected"))
 CLEAN = "The\tDET\ndog\tNOUN\nran\tVERB\n.\tPUNCT\n\nIt\tPRON\nsat\tVERB\n.\tPUNCT\n\n"

@@ -1,8 +1,8 @@
 import pytest
 
 from posmi_core.corpus.splitting import FIRST_RULES, Splitting
-from posmi_core.errors import PosmiError
-from tests.support import as_tsv, read
+from posmi_core.support.errors import PosmiError
+from tests.helpers import as_tsv, read
 
 MARK = "\ufeff"
 

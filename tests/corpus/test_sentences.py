@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from posmi_core.corpus.sentences import corpus_from_sentences
-from posmi_core.errors import PosmiError
+from posmi_core.support.errors import PosmiError
 
 WORDS, TAGS = [["The", "dog", "."], ["It", "ran", "."]], [["D", "N", ""], ["P", "V", "X"]]
 LINES, FLAT = ["The dog.", "It ran."], [word for words in WORDS for word in words]

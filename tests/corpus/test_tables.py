@@ -6,8 +6,8 @@ import io
 import pandas as pd
 import pytest
 
-from posmi_core.errors import ChoiceError, PosmiError
-from tests.support import as_tsv, read
+from posmi_core.support.errors import ChoiceError, PosmiError
+from tests.helpers import as_tsv, read
 
 TOKENS = [(1, "The", "DET"), (1, "old", "ADJ"), (1, "dog", "NOUN"), (1, "sleeps", "VERB")]
 TOKENS += [(2, "A", "DET"), (2, "cat", "NOUN"), (2, "sits", "VERB")]

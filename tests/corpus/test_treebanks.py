@@ -9,10 +9,10 @@ import pytest
 import posmi_core as posmi
 from pages.views.corpus import examples
 from posmi_core.corpus.treebanks import download_treebank
-from posmi_core.errors import PosmiError
+from posmi_core.support.errors import PosmiError
+from tests.helpers import as_tsv, python, until
 from tests.pages.visits import errors, labelled, press, visit
 from tests.servers import self_signed, serving
-from tests.support import as_tsv, python, until
 
 
 def sentence(word):

@@ -2,7 +2,7 @@ import pytest
 
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.vectors import read_vectors
-from posmi_core.errors import ReadError
+from posmi_core.support.errors import ReadError
 
 GLOVE = "the 1 2.5\nunused 0 0\n. . . 7 7\ndog -3 4e-1\n"
 

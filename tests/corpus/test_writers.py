@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import posmi_core as posmi
 from posmi_core.corpus.formats.writers import write_corpus, write_tagged
 from posmi_core.corpus.sentences import corpus_from_sentences
-from tests.support import as_tsv, read
+from tests.helpers import as_tsv, read
 
 WORDS = ["a", "#", '"', "null", "1", "New York", "a/b", "字", "x\u2028y", "a\xa0b", "$", ","]
 tokens = st.tuples(st.sampled_from(WORDS), st.sampled_from(["NN", "PRP$", ".", "#", ""]))

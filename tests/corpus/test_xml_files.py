@@ -2,7 +2,7 @@ import pytest
 
 from posmi_core.corpus.files import InputFile, Upload
 from posmi_core.corpus.formats import standard_format, xml_files
-from posmi_core.errors import ReadError
+from posmi_core.support.errors import ReadError
 
 
 def file_of(text, encoding="utf-8"):

@@ -3,7 +3,7 @@ import pytest
 
 import posmi_core as posmi
 from posmi_core.experiments.batch_sizes import Study, plan_study, study_finding, summarise
-from tests.support import SMALL
+from tests.helpers import SMALL
 
 
 @pytest.mark.parametrize(("unit", "budget"), [("tokens", 3_000), ("steps", 7)])

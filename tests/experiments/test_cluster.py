@@ -10,14 +10,14 @@ import pytest
 from distributed import Client
 
 import posmi_core as posmi
-from posmi_core.errors import PosmiError
 from posmi_core.experiments import cluster, tables
 from posmi_core.experiments.designs import Design, draft_experiment
 from posmi_core.experiments.executors import executor_for
 from posmi_core.experiments.grids import run_grid, stored_grids
+from posmi_core.support.errors import PosmiError
+from tests.helpers import until
 from tests.pages.conftest import no_components  # noqa: F401 (a fixture)
 from tests.pages.visits import errors, labelled, visit
-from tests.support import until
 
 
 @pytest.fixture

@@ -11,13 +11,13 @@ from scipy.stats import ttest_rel
 
 import posmi_core as posmi
 from posmi_core.corpus.files import Upload
-from posmi_core.errors import PosmiError
 from posmi_core.experiments import estimates, tables, writers
 from posmi_core.experiments.designs import Design, describe, draft_experiment
 from posmi_core.experiments.executors import LocalProcesses
 from posmi_core.experiments.grids import run_grid, stored_grids
 from posmi_core.experiments.presets import PRESETS
-from tests.support import as_tsv, read, shared
+from posmi_core.support.errors import PosmiError
+from tests.helpers import as_tsv, read, shared
 
 
 def draft(corpora, **values):

@@ -9,7 +9,7 @@ from posmi_core.experiments.executors import LocalProcesses
 from posmi_core.experiments.grids import Cell, store_grid, stored_grids
 from posmi_core.jobs.training import start_run
 from posmi_core.model.planning import plan_run
-from tests.support import ENDLESS, ROOT, SMALL, until
+from tests.helpers import ENDLESS, ROOT, SMALL, until
 
 
 @pytest.fixture

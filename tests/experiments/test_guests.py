@@ -5,9 +5,9 @@ import pytest
 
 import posmi_core as posmi
 from posmi_core.corpus.files import Upload
-from posmi_core.errors import PosmiError
 from posmi_core.experiments.grids import stored_grids
 from posmi_core.experiments.writers import write_table
+from posmi_core.support.errors import PosmiError
 from tests.pages.conftest import no_components  # noqa: F401 (a fixture)
 from tests.pages.visits import errors, labelled, visit
 

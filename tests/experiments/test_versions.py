@@ -13,7 +13,7 @@ from posmi_core.jobs.training import start_run
 from posmi_core.methods import METHODS
 from posmi_core.model.planning import plan_run
 from posmi_core.store.recorder import set_fields
-from tests.support import until
+from tests.helpers import until
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import torch
 from posmi_core.experiments import executors
 from posmi_core.experiments.designs import Design, draft_experiment
 from posmi_core.numerics.devices import cuda_gpus
-from tests.support import ROOT, until
+from tests.helpers import ROOT, until
 
 
 def test_workers_spread_over_the_gpus_and_a_killed_one_fails_its_cell_alone(

@@ -10,11 +10,11 @@ import openpyxl
 import pytest
 
 import posmi_core as posmi
-from posmi_core import limits
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.vectors import read_vectors
-from posmi_core.errors import PosmiError
-from tests.support import as_tsv, read, shared, small
+from posmi_core.support import limits
+from posmi_core.support.errors import PosmiError
+from tests.helpers import as_tsv, read, shared, small
 
 ODD = ["=1+1", "<b>", "<script>x</script>", "two words", "007", '"', "http://a.b"]
 NAME = "=<i> x"

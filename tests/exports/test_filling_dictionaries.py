@@ -13,7 +13,7 @@ from posmi_core.corpus.dictionaries import read_entries
 from posmi_core.corpus.files import Layout, Upload
 from posmi_core.exports.filling import fill_file
 from tests.corpus.dictionary_files import workbook
-from tests.support import QUICK
+from tests.helpers import QUICK
 
 CLASSES = {"NOUN": "n", "VERB": "v & aux", "ADJ": "adj"}
 

@@ -8,7 +8,7 @@ import posmi_core as posmi
 from posmi_core.corpus.files import Layout, Upload
 from posmi_core.exports.filling import fill_file
 from tests.field_files import FLEX, SYMBOLIC, TIMED, TOOLBOX, elan
-from tests.support import read, shared
+from tests.helpers import read, shared
 
 NAME = 'é<&"{}'
 

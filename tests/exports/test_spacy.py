@@ -5,9 +5,9 @@ import pytest
 
 import posmi_core as posmi
 from posmi_core.corpus.splitting import Splitting
-from posmi_core.errors import PosmiError
 from posmi_core.exports import spacy as folders
-from tests.support import QUICK, python, read
+from posmi_core.support.errors import PosmiError
+from tests.helpers import QUICK, python, read
 
 spacy = pytest.importorskip("spacy")
 

@@ -4,13 +4,13 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import posmi_core as posmi
-from posmi_core import disk
 from posmi_core.analysis.bias.measurement import Measurement
 from posmi_core.analysis.bias.settings import BiasSettings
 from posmi_core.jobs.bias import plan_sweep
 from posmi_core.jobs.training import start_run
 from posmi_core.model.planning import plan_run
-from tests.support import ENDLESS, until
+from posmi_core.support import disk
+from tests.helpers import ENDLESS, until
 
 
 def test_a_stopped_sweep_keeps_its_points_and_ends_like_an_unbroken_one(run, monkeypatch):

@@ -13,7 +13,7 @@ from posmi_core.jobs import training
 from posmi_core.model.planning import plan_run
 from posmi_core.numerics import stopwatch
 from posmi_core.numerics.threads import in_parallel
-from tests.support import ENDLESS, until
+from tests.helpers import ENDLESS, until
 
 
 @pytest.fixture

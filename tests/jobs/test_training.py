@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 import posmi_core as posmi
-from posmi_core import disk
 from posmi_core.corpus.files import Upload
-from posmi_core.errors import PosmiError
-from posmi_core.job_pool import JOBS
 from posmi_core.jobs.training import continue_run, start_run
 from posmi_core.model.planning import plan_run
-from tests.support import ENDLESS, POSMI, ROOT, SMALL, as_tsv, flags, until
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError
+from posmi_core.support.job_pool import JOBS
+from tests.helpers import ENDLESS, POSMI, ROOT, SMALL, as_tsv, flags, until
 
 LONG = SMALL | {"iterations": 400}
 

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from numba import njit
 from scipy.special import softmax
 
-from posmi_core.compat import numba_vectors
 from posmi_core.methods.chains import chain as chains
 from posmi_core.methods.chains.chain import Chain
 from posmi_core.numerics import lanes
+from posmi_core.support.private_apis import numba_vectors
 from tests.methods.oracles import log_total, neighbourhood, path_scores, variable
 
 SENTENCES = st.lists(st.lists(st.integers(0, 2), min_size=1, max_size=4), min_size=1, max_size=3)

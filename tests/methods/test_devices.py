@@ -5,15 +5,15 @@ import pytest
 import torch
 
 from posmi_core.corpus.sentences import corpus_from_sentences
-from posmi_core.errors import PosmiError
 from posmi_core.methods import METHODS
 from posmi_core.methods.base import Resources
 from posmi_core.methods.pretrained.settings import PretrainedSettings
 from posmi_core.model.planning import plan_run
 from posmi_core.numerics import devices
 from posmi_core.numerics.devices import resolve_device
+from posmi_core.support.errors import PosmiError
+from tests.helpers import last, python, small, snapshots
 from tests.methods.pretend_gpu import DEVICE, PretendGpu
-from tests.support import last, python, small, snapshots
 
 ABLATIONS = [
     {"moving_average": 0.5, "warm_start": 2},

@@ -9,7 +9,7 @@ import posmi_core as posmi
 from posmi_core.corpus.text import Corpus, Gold
 from posmi_core.methods import METHODS
 from posmi_core.methods.base import Resources
-from tests.support import last, small, snapshots
+from tests.helpers import last, small, snapshots
 
 pytestmark = pytest.mark.parametrize("method", METHODS)
 

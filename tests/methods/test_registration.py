@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 import posmi_core as posmi
-from posmi_core.errors import PosmiError
 from posmi_core.objectives import joint_brown, moments
-from tests.support import POSMI, ROOT, SMALL, as_tsv, last, snapshots
+from posmi_core.support.errors import PosmiError
+from tests.helpers import POSMI, ROOT, SMALL, as_tsv, last, snapshots
 
 DOCS = (ROOT / "docs" / "extending.md").read_text("utf-8")
 EXAMPLES = re.findall(r"```python\n(.*?)```", DOCS, re.S)

@@ -5,9 +5,9 @@ import posmi_core as posmi
 from posmi_core import queries
 from posmi_core.corpus.dictionary import read_dictionary
 from posmi_core.corpus.files import Upload
-from posmi_core.errors import PosmiError
 from posmi_core.model.planning import plan_run
-from tests.support import as_tsv, read
+from posmi_core.support.errors import PosmiError
+from tests.helpers import as_tsv, read
 
 TEXT = read("the\tD\ncan\tN\n\n").text
 METHODS = ["hmm", "bayesian-hmm", "contrastive-crf"]

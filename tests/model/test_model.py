@@ -11,13 +11,13 @@ import pytest
 from safetensors.numpy import load, save_file
 
 import posmi_core as posmi
-from posmi_core import disk
 from posmi_core.corpus.files import Upload
-from posmi_core.errors import PosmiError
 from posmi_core.methods import BUILT_IN
 from posmi_core.methods.rivals.chain_tagger import ChainTagger
 from posmi_core.model import files
-from tests.support import QUICK, as_tsv, read, small
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError
+from tests.helpers import QUICK, as_tsv, read, small
 
 NEW = posmi.corpus_from_sentences([["The", "dog", "zorbles", "字", "!"], ["a", "blick", "walked"]])
 SECRET = "Zelda quietly buried mauve kryptonite".split()

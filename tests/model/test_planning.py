@@ -2,9 +2,9 @@ import pytest
 
 import posmi_core as posmi
 from posmi_core.corpus.text import Corpus
-from posmi_core.errors import PosmiError
 from posmi_core.model.planning import plan_run
-from tests.support import SMALL
+from posmi_core.support.errors import PosmiError
+from tests.helpers import SMALL
 
 
 @pytest.mark.parametrize(

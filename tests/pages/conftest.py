@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from posmi_core import disk
 from posmi_core.jobs import projections
+from posmi_core.support import disk
 
 
 @pytest.fixture(autouse=True)

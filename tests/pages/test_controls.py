@@ -5,9 +5,9 @@ from streamlit.testing.v1 import AppTest
 
 import posmi_core as posmi
 from posmi_core.corpus.files import Upload
-from posmi_core.job_pool import JOBS
+from posmi_core.support.job_pool import JOBS
+from tests.helpers import as_tsv, until
 from tests.pages.visits import errors, labelled, press, request_of, shown, visit
-from tests.support import as_tsv, until
 
 
 def file(name, text):

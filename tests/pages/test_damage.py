@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 import posmi_core as posmi
-from posmi_core.errors import PosmiError
 from posmi_core.experiments.grids import stored_grids
+from posmi_core.support.errors import PosmiError
 from tests.pages.visits import errors, visit
 
 FILES = "run.json name.txt edits.json progress.json metrics.jsonl model.safetensors".split()

@@ -1,8 +1,8 @@
 """A dictionary beside the texts, on the Lexicon page."""
 
 import posmi_core as posmi
+from tests.helpers import QUICK
 from tests.pages.visits import errors, labelled, visit
-from tests.support import QUICK
 
 
 def test_a_dictionary_shows_its_coverage_and_teaches_the_run_once(copy_of, corpus):

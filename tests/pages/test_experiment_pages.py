@@ -4,8 +4,8 @@ import pytest
 
 import posmi_core as posmi
 from posmi_core.experiments.grids import stored_grids
+from tests.helpers import SMALL
 from tests.pages.visits import errors, labelled, visit
-from tests.support import SMALL
 
 
 def said(elements):

@@ -11,8 +11,8 @@ from pages.widgets.messages import without_flags
 from pages.widgets.navigation import GROUPS, PAGES
 from pages.widgets.next_steps import AFTER, steps_after
 from posmi_core import queries
+from tests.helpers import ROOT
 from tests.pages.visits import errors, labelled, press, visit
-from tests.support import ROOT
 
 # What only a command or a Python program shows, or what writes a command for the user to copy.
 FOR_THE_TERMINAL = (

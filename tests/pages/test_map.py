@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import posmi_core as posmi
-from posmi_core import disk
-from posmi_core.errors import PosmiError
 from posmi_core.jobs import projections
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError
+from tests.helpers import until
 from tests.pages.visits import errors, keyed, labelled, press, shown, visit
-from tests.support import until
 
 
 def drawn(app):

@@ -4,8 +4,8 @@ import pytest
 
 import posmi_core as posmi
 from tests.field_files import TOOLBOX
+from tests.helpers import read
 from tests.pages.visits import errors, labelled, press, shown, visit
-from tests.support import read
 
 UNKNOWN = b"\\ref 1\n\\kr mi go\n\\bs I go <b>\n\\ref 2\n\\kr yu kam\n\\bs you come\n"
 

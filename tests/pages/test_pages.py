@@ -8,10 +8,10 @@ import posmi_core as posmi
 from pages.widgets.navigation import PAGES
 from posmi_core.corpus.files import Upload
 from posmi_core.experiments.grids import stored_grids
-from posmi_core.job_pool import JOBS
 from posmi_core.store.recorder import set_fields
+from posmi_core.support.job_pool import JOBS
+from tests.helpers import QUICK, SMALL, as_tsv, read, small, until
 from tests.pages.visits import errors, keyed, labelled, press, shown, visit
-from tests.support import QUICK, SMALL, as_tsv, read, small, until
 
 CHARTLESS = "train", "lexicon", "teach", "tagger", "experiments"
 

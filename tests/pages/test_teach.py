@@ -7,13 +7,13 @@ import pytest
 
 import posmi_core as posmi
 from posmi_core.analysis.tables import to_csv
-from posmi_core.job_pool import JOBS
 from posmi_core.store.answering import teach
 from posmi_core.store.editing import editing
+from posmi_core.support.job_pool import JOBS
 from posmi_core.teaching import learner
 from posmi_core.teaching.given import Given
+from tests.helpers import QUICK
 from tests.pages.visits import errors, labelled, press, shown, visit
-from tests.support import QUICK
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ from posmi_core.jobs.training import start_run
 from posmi_core.model.planning import plan_run
 from posmi_core.store.frames import FRAMES, read_frames
 from posmi_core.store.recorder import set_fields
+from tests.helpers import ENDLESS, QUICK, until
 from tests.pages.visits import errors, labelled, press, shown, visit
-from tests.support import ENDLESS, QUICK, until
 
 
 def overlaid(app):

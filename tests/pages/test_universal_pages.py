@@ -1,9 +1,9 @@
 import posmi_core as posmi
 from pages.widgets.navigation import PAGES
 from posmi_core.corpus.upos import UPOS
-from posmi_core.job_pool import JOBS
+from posmi_core.support.job_pool import JOBS
+from tests.helpers import QUICK, until
 from tests.pages.visits import errors, keyed, labelled, press, request_of, shown, visit
-from tests.support import QUICK, until
 
 
 def warns(app):

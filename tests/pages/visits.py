@@ -2,7 +2,7 @@
 
 from streamlit.testing.v1 import AppTest
 
-from tests.support import ROOT
+from tests.helpers import ROOT
 
 
 def visit(page, **query):

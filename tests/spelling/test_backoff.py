@@ -4,7 +4,7 @@ import pytest
 import posmi_core as posmi
 from posmi_core.methods import METHODS
 from posmi_core.spelling.backoff import Backoff
-from tests.support import last, snapshots
+from tests.helpers import last, snapshots
 
 
 def test_an_unseen_word_takes_after_those_with_its_shape_and_ending():

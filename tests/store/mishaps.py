@@ -12,8 +12,8 @@ import numpy as np
 
 import posmi_core as posmi
 from posmi_core.corpus.files import Upload
-from posmi_core.errors import explain
 from posmi_core.store.records import ACTIVE
+from posmi_core.support.errors import explain
 
 CORPUS = posmi.demo_corpus(sentences=20)
 

@@ -9,10 +9,10 @@ import pytest
 from safetensors.numpy import save
 
 import posmi_core as posmi
-from posmi_core import disk
 from posmi_core.corpus.files import Upload
-from posmi_core.errors import PosmiError
-from tests.support import small
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError
+from tests.helpers import small
 
 TEXT = "the zorble walked ."
 

@@ -8,10 +8,10 @@ import pytest
 import posmi_core as posmi
 from posmi_core import queries
 from posmi_core.corpus.text import Corpus, Gold
-from posmi_core.errors import PosmiError
 from posmi_core.jobs.training import start_run
 from posmi_core.model.planning import plan_run
-from tests.support import ENDLESS, QUICK, small, until
+from posmi_core.support.errors import PosmiError
+from tests.helpers import ENDLESS, QUICK, small, until
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import posmi_core as posmi
 from posmi_core.cli import cli
 from posmi_core.corpus.files import InputFile, Upload
 from posmi_core.corpus.labellings import read_labels
-from posmi_core.errors import PosmiError
-from tests.support import as_tsv, read
+from posmi_core.support.errors import PosmiError
+from tests.helpers import as_tsv, read
 
 CORPUS = read("the\tD\ncat\tN\nsat\tV\n\nthe\tD\n1\tN\n\n")
 

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 import posmi_core as posmi
-from posmi_core.errors import PosmiError
 from posmi_core.experiments.designs import Design, draft_experiment
 from posmi_core.jobs import projections
 from posmi_core.jobs.training import start_run
 from posmi_core.methods.network import compiled
 from posmi_core.model.planning import plan_run
-from tests.support import ENDLESS, POSMI, ROOT, as_tsv, flags, until
+from posmi_core.support.errors import PosmiError
+from tests.helpers import ENDLESS, POSMI, ROOT, as_tsv, flags, until
 
 OWN_MOUNTS = ("unshare", "--map-root-user", "--mount")
 

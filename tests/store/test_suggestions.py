@@ -4,7 +4,7 @@ import pandas as pd
 import posmi_core as posmi
 from posmi_core.corpus.upos import UPOS
 from posmi_core.store import suggestions
-from tests.support import QUICK
+from tests.helpers import QUICK
 
 
 def test_a_suggestion_is_the_likeliest_tag_of_a_clusters_tokens(run, monkeypatch):

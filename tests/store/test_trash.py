@@ -1,8 +1,8 @@
 import pytest
 
 import posmi_core as posmi
-from posmi_core.errors import PosmiError
-from tests.support import as_tsv
+from posmi_core.support.errors import PosmiError
+from tests.helpers import as_tsv
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 import posmi_core as posmi
-from posmi_core.errors import PosmiError
-from tests.support import SMALL, as_tsv, read
+from posmi_core.support.errors import PosmiError
+from tests.helpers import SMALL, as_tsv, read
 
 
 def test_a_corpus_is_stored_once_and_whole(workspace):

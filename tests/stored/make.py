@@ -17,7 +17,7 @@ from posmi_core.jobs.training import start_run
 from posmi_core.model.planning import plan_run
 from posmi_core.store.frames import read_frames
 from posmi_core.store.versions import FORMAT
-from tests.support import SMALL, read, small, until
+from tests.helpers import SMALL, read, small, until
 
 NEW_TEXT = posmi.corpus_from_sentences([["the", "dog", "zorbles", "字", "."]]).text
 FIELD_TEXT = "\\ref 1\n\\tx ka mo ti\n\\ft Go home.\n\n\\ref 2\n\\tx ka su\n\\ft Go away.\n"

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import posmi_core as posmi
-from posmi_core.errors import PosmiError
 from posmi_core.store.versions import FORMAT
+from posmi_core.support.errors import PosmiError
+from tests.helpers import as_tsv
 from tests.stored.make import NEW_TEXT, additions, experiments, facts, posteriors
-from tests.support import as_tsv
 
 pytestmark = pytest.mark.parametrize("format", range(1, FORMAT + 1))
 

@@ -12,7 +12,7 @@ import posmi_core as posmi
 from posmi_core.corpus.formats.writers import write_corpus
 from posmi_core.corpus.text import Corpus, Gold
 from posmi_core.store import run as stored
-from tests.support import QUICK, python
+from tests.helpers import QUICK, python
 
 
 @pytest.fixture

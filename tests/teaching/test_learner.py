@@ -17,7 +17,7 @@ from posmi_core.teaching.evidence import gather, text_of
 from posmi_core.teaching.features import Features
 from posmi_core.teaching.pupil import Pupil
 from posmi_core.teaching.questions import greedy
-from tests.support import QUICK
+from tests.helpers import QUICK
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import pytest
 import posmi_core as posmi
 from posmi_core import queries
 from posmi_core.store.derived import words_of
-from tests.support import QUICK
+from tests.helpers import QUICK
 
 EXTRA = ["House stood .", "the house stood , Bill said !", "Bill saw Bill ; a bill", "« House"]
 

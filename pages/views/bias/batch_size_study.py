@@ -11,13 +11,13 @@ from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors, show_error
 from posmi_core.analysis.bias.findings import title_of
 from posmi_core.analysis.bias.settings import parse_sizes
-from posmi_core.errors import quote
 from posmi_core.experiments import batch_sizes
 from posmi_core.experiments.batch_sizes import Remedy, Study
 from posmi_core.experiments.grids import Grid, stored_grids
 from posmi_core.figures.batch_sizes import batch_size_figure
 from posmi_core.model.planning import default_clusters
 from posmi_core.store.run import Run
+from posmi_core.support.errors import quote
 
 USUAL = Study()
 

@@ -12,13 +12,13 @@ from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors, show_error
 from posmi_core.analysis.bias import findings
 from posmi_core.analysis.bias.settings import PARAMETERS, BiasSettings, Weights
-from posmi_core.errors import quote
 from posmi_core.figures.bias import Scale, bias_figure, marginal_figure, value_figure
 from posmi_core.jobs.bias import Sweep, plan_sweep
 from posmi_core.jobs.training import start_run
 from posmi_core.model.planning import plan_run
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
+from posmi_core.support.errors import quote
 
 BATCHINGS = {"random": "Random", "sentence": "Sentences"}
 SCALES: dict[Scale, str] = {

@@ -5,10 +5,10 @@ from functools import partial
 from pages.views.corpus.upload import clear_upload
 from pages.widgets import dialogs, selection
 from pages.widgets.subjects import Subject
-from posmi_core.errors import quote
 from posmi_core.experiments.grids import stored_grids
 from posmi_core.model.marks import EDITED
 from posmi_core.store.workspace import Workspace
+from posmi_core.support.errors import quote
 
 MOST_NAMED = 5
 

@@ -22,9 +22,9 @@ from pages.widgets.state import remembered, renew, widget_key
 from posmi_core.corpus.files import InputFile, Layout, Upload
 from posmi_core.corpus.reading import join_corpora, read_corpus
 from posmi_core.corpus.text import Corpus
-from posmi_core.errors import PosmiError
 from posmi_core.figures.style import shorten
 from posmi_core.store.workspace import Workspace
+from posmi_core.support.errors import PosmiError
 
 Given = dict[str, Callable[[], Upload]]  # by what identifies each, so that none is copied in vain
 Source = Literal["upload", "paste"]

@@ -8,7 +8,6 @@ from pages.widgets import actions, selection
 from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors
 from posmi_core.corpus.text import Corpus
-from posmi_core.errors import PosmiError
 from posmi_core.experiments import estimates
 from posmi_core.experiments.designs import Design, Draft, draft_experiment
 from posmi_core.experiments.executors import executor_for
@@ -17,6 +16,7 @@ from posmi_core.methods import DEFAULT_METHOD, METHODS
 from posmi_core.methods.settings import parse_assignments
 from posmi_core.numerics.threads import cores
 from posmi_core.store.workspace import Workspace
+from posmi_core.support.errors import PosmiError
 
 OWN = "My own"
 

@@ -13,7 +13,6 @@ from pages.widgets.messages import friendly_errors
 from pages.widgets.navigation import go_to
 from pages.widgets.state import key_holding
 from posmi_core.corpus.formats.writers import write_corpus
-from posmi_core.errors import quote
 from posmi_core.experiments import designs, guests, tables, writers
 from posmi_core.experiments.commands import STORED
 from posmi_core.experiments.executors import executor_for
@@ -22,6 +21,7 @@ from posmi_core.figures.experiments import strip_figure, time_figure
 from posmi_core.figures.markup import isolated
 from posmi_core.queries import distinct_names
 from posmi_core.store.workspace import Workspace
+from posmi_core.support.errors import quote
 
 FILES: dict[writers.Format, tuple[str, str]] = {
     "markdown": ("Markdown", "md"),

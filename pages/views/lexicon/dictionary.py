@@ -21,12 +21,12 @@ from posmi_core.corpus.dictionaries import read_entries
 from posmi_core.corpus.dictionaries.entries import Dictionary
 from posmi_core.corpus.dictionary import read_dictionary
 from posmi_core.corpus.files import Layout, Upload
-from posmi_core.errors import PosmiError
 from posmi_core.exports.filling import FilledFile, fill_file
 from posmi_core.exports.filling.fillers import DICTIONARIES
 from posmi_core.store.answering import teach
 from posmi_core.store.comparing import Comparison
 from posmi_core.store.run import Run
+from posmi_core.support.errors import PosmiError
 from posmi_core.teaching.given import from_dictionary
 
 MOST_ROWS = 1_000

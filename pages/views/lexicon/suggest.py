@@ -9,8 +9,6 @@ from pages.widgets import actions, dialogs
 from pages.widgets.edit_controls import change
 from pages.widgets.subjects import Subject
 from posmi_core.corpus.upos import MEANINGS
-from posmi_core.errors import PosmiError, quote
-from posmi_core.job_pool import JOBS, Job
 from posmi_core.queries import structure
 from posmi_core.store.run import Revision, Run
 from posmi_core.store.suggestions import (
@@ -20,6 +18,8 @@ from posmi_core.store.suggestions import (
     trust_of,
     universal_tagger,
 )
+from posmi_core.support.errors import PosmiError, quote
+from posmi_core.support.job_pool import JOBS, Job
 
 COLUMNS = {
     "accept": st.column_config.CheckboxColumn("Accept", width=60),

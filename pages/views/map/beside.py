@@ -16,10 +16,10 @@ from pages.widgets.tag_choices import correctable
 from posmi_core.analysis.concordance import concordance, spread
 from posmi_core.corpus.metadata import TRANSLATION
 from posmi_core.corpus.text import Ints
-from posmi_core.errors import quote
 from posmi_core.figures.markup import cluster_chip, isolated, text_direction
 from posmi_core.queries import confidence_title
 from posmi_core.store.run import Run
+from posmi_core.support.errors import quote
 
 MOST_ROWS, MOST_SENTENCES = 100, 40
 WHOLE = 1_000  # characters, past which even a word that wraps is cut

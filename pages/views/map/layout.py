@@ -11,11 +11,11 @@ from pages.widgets.subjects import Subject
 from posmi_core.analysis.projection import pca
 from posmi_core.analysis.umap import FEWEST_WORDS
 from posmi_core.corpus.text import Floats
-from posmi_core.job_pool import Job
 from posmi_core.jobs import projections
 from posmi_core.store.derived import word_vectors
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
+from posmi_core.support.job_pool import Job
 
 
 class Layout(NamedTuple):

@@ -12,8 +12,8 @@ from posmi_core.corpus.formats import FORMATS
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.splitting import Splitting
 from posmi_core.corpus.text import Corpus
-from posmi_core.errors import PosmiError
 from posmi_core.store.run import Run
+from posmi_core.support.errors import PosmiError
 
 
 def text_input(run: Run) -> Corpus | None:

@@ -11,10 +11,10 @@ from pages.widgets.file_inputs import ENCODINGS, as_upload
 from pages.widgets.messages import friendly_errors, notify
 from pages.widgets.state import renew, widget_key
 from pages.widgets.subjects import Subject
-from posmi_core.errors import PosmiError
 from posmi_core.store.answering import Answers, as_given, ask, sheet_of, teach
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
+from posmi_core.support.errors import PosmiError
 from posmi_core.teaching.sources import DICTIONARY, SENTENCES, SHEET
 
 KINDS = {

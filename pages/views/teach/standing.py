@@ -8,10 +8,10 @@ from pages.widgets import dialogs, display
 from pages.widgets.messages import friendly_errors
 from posmi_core.figures.markup import isolated
 from posmi_core.figures.teaching import estimate_figure
-from posmi_core.job_pool import Job
 from posmi_core.jobs.teaching import Follower, Standing, follower
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
+from posmi_core.support.job_pool import Job
 
 ENOUGH_CHECKS = 100
 

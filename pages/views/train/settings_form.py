@@ -17,7 +17,6 @@ from posmi_core.corpus.advice import many_tags
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.text import Corpus
 from posmi_core.corpus.upos import UPOS
-from posmi_core.errors import PosmiError
 from posmi_core.jobs.training import start_run
 from posmi_core.methods import DEFAULT_METHOD, METHODS
 from posmi_core.methods.network.settings import NetworkSettings
@@ -27,6 +26,7 @@ from posmi_core.methods.universal.weights import load_weights
 from posmi_core.model.planning import default_clusters, plan_run
 from posmi_core.numerics.devices import DEVICES
 from posmi_core.store.workspace import Workspace
+from posmi_core.support.errors import PosmiError
 
 PER_ROW = 4
 

@@ -7,7 +7,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from posmi_core import limits
 from posmi_core.analysis.bias.estimates import Epsilons
 from posmi_core.analysis.bias.gradients import Gradients, Rows, Step
 from posmi_core.analysis.bias.partitions import Partition, draw_partition, whole
@@ -16,6 +15,7 @@ from posmi_core.analysis.bias.theorem import FORMULAS, Theorem
 from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.methods.classifiers import Classifiers
 from posmi_core.objectives import Function
+from posmi_core.support import limits
 
 NOISE_SAMPLE = 32  # minibatches, spread over the partitions
 MARGINAL_SAMPLE = 500  # minibatches of each partition

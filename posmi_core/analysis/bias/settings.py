@@ -6,10 +6,10 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from posmi_core.errors import PosmiError, quote
 from posmi_core.methods.classifiers import Parameters
 from posmi_core.methods.settings import Checked
-from posmi_core.typed_lists import split_numbers
+from posmi_core.support.errors import PosmiError, quote
+from posmi_core.support.typed_lists import split_numbers
 
 CONTROL = "cross-entropy"
 """A loss that is a plain mean over tokens, and so has no bias."""

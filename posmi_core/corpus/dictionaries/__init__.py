@@ -9,7 +9,7 @@ from posmi_core.corpus.dictionaries.entries import Dictionary
 from posmi_core.corpus.files import FileLike, InputFile, Layout
 from posmi_core.corpus.formats import standard_format
 from posmi_core.corpus.formats.xml_files import root_tag
-from posmi_core.errors import quote
+from posmi_core.support.errors import quote
 
 NO_LAYOUT = Layout()
 

@@ -8,11 +8,11 @@ from typing import Literal
 
 import regex
 
-from posmi_core import limits
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.invisible import clean_word
 from posmi_core.corpus.text import Text
-from posmi_core.errors import ReadError
+from posmi_core.support import limits
+from posmi_core.support.errors import ReadError
 
 Kind = Literal["word", "affix", "phrase"]
 

@@ -19,7 +19,7 @@ from posmi_core.corpus.formats.table import (
     splitter,
     survey,
 )
-from posmi_core.errors import ChoiceError, ReadError, quote
+from posmi_core.support.errors import ChoiceError, ReadError, quote
 
 # Headers, as `_key` writes them; the likeliest first.
 DICTIONARY_HEADERS = tuple(

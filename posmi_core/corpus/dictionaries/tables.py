@@ -25,7 +25,7 @@ from posmi_core.corpus.dictionaries.grid import (
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.reader import NO_COLUMN, split_at_spaces
 from posmi_core.corpus.formats.table import SENTENCE_HEADERS
-from posmi_core.errors import ReadError, quote
+from posmi_core.support.errors import ReadError, quote
 
 IN_A_LIST = re.compile(r"(?<=\w)(?:; ?|, )(?=\w)")
 MANY_CLASSES = 30

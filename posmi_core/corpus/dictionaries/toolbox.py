@@ -6,7 +6,7 @@ from typing import NamedTuple
 from posmi_core.corpus.dictionaries.entries import Dictionary, Entry, guessed_class, listed_classes
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.standard_format import MARKER, Field, fields, records
-from posmi_core.errors import ChoiceError, quote
+from posmi_core.support.errors import ChoiceError, quote
 
 HEADWORDS = ("lx", "lex", "hw", "lexeme", "headword", "lemma")
 TEXTS = ("tx", "t", "ref", "mb")

@@ -21,7 +21,7 @@ from posmi_core.corpus.formats.table import (
 )
 from posmi_core.corpus.formats.text_column import holds_labels, text_column
 from posmi_core.corpus.metadata import REFERENCE, TRANSLATION
-from posmi_core.errors import ChoiceError, quote
+from posmi_core.support.errors import ChoiceError, quote
 
 DOCUMENT_MARKER = "-DOCSTART-"
 DOCUMENT_HEADERS = ("docid", "documentid", "textid")

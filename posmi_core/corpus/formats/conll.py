@@ -11,7 +11,7 @@ from posmi_core.corpus.builder import Described
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.reader import NO_TAG, Reading, split_at_spaces
 from posmi_core.corpus.metadata import REFERENCE, TRANSLATION
-from posmi_core.errors import quote
+from posmi_core.support.errors import quote
 
 STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 WIDTHS = (8, 10)  # CoNLL-X may leave out its last two columns

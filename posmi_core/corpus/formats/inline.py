@@ -6,7 +6,7 @@ from posmi_core.corpus.builder import Sentence
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.columns import split_at_stops
 from posmi_core.corpus.formats.reader import NO_TAG, Reading, split_at_spaces
-from posmi_core.errors import quote
+from posmi_core.support.errors import quote
 
 
 def share_tagged(file: InputFile, mark: str) -> float:

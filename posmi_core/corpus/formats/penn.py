@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from posmi_core.corpus.builder import Sentence
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.reader import Reading, split_at_spaces
-from posmi_core.errors import quote
+from posmi_core.support.errors import quote
 
 NOTICE = "*x*"  # starts each line of a file's copyright notice
 NOT_WORDS = ("-NONE-", "ID", "CODE")  # traces, and the historical corpora's annotations

@@ -18,7 +18,7 @@ from posmi_core.corpus.formats.table import SEPARATORS, TAG_HEADERS, header_key,
 from posmi_core.corpus.formats.text_column import text_column
 from posmi_core.corpus.formats.tiers import listed
 from posmi_core.corpus.formats.transcripts import Utterance, aligned, as_written, transcript_of
-from posmi_core.errors import quote
+from posmi_core.support.errors import quote
 
 ALIGNED_HEADERS = (*TAG_HEADERS, "postags", "labels")
 VERSE_HEADERS = ("book", "chapter", "verse")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
-from posmi_core import limits
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.table import HEADER_DEPTH
+from posmi_core.support import limits
 
 Count = Callable[[str], int]
 """Of a block of text. It may count far too few, but hardly any too many."""

@@ -15,7 +15,7 @@ from posmi_core.corpus.formats.headers import (
 )
 from posmi_core.corpus.formats.table import WORD_HEADERS, Table, header_key
 from posmi_core.corpus.segmenting import scripts
-from posmi_core.errors import ChoiceError, quote
+from posmi_core.support.errors import ChoiceError, quote
 
 NOT_TEXT = {"lemma", "gloss", "feats", "deprel", "speaker", "comment", "notes", "source"}
 NOT_TEXT |= KNOWN - {*WORD_HEADERS, *TEXT_HEADERS}

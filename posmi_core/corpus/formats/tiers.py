@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.files import InputFile
-from posmi_core.errors import ReadError, TierError, quote
+from posmi_core.support.errors import ReadError, TierError, quote
 
 GUESSES, OWN_WORDS = "posmi_guess", "posmi_word"
 """The tiers or markers that posmi adds."""

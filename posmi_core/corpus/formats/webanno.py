@@ -8,7 +8,7 @@ from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.reader import NO_COLUMN, Reading
 from posmi_core.corpus.formats.table import TAG_HEADERS, Table, header_key, parsings
 from posmi_core.corpus.metadata import REFERENCE
-from posmi_core.errors import quote
+from posmi_core.support.errors import quote
 
 FORMAT, SENTENCE_ID = "#FORMAT=WebAnno TSV", "#Sentence.id="
 LAYER = re.compile(r'"?#T_(?:SP|CH|RL)=([^\t",;]*)')

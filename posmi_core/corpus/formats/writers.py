@@ -13,7 +13,7 @@ from posmi_core.corpus.formats.reader import NO_TAG
 from posmi_core.corpus.invisible import clean_word
 from posmi_core.corpus.text import Corpus, Ints, Source, Text
 from posmi_core.corpus.upos import universal_tag
-from posmi_core.errors import PosmiError, quote
+from posmi_core.support.errors import PosmiError, quote
 
 Output = Literal["tsv", "conllu"]
 

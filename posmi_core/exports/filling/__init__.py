@@ -7,17 +7,17 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from posmi_core import disk
 from posmi_core.corpus.containers import Unpacker
 from posmi_core.corpus.dictionaries import dictionary_files, is_dictionary
 from posmi_core.corpus.files import FileLike, InputFile, Layout, Upload
-from posmi_core.errors import ReadError
 from posmi_core.exports.filling import new_columns
 from posmi_core.exports.filling.filler import PROBABILITY, TAG, Guess, Request
 from posmi_core.exports.filling.fillers import filler_for
 from posmi_core.model.model import Model
 from posmi_core.queries import model_of
 from posmi_core.store.run import Run
+from posmi_core.support import disk
+from posmi_core.support.errors import ReadError
 
 LINE_END = re.compile(r"\r\n?|\n")
 UNNAMED = (

@@ -6,9 +6,9 @@ from posmi_core.corpus.dictionaries import format_of, shows_itself
 from posmi_core.corpus.dictionaries.tables import is_word_list
 from posmi_core.corpus.formats import FORMATS, standard_format
 from posmi_core.corpus.formats.xml_files import root_tag
-from posmi_core.errors import PosmiError, ReadError, quote
 from posmi_core.exports.filling import dictionaries, elan, flex, tables, toolbox
 from posmi_core.exports.filling.filler import Filler, Request
+from posmi_core.support.errors import PosmiError, ReadError, quote
 
 
 def _is_read_as(format: str, request: Request) -> bool:

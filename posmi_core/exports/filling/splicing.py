@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.xml_files import Element
-from posmi_core.errors import quote
+from posmi_core.support.errors import quote
 
 LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
 DECLARED = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")

@@ -4,9 +4,9 @@ from posmi_core.corpus.formats.columns import WordRows
 from posmi_core.corpus.formats.reader import NO_COLUMN, NO_TAG
 from posmi_core.corpus.formats.sentence_rows import SentenceRows
 from posmi_core.corpus.formats.transcripts import transcript_of
-from posmi_core.errors import ReadError
 from posmi_core.exports.filling.filler import Filled, Guess, Request
 from posmi_core.exports.filling.transcripts import guessed
+from posmi_core.support.errors import ReadError
 
 
 def fill_words(request: Request) -> Filled:

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from posmi_core import disk
-from posmi_core.errors import PosmiError
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError
 
 if TYPE_CHECKING:
     from posmi_core.store.run import Run

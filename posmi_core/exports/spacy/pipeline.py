@@ -11,12 +11,12 @@ from spacy.language import Language
 
 from posmi_core.corpus.invisible import ZERO_WIDTH_SPACE
 from posmi_core.corpus.upos import universal_tag
-from posmi_core.errors import PosmiError
 from posmi_core.exports.spacy.tagger import add_tagger
 from posmi_core.exports.spacy.tokenizer import tokenizer_like
 from posmi_core.model.corrections import Corrections
 from posmi_core.model.marks import as_mark
 from posmi_core.store.run import Run
+from posmi_core.support.errors import PosmiError
 
 MOST_CELLS = 2**27  # words times labels
 STOP = regex.compile(r"\p{Sentence_Terminal}|[།༎។៕]")

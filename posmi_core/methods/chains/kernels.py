@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from posmi_core.compat.numba_vectors import LANES, larger, load, spread, store, total
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.numerics.lanes import exp, inline, kernel
+from posmi_core.support.private_apis.numba_vectors import LANES, larger, load, spread, store, total
 
 NEGLIGIBLE = 1e-12  # of a word's likeliest tag. Less counts as 0, and never becomes denormal.
 NEVER = -1e30

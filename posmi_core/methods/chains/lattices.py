@@ -8,10 +8,10 @@ import math
 
 import numpy as np
 
-from posmi_core.compat.numba_vectors import LANES, load, store
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.methods.chains.kernels import mixture
 from posmi_core.numerics.lanes import inline, kernel
+from posmi_core.support.private_apis.numba_vectors import LANES, load, store
 
 NO_EDIT, SWAP, SWAP_OR_DELETE = range(3)
 ARCS_PER_WORD = 6

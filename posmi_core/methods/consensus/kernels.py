@@ -9,10 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from posmi_core.compat.numba_vectors import LANES, larger, largest, load, spread, sqrt, store, total
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.numerics.adam import Adam
 from posmi_core.numerics.lanes import exp, inline, kernel
+from posmi_core.support.private_apis.numba_vectors import (
+    LANES,
+    larger,
+    largest,
+    load,
+    spread,
+    sqrt,
+    store,
+    total,
+)
 
 MOST_LOGIT = 30.0  # either way; keeps products of two powers clear of overflow and denormals
 ROWS_AT_ONCE = 128  # of a softmax, whose passes then stay in the fastest cache

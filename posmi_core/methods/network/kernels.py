@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from posmi_core.compat.numba_vectors import LANES, larger, load, spread, store
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.numerics.adam import Adam
 from posmi_core.numerics.lanes import exp, inline, kernel
+from posmi_core.support.private_apis.numba_vectors import LANES, larger, load, spread, store
 
 NARROWEST = 2 * LANES
 SATURATED = 60.0

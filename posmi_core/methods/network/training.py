@@ -9,7 +9,6 @@ from torch import Tensor
 
 from posmi_core import objectives
 from posmi_core.corpus.text import Text
-from posmi_core.errors import PosmiError
 from posmi_core.methods.base import (
     Cost,
     Implementation,
@@ -23,6 +22,7 @@ from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.network.tagger import WEIGHTS, NetworkTagger
 from posmi_core.methods.state import State
 from posmi_core.numerics.devices import computing
+from posmi_core.support.errors import PosmiError
 
 TOKENS_PER_SNAPSHOT = 2_000
 EARLY_STEP = 100

@@ -11,10 +11,10 @@ import numpy as np
 import torch
 
 from posmi_core.corpus.text import Floats, Text
-from posmi_core.errors import PosmiError
 from posmi_core.methods.pretrained.hub import in_brief, load_model, not_an_encoder
 from posmi_core.methods.pretrained.windows import Window, batches, blocks, windows
 from posmi_core.numerics.devices import computing
+from posmi_core.support.errors import PosmiError
 
 MOST_PIECES, MOST_PIECES_OF_A_WORD, MOST_CHARACTERS = 512, 24, 100
 

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from posmi_core.connections import certificate_problem
-from posmi_core.errors import PosmiError, quote
 from posmi_core.methods.pretrained.settings import DEFAULT_MODEL
+from posmi_core.support.connections import certificate_problem
+from posmi_core.support.errors import PosmiError, quote
 
 LAYER_SHARE = 7 / 12  # lower layers know less syntax, and higher ones more of the topic
 CONFIG = ["config.json"]

@@ -6,13 +6,13 @@ import numpy as np
 from scipy.special import softmax
 
 from posmi_core.corpus.text import Floats, Ints, Text
-from posmi_core.errors import PosmiError, quote
 from posmi_core.methods.base import Resources
 from posmi_core.methods.pretrained.model import PretrainedModel, Summary
 from posmi_core.methods.pretrained.settings import PretrainedSettings
 from posmi_core.methods.state import State
 from posmi_core.methods.tagger import Tagger
 from posmi_core.numerics.threads import single_blas
+from posmi_core.support.errors import PosmiError, quote
 
 
 class PretrainedTagger(Tagger):

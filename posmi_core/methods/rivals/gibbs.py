@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from posmi_core.compat.numba_vectors import (
+from posmi_core.corpus.text import Floats, Ints
+from posmi_core.numerics.lanes import inline, kernel, raised
+from posmi_core.support.private_apis.numba_vectors import (
     LANES,
     gather,
     larger,
@@ -19,8 +21,6 @@ from posmi_core.compat.numba_vectors import (
     store,
     total,
 )
-from posmi_core.corpus.text import Floats, Ints
-from posmi_core.numerics.lanes import inline, kernel, raised
 
 HEADROOM = 1e14  # keeps the least weight that the priors allow within float32
 

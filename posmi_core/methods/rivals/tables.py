@@ -7,14 +7,14 @@ from scipy.sparse import eye_array, hstack
 
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import Floats, Ints, Text
-from posmi_core.errors import PosmiError
-from posmi_core.limits import MAX_TRIGRAM_CLUSTERS
 from posmi_core.methods.base import Cost, Resources
 from posmi_core.methods.chains.chain import LONGEST_SENTENCE
 from posmi_core.methods.context_vectors import context_vectors
 from posmi_core.numerics.sparse import Sparse, canonical, incidence
 from posmi_core.spelling.backoff import Backoff
 from posmi_core.spelling.features import classic_features
+from posmi_core.support.errors import PosmiError
+from posmi_core.support.limits import MAX_TRIGRAM_CLUSTERS
 
 TINY = 1e-30
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import Floats, Ints, Text
-from posmi_core.errors import PosmiError
 from posmi_core.methods.context_vectors import context_vectors
 from posmi_core.methods.rivals.tables import count_transitions, normalised, within
 from posmi_core.methods.state import State, Stored
 from posmi_core.methods.tagger import Tagger
 from posmi_core.spelling.backoff import Backoff
+from posmi_core.support.errors import PosmiError
 
 CELLS_AT_ONCE = 2**21
 

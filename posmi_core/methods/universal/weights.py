@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel, Field
 
-from posmi_core import disk
-from posmi_core.errors import PosmiError, quote
 from posmi_core.methods.universal import graph, sketch
 from posmi_core.methods.universal.network import Network
 from posmi_core.methods.universal.trust import Trust
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError, quote
 
 SHIPPED = Path(__file__).with_name("weights.safetensors")
 KIND = "posmi universal weights"

@@ -16,7 +16,7 @@ from posmi_core.methods.network import model
 from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.network.spelling import Spellings, alphabet_of
 from posmi_core.methods.network.tagger import NetworkTagger
-from tests.support import last, snapshots
+from tests.helpers import last, snapshots
 
 TEXT = posmi.demo_corpus(sentences=9).text
 N = len(TEXT)

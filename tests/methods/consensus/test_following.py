@@ -10,7 +10,7 @@ from posmi_core.methods.base import Resources
 from posmi_core.methods.consensus.following import numbering
 from posmi_core.queries import history
 from posmi_core.store.frames import read_frames
-from tests.support import last, snapshots
+from tests.helpers import last, snapshots
 
 
 @pytest.mark.parametrize("seed", range(5))

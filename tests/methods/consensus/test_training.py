@@ -7,7 +7,7 @@ from posmi_core.analysis.metrics import accuracy_floor, score
 from posmi_core.corpus.text import Corpus
 from posmi_core.methods.base import Resources
 from posmi_core.methods.consensus.settings import ConsensusSettings
-from tests.support import QUICK, last, python, shared, snapshots
+from tests.helpers import QUICK, last, python, shared, snapshots
 
 
 @pytest.fixture(scope="module")

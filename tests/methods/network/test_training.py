@@ -14,7 +14,7 @@ from posmi_core.methods.network.batches import Batches
 from posmi_core.methods.network.model import initial_weights
 from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.network.training import classify
-from tests.support import last, snapshots
+from tests.helpers import last, snapshots
 
 
 @cache

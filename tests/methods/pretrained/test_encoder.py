@@ -11,7 +11,7 @@ from posmi_core.corpus.text import Text
 from posmi_core.methods.pretrained import encoder as encoders
 from posmi_core.methods.pretrained.hub import load_model
 from posmi_core.methods.pretrained.windows import windows
-from tests.support import SMALL_MODEL, small
+from tests.helpers import SMALL_MODEL, small
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from posmi_core.methods.base import Resources
 from posmi_core.methods.rivals import gibbs
 from posmi_core.methods.rivals.bayesian_hmm import BayesianHmm, BayesianHmmSettings, metropolis
 from posmi_core.numerics import lanes
-from tests.support import snapshots
+from tests.helpers import snapshots
 
 TEXT = posmi.corpus_from_sentences(map(list, ["aabaab", "c", "bc"])).text
 ALPHA, BETA = 0.4, 0.7

@@ -17,8 +17,8 @@ from posmi_core.methods.rivals.crf_autoencoder import CrfAutoencoder, GaussianAu
 from posmi_core.methods.rivals.feature_hmm import FeatureHmm
 from posmi_core.methods.rivals.hmm import Hmm
 from posmi_core.methods.rivals.tables import word_features
+from tests.helpers import last, snapshots
 from tests.methods.oracles import log_total, neighbourhood, path_scores, sentences_of, variable
-from tests.support import last, snapshots
 
 TEXT = posmi.corpus_from_sentences(
     line.split() for line in ("The cats sang", "cats cats ring 3-D", "sang", "The hats ring")

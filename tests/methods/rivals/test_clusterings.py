@@ -21,7 +21,7 @@ from posmi_core.methods.rivals.anchor_hmm import (
 )
 from posmi_core.methods.rivals.brown import Brown, BrownSettings, bit_strings, brown_classes
 from posmi_core.methods.rivals.kmeans import KMeans, KMeansSettings
-from tests.support import last, snapshots
+from tests.helpers import last, snapshots
 
 
 def random_text(seed, types=12):

@@ -5,14 +5,14 @@ import pytest
 
 import posmi_core as posmi
 from posmi_core.corpus.upos import UPOS
-from posmi_core.errors import PosmiError
 from posmi_core.methods.universal.rebuilding import assessment, pipeline
 from posmi_core.methods.universal.rebuilding.lessons import Prepared, universal_tags
 from posmi_core.methods.universal.rebuilding.recipe import Recipe
 from posmi_core.methods.universal.rebuilding.reflections import mirrored, respelled
 from posmi_core.methods.universal.rebuilding.treebanks import read_treebanks
 from posmi_core.methods.universal.rebuilding.variants import VARIANTS, changed
-from tests.support import as_tsv
+from posmi_core.support.errors import PosmiError
+from tests.helpers import as_tsv
 
 
 @pytest.fixture

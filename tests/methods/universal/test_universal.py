@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 import posmi_core as posmi
-from posmi_core import disk
 from posmi_core.corpus.upos import UPOS
-from posmi_core.errors import PosmiError
 from posmi_core.methods import METHODS
 from posmi_core.methods.universal import graph, weights
 from posmi_core.methods.universal.weights import KIND, SHIPPED, Weights, load_weights
-from tests.support import QUICK, ROOT, python, shared
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError
+from tests.helpers import QUICK, ROOT, python, shared
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.elan.annotations import Annotation, Tier, Timeline
 from posmi_core.corpus.formats.xml_files import Element, elements
-from posmi_core.errors import quote
+from posmi_core.support.errors import quote
 
 ROOT, ASSOCIATION, DEEPEST = "ANNOTATION_DOCUMENT", "Symbolic_Association", 50
 

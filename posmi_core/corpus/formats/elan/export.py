@@ -11,7 +11,7 @@ from posmi_core.corpus.formats.elan.annotations import Annotation, Tier, Timelin
 from posmi_core.corpus.formats.headers import share_of_phrases
 from posmi_core.corpus.formats.table import HEADER_DEPTH, Table, header_key, parsings
 from posmi_core.corpus.formats.tiers import Role, role_of
-from posmi_core.errors import quote
+from posmi_core.support.errors import quote
 
 TIME = re.compile(r"(?:(\d{1,4}):(\d\d):)?(\d{1,12})(?:[.,](\d{1,3})|(:\d\d))?")
 TIME_HEADER = re.compile(r"(?i)(begin time|end time|duration)\b|.* - (hh:mm:ss|ss\.msec|msec|PAL)")

@@ -9,10 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from posmi_core import disk
 from posmi_core.corpus.text import UNTAGGED, Corpus, Ints, Text
 from posmi_core.corpus.upos import UPOS
-from posmi_core.errors import PosmiError
 from posmi_core.methods.base import Resources
 from posmi_core.methods.state import Arrays, pack, unpack
 from posmi_core.methods.universal import graph, sketch
@@ -25,6 +23,8 @@ from posmi_core.methods.universal.settings import UniversalSettings
 from posmi_core.methods.universal.sketch import Sketch, consensus_snapshots
 from posmi_core.numerics.threads import single_blas
 from posmi_core.spelling.case import as_forms, keeping_case
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError
 
 MOST_TOKENS = 50_000  # of a treebank
 MATRICES, PARTS = ("sources", "links"), ("data", "indices", "indptr")

@@ -5,12 +5,12 @@ from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from posmi_core import disk
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.text import Corpus
 from posmi_core.corpus.upos import UPOS
-from posmi_core.errors import PosmiError, quote
 from posmi_core.methods.universal.weights import find_group
+from posmi_core.support import disk
+from posmi_core.support.errors import PosmiError, quote
 
 SOURCES = "SOURCES.tsv"
 

@@ -8,7 +8,6 @@ import plotly.graph_objects as go
 from posmi_core import queries
 from posmi_core.analysis.confusion import Shares
 from posmi_core.analysis.projection import pca
-from posmi_core.errors import PosmiError, quote
 from posmi_core.figures.bias import Scale, bias_figure
 from posmi_core.figures.confusion import confusion_figure
 from posmi_core.figures.curves import CURVES, curve_figure
@@ -16,6 +15,7 @@ from posmi_core.figures.word_map import Colouring, map_figure
 from posmi_core.jobs import projections
 from posmi_core.store import derived
 from posmi_core.store.run import Run
+from posmi_core.support.errors import PosmiError, quote
 
 
 def plot_training(*runs: Run, measure: str | None = None) -> go.Figure:

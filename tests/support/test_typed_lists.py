@@ -1,7 +1,7 @@
 import pytest
 
 from posmi_core.analysis.bias.settings import parse_sizes
-from posmi_core.typed_lists import split_at_commas
+from posmi_core.support.typed_lists import split_at_commas
 
 
 @pytest.mark.parametrize(

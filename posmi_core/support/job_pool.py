@@ -9,7 +9,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from posmi_core.errors import PosmiError, explain
+from posmi_core.support.errors import PosmiError, explain
 
 JobState = Literal["queued", "running", "finished", "stopped", "failed"]
 NICENESS = 10

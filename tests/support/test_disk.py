@@ -8,8 +8,8 @@ import threading
 import numpy as np
 import pytest
 
-from posmi_core import disk
-from posmi_core.errors import DamageError, PosmiError
+from posmi_core.support import disk
+from posmi_core.support.errors import DamageError, PosmiError
 
 ARRAYS = {"a": np.arange(6, dtype=np.float32).reshape(2, 3), "b": np.arange(3), "none": np.zeros(0)}
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs links, pipes and limits")

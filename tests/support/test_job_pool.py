@@ -1,8 +1,8 @@
 from threading import Event
 
-from posmi_core.errors import PosmiError
-from posmi_core.job_pool import JOBS, Jobs
-from tests.support import until
+from posmi_core.support.errors import PosmiError
+from posmi_core.support.job_pool import JOBS, Jobs
+from tests.helpers import until
 
 
 def test_two_jobs_run_at_once_and_the_rest_queue_in_order():

@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from posmi_core.errors import PosmiError
+from posmi_core.support.errors import PosmiError
 
 RELIED_ON = (
     "cgutils:get_or_insert_function",

@@ -2,7 +2,7 @@
 
 import sys
 
-from posmi_core.errors import PosmiError
+from posmi_core.support.errors import PosmiError
 
 MAX_TOKENS = 50_000_000
 MAX_TYPES = 2_000_000

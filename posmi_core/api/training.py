@@ -10,7 +10,6 @@ import pandas as pd
 from posmi_core.analysis.bias.settings import CONTROL, BiasSettings
 from posmi_core.corpus.sentences import corpus_from_sentences
 from posmi_core.corpus.text import Corpus
-from posmi_core.errors import PosmiError
 from posmi_core.experiments import cluster_counts, tables
 from posmi_core.experiments.designs import Design, draft_experiment
 from posmi_core.experiments.executors import LocalProcesses, executor_for
@@ -25,6 +24,7 @@ from posmi_core.model.model import Model
 from posmi_core.model.planning import Plan, plan_run
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
+from posmi_core.support.errors import PosmiError
 
 
 def _as_corpus(corpus: Corpus | Iterable[Any]) -> Corpus:

@@ -12,10 +12,10 @@ import pytest
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.formats.writers import write_corpus
 from posmi_core.corpus.reading import read_corpus
-from posmi_core.errors import PosmiError
 from posmi_core.methods import METHODS
 from posmi_core.methods.base import Resources
 from posmi_core.methods.pretrained.hub import load_model
+from posmi_core.support.errors import PosmiError
 
 ROOT = Path(__file__).parents[1]
 POSMI = (sys.executable, "-m", "posmi_core")

@@ -9,7 +9,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 import posmi_core as posmi
 from posmi_core.corpus.formats.writers import write_corpus
-from tests.support import QUICK, ROOT
+from tests.helpers import QUICK, ROOT
 
 
 def test_the_readmes_example_runs(corpus, tmp_path, monkeypatch, capsys):

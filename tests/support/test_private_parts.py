@@ -4,11 +4,11 @@ import numba
 import numpy as np
 import pytest
 
-from posmi_core.compat import late_timers
-from posmi_core.compat import numba_vectors as vectors
-from posmi_core.compat.page_history import is_history_navigation
-from posmi_core.errors import PosmiError
 from posmi_core.numerics import lanes
+from posmi_core.support.errors import PosmiError
+from posmi_core.support.private_apis import late_timers
+from posmi_core.support.private_apis import numba_vectors as vectors
+from posmi_core.support.private_apis.page_history import is_history_navigation
 
 
 def test_numbas_vectors_compute_as_numpy_does():

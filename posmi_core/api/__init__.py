@@ -1,0 +1,1 @@
+"""The documented Python functions, by topic. `posmi_core` exports each by name."""

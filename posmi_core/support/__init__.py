@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of language: whole writes, errors, limits and the pool of jobs."""
