@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, field_validator
+from pydantic import BaseModel
 
-from posmi_core.corpus.splitting import FIRST_RULES, RULES, Splitting
+from posmi_core.corpus.splitting import RULES, Splitting
 from posmi_core.methods.state import Arrays, pack, unpack
 from posmi_core.model.edits import Edit
 from posmi_core.model.estimate import Estimate
@@ -36,11 +36,6 @@ class About(BaseModel):
     marks: tuple[str, ...]
     answers: int = 0  # from which the lesson was learned
     estimate: Estimate | None = None
-
-    @field_validator("splitting", mode="before")
-    @classmethod
-    def _with_rules(cls, given: Any) -> Any:
-        return [*given, FIRST_RULES] if isinstance(given, list) and len(given) == 2 else given
 
 
 def encode(about: About, arrays: Arrays) -> bytes:

@@ -1,6 +1,7 @@
 """Bringing an older run up to date. Until that can be done, it opens as it is.
 
-Format 3 only adds files and keys to format 2, whose absence means what format 2 did.
+Formats 1, 3 and 4 have been released. Format 4 adds files and keys to format 3, and their absence
+means what format 3 did.
 """
 
 from contextlib import suppress

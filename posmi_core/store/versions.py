@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from posmi_core.support import disk
 from posmi_core.support.errors import PosmiError
 
-FORMAT = 3
+FORMAT = 4
 """Raising it needs a migration from each earlier one."""
 
 

@@ -13,7 +13,8 @@ from posmi_core.support.errors import PosmiError
 from tests.helpers import as_tsv
 from tests.stored.make import NEW_TEXT, additions, experiments, facts, posteriors
 
-pytestmark = pytest.mark.parametrize("format", range(1, FORMAT + 1))
+RELEASED = sorted(int(path.stem.split("-")[1]) for path in Path(__file__).parent.glob("*.zip"))
+pytestmark = pytest.mark.parametrize("format", RELEASED)
 
 
 @pytest.fixture
