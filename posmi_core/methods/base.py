@@ -1,12 +1,13 @@
 """What a method is, and what it takes and yields."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from posmi_core.corpus.dictionary import TagDictionary
+from posmi_core.corpus.layers import Layers
 from posmi_core.corpus.text import Ints, Text
 from posmi_core.corpus.vectors import WordVectors
 from posmi_core.methods.settings import Settings
@@ -28,6 +29,7 @@ class Resources:
     dictionary: TagDictionary | None = None
     # Gives an array that is costly and depends on the text alone, by a name and a way to make it.
     remember: Callable[[str, Callable[[], np.ndarray]], np.ndarray] = _anew
+    layers: Layers = field(default_factory=Layers)  # of the training text, if the method uses them
 
 
 class Preview(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from posmi_core.corpus.layers import Layers
 from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.methods.classifiers import Classifiers
 from posmi_core.methods.state import State
@@ -22,6 +23,13 @@ class Tagger(ABC):
     @abstractmethod
     def word_vectors(self, words: Sequence[str]) -> Floats:
         """(len(words), D) vectors for the map and the neighbours, unseen words included."""
+
+    def with_layers(self, text: Text, layers: Layers) -> "Tagger":
+        """This tagger, made to use a text's layers whenever it is given that very `Text`.
+
+        Most taggers use no layer, and return themselves.
+        """
+        return self
 
     def posteriors(self, text: Text) -> Floats:
         """(N, K) P(cluster | token)."""
