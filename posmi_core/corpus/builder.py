@@ -4,13 +4,16 @@ import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
 
 from posmi_core.corpus.invisible import clean_word
-from posmi_core.corpus.metadata import MetadataBuilder
-from posmi_core.corpus.text import UNTAGGED, Corpus, Gold, Ints, Source, Text
+from posmi_core.corpus.languages import language_code
+from posmi_core.corpus.layers import Layers, TokenLayer, Translation
+from posmi_core.corpus.metadata import TRANSLATION, MetadataBuilder
+from posmi_core.corpus.text import UNTAGGED, AnnotatedSentence, Corpus, Gold, Ints, Source, Text
 from posmi_core.support import limits
 from posmi_core.support.errors import PosmiError
 
@@ -19,6 +22,8 @@ Sentence = tuple[Sequence[str], Sequence[str]]
 
 Described = tuple[Sequence[str], Sequence[str], Mapping[str, str]]
 """A sentence and its metadata, by the fields' names."""
+
+AnySentence = Sentence | Described | AnnotatedSentence
 
 
 def normalise(word: str) -> str:
@@ -48,55 +53,138 @@ class _Column:
         return names, np.array([rank[spelling] for spelling in spellings], dtype=np.int32)[ids]
 
 
-def _visible(words: Sequence[str], tags: Sequence[str]) -> Sentence:
-    """Without invisible characters, and without the words that have no others."""
-    if len(words) != len(tags) or ("".join(words) + "".join(tags)).isprintable():
-        return words, tags
-    cleaned = list(map(clean_word, words))
-    kept = [at for at, word in enumerate(words) if cleaned[at] or not word]
-    return [cleaned[at] for at in kept], [clean_word(tags[at]) for at in kept]
+class _TokenLayerBuilder:
+    """Gathers a string for some tokens. It takes no memory until a token has one."""
+
+    def __init__(self) -> None:
+        self._index: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
+        self._ids = array("i")
+
+    def add(self, start: int, strings: Sequence[str]) -> None:
+        """Add the strings of one sentence, whose first token is at `start`."""
+        if any(strings):
+            self._pad(start)
+            self._ids.extend(map(self._index.__getitem__, strings))
+
+    def _pad(self, length: int) -> None:
+        self._ids.frombytes(bytes(self._ids.itemsize * (length - len(self._ids))))
+
+    def build(self, tokens: int) -> TokenLayer | None:
+        if not self._ids:
+            return None
+        self._pad(tokens)
+        cleaned = TokenLayer.of(normalise(clean_word(string)) for string in self._index)
+        return TokenLayer(cleaned.values, cleaned.ids[np.frombuffer(self._ids, np.int32)])
+
+
+def _without_invisible(sentence: AnnotatedSentence) -> AnnotatedSentence:
+    """The sentence without invisible characters, and without the words that have no others."""
+    cleaned = list(map(clean_word, sentence.words))
+    kept = [at for at, word in enumerate(sentence.words) if cleaned[at] or not word]
+    return sentence._replace(
+        words=[cleaned[at] for at in kept],
+        tags=[clean_word(sentence.tags[at]) for at in kept],
+        glosses=sentence.glosses and [sentence.glosses[at] for at in kept],
+        morphemes=sentence.morphemes and [sentence.morphemes[at] for at in kept],
+    )
+
+
+def _translation_key(name: str) -> str:
+    """One key for a language's names, such as `en` and `eng`. A number, as in `en#2`, is kept."""
+    language, mark, number = name.partition("#")
+    return language_code(language) + mark + number
 
 
 class CorpusBuilder:
+    """Takes sentences with `add`, and makes a Corpus of them with `build`."""
+
     def __init__(self, verbatim: bool = False) -> None:
-        """verbatim: to keep invisible characters, as in words that are a corpus's already."""
+        """With `verbatim`, invisible characters are kept, as for the words of another corpus."""
         self._verbatim = verbatim
         self._words, self._tags = _Column(), _Column()
         self._offsets = array("q", [0])
-        self._metadata = MetadataBuilder()
+        self._metadata, self._translations = MetadataBuilder(), MetadataBuilder()
+        self._glosses, self._morphemes = _TokenLayerBuilder(), _TokenLayerBuilder()
+        self._gloss_languages = set[str]()
 
     def __len__(self) -> int:
         return self._offsets[-1]
 
-    def add(self, sentences: Iterable[Sentence | Described]) -> None:
+    def add(self, sentences: Iterable[AnySentence], gloss_language: str = "") -> None:
+        """Add sentences, whose glosses are in the language named, if that is known."""
         ids, index = self._words.ids, self._words.index
-        for sentence in sentences:
-            words, tags = sentence[:2] if self._verbatim else _visible(*sentence[:2])
-            if words:
-                if len(sentence) == 3:
-                    self._metadata.add(len(self._offsets) - 1, sentence[2])
-                self._words.extend(words)
-                self._tags.extend(tags)
-                self._offsets.append(len(ids))
-                if len(ids) > limits.MAX_TOKENS or len(index) > limits.MAX_TYPES:
-                    limits.check_limit(len(ids), limits.MAX_TOKENS, "tokens")
-                    limits.check_limit(len(index), limits.MAX_TYPES, "word types")
+        for given in sentences:
+            sentence = AnnotatedSentence(*given)
+            if len(sentence.words) != len(sentence.tags):
+                raise PosmiError("Each word needs one tag, or an empty string in its place.")
+            if not (self._verbatim or "".join([*sentence.words, *sentence.tags]).isprintable()):
+                sentence = _without_invisible(sentence)
+            if not sentence.words:
+                continue
+            if sentence.about:
+                self._metadata.add(len(self._offsets) - 1, sentence.about)
+            if sentence.translations or sentence.glosses or sentence.morphemes:
+                self._add_layers(sentence, gloss_language)
+            self._words.extend(sentence.words)
+            self._tags.extend(sentence.tags)
+            self._offsets.append(len(ids))
+            if len(ids) > limits.MAX_TOKENS or len(index) > limits.MAX_TYPES:
+                limits.check_limit(len(ids), limits.MAX_TOKENS, "tokens")
+                limits.check_limit(len(index), limits.MAX_TYPES, "word types")
+
+    def _add_layers(self, sentence: AnnotatedSentence, gloss_language: str) -> None:
+        if {len(sentence.glosses), len(sentence.morphemes)} - {0, len(sentence.words)}:
+            raise PosmiError(
+                f"Sentence {len(self._offsets):,} needs a gloss or morphemes for each of its "
+                f"{len(sentence.words):,} words, or an empty string in their place."
+            )
+        translations: dict[str, str] = {}
+        for name, written in sentence.translations.items():
+            if translation := normalise(" ".join(written.split())):
+                translations.setdefault(_translation_key(name), translation)
+        self._translations.add(len(self._offsets) - 1, translations)
+        self._glosses.add(len(self), sentence.glosses)
+        self._morphemes.add(len(self), sentence.morphemes)
+        if any(sentence.glosses):
+            self._gloss_languages.add(gloss_language)
+
+    def _layers(self) -> Layers:
+        gloss_languages = set(map(language_code, self._gloss_languages))
+        translations = self._translations.build(len(self._offsets) - 1)
+        return Layers(
+            glosses=self._glosses.build(len(self)),
+            morphemes=self._morphemes.build(len(self)),
+            gloss_language=gloss_languages.pop() if len(gloss_languages) == 1 else "",
+        ).with_translations(
+            Translation(key.partition("#")[0], strings) for key, strings in translations.items()
+        )
 
     def build(self, name: str = "corpus", sources: Sequence[Source] = ()) -> Corpus:
         if not len(self):
             raise PosmiError("There are no words to read.")
         if "" in self._words.index:
             raise PosmiError("A word cannot be the empty string.")
-        if len(self._tags.ids) != len(self):
-            raise PosmiError("Each word needs one tag, or an empty string in its place.")
         text = Text(*self._words.ranked(), offsets=np.array(self._offsets))
         names, tags = self._tags.ranked()
-        gold, metadata = Gold(names, tags), self._metadata.build(text.sentence_count)
-        return Corpus(text, gold if names else None, name, tuple(sources), metadata=metadata)
+        gold = Gold(names, tags) if names else None
+        metadata, layers = dict(self._metadata.build(text.sentence_count)), self._layers()
+        if TRANSLATION in metadata:
+            layers = layers.with_translations([Translation("", metadata.pop(TRANSLATION))])
+        return Corpus(text, gold, name, tuple(sources), metadata=metadata, layers=layers)
+
+
+def sub_corpus(corpus: Corpus, sentences: Iterable[int], name: str | None = None) -> Corpus:
+    """Some sentences as a corpus of their own, with their tags, metadata and layers."""
+    builder = CorpusBuilder(verbatim=True)
+    builder.add(corpus.annotated(sentences), corpus.layers.gloss_language)
+    part = builder.build(name or corpus.name)
+    layers = replace(part.layers, meanings=corpus.layers.meanings)
+    return replace(part, splitting=corpus.splitting, layers=layers)
 
 
 def retagged(
-    sentences: Iterable[Sentence | Described], change: Callable[[Sequence[str]], Sequence[str]]
-) -> Iterator[Described]:
+    sentences: Iterable[AnySentence], change: Callable[[Sequence[str]], Sequence[str]]
+) -> Iterator[AnnotatedSentence]:
+    """The sentences, each with the tags that `change` makes of its own."""
     for sentence in sentences:
-        yield sentence[0], change(sentence[1]), sentence[2] if len(sentence) == 3 else {}
+        yield AnnotatedSentence(*sentence)._replace(tags=change(sentence[1]))

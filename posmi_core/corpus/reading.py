@@ -13,6 +13,7 @@ from posmi_core.corpus.formats import FORMATS, detect, kind_of_table
 from posmi_core.corpus.formats.headers import CLDF_TEXT, headed
 from posmi_core.corpus.formats.reader import NO_COLUMN
 from posmi_core.corpus.formats.sizing import refuse_too_many
+from posmi_core.corpus.layers import merged_meanings
 from posmi_core.corpus.splitting import FIRST_RULES, Splitting, in_common
 from posmi_core.corpus.tag_map import TagMap
 from posmi_core.corpus.text import Corpus, Source
@@ -107,7 +108,7 @@ def read_corpus(
 
 
 def join_corpora(first: Corpus, second: Corpus) -> Corpus:
-    """Make one corpus of two. Tokens keep their gold tags, or their lack of them.
+    """Make one corpus of two. Tokens keep their gold tags and layers, or their lack of them.
 
     Args:
         first: The corpus whose sentences come first.
@@ -122,13 +123,19 @@ def join_corpora(first: Corpus, second: Corpus) -> Corpus:
     """
     builder = CorpusBuilder(verbatim=True)
     for corpus in (first, second):
-        builder.add(corpus.described())
+        builder.add(corpus.annotated(), corpus.layers.gloss_language)
     both = first.sources and second.sources
     sources = [replace(source, arguments="") for source in first.sources + second.sources]
     joined = builder.build(f"{first.name} + {second.name}", sources if both else ())
     originals = (o for corpus in (first, second) for _, o in corpus.parts())
     splitting = in_common([first.splitting, second.splitting])
-    return replace(joined, originals=tuple(originals) if both else (), splitting=splitting)
+    meanings = merged_meanings([first.layers.meanings, second.layers.meanings])
+    return replace(
+        joined,
+        originals=tuple(originals) if both else (),
+        splitting=splitting,
+        layers=replace(joined.layers, meanings=meanings),
+    )
 
 
 def _cldf_examples(inputs: list[InputFile]) -> list[InputFile]:
@@ -174,7 +181,7 @@ def _read_file(
     sentences, before = reading.sentences, len(builder)
     if untagged:
         sentences = retagged(sentences, lambda tags: [""] * len(tags))
-    builder.add(retagged(sentences, tag_map) if tag_map else sentences)
+    builder.add(retagged(sentences, tag_map) if tag_map else sentences, reading.gloss_language)
     if len(builder) == before and format != "usfm":  # a Bible has books without verses
         raise file.error(file.sample[-1][0], "the file ends without a single word.")
     file.forget_sample()

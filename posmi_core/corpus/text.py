@@ -1,18 +1,19 @@
-"""Text, which is all that a method sees, and Corpus, which adds the gold tags."""
+"""Text, which every method sees, and Corpus, which adds the gold tags and the other layers."""
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from posmi_core.corpus.files import FileLike
 from posmi_core.corpus.layers import Layers
-from posmi_core.corpus.metadata import Metadata
+from posmi_core.corpus.metadata import TRANSLATION, Metadata
 from posmi_core.corpus.splitting import Splitting
 
 Ints = NDArray[np.integer]
@@ -133,17 +134,29 @@ class Source:
     columns: dict[str, str] = field(default_factory=dict, hash=False)  # the same, for a table
 
 
+class AnnotatedSentence(NamedTuple):
+    """A sentence with all that its file says about it, as a reader hands it to a CorpusBuilder."""
+
+    words: Sequence[str]
+    tags: Sequence[str]  # one for each word; empty for a word that has none
+    about: Mapping[str, str] = {}  # its metadata, such as its reference
+    translations: Mapping[str, str] = {}  # by their language's name, which may be empty
+    glosses: Sequence[str] = ()  # one for each word, or none at all
+    morphemes: Sequence[str] = ()  # likewise
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
-    """A `text`, and as a separate layer any `gold` tags, which may cover only some tokens."""
+    """A `text`, any `gold` tags, and any translations, glosses and morphemes in its `layers`.
+
+    The tags and each layer may cover only part of the text.
+    """
 
     text: Text
     gold: Gold | None = None
     name: str = "corpus"
     sources: tuple[Source, ...] = ()
-    originals: tuple[
-        FileLike | None, ...
-    ] = ()  # for each source in CoNLL, to keep its other columns
+    originals: tuple[FileLike | None, ...] = ()  # of CoNLL sources, to keep their other columns
     metadata: Metadata = field(default_factory=dict)  # which is no part of the digest
     splitting: Splitting = field(default_factory=Splitting)
     layers: Layers = field(default_factory=Layers)
@@ -162,24 +175,46 @@ class Corpus:
         return ((text.spell(a, b), tags[a:b].tolist()) for a, b in text.spans())
 
     def about(self, sentence: int) -> dict[str, str]:
-        """The metadata that a sentence has, such as its reference and its translation."""
-        return {name: one for name, all in self.metadata.items() if (one := all[sentence])}
+        """The metadata that a sentence has, such as its reference, and its first translation."""
+        fields = {name: strings[sentence] for name, strings in self.metadata.items()}
+        fields[TRANSLATION] = self.layers.translation_of(sentence)
+        return {name: value for name, value in fields.items() if value}
 
-    def described(self) -> Iterator[tuple[list[str], list[str], dict[str, str]]]:
-        """As `sentences`, each with its metadata."""
-        return ((*sentence, self.about(at)) for at, sentence in enumerate(self.sentences()))
+    def annotated(self, sentences: Iterable[int] | None = None) -> Iterator[AnnotatedSentence]:
+        """Some sentences, or all, each with its tags, its metadata and its layers."""
+        text, gold, layers = self.text, self.gold, self.layers
+        tag_names = (*(gold.names if gold else ()), "")  # UNTAGGED picks the last
+        for at in range(text.sentence_count) if sentences is None else sentences:
+            start, stop = text.offsets[at : at + 2].tolist()
+            tags = gold.tags[start:stop].tolist() if gold else [UNTAGGED] * (stop - start)
+            translations = zip(layers.translation_keys, layers.translations, strict=True)
+            yield AnnotatedSentence(
+                text.spell(start, stop),
+                [tag_names[tag] for tag in tags],
+                {name: value for name, strings in self.metadata.items() if (value := strings[at])},
+                {key: value for key, each in translations if (value := each.sentences[at])},
+                layers.glosses.spell(start, stop) if layers.glosses else (),
+                layers.morphemes.spell(start, stop) if layers.morphemes else (),
+            )
 
     def parts(self) -> Iterator[tuple[Source, FileLike | None]]:
         return zip(self.sources, self.originals or [None] * len(self.sources), strict=True)
 
     @property
     def word_characters(self) -> str:
-        """The extra ones with which it was split, and with which new text should be."""
+        """The extra characters that count as letters in this corpus, and in text to tag."""
         return self.splitting.word_characters
 
     @cached_property
     def digest(self) -> str:
-        """A key for the words, sentences and tags, whatever file they came from."""
+        """A key for the words, sentences, tags and layers, whatever file they came from."""
+        if not self.layers:
+            return self.text_digest
+        return hashlib.sha256((self.text_digest + self.layers.digest).encode()).hexdigest()[:16]
+
+    @cached_property
+    def text_digest(self) -> str:
+        """A key for the words, sentences and tags alone."""
         digest = hashlib.sha256()
         digest.update(json.dumps([self.text.words, self.gold and self.gold.names]).encode())
         for array in (

@@ -23,7 +23,7 @@ def question_card(corpus: Corpus, position: int) -> str:
     sentence = int(text.offsets.searchsorted(position, "right")) - 1
     start, stop = text.offsets[sentence : sentence + 2].tolist()
     first, last = max(start, position - WIDTH), min(stop, position + WIDTH + 1)
-    notes = {name: own[sentence] for name, own in corpus.metadata.items()}
+    notes = corpus.about(sentence)
     source = " · ".join(filter(None, [f"Sentence {sentence + 1:,}", notes.get(REFERENCE)]))
     line = sentence_line(text.spell(first, last), position - first, first > start, last < stop)
     translation = f"‘{isolated(notes[TRANSLATION], 1_000)}’" if notes.get(TRANSLATION) else ""

@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 import zlib
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -15,7 +16,8 @@ import numpy as np
 
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.files import FileLike, InputFile
-from posmi_core.corpus.metadata import Metadata, Strings
+from posmi_core.corpus.layers import Layers, TokenLayer, Translation
+from posmi_core.corpus.metadata import TRANSLATION, Metadata, Strings
 from posmi_core.corpus.splitting import FIRST_RULES, Splitting, in_common
 from posmi_core.corpus.text import Corpus, Gold, Source, Text
 from posmi_core.corpus.vectors import WordVectors
@@ -24,7 +26,7 @@ from posmi_core.support import disk
 from posmi_core.support.errors import PosmiError, ReadError
 
 RECORD, WORDS, ARRAYS = "corpus.json", "words.json", "tokens.safetensors"
-METADATA = "sentences.safetensors"  # which a corpus without any lacks
+METADATA, LAYERS = "sentences.safetensors", "layers.safetensors"  # absent if a corpus has none
 ORIGINAL = "source-{}.conllu"
 
 
@@ -42,6 +44,7 @@ class CorpusRecord(Record):
     sources: tuple[Source, ...]
     words_checksum: int | None = None  # which format 1 lacks
     splitting: Splitting | None = None  # which the first rules lack
+    has_layers: bool = False  # whether it has a file of layers
 
     def own_splitting(self) -> Splitting:
         parts = [Splitting(source.format, source.word_characters) for source in self.sources]
@@ -60,6 +63,7 @@ def save_corpus(folder: Path, corpus: Corpus) -> None:
         tags=gold.names if gold else (),
         sources=corpus.sources,
         splitting=corpus.splitting,
+        has_layers=bool(corpus.layers),
     )
     # Any two writers of one digest write the same content, and the record comes last.
     folder.mkdir(parents=True, exist_ok=True)
@@ -70,6 +74,8 @@ def save_corpus(folder: Path, corpus: Corpus) -> None:
     disk.write_text(folder / WORDS, words)
     _save_originals(folder, corpus)
     _save_metadata(folder, corpus.metadata)
+    if corpus.layers:
+        disk.save_arrays(folder / LAYERS, *corpus.layers.stored())
     record.save(folder / RECORD)
 
 
@@ -123,20 +129,48 @@ def _save_metadata(folder: Path, metadata: Metadata) -> None:
     disk.save_arrays(folder / METADATA, arrays, list(metadata))
 
 
-def update_metadata(folder: Path, stored: Metadata, given: Metadata) -> None:
-    """The same sentences may come again with translations, or with better ones."""
+def update_metadata(folder: Path, given: Metadata) -> None:
+    """Keep the latest of each field, since the same sentences may come with other references."""
+    stored = _load_metadata(folder) if (folder / METADATA).exists() else {}
     if not all(strings.same_as(stored.get(name)) for name, strings in given.items()):
         _save_metadata(folder, {**stored, **given})
 
 
-def _load_metadata(folder: Path, sentences: int) -> Metadata:
+def _strings(arrays: Mapping[str, np.ndarray], name: str) -> Strings:
+    return Strings(arrays[f"{name}.data"], arrays[f"{name}.offsets"])
+
+
+def _load_metadata(folder: Path) -> dict[str, Strings]:
     arrays, names = disk.load_arrays(folder / METADATA, remedy=REMEDY)
     with disk.reading(folder / METADATA, REMEDY):
-        metadata = {n: Strings(arrays[f"{n}.data"], arrays[f"{n}.offsets"]) for n in names}
-        for strings in metadata.values():
-            if strings.offsets.shape != (sentences + 1,) or strings.offsets.dtype != np.int64:
-                raise ValueError
-    return metadata
+        return {name: _strings(arrays, name) for name in names}
+
+
+def _load_layers(folder: Path) -> Layers:
+    arrays, values = disk.load_arrays(folder / LAYERS, remedy=REMEDY)
+    with disk.reading(folder / LAYERS, REMEDY):
+        glosses, morphemes = (
+            TokenLayer(tuple(values[name]), arrays[name]) if name in arrays else None
+            for name in ("glosses", "morphemes")
+        )
+        translations = tuple(
+            Translation(language, _strings(arrays, f"translation.{number}"))
+            for number, language in enumerate(values["languages"])
+        )
+        meanings = {word: tuple(listed) for word, listed in values["meanings"].items()}
+        return Layers(translations, glosses, morphemes, values["gloss_language"], meanings)
+
+
+def _check_sizes(corpus: Corpus) -> None:
+    """Raise ValueError unless the metadata and the layers fit the text."""
+    text, layers = corpus.text, corpus.layers
+    for strings in (*corpus.metadata.values(), *(each.sentences for each in layers.translations)):
+        if strings.offsets.shape != text.offsets.shape or strings.offsets.dtype != np.int64:
+            raise ValueError
+    for layer in filter(None, (layers.glosses, layers.morphemes)):
+        fits = layer.ids.shape == text.tokens.shape and layer.ids.dtype == np.int32
+        if not (fits and 0 <= layer.ids.min() <= layer.ids.max() < len(layer.values)):
+            raise ValueError
 
 
 def load_corpus(folder: Path) -> Corpus:
@@ -157,12 +191,19 @@ def _load_corpus(folder: Path, version: object, metadata_written: object) -> Cor
     with disk.reading(folder, REMEDY):
         gold = Gold(record.tags, arrays["tags"]) if record.tags else None
         text = Text(words, arrays["tokens"], arrays["offsets"])
-        metadata = _load_metadata(folder, text.sentence_count) if metadata_written else {}
+        metadata = _load_metadata(folder) if metadata_written else {}
+        layers = _load_layers(folder) if record.has_layers else Layers()
+        if TRANSLATION in metadata:  # where format 3 kept it
+            layers = layers.with_translations([Translation("", metadata.pop(TRANSLATION))])
+        splitting = record.own_splitting()
         corpus = Corpus(
-            text, gold, record.name, record.sources, originals, metadata, record.own_splitting()
+            text, gold, record.name, record.sources, originals, metadata, splitting, layers
         )
-        if corpus.digest != record.digest:
+        _check_sizes(corpus)
+        if record.digest not in (corpus.digest, corpus.text_digest):
             raise ValueError
+    # Format 3's digests leave translations out, and its runs know their corpus by them.
+    vars(corpus)["digest"] = record.digest
     return corpus
 
 

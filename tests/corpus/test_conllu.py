@@ -181,8 +181,9 @@ def test_which_labels_fill_upos():
 
 
 def test_an_export_has_the_columns_of_the_file_that_came_last():
-    plain = read(as_tsv(read(TREEBANK)), "a.tsv")
-    for corpus in (plain, read(TREEBANK), read(new := TREEBANK.replace("\tir\t", "\tvenir\t"))):
+    treebank = TREEBANK.replace("text_en", "note").replace("Gloss", "Note")  # so with no layers
+    plain = read(as_tsv(read(treebank)), "a.tsv")
+    for corpus in (plain, read(treebank), read(new := treebank.replace("\tir\t", "\tvenir\t"))):
         assert corpus.digest == plain.digest
         run = posmi.train(corpus, "brown", clusters=2)
     assert without(posmi.export(run, "conllu").decode(), 4) == without(new, 4)

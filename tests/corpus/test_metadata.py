@@ -1,4 +1,4 @@
-"""References and translations go wherever their corpus goes."""
+"""References and other metadata go wherever their corpus goes."""
 
 import numpy as np
 import pytest
@@ -8,7 +8,7 @@ from posmi_core.analysis.concordance import concordance
 from posmi_core.corpus.builder import CorpusBuilder
 from posmi_core.support.errors import PosmiError
 
-ABOUT = [{}, {"reference": "1.2", "translation": "Ḿy dog"}, {}, {"source": "a\nb"}, {}]
+ABOUT = [{}, {"reference": "1.2", "speaker": "Ḿy dog"}, {}, {"source": "a\nb"}, {}]
 
 
 def described(about=ABOUT):
@@ -19,7 +19,7 @@ def described(about=ABOUT):
 
 
 def metadata(corpus):
-    return [about for _, _, about in corpus.described()]
+    return [sentence.about for sentence in corpus.annotated()]
 
 
 def test_metadata_stays_with_its_sentence_and_out_of_the_digest():
@@ -27,7 +27,7 @@ def test_metadata_stays_with_its_sentence_and_out_of_the_digest():
     assert metadata(corpus) == ABOUT and bare.metadata == {} and corpus.digest == bare.digest
     assert metadata(posmi.join_corpora(bare, corpus)) == [{}] * 5 + ABOUT
     lines = concordance(corpus, np.array([0, 3]))
-    assert lines[["reference", "translation"]].to_numpy().tolist() == [["", ""], ["1.2", "Ḿy dog"]]
+    assert lines["reference"].tolist() == ["", "1.2"]
     assert "source" not in lines and "reference" not in concordance(bare, np.array([0]))
 
 
@@ -37,8 +37,8 @@ def test_a_stored_corpus_takes_the_latest_of_each_field(tmp_path):
     for corpus in (described(), bare):
         assert not workspace.add_corpus(corpus)
         assert metadata(workspace.corpus(bare.digest)) == ABOUT
-    workspace.add_corpus(described([{}, {"translation": "My dog"}, {}, {}, {}]))
-    assert workspace.corpus(bare.digest).about(1) == {"reference": "1.2", "translation": "My dog"}
+    workspace.add_corpus(described([{}, {"speaker": "My dog"}, {}, {}, {}]))
+    assert workspace.corpus(bare.digest).about(1) == {"reference": "1.2", "speaker": "My dog"}
 
 
 def test_damaged_metadata_is_named_and_mended_by_adding_the_corpus_again(tmp_path):

@@ -7,10 +7,10 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import takewhile
 
-from posmi_core.corpus.builder import Described
 from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.formats.conll_layers import LayerCells, SentenceComments
 from posmi_core.corpus.formats.reader import NO_TAG, Reading, split_at_spaces
-from posmi_core.corpus.metadata import REFERENCE, TRANSLATION
+from posmi_core.corpus.text import AnnotatedSentence
 from posmi_core.support.errors import quote
 
 STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
@@ -18,9 +18,6 @@ WIDTHS = (8, 10)  # CoNLL-X may leave out its last two columns
 ALIASES = {"CPOSTAG": "UPOS", "POSTAG": "XPOS"}
 NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # a multiword range, or an empty node
 DECLARATION = re.compile(r"(?i)#\s*global\.columns\s*=(.*)")
-ABOUT = re.compile(
-    r"#\s*(?:(sent_id)|(reference)|translation|text_[a-z]{2,3}|text\[[a-z]{2,3}\])\s*=(.*)"
-)
 
 
 def splitter(file: InputFile) -> Callable[[str], list[str]]:
@@ -99,22 +96,14 @@ def read(file: InputFile, tag_column: str | None, names: tuple[str, str]) -> Rea
     return Reading(_sentences(file, columns, column), name, notes)
 
 
-def _take_comment(line: str, about: dict[str, str]) -> None:
-    """A mere number is no reference."""
-    if found := ABOUT.match(line):
-        id, reference, value = found[1], found[2], found[3].strip()
-        if reference:
-            about[REFERENCE] = value
-        elif not (id and value.isdecimal()):
-            about.setdefault(REFERENCE if id else TRANSLATION, value)
-
-
 def _sentences(
     file: InputFile, columns: tuple[str, ...], column: int | None
-) -> Iterator[Described]:
+) -> Iterator[AnnotatedSentence]:
     split, width, form = splitter(file), len(columns), columns.index("FORM")
     id = columns.index("ID") if "ID" in columns else None
-    words, tags, about, coming = list[str](), list[str](), dict[str, str](), dict[str, str]()
+    layer_cells = LayerCells(columns, column)
+    words, tags, rows = list[str](), list[str](), list[list[str]]()
+    comments, next_comments = SentenceComments(), SentenceComments()
     previous, gap, any_word = 0, True, False
     for number, line in file.lines():
         row = split(line)
@@ -126,7 +115,7 @@ def _sentences(
             elif row[0].startswith("#"):
                 if declared_columns(line) not in (None, columns):
                     raise file.error(number, "the columns change here. Give each part as a file.")
-                _take_comment(line, coming)
+                next_comments.take(line)
             elif len(row) != width:
                 raise file.error(number, f"expected {width} columns but found {len(row)}.")
             elif not NOT_A_WORD.fullmatch(row[id or 0]):
@@ -139,8 +128,10 @@ def _sentences(
         if not word:
             raise file.error(number, f"the word is missing from column {form + 1}.")
         if position == 1 or (gap and position != previous + 1):
-            yield words, tags, about
-            words, tags, about, coming = [], [], coming, {}
+            yield comments.sentence(words, tags, *layer_cells.read(rows))
+            words, tags, rows = [], [], []
+            comments, next_comments = next_comments, SentenceComments()
+        rows.append(row)
         words.append(word)
         tags.append("" if tag == NO_TAG else tag)
         previous, gap, any_word = position, False, any_word or word != "_"
@@ -148,7 +139,7 @@ def _sentences(
         raise file.error(
             None, "every word is “_”. This treebank's text was withheld, usually for its licence."
         )
-    yield words, tags, about
+    yield comments.sentence(words, tags, *layer_cells.read(rows))
 
 
 def is_comment(line: str, columns: tuple[str, ...]) -> bool:

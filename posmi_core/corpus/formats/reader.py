@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from posmi_core.corpus.builder import Described, Sentence
+from posmi_core.corpus.builder import AnySentence
 from posmi_core.corpus.splitting import Splitting
 
 NO_TAG = "_"
@@ -19,9 +19,10 @@ split_at_spaces = re.compile(r"[^ \t]+").findall
 
 @dataclass(frozen=True)
 class Reading:
-    sentences: Iterator[Sentence | Described]
+    sentences: Iterator[AnySentence]
     tag_column: str | None = None
     notes: tuple[str, ...] = ()
     tiers: dict[str, str] = field(default_factory=dict)  # a sample of each, by its name
     columns: dict[str, str] = field(default_factory=dict)
     splitting: Splitting | None = None  # a Segmenter's, if one split the words
+    gloss_language: str = ""  # as the file names it, if it does
