@@ -41,9 +41,10 @@ def concordance(
         table["cluster"] = labels[positions]
     if corpus.gold:
         table["gold_tag"] = corpus.gold.spell(corpus.gold.tags[positions])
-    for name in (REFERENCE, TRANSLATION):
-        if name in corpus.metadata:
-            table[name] = [corpus.metadata[name][sentence] for sentence in sentences]
+    if REFERENCE in corpus.metadata:
+        table[REFERENCE] = [corpus.metadata[REFERENCE][sentence] for sentence in sentences]
+    if corpus.layers.translations:
+        table[TRANSLATION] = [corpus.layers.translation_of(sentence) for sentence in sentences]
     return table
 
 

@@ -4,13 +4,13 @@ import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, product
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from posmi_core.corpus.builder import CorpusBuilder
+from posmi_core.corpus.builder import sub_corpus
 from posmi_core.corpus.dictionary import gold_dictionary
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.text import Corpus
@@ -121,11 +121,9 @@ def _variants(design: Design) -> Iterator[tuple[Variant, str]]:
 
 
 def part_of(corpus: Corpus, sentences: slice, name: str) -> Corpus:
-    builder = CorpusBuilder(verbatim=True)
-    builder.add(islice(corpus.sentences(), sentences.start, sentences.stop))
-    if not len(builder):
+    if not (chosen := range(corpus.text.sentence_count)[sentences]):
         raise PosmiError(f"The corpus {quote(corpus.name)} has too few sentences to hold some out.")
-    return replace(builder.build(name), splitting=corpus.splitting)
+    return sub_corpus(corpus, chosen, name)
 
 
 class _Parts(NamedTuple):

@@ -50,7 +50,7 @@ class Workspace:
             corpora.save_corpus(folder, corpus)
             return True
         corpora.update_originals(folder, stored, corpus)
-        corpora.update_metadata(folder, stored.metadata, corpus.metadata)
+        corpora.update_metadata(folder, corpus.metadata)
         return False
 
     def corpus(self, digest: str) -> Corpus:

@@ -45,9 +45,10 @@ def token_rows(corpus: Corpus, positions: Ints) -> pd.DataFrame:
         "word": pd.array([text.words[at] for at in text.tokens[positions].tolist()], dtype="str"),
         "context": pd.array(contexts(text, positions), dtype="str"),
     }
-    for name in (REFERENCE, TRANSLATION):
-        if name in corpus.metadata:
-            columns[name] = [corpus.metadata[name][at] for at in sentences.tolist()]
+    if REFERENCE in corpus.metadata:
+        columns[REFERENCE] = [corpus.metadata[REFERENCE][at] for at in sentences.tolist()]
+    if corpus.layers.translations:
+        columns[TRANSLATION] = [corpus.layers.translation_of(at) for at in sentences.tolist()]
     return pd.DataFrame(columns)
 
 

@@ -45,8 +45,9 @@ def additions(workspace):
     """What format 3 brought."""
     return {
         "metadata": {
-            record.digest: [about for *_, about in workspace.corpus(record.digest).described()]
+            record.digest: list(map(corpus.about, range(corpus.text.sentence_count)))
             for record in workspace.corpora()
+            if (corpus := workspace.corpus(record.digest))
         },
         "answers": {run.id: posmi.answers(run).to_csv() for run in workspace.runs()},
         "checks": {run.id: len(run.corrections.checks) for run in workspace.runs()},
