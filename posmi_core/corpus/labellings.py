@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
 from posmi_core.corpus.builder import normalise
-from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.files import SAMPLE_LINES, InputFile, Line
 from posmi_core.corpus.formats.reader import split_at_spaces
-from posmi_core.corpus.formats.table import TAG_HEADERS, WORD_HEADERS, Splitter, Table, survey
+from posmi_core.corpus.tables import Table, read_table
+from posmi_core.corpus.tables.names import TAG_HEADERS, WORD_HEADERS
 from posmi_core.corpus.text import Ints, Text
 from posmi_core.support import limits
 from posmi_core.support.errors import quote
 
 UNLISTED = "unlisted"
+LABEL_HEADERS = [name for name in TAG_HEADERS if name != "gold"]
 LEAST_COVERAGE = 0.25  # of the tokens; the punctuation of any language can cover nearly as many
 PATH = re.compile(r"([01]+)[\t ]+(.+?)[\t ]+\d+\s*")
 
@@ -21,8 +24,8 @@ PATH = re.compile(r"([01]+)[\t ]+(.+?)[\t ]+\d+\s*")
 def read_labels(file: InputFile, text: Text) -> tuple[Ints, tuple[str, ...]]:
     """(N,) labels, and their names. Labels that count from 0, with few gaps, keep their numbers."""
     limits.check_limit(file.size, limits.MAX_INPUT_BYTES, "bytes (1 GB)")
-    table = survey(file)
-    lines = [_tabbed(table, line) for _, line in file.sample if line.strip()]
+    table = read_table(file)
+    lines = [line for _, line in islice(_path_lines(table), SAMPLE_LINES)]
     paths = [match[2] for line in lines if (match := PATH.fullmatch(line))]
     is_paths = 2 * len(paths) > len(lines) and not all(
         p.replace(" ", "").isdecimal() for p in paths
@@ -43,18 +46,20 @@ def read_labels(file: InputFile, text: Text) -> tuple[Ints, tuple[str, ...]]:
     return np.array([names.index(name) for name in index], np.int16)[ids], tuple(names)
 
 
-def _tabbed(table: Table, line: str) -> str:
-    """A line of paths that a spreadsheet has saved, as the tool wrote it."""
-    return "\t".join(table.split(line)) if table.separator in ",;" and table.width == 3 else line
+def _path_lines(table: Table) -> Iterator[Line]:
+    """The lines as a clustering tool wrote them, also if a spreadsheet has saved them since."""
+    if table.separator in ",;" and table.width == 3:
+        return ((number, "\t".join(row)) for number, row in table.rows() if any(row))
+    return (pair for pair in table.file.lines() if pair[1].strip())
 
 
 def _by_word(file: InputFile, table: Table, text: Text) -> list[str]:
     """A word that the file lacks, as it does below the tool's least count, gets a cluster apart."""
     found = {}
-    for number, line in file.lines():
-        if match := PATH.fullmatch(line := _tabbed(table, line)):
+    for number, line in _path_lines(table):
+        if match := PATH.fullmatch(line):
             found[normalise(match[2])] = match[1]
-        elif line.strip():
+        else:
             raise file.error(
                 number, f"expected a bit string, a word and a count, but found {quote(line)}."
             )
@@ -88,60 +93,44 @@ def coverage(text: Text, labels: Ints, names: tuple[str, ...]) -> str | None:
     )
 
 
-def _rows(file: InputFile, table: Table, text: Text) -> Iterator[tuple[int, str | None, str, bool]]:
-    """Line, word if given, label, and whether the file starts a sentence there."""
-    split: Splitter = table.split if table.width > 1 else split_at_spaces
-    word_at, label_at = table.column(WORD_HEADERS) or 0, table.column(TAG_HEADERS)
-    widths = {len(row) for row in table.rows}
-    opening = [normalise(row[word_at]) for row in table.rows[:20] if row[word_at:]]
-    worded = bool(table.header) or (
-        table.width == 2
-        and 2 * sum(w in text.index for w in opening) > len(opening)
-        and widths <= {1, 2}
-    )
-    fresh = False
-    for number, line in file.lines():
-        if number <= table.header_line:
-            continue
-        cells = split(line) if worded else split_at_spaces(line)
-        if not any(cells):
-            fresh = True
-        elif not worded:
-            yield from (
-                (number, None, cell, not at and (fresh or len(cells) > 1))
-                for at, cell in enumerate(cells)
-            )
-            fresh = len(cells) > 1
-        elif (
-            len(cells) <= max(word_at, label_at or 1)
-            or not cells[1 if label_at is None else label_at]
-        ):
-            raise file.error(number, f"expected a word and its label but found {quote(line)}.")
-        else:
-            yield (
-                number,
-                normalise(cells[word_at]),
-                cells[1 if label_at is None else label_at],
-                fresh,
-            )
-            fresh = False
+def _labels(table: Table, text: Text) -> Iterator[tuple[int, str | None, str, bool]]:
+    """Each label's line, its word if that is given, itself, and whether a sentence starts there."""
+    word, label = table.column(WORD_HEADERS) or 0, table.column(LABEL_HEADERS)
+    opening = [normalise(cell) for cell in table.cells(word)[:20]]
+    is_pairs = table.width == 2 and all(len(row) <= 2 for row in table.sample)
+    if table.header or (is_pairs and 2 * sum(w in text.index for w in opening) > len(opening)):
+        label = min(1, table.width - 1) if label is None else label
+        for number, row in table.rows():
+            if any(row) and not row[label]:
+                shown = quote(table.separator.join(row))
+                raise table.file.error(number, f"expected a word and its label but found {shown}.")
+            if any(row):
+                yield number, None if word == label else normalise(row[word]), row[label], False
+        return
+    starts = False
+    for number, line in table.file.lines():
+        cells = split_at_spaces(line)
+        for at, cell in enumerate(cells):
+            yield number, None, cell, not at and (starts or len(cells) > 1)
+        starts = len(cells) != 1
 
 
 def _by_token(file: InputFile, table: Table, text: Text) -> Iterator[str]:
     starts, position, number = set(text.offsets.tolist()), 0, 1
-    for number, word, label, fresh in _rows(file, table, text):
+    for number, word, label, starts_sentence in _labels(table, text):
         if position == len(text):
             raise file.error(
                 number, f"the corpus has only {len(text):,} tokens, and the labels go on."
             )
-        own = text.words[text.tokens[position]]
-        if word not in (None, own):
+        expected = text.words[text.tokens[position]]
+        if word not in (None, expected):
             raise file.error(
-                number, f"expected the word {quote(own)} but found {quote(word or '')}."
+                number, f"expected the word {quote(expected)} but found {quote(word or '')}."
             )
-        if fresh and word is None and position not in starts:
+        if starts_sentence and position not in starts:
             raise file.error(
-                number, f"a sentence starts here, but the corpus is within one, at {quote(own)}."
+                number,
+                f"a sentence starts here, but the corpus is within one, at {quote(expected)}.",
             )
         yield normalise(label)
         position += 1

@@ -8,7 +8,8 @@ import pandas as pd
 
 from posmi_core.analysis.tables import to_csv, to_xlsx
 from posmi_core.corpus.dictionaries import entries_as_asked
-from posmi_core.corpus.files import FileLike, Upload
+from posmi_core.corpus.files import FileLike
+from posmi_core.corpus.tables import FrameFile
 from posmi_core.store.comparing import Comparison
 from posmi_core.store.run import Run
 from posmi_core.support import disk
@@ -18,11 +19,9 @@ Output = str | os.PathLike[str] | None
 
 
 def _compared(run: Run, dictionary: FileLike | pd.DataFrame, reading: dict[str, Any]) -> Comparison:
-    if isinstance(dictionary, pd.DataFrame):
-        dictionary = Upload("The table.csv", dictionary.to_csv(index=False).encode())
-        reading = reading | {"header": True}
+    source = FrameFile(dictionary) if isinstance(dictionary, pd.DataFrame) else dictionary
     run.checkpoint()  # which says so if there is no model
-    return Comparison(run, entries_as_asked(dictionary, **reading))
+    return Comparison(run, entries_as_asked(source, **reading))
 
 
 def _checked(count: int) -> int:

@@ -95,11 +95,11 @@ def test_a_headword_is_matched_as_the_text_spells_it():
 
 def test_unusual_columns_and_markers_are_asked_for_and_can_be_named():
     content = "Sana;Merkitys;Luokka\n" + "".join(f"w{n};g{n};{'nv'[n % 2]}\n" for n in range(40))
-    with pytest.raises(PosmiError, match=r"(?s)not to be classes.*“3”: “Luokka, n, v”"):
-        listed(content)
+    with pytest.raises(PosmiError, match=r"(?s)not to be classes.*“3”: “n · v"):
+        listed(content.partition("\n")[2])
     named = listed(content, layout=Layout(word_column="sana"), tag_column="Luokka")
     assert named[:2] == [("w0", "n"), ("w1", "v")] and len(named) == 40
-    with pytest.raises(PosmiError, match=r"(?s)which column has the headwords.*“Sana”: “w0, w1"):
+    with pytest.raises(PosmiError, match=r"(?s)which column has the headwords.*“Sana”: “w0 · w1"):
         listed(content.replace("Luokka", "POS"))
     with pytest.raises(PosmiError, match=r"(?s)no marker such as.*“w”: “kiru”"):
         listed("\\w kiru\n\\p n\n")
@@ -126,7 +126,7 @@ def test_cldf_metadata_names_the_table_and_its_columns(tmp_path):
         (LIFT.replace("<lift", '<!DOCTYPE lift [<!ENTITY a "b">]><lift'), "entities"),
         ("<document><a>b</a></document>", "not a LIFT dictionary"),
         ("<lift/>", "no entries"),
-        ('Headword,POS\nkiru,n\n"tama,v\nsela,v\n', "line 3: a quotation mark opens"),
+        ('Headword,POS\nkiru,n\n"tama,v\nsela,v\n', "line 3: a quotation mark is not closed"),
         ("Headword,Gloss\nkiru,dog\n", "none of its words has a class.*“Gloss”"),
     ],
 )

@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from posmi_core.corpus.containers import Unpacker
-from posmi_core.corpus.dictionaries import cldf, grid, lift, tables, toolbox
+from posmi_core.corpus.dictionaries import cldf, lift, tables, toolbox
 from posmi_core.corpus.dictionaries.entries import Dictionary
 from posmi_core.corpus.files import FileLike, InputFile, Layout
 from posmi_core.corpus.formats import standard_format
 from posmi_core.corpus.formats.xml_files import root_tag
+from posmi_core.corpus.tables import FrameFile, read_table
+from posmi_core.corpus.tables.names import DICTIONARY_HEADERS, HEADWORD_HEADERS
 from posmi_core.support.errors import quote
 
 NO_LAYOUT = Layout()
@@ -23,10 +26,11 @@ def format_of(file: InputFile) -> str:
     return "toolbox" if toolbox.detect(file) or standard_format.detect(file) else "table"
 
 
-def shows_itself(file: InputFile) -> bool:
+def is_plainly_dictionary(file: InputFile) -> bool:
+    """Whether its format or its header is one that no text has."""
     if root := root_tag(file):
         return root == "lift"
-    return toolbox.detect(file) or grid.has_dictionary_header(file)
+    return toolbox.detect(file) or read_table(file).column(DICTIONARY_HEADERS) is not None
 
 
 def is_dictionary(source: FileLike, encoding: str = "utf-8") -> bool:
@@ -34,7 +38,7 @@ def is_dictionary(source: FileLike, encoding: str = "utf-8") -> bool:
     files = list(Unpacker(encoding, all_sheets=True).files(source))
     if any(map(cldf.is_metadata, files)):
         return any("#EntryTable" in "".join(f.blocks()) for f in files if cldf.is_metadata(f))
-    return any(map(shows_itself, _likeliest(files)))
+    return any(map(is_plainly_dictionary, _likeliest(files)))
 
 
 def _likeliest(files: list[InputFile]) -> list[InputFile]:
@@ -45,60 +49,91 @@ def _likeliest(files: list[InputFile]) -> list[InputFile]:
     return files
 
 
+class DictionaryFiles(NamedTuple):
+    files: list[InputFile]  # or sheets, that hold the entries
+    tag_column: str | None  # or marker, of their classes
+    senses: dict[str, list[str]]  # the meanings that a CLDF dataset keeps apart, by entry
+
+    def read(self, as_word_list: bool = False) -> Dictionary:
+        parts = [self._read(file, as_word_list) for file in self.files]
+        entries = (entry for part in parts for entry in part.entries)
+        notes = dict.fromkeys(note for part in parts for note in part.notes)
+        dictionary = Dictionary.of(parts[0].file, parts[0].format, entries, list(notes))
+        if not dictionary.entries:
+            raise dictionary.error("this dictionary has no entries.")
+        return replace(dictionary, gloss_language=parts[0].gloss_language).with_small_letters()
+
+    def _read(self, file: InputFile, as_word_list: bool) -> Dictionary:
+        if (format := format_of(file)) == "lift":
+            return lift.read(file)
+        if format == "toolbox":
+            return toolbox.read(file, self.tag_column)
+        if as_word_list:
+            return tables.read_word_list(file, self.senses)
+        return tables.read(file, self.tag_column, self.senses)
+
+
 def dictionary_files(
-    source: FileLike, encoding: str, layout: Layout, tag_column: str | None
-) -> list[tuple[InputFile, str | None]]:
-    """The files or sheets that hold the entries, each with the column or marker of its classes."""
+    source: FileLike | FrameFile, encoding: str, layout: Layout, tag_column: str | None
+) -> DictionaryFiles:
+    """Find a dictionary's entries in a file, a workbook, a folder or an archive."""
     unpacker = Unpacker(encoding, all_sheets=True)
-    files = list(unpacker.files(source))
+    files = list[InputFile]([source] if isinstance(source, FrameFile) else unpacker.files(source))
+    wanted = _likeliest(files)
     if metadata := next(filter(cldf.is_metadata, files), None):
         table = cldf.entry_table(metadata)
         name = PurePath(table.url).name
         if len(files) == 1 and isinstance(metadata.again, Path):
-            files = list(unpacker.files(metadata.again.with_name(name)))
-        if not (files := [file for file in files if PurePath(file.name).name == name]):
+            beside = filter(Path.is_file, map(metadata.again.with_name, (name, cldf.SENSES)))
+            files = [file for path in beside for file in unpacker.files(path)]
+        if not (wanted := [file for file in files if PurePath(file.name).name == name]):
             raise metadata.error(None, f"its entries are in {quote(name)}. Give that file.")
         layout = replace(layout, word_column=layout.word_column or table.headword)
         tag_column = tag_column or table.word_class
-    if len(files := _likeliest(files)) > 1:
-        plain = list(filter(shows_itself, files))
-        files = plain or list(filter(grid.has_header, files)) or files[:1]
-    for file in files:
+    if len(wanted) > 1:
+        plain = list(filter(is_plainly_dictionary, wanted))
+        wanted = plain or list(filter(_names_headwords, wanted)) or wanted[:1]
+    for file in wanted:
         file.layout = layout
-    return [(file, tag_column) for file in files]
+    return DictionaryFiles(wanted, tag_column, cldf.read_senses(files))
 
 
-def _read(file: InputFile, tag_column: str | None) -> Dictionary:
-    format = format_of(file)
-    if format == "lift":
-        return lift.read(file)
-    return toolbox.read(file, tag_column) if format == "toolbox" else tables.read(file, tag_column)
+def _names_headwords(file: InputFile) -> bool:
+    return read_table(file).column(HEADWORD_HEADERS) is not None
 
 
 def read_entries(
-    source: FileLike,
+    source: FileLike | FrameFile,
     encoding: str = "utf-8",
     layout: Layout = NO_LAYOUT,
     tag_column: str | None = None,
 ) -> Dictionary:
     """layout and tag_column: where headwords and classes are, if their names are unusual."""
-    files = dictionary_files(source, encoding, layout, tag_column)
-    parts = [_read(*file) for file in files]
-    entries = (entry for part in parts for entry in part.entries)
-    notes = dict.fromkeys(note for part in parts for note in part.notes)
-    dictionary = Dictionary.of(parts[0].file, parts[0].format, entries, list(notes))
-    if not dictionary.entries:
-        raise dictionary.error("this dictionary has no entries.")
-    return dictionary.with_small_letters()
+    return dictionary_files(source, encoding, layout, tag_column).read()
+
+
+class WordMeanings(NamedTuple):
+    meanings: dict[str, tuple[str, ...]]  # by word
+    language: str  # of the meanings; empty if the file does not say
+
+
+def read_meanings(source: FileLike | FrameFile, encoding: str = "utf-8") -> WordMeanings:
+    """Read a list of words with their meanings, in any format of a dictionary."""
+    dictionary = dictionary_files(source, encoding, NO_LAYOUT, None).read(as_word_list=True)
+    if not (meanings := dictionary.meanings()):
+        raise dictionary.error(
+            "none of its words has a meaning. A table needs a column such as Gloss."
+        )
+    return WordMeanings(meanings, dictionary.gloss_language)
 
 
 def entries_as_asked(
-    source: FileLike,
+    source: FileLike | FrameFile,
     encoding: str = "utf-8",
     word_column: str | int | None = None,
     header: bool | None = None,
     tag_column: str | int | None = None,
 ) -> Dictionary:
-    """The same, with the arguments of `read_corpus`."""
+    """Read a dictionary, with the arguments that `read_corpus` has."""
     column = None if tag_column is None else str(tag_column).strip().lower()
     return read_entries(source, encoding, Layout.of(None, word_column, header), column)

@@ -1,10 +1,13 @@
 """A CLDF dataset's metadata, which names the table of its entries, and its columns."""
 
 import json
+from collections import defaultdict
 from typing import NamedTuple
 
 from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.tables import read_table
 
+SENSES = "senses.csv"
 LARGEST = 2**24  # bytes
 
 
@@ -31,3 +34,14 @@ def entry_table(file: InputFile) -> EntryTable:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise file.error(None, "this is not the metadata of a CLDF dataset.") from None
     raise file.error(None, "this CLDF dataset has no table of entries.")
+
+
+def read_senses(files: list[InputFile]) -> dict[str, list[str]]:
+    """Return the meanings in a dataset's table of senses, if it has one, by their entry's id."""
+    senses = defaultdict[str, list[str]](list)
+    for table in (read_table(file) for file in files if file.name.lower().endswith(SENSES)):
+        entry, meaning = table.column(["entryid"]), table.column(["description"])
+        if entry is not None and meaning is not None:
+            for _, row in table.rows():
+                senses[row[entry]].append(row[meaning])
+    return senses

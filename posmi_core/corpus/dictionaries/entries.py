@@ -1,6 +1,7 @@
 """A dictionary's entries, whatever file they came from."""
 
-from collections import Counter
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -62,6 +63,7 @@ class Entry:
     kind: Kind
     spellings: tuple[str, ...] = ()  # in other writing systems, and its citation form
     variants: tuple[str, ...] = ()  # which the dictionary does not lack, but which teach nothing
+    glosses: tuple[str, ...] = ()  # of its senses, in one language; or else their definitions
     capitalised: bool = False  # whether any capital is only the dictionary's style
 
     @classmethod
@@ -72,6 +74,7 @@ class Entry:
         line: int,
         variants: Iterable[str] = (),
         morph_type: str = "",
+        glosses: Iterable[str] = (),
     ) -> "Entry":
         """spellings: the headword first. morph_type: as FLEx names it."""
         if (morph_type := morph_type.lower()).endswith("fix"):
@@ -85,6 +88,7 @@ class Entry:
             _kind(morph_type) or kind_of(headword),
             tuple(dict.fromkeys(other for other in others if other not in ("", headword))),
             tuple(filter(None, map(tidied, variants))),
+            tuple(dict.fromkeys(filter(None, (" ".join(tidied(g).split()) for g in glosses)))),
         )
 
     def word_in(self, words: Container[str]) -> str | None:
@@ -102,6 +106,7 @@ class Dictionary:
     format: str
     entries: tuple[Entry, ...]
     notes: tuple[str, ...] = ()  # on how it was read
+    gloss_language: str = ""  # empty if the file does not say
 
     @classmethod
     def of(
@@ -125,7 +130,9 @@ class Dictionary:
         """`Noun`, `noun` and `noun.` become the commonest of them."""
         usual: dict[str, str] = {}
         names = {
-            name: usual.setdefault(name.casefold().removesuffix("."), name)
+            name: usual.setdefault(
+                unicodedata.normalize("NFKC", name).casefold().rstrip(".") or name, name
+            )
             for name, _ in self.classes.most_common()
         }
         if not (merged := [f"{old} as {new}" for old, new in names.items() if old != new]):
@@ -155,6 +162,16 @@ class Dictionary:
                 yield word, entry
             elif entry.kind == "word" or (spaced and entry.kind == "phrase"):
                 yield entry.headword, entry
+
+    def meanings(self) -> dict[str, tuple[str, ...]]:
+        """Return the glosses of each spelling, with those of its homographs."""
+        meanings = defaultdict[str, dict[str, None]](dict)
+        for entry in (entry for entry in self.entries if entry.glosses):
+            for form in (entry.headword, *entry.spellings, *entry.variants):
+                meanings[form.lower() if entry.capitalised else form] |= dict.fromkeys(
+                    entry.glosses
+                )
+        return {form: tuple(glosses) for form, glosses in meanings.items()}
 
     def counts(self) -> dict[str, int]:
         kinds = Counter(entry.kind for entry in self.entries)

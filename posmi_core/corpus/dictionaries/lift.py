@@ -1,6 +1,9 @@
 """LIFT, in which FLEx, WeSay and The Combine exchange dictionaries."""
 
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 
 from posmi_core.corpus.dictionaries.entries import (
     Dictionary,
@@ -14,16 +17,35 @@ from posmi_core.corpus.formats.xml_files import Element, elements
 
 def entry_elements(file: InputFile) -> Iterator[tuple[Entry, Element]]:
     """Without the entries that were deleted, or that have no headword."""
+    language = gloss_language(file)
     for element in elements(file, "entry"):
         forms = _forms(element, "lexical-unit") + _forms(element, "citation")
         if forms and not element.get("dateDeleted"):
-            classes = filter(None, map(own_class, senses(element)))
-            variants = _forms(element, "variant")
-            yield Entry.of(forms, classes, element.line, variants, _morph_type(element)), element
+            classes = filter(None, map(users_class, senses(element)))
+            variants, morph_type = _forms(element, "variant"), _morph_type(element)
+            glosses = (_gloss(sense, language) for sense in senses(element))
+            yield Entry.of(forms, classes, element.line, variants, morph_type, glosses), element
 
 
 def read(file: InputFile) -> Dictionary:
-    return Dictionary.of(file.name, "lift", (entry for entry, _ in entry_elements(file)))
+    dictionary = Dictionary.of(file.name, "lift", (entry for entry, _ in entry_elements(file)))
+    return replace(dictionary, gloss_language=gloss_language(file))
+
+
+def _meanings(sense: Element) -> list[Element]:
+    return sense.children("gloss") + sense.find("definition", "form")
+
+
+def gloss_language(file: InputFile) -> str:
+    """Return the language in which most of the first entries give their meanings."""
+    opening = (sense for entry in islice(elements(file, "entry"), 500) for sense in senses(entry))
+    counts = Counter(meaning.get("lang") for sense in opening for meaning in _meanings(sense))
+    return max(counts, key=counts.__getitem__, default="")
+
+
+def _gloss(sense: Element, language: str) -> str:
+    found = (m.text for m in _meanings(sense) if language in ("", m.get("lang")))
+    return next(filter(str.strip, found), "")
 
 
 def senses(parent: Element) -> Iterator[Element]:
@@ -36,7 +58,7 @@ def written_class(sense: Element) -> str:
     return next((tidied(info.get("value")) for info in sense.children("grammatical-info")), "")
 
 
-def own_class(sense: Element) -> str:
+def users_class(sense: Element) -> str:
     """A guess becomes the user's own when they change it, or delete its note."""
     guesses = {guessed_class(note.text) for note in sense.children("note")}
     return "" if (name := written_class(sense)) in guesses else name

@@ -11,14 +11,20 @@ from posmi_core.support.errors import ChoiceError, quote
 HEADWORDS = ("lx", "lex", "hw", "lexeme", "headword", "lemma")
 TEXTS = ("tx", "t", "ref", "mb")
 CLASSES = ("ps", "pos", "pn", "cat", "wc")
+GLOSSES = (
+    ("ge", "gl", "g", "gls", "gloss", "de", "def"),
+    ("gn", "dn"),
+    ("gr", "dr"),
+)  # by language
 SUBENTRY, CITATION, VARIANTS, GUESS = "se", "lc", ("va", "a"), "posmi"
 
 
-class Markers(NamedTuple):
+class EntryMarkers(NamedTuple):
     """As the file spells them."""
 
     headword: str
     word_class: str
+    glosses: tuple[str, ...]  # in one language. An entry takes the first that it has
 
 
 def detect(file: InputFile) -> bool:
@@ -27,7 +33,7 @@ def detect(file: InputFile) -> bool:
     return next((marker for marker in found if marker in HEADWORDS + TEXTS), None) in HEADWORDS
 
 
-def markers(file: InputFile, tag_column: str | None) -> Markers:
+def markers(file: InputFile, tag_column: str | None) -> EntryMarkers:
     samples: dict[str, str] = {}
     for field in fields(file):
         if not samples.get(field.marker):
@@ -51,21 +57,23 @@ def markers(file: InputFile, tag_column: str | None) -> Markers:
             "that of its classes:",
             samples,
         )
-    return Markers(headword, find(tag_column, CLASSES) or CLASSES[0])
+    glosses = next((group for group in GLOSSES if find(None, group)), ())
+    return EntryMarkers(headword, find(tag_column, CLASSES) or CLASSES[0], glosses)
 
 
-def entry_fields(file: InputFile, own: Markers) -> Iterator[tuple[Entry, list[Field]]]:
+def entry_fields(file: InputFile, used: EntryMarkers) -> Iterator[tuple[Entry, list[Field]]]:
     """A subentry is an entry too, and the classes below it are its own."""
-    beginnings = {own.headword, SUBENTRY, SUBENTRY.upper()}
+    beginnings = {used.headword, SUBENTRY, SUBENTRY.upper()}
     for record in records(fields(file), beginnings):
         if record[0].marker in beginnings and record[0].value:
             guesses = {guessed_class(value) for value in _values(record, GUESS)}
-            written = [value for value in _values(record, own.word_class) if value not in guesses]
+            written = [value for value in _values(record, used.word_class) if value not in guesses]
             entry = Entry.of(
                 [record[0].value, *_values(record, CITATION)],
                 [name for value in written for name in listed_classes(value)],
                 record[0].line,
                 _values(record, *VARIANTS),
+                glosses=next(filter(any, (_values(record, m) for m in used.glosses)), ()),
             )
             yield entry, record
 
@@ -75,7 +83,7 @@ def _values(record: list[Field], *wanted: str) -> list[str]:
 
 
 def read(file: InputFile, tag_column: str | None) -> Dictionary:
-    own = markers(file, tag_column)
-    note = f"Headwords come from \\{own.headword}, and classes from \\{own.word_class}."
-    entries = (entry for entry, _ in entry_fields(file, own))
+    used = markers(file, tag_column)
+    note = f"Headwords come from \\{used.headword}, and classes from \\{used.word_class}."
+    entries = (entry for entry, _ in entry_fields(file, used))
     return Dictionary.of(file.name, "toolbox", entries, [note]).with_one_spelling_of_classes()

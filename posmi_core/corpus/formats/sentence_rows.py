@@ -6,29 +6,28 @@ from dataclasses import replace
 
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats import plain
-from posmi_core.corpus.formats.headers import (
-    CLDF_TEXT,
-    REFERENCE_HEADERS,
-    TRANSLATION_HEADERS,
-    headed,
-)
 from posmi_core.corpus.formats.reader import NO_COLUMN, Reading
 from posmi_core.corpus.formats.sizing import refuse_long
-from posmi_core.corpus.formats.table import SEPARATORS, TAG_HEADERS, header_key, is_comment
-from posmi_core.corpus.formats.text_column import text_column
 from posmi_core.corpus.formats.tiers import listed
 from posmi_core.corpus.formats.transcripts import Utterance, aligned, as_written, transcript_of
+from posmi_core.corpus.tables import read_table
+from posmi_core.corpus.tables.names import (
+    CLDF_TEXT,
+    REFERENCE_HEADERS,
+    TAG_HEADERS,
+    TRANSLATION_HEADERS,
+)
+from posmi_core.corpus.tables.text_column import text_column
 from posmi_core.support.errors import quote
 
-ALIGNED_HEADERS = (*TAG_HEADERS, "postags", "labels")
 VERSE_HEADERS = ("book", "chapter", "verse")
 WORDS = re.compile(r"[^ \t\n]+").findall
 
 
 class SentenceRows:
     def __init__(self, file: InputFile, tag_column: str | None) -> None:
-        self.file, self.table = file, (table := headed(file, tag_column))
-        self.text = text_column(file, table, tag_column) or 0
+        self.file, self.table = file, (table := read_table(file, tag_column))
+        self.text = text_column(table, tag_column) or 0
         self.tag = self._tag_column(tag_column)
         verse = [c for key in VERSE_HEADERS if (c := table.column([key])) is not None]
         self.reference = verse if len(verse) > 1 else [table.column(REFERENCE_HEADERS)]
@@ -41,8 +40,7 @@ class SentenceRows:
 
     def _translation_column(self) -> int | None:
         table = self.table
-        keys = [header_key(name) for name in table.header]
-        named = [c for c, key in enumerate(keys) if "translation" in key or key == "english"]
+        named = [c for c, key in enumerate(table.keys) if "translation" in key or key == "english"]
         found = (table.column(TRANSLATION_HEADERS), *named)
         return next((column for column in found if column not in (None, self.text)), None)
 
@@ -51,9 +49,9 @@ class SentenceRows:
         if asked == NO_COLUMN:
             return None
         table = self.table
-        column = table.named(asked) if asked else table.column(ALIGNED_HEADERS)
+        column = table.named(asked) if asked else table.column(TAG_HEADERS)
         if column is not None and column != self.text:
-            rows = [r for r in table.rows if len(r) > max(column, self.text) and r[column]]
+            rows = [r for r in table.sample if len(r) > max(column, self.text) and r[column]]
             rows = [row for row in rows if " " in row[self.text]]
             fitting = [r for r in rows if aligned(WORDS(r[self.text]), _listed(r[column]))]
             if len(fitting) > (0 if asked else 0.8 * len(rows)):
@@ -65,24 +63,13 @@ class SentenceRows:
 
     def utterances(self) -> Iterator[Utterance[int]]:
         """Each has its row's first line for a place."""
-        table, header = self.table, list(self.table.header)
-        for number, line in table.records(self.file):
-            if number <= table.header_line or is_comment(line, table.separator):
+        for number, row in self.table.rows(self.text, needed=self.text + 1):
+            if not any(row):
                 continue
-            row = table.split(line)
-            if not any(row) or row == header:
-                continue
-            if len(row) <= self.text or any(row[table.width :]):
-                raise self.file.error(
-                    number,
-                    f"expected {table.width} columns separated by {SEPARATORS[table.separator]} "
-                    f"but found {len(row)} in {quote(line)}. A cell that holds the separator "
-                    "needs quotation marks around it.",
-                )
             words = WORDS(row[self.text])
             tags = aligned(words, _listed(_cell(row, self.tag))) if self.tag is not None else None
             reference = " ".join(_cell(row, column) for column in self.reference)
-            about = (" ".join(own.split()) for own in (reference, _cell(row, self.translation)))
+            about = (" ".join(cell.split()) for cell in (reference, _cell(row, self.translation)))
             yield Utterance(words, tags or [], next(about), next(about), number, self.tokenised)
 
 
@@ -100,7 +87,7 @@ def read(file: InputFile, tag_column: str | None) -> Reading:
     table = rows.table
     refuse_long(file, (len(utterance.words) for utterance in rows.utterances()))
     notes = [f"The sentences are in column {quote(table.name(rows.text))}."]
-    notes += [f"Line {table.header_line} is a header."] * bool(table.header)
+    notes += table.header_notes
     if rows.translation is not None:
         notes.append(f"Their translations are in {quote(table.name(rows.translation))}.")
     language = table.column(["languageid"])
@@ -111,4 +98,4 @@ def read(file: InputFile, tag_column: str | None) -> Reading:
         reading = transcript_of(file, rows.utterances(), tag, notes).reading()
     else:
         reading = as_written(rows.utterances(), table.cells(rows.text), file, notes)
-    return replace(reading, columns=table.samples())
+    return replace(reading, columns=table.previews())

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate
 
 from posmi_core.corpus.files import InputFile
-from posmi_core.corpus.formats.table import HEADER_DEPTH
+from posmi_core.corpus.tables.headers import HEADER_DEPTH
 from posmi_core.support import limits
 
 Count = Callable[[str], int]

@@ -1,15 +1,16 @@
 """The user's own text or dictionary, written again with classes added."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
+from posmi_core.analysis.tables import to_csv
 from posmi_core.corpus.containers import Unpacker
 from posmi_core.corpus.dictionaries import dictionary_files, is_dictionary
 from posmi_core.corpus.files import FileLike, InputFile, Layout, Upload
+from posmi_core.corpus.tables.frames import FIRST_LINE, FrameFile
 from posmi_core.exports.filling import new_columns
 from posmi_core.exports.filling.filler import PROBABILITY, TAG, Guess, Request
 from posmi_core.exports.filling.fillers import filler_for
@@ -19,7 +20,6 @@ from posmi_core.store.run import Run
 from posmi_core.support import disk
 from posmi_core.support.errors import ReadError
 
-LINE_END = re.compile(r"\r\n?|\n")
 UNNAMED = (
     "Some of the run's classes have no name, so their numbers were written. Name the clusters, or "
     "teach the run your own classes, and fill the file again."
@@ -35,7 +35,30 @@ class FilledFile:
     notes: tuple[str, ...]
 
     def table(self) -> pd.DataFrame:
-        return pd.DataFrame(self.guesses, columns=["line", "word", TAG, PROBABILITY])
+        return guess_table(self.guesses)
+
+
+def guess_table(guesses: list[Guess]) -> pd.DataFrame:
+    return pd.DataFrame(guesses, columns=["line", "word", TAG, PROBABILITY])
+
+
+def _column_key(tag_column: str | int | None) -> str | None:
+    return None if tag_column is None else str(tag_column).strip().lower()
+
+
+def _fill_frame(
+    source: Run | Model,
+    frame: pd.DataFrame,
+    layout: Layout,
+    format: str | None,
+    tag_column: str | int | None,
+) -> pd.DataFrame:
+    file = FrameFile(frame)
+    file.layout, file.like = layout, model_of(source).splitting
+    request = Request(source, file, _column_key(tag_column), file)
+    added = guess_table(filler_for(request, format).fill(request).guesses).set_index("line")
+    added = added.reindex(range(FIRST_LINE, FIRST_LINE + len(frame)))
+    return frame.assign(**{name: added[name].to_numpy() for name in (TAG, PROBABILITY)})
 
 
 def fill_file(
@@ -54,19 +77,20 @@ def fill_file(
     is_workbook = parts[0].sheet is not None and parts[0].name.startswith(f"{whole.name}, ")
     if not is_workbook and (len(parts) > 1 or parts[0].again != whole.again):
         raise whole.error(None, "posmi cannot write into an archive or a document. Unpack it.")
-    column = None if tag_column is None else str(tag_column).strip().lower()
+    column = _column_key(tag_column)
     if is_workbook and (format == "dictionary" or (not format and is_dictionary(again))):
-        parts = [file for file, _ in dictionary_files(again, encoding, layout, column)]
+        parts = dictionary_files(again, encoding, layout, column).files
     data, sheets, guesses, kept, notes = b"", {}, list[Guess](), 0, list[str]()
     for file in parts:
         file.layout, file.like = layout, model.splitting
         filler = filler_for(request := Request(source, file, column, again), format)
         filled = filler.fill(request)
         guesses, kept, notes = guesses + filled.guesses, kept + filled.kept, [*notes, *filled.notes]
+        notes += file.notes
         if not isinstance(filled.into, bytes):
-            cells = new_columns.new_cells(file, filled.into, filled.guesses)
+            cells = new_columns.new_cells(filled.into, filled.guesses)
             if file.sheet is None:
-                data = new_columns.in_text(file, filled.into, cells)
+                data = new_columns.in_text(filled.into, cells)
             else:
                 sheets[file.sheet] = cells
         elif is_workbook:
@@ -113,21 +137,13 @@ def fill(
         >>> list(posmi.fill(run, table))
         ['sentence', 'word', 'posmi_tag', 'posmi_probability']
     """
-    if isinstance(file, pd.DataFrame):
-        given: FileLike = Upload("The table.csv", file.to_csv(index=False).encode())
-        encoding, header = "utf-8", True
-    else:
-        given = file
     layout = Layout.of(tier, word_column, header)
-    filled = fill_file(run, given, layout, format, encoding, tag_column)
+    if isinstance(file, pd.DataFrame):
+        table = _fill_frame(run, file, layout, format, tag_column)
+        if output is not None:
+            disk.write_output(output, [to_csv(table)])
+        return table
+    filled = fill_file(run, file, layout, format, encoding, tag_column)
     if output is not None:
         disk.write_output(output, [filled.data])
-    if not isinstance(file, pd.DataFrame):
-        return filled.table()
-    # Each row of the DataFrame began a line, and its cells may hold more line ends.
-    lengths = file.map(lambda cell: len(LINE_END.findall(cell)) if isinstance(cell, str) else 0)
-    spans = lengths.sum(axis=1).to_numpy() + 1
-    first = 2 + sum(len(LINE_END.findall(str(name))) for name in file.columns)
-    added = filled.table().drop_duplicates("line").set_index("line")
-    added = added.reindex(first + spans.cumsum() - spans)
-    return file.assign(**{name: added[name].to_numpy() for name in (TAG, PROBABILITY)})
+    return filled.table()

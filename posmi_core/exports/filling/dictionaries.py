@@ -7,8 +7,6 @@ from typing import TypeVar
 
 from posmi_core.corpus.dictionaries import lift, read_entries, tables, toolbox
 from posmi_core.corpus.dictionaries.entries import Entry, guess_note, guessed_class
-from posmi_core.corpus.dictionaries.grid import grid_of
-from posmi_core.corpus.formats.reader import NO_COLUMN
 from posmi_core.corpus.formats.standard_format import Field
 from posmi_core.corpus.formats.xml_files import Element
 from posmi_core.exports.filling.filler import Filled, Guess, Request
@@ -62,9 +60,9 @@ def _note(guess: WordGuess) -> str:
 
 
 def fill_table(request: Request) -> Filled:
-    grid = grid_of(request.file, request.tag_column)
-    _, filled = _guessed(request, tables.entry_rows(grid, request.tag_column != NO_COLUMN))
-    return replace(filled, into=grid.table())
+    rows = tables.EntryRows(request.file, request.tag_column)
+    _, filled = _guessed(request, ((entry, None) for entry in rows.entries()))
+    return replace(filled, into=rows.table)
 
 
 def fill_toolbox(request: Request) -> Filled:

@@ -11,8 +11,8 @@ from posmi_core.analysis.tokens import token_table
 from posmi_core.corpus.builder import CorpusBuilder
 from posmi_core.corpus.files import FileLike, InputFile
 from posmi_core.corpus.formats import detect
-from posmi_core.corpus.formats.table import Table
 from posmi_core.corpus.invisible import clean_word
+from posmi_core.corpus.tables import FrameFile, Table
 from posmi_core.model.model import Model
 from posmi_core.queries import model_of
 from posmi_core.store.run import Run
@@ -32,7 +32,7 @@ class Request:
     source: Run | Model
     file: InputFile  # with the user's layout, and the model's splitting
     tag_column: str | None  # where the user's own classes are, in lower case
-    whole: FileLike  # the file again, or the workbook that it is a sheet of
+    whole: FileLike | FrameFile  # the file again, or the workbook that it is a sheet of
 
     @cached_property
     def text_format(self) -> str:
@@ -48,7 +48,7 @@ class Request:
         builder.add((words, [""] * len(words)) for words in sentences)
         table = token_table(model_of(self.source), builder.build())
         found = zip(table["label"].tolist(), np.round(table["probability"], 3), strict=True)
-        return [next(found) if own else ("", 0.0) for own in seen]
+        return [next(found) if visible else ("", 0.0) for visible in seen]
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from posmi_core.corpus.dictionaries import format_of, shows_itself
+from posmi_core.corpus.dictionaries import format_of, is_plainly_dictionary
 from posmi_core.corpus.dictionaries.tables import is_word_list
 from posmi_core.corpus.formats import FORMATS, standard_format
 from posmi_core.corpus.formats.xml_files import root_tag
@@ -16,11 +16,11 @@ def _is_read_as(format: str, request: Request) -> bool:
 
 
 def _is_dictionary(format: str, request: Request) -> bool:
-    return shows_itself(request.file) and format_of(request.file) == format
+    return is_plainly_dictionary(request.file) and format_of(request.file) == format
 
 
 def _is_table_of_entries(request: Request) -> bool:
-    if shows_itself(request.file):
+    if is_plainly_dictionary(request.file):
         return True
     try:
         if request.text_format not in ("columns", "sentences", "tokenised", "text"):

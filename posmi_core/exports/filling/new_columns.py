@@ -10,22 +10,19 @@ from openpyxl.utils import column_index_from_string, get_column_letter
 
 from posmi_core.analysis.tables import FORMULA_STARTS
 from posmi_core.corpus.files import InputFile, Upload
-from posmi_core.corpus.formats.table import Table, is_comment
 from posmi_core.corpus.formats.xml_files import Element, elements
+from posmi_core.corpus.tables import Table
+from posmi_core.corpus.tables.dialects import QUOTED
 from posmi_core.exports.filling.filler import PROBABILITY, TAG, Guess
 from posmi_core.exports.filling.splicing import Lines, Markup, escaped, start_tag
 
 Cells = dict[int, str | float]  # by their columns, from 0
 
 
-def new_cells(file: InputFile, table: Table, guesses: list[Guess]) -> dict[int, Cells]:
+def new_cells(table: Table, guesses: list[Guess]) -> dict[int, Cells]:
     """By the row's line. Columns that an earlier filling added are used again."""
-    rows = (
-        (number, table.split(line))
-        for number, line in table.records(file)
-        if number >= table.header_line and not is_comment(line, table.separator)
-    )
-    widths = {number: len(row) for number, row in rows if any(row) or len(row) > 1}
+    rows = ((line, row) for line, row, _ in table.records() if line >= table.header_line)
+    widths = {line: len(row) for line, row in rows if len(row) > 1 or "".join(row).strip()}
     header = list(table.header)
     header += [""] * (max(widths.values(), default=0) - len(header))
     header += [name for name in (TAG, PROBABILITY) if name not in header]
@@ -38,9 +35,9 @@ def new_cells(file: InputFile, table: Table, guesses: list[Guess]) -> dict[int, 
     return cells
 
 
-def in_text(file: InputFile, table: Table, cells: Mapping[int, Cells]) -> bytes:
-    lines, separator = Lines(file), table.separator
-    for number, record in table.records(file):
+def in_text(table: Table, cells: Mapping[int, Cells]) -> bytes:
+    lines, separator = Lines(table.file), table.separator
+    for number, _, record in table.records():
         if number not in cells:
             continue
         last = number + record.count("\n")
@@ -58,16 +55,9 @@ def _written_cells(record: str, table: Table) -> list[str]:
     """With their quotation marks and their spaces."""
     if table.separator == " ":
         return [cell[cell.startswith(" ") :] for cell in re.findall(r"[ \t]*[^ \t]+", record)]
-    if table.width == 1 and len(table.split(record)) == 1:
-        bare = table.separator in record and not re.fullmatch(r'\s*"(?:[^"]|"")*"\s*', record)
-        return [_quoted(record) if bare else record]
     mark = re.escape(table.separator)
-    quoted = r'(?: *"(?:[^"]|"")*+")?' * table.quoted
+    quoted = f"(?: *{QUOTED})?" * table.dialect.quoted
     return re.findall(rf"{mark}({quoted}[^{mark}]*)", table.separator + record)
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
 
 
 def _cell(value: str | float, table: Table) -> str:
@@ -77,7 +67,8 @@ def _cell(value: str | float, table: Table) -> str:
         return "_".join(value.split())
     text = " ".join(value.split())
     text = "'" * bool(text[1:] and text.startswith(FORMULA_STARTS)) + text
-    return _quoted(text) if table.quoted and (table.separator in text or '"' in text) else text
+    needs_quotes = table.dialect.quoted and (table.separator in text or '"' in text)
+    return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 
 
 def in_workbook(file: InputFile, sheets: Mapping[str, Mapping[int, Cells]]) -> bytes:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.elan.annotations import Annotation, Tier, Timeline
-from posmi_core.corpus.formats.headers import share_of_phrases
-from posmi_core.corpus.formats.table import HEADER_DEPTH, Table, header_key, parsings
 from posmi_core.corpus.formats.tiers import Role, role_of
+from posmi_core.corpus.tables.headers import HEADER_DEPTH
+from posmi_core.corpus.tables.names import header_key
+from posmi_core.corpus.tables.table import Table, candidate_tables, share_of_phrases
 from posmi_core.support.errors import quote
 
 TIME = re.compile(r"(?:(\d{1,4}):(\d\d):)?(\d{1,12})(?:[.,](\d{1,3})|(:\d\d))?")
@@ -20,7 +21,7 @@ FILE_HEADERS = ("file", "filepath", "filename")
 RECORDING = 10**10  # milliseconds between the files of one export, to keep them in order
 
 
-class Shape(NamedTuple):
+class ExportShape(NamedTuple):
     table: Table  # with a header only if each tier has a column
     times: list[int]  # which the user may have left out
     end: int
@@ -36,8 +37,8 @@ def _milliseconds(cell: str) -> int:
     return 1_000 * whole + int((fraction or "").ljust(3, "0"))
 
 
-def shape_of(file: InputFile) -> Shape | None:
-    for table in parsings(file):
+def shape_of(file: InputFile) -> ExportShape | None:
+    for table in candidate_tables(file):
         if table.separator != " " and (
             shape := _by_columns(table) or _by_rows(table) or _untimed(table)
         ):
@@ -45,8 +46,8 @@ def shape_of(file: InputFile) -> Shape | None:
     return None
 
 
-def _by_columns(table: Table) -> Shape | None:
-    for depth, row in enumerate(table.rows[:HEADER_DEPTH]):
+def _by_columns(table: Table) -> ExportShape | None:
+    for depth, row in enumerate(table.sample[:HEADER_DEPTH]):
         times = [column for column, name in enumerate(row) if TIME_HEADER.match(name)]
         keys = {header_key(name) for name in row}
         if not len(row) > len(times) > 1 or keys & {"tier", "tiername"}:
@@ -55,16 +56,16 @@ def _by_columns(table: Table) -> Shape | None:
             times.sort(key=lambda c: (row[c][:3].lower() != "beg", row[c][:3].lower() != "end"))
             kinds = [row[column].partition(" - ")[0] for column in times]
             ends = (c for c, kind in zip(times, kinds, strict=True) if kind != kinds[0])
-            return Shape(table.headed_by(depth), times, next(ends, times[0]))
+            return ExportShape(table.headed_by(depth), times, next(ends, times[0]))
     return None
 
 
-def _by_rows(table: Table) -> Shape | None:
+def _by_rows(table: Table) -> ExportShape | None:
     """Whole numbers are times only if they add up, and other numbers if they run forwards."""
-    rows = [row for row in table.rows if len(row) > 2 and not MEDIA.match(row[0])]
+    rows = [row for row in table.sample if len(row) > 2 and not MEDIA.match(row[0])]
     rows = rows[not any(map(TIME.fullmatch, rows[0])) :] if rows else []  # a header
     first = next((c for c in (1, 2) if rows and all(TIME.fullmatch(r[c]) for r in rows)), None)
-    if first is None or 2 * len(rows) < len(table.rows) - HEADER_DEPTH:
+    if first is None or 2 * len(rows) < len(table.sample) - HEADER_DEPTH:
         return None
     times = [first]
     while all(len(row) > times[-1] + 1 and TIME.fullmatch(row[times[-1] + 1]) for row in rows):
@@ -76,28 +77,27 @@ def _by_rows(table: Table) -> Shape | None:
     forwards = len(same) > 1 and all(span[0] <= span[1] for span in spans)
     names = {row[0] for row in rows}
     few = len(names) <= max(0.8 * len(rows), 1) or all("@" in name for name in names)
-    few |= any(TIME_HEADER.match(cell) for row in table.rows[:HEADER_DEPTH] for cell in row[1:])
+    few |= any(TIME_HEADER.match(cell) for row in table.sample[:HEADER_DEPTH] for cell in row[1:])
     timed = adding_up or (":" in kinds[0] and few) or (kinds[0] and forwards and few)
     worded = any(any(row[times[-1] + 1 :]) for row in rows) and not any(map(str.isdecimal, names))
-    return Shape(table, times, same[min(1, len(same) - 1)]) if timed and worded else None
+    return ExportShape(table, times, same[min(1, len(same) - 1)]) if timed and worded else None
 
 
-def _untimed(table: Table) -> Shape | None:
+def _untimed(table: Table) -> ExportShape | None:
     """A tier's name, perhaps a speaker, and an annotation. The rows of each tier stand together."""
-    rows = [row for row in table.rows if not MEDIA.match(row[0])]
+    rows = [row for row in table.sample if not MEDIA.match(row[0])]
     names = [name for name, _ in groupby(row[0] for row in rows)]
     grouped = len(set(names)) == len(names) <= len(rows) / 2 and table.width in (2, 3)
     spoken = [row[-1] for row in rows if role_of(row[0]) is Role.TEXT and len(row) == table.width]
     found = grouped and len(spoken) > 1 and share_of_phrases(spoken) > 0.5
-    return Shape(table, [], 0) if found else None
+    return ExportShape(table, [], 0) if found else None
 
 
-def _rows(file: InputFile, shape: Shape) -> Iterator[tuple[int, list[str], int, int]]:
+def _rows(file: InputFile, shape: ExportShape) -> Iterator[tuple[int, list[str], int, int]]:
     """Each with its line, its start and its end."""
     table, begun = shape.table, False
-    for number, line in table.records(file):
-        row = table.split(line)
-        if number <= table.header_line or not any(row) or MEDIA.match(line):
+    for number, row in table.rows():
+        if not any(row) or MEDIA.match(row[0]):
             continue
         if not shape.times:
             yield number, row, 0, 0
@@ -105,8 +105,9 @@ def _rows(file: InputFile, shape: Shape) -> Iterator[tuple[int, list[str], int, 
         try:
             start, end = _milliseconds(row[shape.times[0]]), _milliseconds(row[shape.end])
         except (ValueError, IndexError):
-            if begun and tuple(row) != table.header:
-                raise file.error(number, f"expected times in {quote(line)}.") from None
+            if begun:
+                shown = quote(table.separator.join(row))
+                raise file.error(number, f"expected times in {shown}.") from None
         else:
             begun = True
             yield number, row, start, end
@@ -134,8 +135,8 @@ def read_tiers(file: InputFile) -> list[Tier]:
         for name, text in ((name, row[c]) for name, c in cells if c < len(row) and row[c]):
             if name not in tiers:
                 tiers[name] = Tier(name, row[1] * (not header and [*shape.times, value][0] == 2))
-            own = Annotation(tiers[name], text, offset + start, offset + end, line=number)
-            tiers[name].annotations.append(own)
+            annotation = Annotation(tiers[name], text, offset + start, offset + end, line=number)
+            tiers[name].annotations.append(annotation)
     if shape.times:
         _connect(list(tiers.values()), repeats=bool(header))
     return list(tiers.values())
@@ -146,9 +147,9 @@ def _connect(tiers: list[Tier], repeats: bool) -> None:
     by_speaker = defaultdict[str, dict[Role, Tier]](dict)
     for tier in tiers:
         by_speaker[tier.speaker].setdefault(tier.role, tier)
-    for own in by_speaker.values():
-        text, words, classes = own.get(Role.TEXT), own.get(Role.WORDS), own.get(Role.CLASSES)
-        morphemes = own.get(Role.MORPHEMES)
+    for roles in by_speaker.values():
+        text, words, classes = roles.get(Role.TEXT), roles.get(Role.WORDS), roles.get(Role.CLASSES)
+        morphemes = roles.get(Role.MORPHEMES)
         if repeats and (words or morphemes):
             for tier in tiers:
                 if tier.role in (Role.TEXT, Role.UNKNOWN) or (morphemes and tier is words):
@@ -164,20 +165,22 @@ def _connect(tiers: list[Tier], repeats: bool) -> None:
 def _drop_repeats(tier: Tier) -> None:
     """ELAN can write an annotation again on the row of each of its parts."""
     kept = tier.annotations[:1]
-    for own in tier.annotations[1:]:
-        if own.value == kept[-1].value and own.span[0] <= kept[-1].span[1]:
-            kept[-1].end = own.end
+    for annotation in tier.annotations[1:]:
+        if annotation.value == kept[-1].value and annotation.span[0] <= kept[-1].span[1]:
+            kept[-1].end = annotation.end
         else:
-            kept.append(own)
+            kept.append(annotation)
     tier.annotations = kept
 
 
 def _hang(tier: Tier, parent: Tier) -> None:
     tier.parent, tier.divides, timeline = parent, tier.role is Role.WORDS, Timeline(parent)
-    if [own.span for own in tier.annotations] == [own.span for own in parent.annotations]:
-        for above, own in zip(parent.annotations, tier.annotations, strict=True):
-            above.adopt(own)
+    if [annotation.span for annotation in tier.annotations] == [
+        annotation.span for annotation in parent.annotations
+    ]:
+        for above, annotation in zip(parent.annotations, tier.annotations, strict=True):
+            above.adopt(annotation)
         return
-    for own in tier.annotations:
-        if found := timeline.around(*own.span):
-            found.adopt(own)
+    for annotation in tier.annotations:
+        if found := timeline.around(*annotation.span):
+            found.adopt(annotation)

@@ -4,49 +4,51 @@ from itertools import pairwise
 
 import regex
 
-from posmi_core.corpus.files import InputFile
-from posmi_core.corpus.formats.headers import (
-    CLDF_TEXT,
-    KNOWN,
-    TEXT_HEADERS,
-    TRANSLATION_HEADERS,
-    are_numbers,
-    share_of_phrases,
-)
-from posmi_core.corpus.formats.table import WORD_HEADERS, Table, header_key
 from posmi_core.corpus.segmenting import scripts
-from posmi_core.support.errors import ChoiceError, quote
+from posmi_core.corpus.tables.names import (
+    CLDF_TEXT,
+    GLOSS_HEADERS,
+    SENTENCE_HEADERS,
+    TAG_HEADERS,
+    TEXT_HEADERS,
+    TOKEN_HEADERS,
+    TRANSLATION_HEADERS,
+    WORD_HEADERS,
+)
+from posmi_core.corpus.tables.table import Table, are_numbers, share_of_phrases
+from posmi_core.support.errors import quote
 
-NOT_TEXT = {"lemma", "gloss", "feats", "deprel", "speaker", "comment", "notes", "source"}
-NOT_TEXT |= KNOWN - {*WORD_HEADERS, *TEXT_HEADERS}
+NOT_TEXT = {"id", "lemma", "feats", "deprel", "speaker", "comment", "notes", "source"}
+NOT_TEXT |= {*TAG_HEADERS, *SENTENCE_HEADERS, *TRANSLATION_HEADERS, *GLOSS_HEADERS}
+NOT_TEXT -= set(TEXT_HEADERS)
 ENDED = regex.compile(r"\w\p{Sentence_Terminal}+\W*$")
 
 
-def text_column(file: InputFile, table: Table, tag_column: str | None) -> int | None:
-    """None for rows of words under no header, whose columns have their usual places."""
-    if asked := file.layout.word_column:
+def text_column(table: Table, tag_column: str | None) -> int | None:
+    """Return the column of the text; or None for rows of words without a header."""
+    if asked := table.file.layout.word_column:
         if (column := table.named(asked)) is None:
-            cause = f"there is no column {quote(asked)}. Set the word column (--word-column) to:"
-            raise ChoiceError(file.name, None, cause, table.samples())
+            raise table.choice(
+                f"there is no column {quote(asked)}. Set the word column (--word-column) to:"
+            )
         return column
-    tag = table.named(tag_column) if tag_column else None
-    keys = [header_key(name) for name in table.header] or [""] * table.width
-    open = [c for c in range(table.width) if c != tag and table.cells(c)]
+    tag, keys = table.named(tag_column) if tag_column else None, table.keys
+    candidates = [c for c in range(table.width) if c != tag and table.cells(c)]
     for key in (CLDF_TEXT, *WORD_HEADERS, *TEXT_HEADERS):
-        for column in open:
+        for column in candidates:
             if keys[column] == key and (key in WORD_HEADERS or _varies(table.cells(column))):
                 return column
-    if not table.header and not any(holds_sentences(table, column) for column in open[:3]):
+    if not table.header and not any(holds_sentences(table, c) for c in candidates[:3]):
         return None
-    open = [c for c in open if keys[c] not in NOT_TEXT and _varies(table.cells(c))]
-    if len(open) > 1:
-        open = [column for column in open if not holds_labels(table.cells(column))]
-    if len(open) == 1:
-        return open[0]
-    if not table.rows:
-        raise file.error(table.header_line, "the file ends without a single word.")
+    candidates = [c for c in candidates if keys[c] not in NOT_TEXT and _varies(table.cells(c))]
+    if len(candidates) > 1:
+        candidates = [c for c in candidates if not holds_labels(table.cells(c))]
+    if len(candidates) == 1:
+        return candidates[0]
+    if not table.sample:
+        raise table.file.error(table.header_line, "the file ends without a single word.")
     cause = "it is unclear which column holds the text. Set the word column (--word-column) to:"
-    raise ChoiceError(file.name, table.header_line or None, cause, table.samples())
+    raise table.choice(cause, table.header_line or None)
 
 
 def _varies(cells: list[str]) -> bool:
@@ -66,12 +68,11 @@ def holds_labels(cells: list[str]) -> bool:
 
 
 def holds_sentences(table: Table, column: int) -> bool:
-    """In some languages, a word may have spaces in it."""
-    cells = table.cells(column)
-    key = header_key(table.header[column]) if table.header else ""
+    """Whether its cells are sentences. In some languages, a word may have spaces in it too."""
+    cells, key = table.cells(column), table.keys[column] if table.header else ""
     if key == CLDF_TEXT or not cells:
         return bool(cells)
-    if key in WORD_HEADERS[:4]:
+    if key in TOKEN_HEADERS:
         return False
     ended = sum(ENDED.search(cell[-20:]) is not None for cell in cells) / len(cells)
     unspaced = scripts.has_long_runs("\n".join(cell[:100] for cell in cells[:200]))

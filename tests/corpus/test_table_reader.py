@@ -1,0 +1,159 @@
+"""One reader serves corpora, dictionaries and DataFrames, so they agree."""
+
+import io
+
+import pandas as pd
+import pytest
+
+import posmi_core as posmi
+from posmi_core.analysis.tables import to_csv
+from posmi_core.corpus.advice import advice
+from posmi_core.corpus.dictionaries import read_entries, read_meanings
+from posmi_core.corpus.files import Layout, Upload
+from posmi_core.exports.filling import fill_file
+from posmi_core.support.errors import PosmiError
+from tests.corpus.dictionary_files import CSV, LIFT, ROWS, TOOLBOX, workbook
+from tests.helpers import as_tsv, read
+
+CLEAN = "sentence,word,pos\n1,mira,n\n1,tolu,v\n2,kesa,n\n2,nabu,v\n"
+TAGGED = "mira\tn\ntolu\tv\n\nkesa\tn\nnabu\tv\n\n"
+
+
+def upload(content):
+    return Upload("table.csv", content if isinstance(content, bytes) else content.encode())
+
+
+def entries(content):
+    return [(entry.headword, *entry.classes) for entry in read_entries(upload(content)).entries]
+
+
+def tokens(corpus):
+    return [pair for sentence in corpus.sentences() for pair in zip(*sentence, strict=True)]
+
+
+@pytest.fixture(scope="module")
+def model(corpus):
+    return posmi.fit(corpus, "brown", clusters=6, progress=False)
+
+
+@pytest.mark.parametrize("tagged", [True, False])
+def test_a_table_of_tokens_gives_its_corpus_back_as_a_file_and_as_a_dataframe(model, tagged):
+    text = 'the\tD\n"\tP\n-ka\t-s\nnull\tN\n\n,\tP\ndog\tN\n\n'
+    corpus = read(text, tag_column=None if tagged else "none")
+    table = posmi.tokens(model, corpus)
+    table.to_excel(book := io.BytesIO(), index=False)
+    for saved in (table.to_csv(), table.to_csv(sep="\t"), to_csv(table), book.getvalue()):
+        assert as_tsv(read(saved)) == as_tsv(corpus)
+    assert as_tsv(posmi.corpus_from_sentences(table)) == as_tsv(corpus)
+
+
+@pytest.mark.parametrize(
+    ("content", "word"),
+    [
+        ('"dog"\tN\nran\tV\n', '"dog"'),
+        ('"dog"\t"N"\n"ran"\t"V"\n', "dog"),
+        ('"""dog"""\tN\nran\tV\n', '"dog"'),
+        ('word,tag\n"dog",N\nran,V\n', "dog"),
+        ('word\tnote\ttag\ndog\t"two\nlines"\tN\nran\t\tV\n', "dog"),
+        ("word,tag\n'-a,N\nran,V\n", "'-a"),
+        (workbook(a=[["tag", "word"], ["N", '"dog"'], ["V", "ran"]]), '"dog"'),
+    ],
+)
+def test_a_corpus_and_a_dictionary_read_a_cell_alike(content, word):
+    assert tokens(read(content)) == entries(content) == [(word, "N"), ("ran", "V")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"```csv\n{CLEAN}```\n",
+        CLEAN.replace("pos\n", "pos\n-,,\n"),
+        CLEAN.replace("pos\n", "pos\n(number),(text),(class)\n"),
+        "".join(
+            f"| {line.replace(',', ' | ')} |\n"
+            for line in CLEAN.replace("pos\n", "pos\n---,:---,---\n").split()
+        ),
+    ],
+)
+def test_a_fence_a_rule_and_a_row_of_units_are_no_data(content):
+    assert as_tsv(read(content)) == TAGGED
+    assert entries(content) == entries(CLEAN)
+
+
+def test_a_first_token_that_is_a_dash_is_no_unit():
+    assert tokens(read(CLEAN.replace("pos\n", "pos\n1,-,\n")))[0] == ("-", "")
+    assert tokens(read("word,tag\n--,--\na,N\nb,V\n"))[0] == ("--", "--")
+
+
+def test_tokens_of_whitespace_are_left_out_and_their_lines_named():
+    content = CLEAN.replace("1,tolu,v\n", '1, ,SPACE\n1,tolu,v\n1,"\n\n",SPACE\n')
+    assert as_tsv(corpus := read(content)) == TAGGED
+    assert "Lines 3 and 5 hold only whitespace" in corpus.sources[0].notes[0]
+    with pytest.warns(UserWarning, match="only whitespace"):
+        assert as_tsv(posmi.corpus_from_sentences(pd.read_csv(io.StringIO(content)))) == TAGGED
+
+
+def test_a_spreadsheets_error_is_no_word_and_no_tag():
+    content = CLEAN.replace("1,tolu", "1,#NAME?,enc\n1,tolu") + "2,sani,#NAME?\n"
+    corpus = read(content)
+    assert tokens(corpus) == [*tokens(read(CLEAN)), ("sani", "")]
+    dictionary = read_entries(upload(content))
+    assert entries(content) == [*entries(CLEAN), ("sani",)]
+    for note in (advice(corpus)[0], dictionary.notes[-1]):
+        assert "Lines 3 and 7 hold the spreadsheet error #NAME?" in note and "formula" in note
+
+
+@pytest.mark.parametrize(
+    ("content", "column"),
+    [(CLEAN, "posmi_tag"), (TAGGED, 3), ("word\tpos\n" + TAGGED, "posmi_tag")],
+)
+def test_a_tag_that_looks_like_a_formula_is_read_back(copy_of, content, column):
+    run = copy_of("brown", clusters=6)
+    posmi.edit(run, name=dict.fromkeys(range(6), "-ka"))
+    data = fill_file(run, upload(content), Layout(), "columns").data
+    assert b"'-ka" in data and read(data, tag_column=column).gold.names == ("-ka",)
+
+
+def test_one_column_keeps_its_commas_its_quotes_and_a_word_like_its_header():
+    assert read('word\na\n","\nword\n', "a.csv").text.words == ("a", ",", "word")
+    assert read('word\na\n,\n"\nb\n"\n', "a.csv").text.words == ('"', "a", ",", "b")
+
+
+def test_a_dataframe_is_filled_whatever_its_cells_hold(model):
+    table = pd.DataFrame({"word": ["# the", "dog", None, "a\tb"], "note": ['"', "\r", None, "\0"]})
+    assert posmi.fill(model, table)["posmi_tag"].notna().tolist() == [True, True, False, True]
+
+
+MEANINGS = {"kiru": ("dog",), "sela": ("to see",)}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CSV,
+        TOOLBOX,
+        LIFT.replace("<reversal>", '<gloss lang="en"><text>dog</text></gloss><reversal>'),
+        workbook(Words=ROWS),
+        "kiru\tdog\nsela\tto see\n",
+        "kiru dog\nsela to see\n",
+        "Word;Part of speech;English\nkiru;n;dog\nsela;v;to see\n",
+        "\\lx kiru\n\\dn chien\n\\de dog\n\n\\lx sela\n\\de to use the eyes\n\\ge to see\n",
+    ],
+)
+def test_a_word_list_has_its_meanings_in_any_format(content):
+    assert read_meanings(upload(content)).meanings.items() >= MEANINGS.items()
+
+
+def test_a_cldf_dataset_has_its_meanings_in_its_senses(tmp_path):
+    (tmp_path / "entries.csv").write_text("ID,Headword,Part_Of_Speech\na,kiru,n\nb,sela,v\n")
+    (tmp_path / "senses.csv").write_text("ID,Description,Entry_ID\n1,to see,b\n2,dog,a\n")
+    assert read_meanings(tmp_path).meanings == MEANINGS
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(CLEAN, "none of its words has a meaning"), ("a\tn\tdog\nb\tv\tgo\n", "which column")],
+)
+def test_a_word_list_without_plain_meanings_is_refused(content, message):
+    with pytest.raises(PosmiError, match=message):
+        read_meanings(upload(content))
