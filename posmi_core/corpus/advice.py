@@ -1,6 +1,7 @@
 """Warnings about a corpus that can be read, but may teach little or be slow to train on."""
 
 from posmi_core.corpus.segmenting import WARNINGS
+from posmi_core.corpus.tables.table import ERROR_CAUSE
 from posmi_core.corpus.text import Corpus
 
 FEW_TOKENS, MANY_TAGS = 10_000, 100
@@ -8,7 +9,9 @@ FEW_TOKENS, MANY_TAGS = 10_000, 100
 
 def splitting_warnings(corpus: Corpus) -> list[str]:
     notes = {note for source in corpus.sources for note in source.notes}
-    return [warning for note, warning in WARNINGS.items() if note in notes]
+    return [warning for note, warning in WARNINGS.items() if note in notes] + [
+        note for note in sorted(notes) if note.endswith(ERROR_CAUSE)
+    ]
 
 
 def advice(corpus: Corpus) -> list[str]:

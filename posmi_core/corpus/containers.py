@@ -12,8 +12,8 @@ import regex
 
 from posmi_core.corpus.files import DAMAGE, FileLike, InputFile, Member, Upload
 from posmi_core.corpus.formats import docx
-from posmi_core.corpus.formats.headers import headed
-from posmi_core.corpus.formats.table import survey
+from posmi_core.corpus.tables import read_table
+from posmi_core.corpus.tables.headers import names_its_columns
 from posmi_core.support import limits
 from posmi_core.support.errors import ReadError
 
@@ -136,9 +136,9 @@ class Unpacker:
             raise file.error(None, "the workbook is empty.")
         if self._all_sheets:
             return sheets
-        known = [sheet for sheet in sheets if survey(sheet).header]
+        known = [sheet for sheet in sheets if names_its_columns(read_table(sheet).header)]
         if len(sheets) > 1 and not known:  # then those that have the first one's header
-            headers = [headed(sheet).header for sheet in sheets]
+            headers = [read_table(sheet).header for sheet in sheets]
             first = next(filter(None, headers), None)
             known = [sheet for sheet, own in zip(sheets, headers, strict=True) if own == first]
         return known or sheets[:1]

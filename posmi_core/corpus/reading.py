@@ -10,11 +10,12 @@ from posmi_core.corpus.builder import CorpusBuilder, retagged
 from posmi_core.corpus.containers import Unpacker, pair_up
 from posmi_core.corpus.files import FileLike, InputFile, Layout, Member, Upload
 from posmi_core.corpus.formats import FORMATS, detect, kind_of_table
-from posmi_core.corpus.formats.headers import CLDF_TEXT, headed
 from posmi_core.corpus.formats.reader import NO_COLUMN
 from posmi_core.corpus.formats.sizing import refuse_too_many
 from posmi_core.corpus.layers import merged_meanings
 from posmi_core.corpus.splitting import FIRST_RULES, Splitting, in_common
+from posmi_core.corpus.tables import read_table
+from posmi_core.corpus.tables.names import CLDF_TEXT
 from posmi_core.corpus.tag_map import TagMap
 from posmi_core.corpus.text import Corpus, Source
 from posmi_core.support.errors import PosmiError, quote
@@ -143,7 +144,7 @@ def _cldf_examples(inputs: list[InputFile]) -> list[InputFile]:
     if not any(file.name.endswith("-metadata.json") for file in inputs):
         return []
     tables = (file for file in inputs if file.name.endswith(".csv") and file.size)
-    return [file for file in tables if headed(file).column([CLDF_TEXT]) is not None]
+    return [file for file in tables if read_table(file).column([CLDF_TEXT]) is not None]
 
 
 def _refuse_unused(layout: Layout, sources: list[Source]) -> None:
@@ -160,7 +161,7 @@ def _refuse_unused(layout: Layout, sources: list[Source]) -> None:
 def _format_of(file: InputFile, asked: str | None, column: str | None) -> str:
     if asked and asked not in TABLES:
         return asked
-    format = kind_of_table(file, headed(file, column), column) if asked else detect(file, column)
+    format = kind_of_table(read_table(file, column), column) if asked else detect(file, column)
     file.forget_sample()  # or a folder's samples would all be in memory at once
     by_line = file.like.format == "lines" and format in ("text", "tokenised")
     return "lines" if by_line else format

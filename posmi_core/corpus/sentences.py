@@ -8,6 +8,7 @@ from numbers import Integral
 from typing import Any
 
 from posmi_core.corpus.builder import CorpusBuilder, Described
+from posmi_core.corpus.formats.data_frames import FrameCorpus
 from posmi_core.corpus.formats.plain import has_unspaced_words, looks_tokenised
 from posmi_core.corpus.formats.reader import NO_TAG
 from posmi_core.corpus.metadata import TEXT
@@ -64,17 +65,18 @@ def corpus_like(
     name: str = "corpus",
 ) -> Corpus:
     """The same, with strings split as another corpus was."""
+    builder = CorpusBuilder(verbatim=like.rules == FIRST_RULES)
     if is_pandas(sentences, "DataFrame"):
-        from posmi_core.corpus.frames import frame_sentences
-
-        sentences, own = frame_sentences(sentences)
-        tags = own if tags is None else tags
+        frame = FrameCorpus(sentences, like)
+        if tags is None and not frame.has_lists:
+            splitting = frame.add_to(builder)
+            return replace(builder.build(name), splitting=splitting)
+        sentences, tags = frame.sentences(), frame.tag_lists() if tags is None else tags
     if isinstance(sentences, str | bytes | Mapping) or is_pandas(tags, "DataFrame"):
         raise PosmiError("Give a list of words, or a string, for each sentence. The same for tags.")
     rest = iter(sentences)
     sample = list(islice(rest, SAMPLE))
     split, splitting = _splitter([one for one in sample if isinstance(one, str)], tags, like)
-    builder = CorpusBuilder(verbatim=like.rules == FIRST_RULES)
     builder.add(_pairs(chain(sample, rest), tags, split))
     return replace(builder.build(name), splitting=splitting)
 

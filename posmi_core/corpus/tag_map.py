@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from posmi_core.corpus.builder import normalise
-from posmi_core.corpus.files import FileLike, InputFile
-from posmi_core.corpus.formats.table import survey
+from posmi_core.corpus.files import FileLike, InputFile, Layout
+from posmi_core.corpus.tables import read_table
 from posmi_core.support.errors import quote
 
 
@@ -13,9 +13,9 @@ class TagMap:
 
     def __init__(self, source: FileLike) -> None:
         self._file = file = InputFile(source)
-        self._tags, split = {"": ""}, survey(file).split
-        for number, line in file.lines():
-            row = [normalise(cell) for cell in split(line) if cell]
+        self._tags, file.layout = {"": ""}, Layout(header=False)
+        for number, cells, line in read_table(file).records():
+            row = [normalise(cell.strip()) for cell in cells if cell.strip()]
             if len(row) not in (0, 2):
                 raise file.error(number, f"expected an old and a new tag but found {quote(line)}.")
             if row and self._tags.setdefault(row[0], row[1]) != row[1]:

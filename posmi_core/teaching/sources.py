@@ -13,9 +13,10 @@ from posmi_core.corpus.containers import Unpacker
 from posmi_core.corpus.dictionaries import is_dictionary, read_entries
 from posmi_core.corpus.dictionary import read_dictionary
 from posmi_core.corpus.files import FileLike, InputFile, Layout
-from posmi_core.corpus.formats.table import SENTENCE_HEADERS, Table, header_key, survey
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.sentences import corpus_from_sentences
+from posmi_core.corpus.tables import Table, read_table
+from posmi_core.corpus.tables.names import SENTENCE_HEADERS, header_key
 from posmi_core.corpus.text import Corpus, Text
 from posmi_core.support.errors import PosmiError, ReadError, quote
 from posmi_core.teaching.given import Given, from_dictionary, from_sentences
@@ -49,9 +50,8 @@ def _file_rows(file: InputFile, table: Table) -> Iterator[Row]:
         raise file.error(
             table.header_line or 1, "a sheet needs the columns sentence, token and tag."
         )
-    for at, line in table.records(file):
-        if at > table.header_line:
-            yield _row(at, headers, table.split(line))
+    for at, cells in table.rows():
+        yield _row(at, headers, cells)
 
 
 def _is_word_list(corpus: Corpus, file: InputFile, table: Table) -> bool:
@@ -84,8 +84,8 @@ def read_given(own: Corpus, source: FileLike, kind: str | None, **reading: Any) 
         return _dictionary(text, source, reading)
     if kind == SENTENCES:
         return from_sentences(text, read_corpus(source, **reading, like=own.splitting))
-    table = survey(file := next(Unpacker(encoding).files(source)))
-    if kind == SHEET or _is_sheet(list(map(header_key, table.header)), table.rows):
+    table = read_table(file := next(Unpacker(encoding).files(source)))
+    if kind == SHEET or _is_sheet(list(map(header_key, table.header)), table.sample):
         return match_rows(text, _file_rows(file, table), file.error)
     if is_dictionary(source, encoding):
         return _dictionary(text, source, reading)

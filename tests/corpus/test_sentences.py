@@ -66,7 +66,7 @@ def test_numbers_are_tags_too():
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ((pd.DataFrame({"Mening": [1, 1], "Ord": ["a", "b"]}),), "which of “Mening”, “Ord”"),
+        ((pd.DataFrame({"Sana": [*"ab"], "Ord": [*"cd"]}),), "(?s)which column.*Sana.*Ord"),
         ((pd.Series(FLAT),), "look like words"),
         (("The dog.",), "for each sentence"),
         ((pd.Series([1.5]),), "Sentence 1 is “1.5”"),

@@ -23,12 +23,12 @@ from posmi_core.corpus.formats import (
 )
 from posmi_core.corpus.formats.elan import eaf, export
 from posmi_core.corpus.formats.elan import reading as elan
-from posmi_core.corpus.formats.headers import headed, is_delimited
 from posmi_core.corpus.formats.reader import Reading
 from posmi_core.corpus.formats.sizing import Count, leaves, numbered, rows, spaced
-from posmi_core.corpus.formats.table import Table
-from posmi_core.corpus.formats.text_column import holds_sentences, text_column
 from posmi_core.corpus.formats.xml_files import root_tag
+from posmi_core.corpus.tables import Table, read_table
+from posmi_core.corpus.tables.headers import is_delimited
+from posmi_core.corpus.tables.text_column import holds_sentences, text_column
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,8 @@ FORMATS = {
 }
 
 
-def kind_of_table(file: InputFile, table: Table, tag_column: str | None) -> str:
-    column = text_column(file, table, tag_column)
+def kind_of_table(table: Table, tag_column: str | None) -> str:
+    column = text_column(table, tag_column)
     return "sentences" if column is not None and holds_sentences(table, column) else "columns"
 
 
@@ -97,9 +97,9 @@ def detect(file: InputFile, tag_column: str | None = None) -> str:
     if export.shape_of(file):
         return "elantab"
     number = file.sample[0][0]
-    table = headed(file, tag_column)
+    table = read_table(file, tag_column)
     if table.header or file.layout.word_column:
-        return kind_of_table(file, table, tag_column)
+        return kind_of_table(table, tag_column)
     shares = {
         "word/tag": inline.share_tagged(file, "/"),
         "word_tag": inline.share_tagged(file, "_"),
@@ -108,11 +108,11 @@ def detect(file: InputFile, tag_column: str | None = None) -> str:
     tabbed = table.separator == "\t" and table.width > 1
     if shares[marked] > (0.9 if tabbed else 0.6):
         return marked
-    if is_delimited(file, table) and kind_of_table(file, table, tag_column) == "sentences":
+    if is_delimited(table) and kind_of_table(table, tag_column) == "sentences":
         return "sentences"
-    phrases = sum(cell.count(" ") > 2 for row in table.rows for cell in row[:2])
+    phrases = sum(cell.count(" ") > 2 for row in table.sample for cell in row[:2])
     delimited = tabbed or (table.separator != " " and table.has_repeating_column)
-    if table.has_tag_like_column or (delimited and 2 * phrases < len(table.rows)):
+    if table.has_tag_like_column or (delimited and 2 * phrases < len(table.sample)):
         return "columns"
     if shares[marked] > 0.3:
         return marked
@@ -121,10 +121,10 @@ def detect(file: InputFile, tag_column: str | None = None) -> str:
         return "text"
     tokenised = plain.looks_tokenised(lines, file.like)
     spaced_out = any(" " in line.strip() for _, line in file.sample)
-    if tokenised and len(table.rows) > 1 and not spaced_out:
+    if tokenised and len(table.sample) > 1 and not spaced_out:
         return "columns"
-    pairs = table.width == 2 and len(table.rows) > 2 and (tokenised or not spaced_out)
-    gaps = len(table.rows) > len(file.sample) - len(table.rows) > 1
+    pairs = table.width == 2 and len(table.sample) > 2 and (tokenised or not spaced_out)
+    gaps = len(table.sample) > len(file.sample) - len(table.sample) > 1
     if tabbed or pairs or (gaps and table.has_repeating_column):
         raise file.error(
             number,

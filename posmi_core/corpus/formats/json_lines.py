@@ -8,7 +8,7 @@ from typing import Any
 from posmi_core.corpus.builder import Sentence
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.reader import NO_COLUMN, NO_TAG, Reading
-from posmi_core.corpus.formats.table import TAG_HEADERS, WORD_HEADERS, header_key
+from posmi_core.corpus.tables.names import TAG_HEADERS, WORD_HEADERS, header_key
 from posmi_core.support.errors import quote
 
 OPENING = re.compile(r'\s*(\{\s*"[^"]*"\s*:|\[\s*(\{\s*"|\[\s*["\[{]|"[^"\t]*"\s*[,\]]))')

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from posmi_core.corpus.builder import Described
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.reader import NO_COLUMN, Reading
-from posmi_core.corpus.formats.table import TAG_HEADERS, Table, header_key, parsings
 from posmi_core.corpus.metadata import REFERENCE
+from posmi_core.corpus.tables.names import TAG_HEADERS, header_key
+from posmi_core.corpus.tables.table import Table, candidate_tables
 from posmi_core.support.errors import quote
 
 FORMAT, SENTENCE_ID = "#FORMAT=WebAnno TSV", "#Sentence.id="
@@ -44,9 +45,9 @@ def _features(file: InputFile) -> list[str]:
 
 def read(file: InputFile, tag_column: str | None) -> Reading:
     def tokens(table: Table) -> list[list[str]]:
-        return [row for row in table.rows if len(row) > 2 and TOKEN.fullmatch(row[0])]
+        return [row for row in table.sample if len(row) > 2 and TOKEN.fullmatch(row[0])]
 
-    if (table := next(filter(tokens, parsings(file)), None)) is None:
+    if (table := next(filter(tokens, candidate_tables(file)), None)) is None:
         raise file.error(None, "expected rows such as 1-1, 0-5 and a word, as in WebAnno TSV 3.")
     names, rows = _features(file), tokens(table)
     keys = [header_key(name) for name in names]
@@ -70,14 +71,14 @@ def _cells(rows: list[list[str]], column: int) -> Iterator[str]:
 def _sentences(file: InputFile, table: Table, column: int | None) -> Iterator[Described]:
     words, tags, about = list[str](), list[str](), dict[str, str]()
     current, reference = "", ""
-    for number, line in file.lines():
-        row = table.split(line)
+    for number, row in table.rows():
         if row[:1] and row[0].startswith(SENTENCE_ID):
             reference = row[0].removeprefix(SENTENCE_ID)
         if not any(row) or row[0].startswith("#"):
             continue
         if not (token := TOKEN.fullmatch(row[0])) or len(row) <= (column or 2) or not row[2]:
-            raise file.error(number, f"expected a token's number, span and columns: {quote(line)}.")
+            shown = quote(table.separator.join(row))
+            raise file.error(number, f"expected a token's number, span and columns: {shown}.")
         if token[2]:
             continue
         if token[1] != current or row[0].endswith("-1"):
