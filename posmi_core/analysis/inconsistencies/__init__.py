@@ -1,0 +1,1 @@
+"""Where an annotation disagrees with itself: in its tags, morphemes, glosses or answers."""

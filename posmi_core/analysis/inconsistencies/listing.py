@@ -1,0 +1,145 @@
+"""All kinds of inconsistency in one list, each with the tokens that are its evidence."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from posmi_core.analysis.concordance import marked_context, reference_of
+from posmi_core.analysis.inconsistencies.slips import Progress, suspect_tags
+from posmi_core.analysis.inconsistencies.variants import variants
+from posmi_core.corpus.metadata import REFERENCE
+from posmi_core.corpus.text import UNTAGGED, Corpus, Ints
+from posmi_core.numerics.sparse import numbering
+
+LAYERS = ("tag", "morphemes", "gloss", "answer")
+LIKE_TOKENS, LISTED_EVIDENCE = 10, 3
+LEAST_PROBABILITY = 0.05  # of a slip, for a tag to be listed at all
+COLUMNS = (
+    *("sentence", "token", "word", "layer", "found", "suggested"),
+    *("score", "count", "suggested_count", REFERENCE, "context", "evidence"),
+)
+
+
+class Inconsistency(NamedTuple):
+    layer: str
+    found: str
+    suggested: str
+    score: float  # from 0 to 1; for a tag or an answer, the probability of a slip
+    positions: Ints  # of the tokens in doubt: one for a tag, and all that have a cut or a gloss
+    like_positions: Ints  # of like tokens that have what is suggested, the most alike first
+    word_count: int  # the word's tokens that have what was found
+    suggested_count: int  # and those that have what is suggested
+
+
+class _LikeTokens:
+    """Finds the tokens of a tag that are most like a given token."""
+
+    def __init__(self, corpus: Corpus, tags: Ints) -> None:
+        text = corpus.text
+        self.words = numbering(word.lower() for word in text.words)[0][text.tokens]
+        endings = numbering(word.lower()[-2:] for word in text.words)[0][text.tokens]
+        self._tags, tagged = tags, type(text)(text.words, tags, text.offsets)
+        self._traits = [  # with the points for sharing each
+            (self.words, 16),
+            (endings, 2),
+            *((tagged.shifted(offset), 3) for offset in (-1, 1)),
+            *((text.shifted(offset), 2) for offset in (-1, 1)),
+        ]
+        self._of_tag: dict[int, Ints] = {}
+
+    def with_tag(self, tag: int) -> Ints:
+        if tag not in self._of_tag:
+            self._of_tag[tag] = np.flatnonzero(self._tags == tag)
+        return self._of_tag[tag]
+
+    def nearest(self, position: int, tag: int) -> Ints:
+        candidates = self.with_tag(tag)
+        points = np.zeros(len(candidates), np.int8)
+        for trait, worth in self._traits:
+            points[trait[candidates] == trait[position]] += worth
+        return candidates[np.argsort(-points, kind="stable")[:LIKE_TOKENS]]
+
+    def count_word(self, position: int, tag: int) -> int:
+        return int(np.count_nonzero(self.words[self.with_tag(tag)] == self.words[position]))
+
+
+def doubtful_tags(
+    corpus: Corpus,
+    tags: Ints,
+    names: Sequence[str],
+    count: int,
+    progress: Progress = lambda done: None,
+    clusters: Ints | None = None,
+) -> list[Inconsistency]:
+    """The `count` likeliest slips among some tags. With `clusters` they are answers."""
+    suspects, like = suspect_tags(corpus, tags, progress, clusters), _LikeTokens(corpus, tags)
+    found = []
+    for at in np.argsort(-suspects.probabilities, kind="stable")[:count]:
+        if (probability := float(suspects.probabilities[at])) < LEAST_PROBABILITY:
+            break
+        position, suggested = int(suspects.positions[at]), int(suspects.suggestions[at])
+        found.append(
+            Inconsistency(
+                "tag" if clusters is None else "answer",
+                names[tags[position]],
+                names[suggested],
+                probability,
+                np.array([position]),
+                like.nearest(position, suggested),
+                like.count_word(position, int(tags[position])),
+                like.count_word(position, suggested),
+            )
+        )
+    return found
+
+
+def doubtful_answers(
+    corpus: Corpus, answers: Mapping[int, str], clusters: Ints, count: int
+) -> list[Inconsistency]:
+    """The answers that disagree with the other answers.
+
+    answers: a tag for some positions. clusters: (N,) from the model before it was taught.
+    """
+    ids, index = numbering(answers.values())
+    tags = np.full(len(corpus.text), UNTAGGED)
+    tags[list(answers)] = ids
+    return doubtful_tags(corpus, tags, list(index), count, clusters=clusters)
+
+
+def doubtful_analyses(corpus: Corpus) -> list[Inconsistency]:
+    """The rarer of the ways in which a form is cut or glossed."""
+    return [
+        Inconsistency(
+            *(variant.layer, variant.found, variant.suggested, variant.score),
+            *(variant.positions, variant.suggested_positions),
+            *(len(variant.positions), len(variant.suggested_positions)),
+        )
+        for variant in variants(corpus)
+    ]
+
+
+def ranked(found: Iterable[Inconsistency]) -> list[Inconsistency]:
+    return sorted(found, key=lambda one: -one.score)
+
+
+def inconsistency_table(corpus: Corpus, found: Sequence[Inconsistency]) -> pd.DataFrame:
+    """A row for each, at its first token, with the COLUMNS."""
+    text, rows = corpus.text, []
+    for one in found:
+        position = int(one.positions[0])
+        sentence = int(text.sentence_of(one.positions[:1])[0])
+        place = sentence + 1, position - int(text.offsets[sentence]) + 1
+        evidence = (
+            f"{marked_context(text, like, 2)} ({reference_of(corpus, like)})"
+            for like in one.like_positions[:LISTED_EVIDENCE].tolist()
+        )
+        rows.append(
+            (
+                *(*place, text.words[text.tokens[position]], one.layer, one.found, one.suggested),
+                *(one.score, one.word_count, one.suggested_count, reference_of(corpus, position)),
+                *(marked_context(text, position), "; ".join(evidence)),
+            )
+        )
+    return pd.DataFrame(rows, columns=list(COLUMNS))

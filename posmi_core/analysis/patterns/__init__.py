@@ -1,0 +1,1 @@
+"""Searching a corpus by a pattern in CQL, the Corpus Query Language."""
