@@ -1,38 +1,20 @@
-"""How faithful the map's layouts are, and how long they take, beside PCA and umap-learn."""
+"""How faithful the map's layouts are, and how long they take, beside PCA."""
 
 import time
 from collections.abc import Callable
-from importlib.util import find_spec
 
 import numpy as np
 import typer
 from scipy.spatial import KDTree
 
 import posmi_core as posmi
-from posmi_core.analysis.projection import neighbour_graph, pca
-from posmi_core.analysis.umap import umap
+from posmi_core.analysis.projection import pca
 from posmi_core.corpus.text import Floats
+from posmi_core.jobs import projections
 from posmi_core.numerics.threads import single_blas
 from posmi_core.store.derived import word_vectors
 
 NEIGHBOURS, GRID = 10, 64
-
-
-def library_umap(units: Floats) -> Floats:
-    """With the settings of the map of posmi's earlier releases."""
-    from umap import UMAP
-
-    start = pca(units)
-    layout = UMAP(
-        n_neighbors=15,
-        min_dist=0.25,
-        metric="cosine",
-        init=10 * start / np.abs(start).max(),
-        precomputed_knn=neighbour_graph(units, 15),
-        random_state=0,
-        n_jobs=1,
-    )
-    return np.asarray(layout.fit_transform(units))
 
 
 def faithfulness(units: Floats, points: Floats) -> tuple[float, float]:
@@ -56,11 +38,11 @@ def area(points: Floats) -> float:
 
 
 def main(runs: list[str], words: int = 5_000) -> None:
-    """Print a Markdown table for some runs of the workspace. Install umap-learn to include it."""
-    layouts: dict[str, Callable[[Floats], Floats]] = {"PCA": pca}
-    if find_spec("umap"):
-        layouts["umap-learn"] = library_umap
-    layouts["posmi"] = umap
+    """Print a Markdown table for some runs of the workspace."""
+    layouts: dict[str, Callable[[Floats], Floats]] = {"PCA": pca, "UMAP": projections.umap_points}
+    started = time.perf_counter()
+    projections.warm_up().wait()
+    print(f"Warming the worker took {time.perf_counter() - started:.1f} s.\n")
     print("| Run | Layout | Trustworthiness | Neighbours kept (%) | Area (%) | Seconds |")
     print("|---" * 6 + "|")
     for name in runs:

@@ -10,7 +10,7 @@ import typer
 from playwright.sync_api import Page
 
 import posmi_core as posmi
-from tests.browser.driver import ROOT, chromium, new_tab, open_page, serving, settle
+from tests.browser.driver import chromium, new_tab, open_page, serving, settle
 
 # Zooms in by small steps, and gives the milliseconds from each frame to the next.
 ZOOM = """async ({map}) => {
@@ -52,19 +52,20 @@ def choose_word(page: Page, rank: int) -> float:
     return time.perf_counter() - started
 
 
-def main(run: str, repeats: int = 5) -> None:
-    """Print a Markdown table, for a copy of a run without its layouts or their compiled kernel."""
+def main(run: str, repeats: int = 5, warming: float = 25) -> None:
+    """Print a Markdown table, for a copy of a run without its layouts.
+
+    warming: the seconds that a new server gets to load its libraries and compile UMAP.
+    """
     workspace, ready = posmi.Workspace(), ".posmi-map[data-layout^=UMAP]"
-    for compiled in ROOT.glob("posmi_core/analysis/__pycache__/umap.*.nb?"):
-        compiled.unlink()
     with TemporaryDirectory() as home:
         layouts = shutil.ignore_patterns("umap-*")
         shutil.copytree(workspace.layout.root, home, ignore=layouts, dirs_exist_ok=True)
         with serving(Path(home)) as server, chromium() as browser:
             (page := new_tab(browser)).goto(f"{server.url}/corpus?run={workspace.run(run).id}")
             settle(page)
-            time.sleep(8)  # while a new server loads its libraries
-            times = {"To the first UMAP, compiling too": [visit(page, ready)]}
+            time.sleep(warming)
+            times = {"To the first UMAP": [visit(page, ready)]}
             times["To the map, later"] = [visit(page, ready) for _ in range(repeats)]
             times["To a word's sentences"] = [choose_word(page, 9 * n) for n in range(repeats)]
             page.get_by_role("combobox", name="Words").click()

@@ -3,16 +3,17 @@ import streamlit as st
 from pages.views.map.beside import show_list, show_word
 from pages.views.map.colourings import titles
 from pages.views.map.drawing import draw_map, placed
-from pages.views.map.layout import layout
+from pages.views.map.layout import lay_out
 from pages.views.map.picks import picks_of
 from pages.widgets import display, edit_controls
 from pages.widgets.frame import page
 from pages.widgets.sentences import show_occurrences
 from posmi_core.analysis.disputes import disputed_words
+from posmi_core.jobs.projections import USUAL_WORDS
 from posmi_core.queries import distinct_names
 from posmi_core.store.derived import words_of
 
-SIZES = (500, 2_000, 5_000, 10_000, 20_000)
+SIZES = (500, 2_000, USUAL_WORDS, 10_000, 20_000)
 
 with page("map") as view:
     run = view.need_model()
@@ -77,7 +78,7 @@ with page("map") as view:
     size = min(size, len(words))
     picks = picks_of(run, words, size, query)
     with controls.container(key="layout-note", gap="xxsmall"):
-        places = layout(run, size, projection)
+        places = lay_out(run, size, projection)
     drawn = placed(run, words, places, picks)
     left, right = st.columns([5, 2])
     with left:

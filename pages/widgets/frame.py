@@ -18,6 +18,7 @@ from pages.widgets.next_steps import show_next_steps, steps_after
 from pages.widgets.trash import trash_button
 from posmi_core.corpus.text import Corpus
 from posmi_core.figures import cards
+from posmi_core.jobs import projections
 from posmi_core.model.marks import EDITED, OTHER_LANGUAGES, WEAKLY_SUPERVISED
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
@@ -119,7 +120,8 @@ def page(name: str) -> Iterator[View]:
 
 @st.cache_resource(show_spinner=False)
 def _warm_up() -> None:
-    """Load the kernels and torch while the user reads their first page."""
+    """Load the kernels, torch and UMAP while the user reads their first page."""
+    projections.warm_up()
 
     def load() -> None:
         import_module("posmi_core.methods.consensus.training").load_kernels()

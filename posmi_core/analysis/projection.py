@@ -1,12 +1,15 @@
 """Word vectors laid out in the plane."""
 
-from collections.abc import Callable
+import warnings
 
 import numpy as np
 
 from posmi_core.corpus.text import Floats, Ints
 
 ROWS_AT_ONCE = 512
+UMAP_FEWEST_WORDS = 30  # below this a layout means nothing
+UMAP_NEIGHBOURS = 10  # counting the word itself
+UMAP_EPOCHS = 500
 
 
 def pca(vectors: Floats) -> Floats:
@@ -18,13 +21,10 @@ def pca(vectors: Floats) -> Floats:
     return np.pad(points, ((0, 0), (0, 2 - points.shape[1])))
 
 
-def neighbour_graph(
-    units: Floats, count: int, meanwhile: Callable[[], None] = lambda: None
-) -> tuple[Ints, Floats]:
+def neighbour_graph(units: Floats, count: int) -> tuple[Ints, Floats]:
     """(n, count) each unit vector's nearest rows, itself first, and their cosine distances."""
     indices, distances = [], []
     for start in range(0, len(units), ROWS_AT_ONCE):
-        meanwhile()
         block = (1 - units[start : start + ROWS_AT_ONCE] @ units.T).clip(min=0)
         np.fill_diagonal(block[:, start:], -1)
         near = np.argpartition(block, count - 1, axis=1)[:, :count]
@@ -34,14 +34,50 @@ def neighbour_graph(
     return np.concatenate(indices), np.concatenate(distances)
 
 
-def place_beside(points: Floats, units: Floats, guests: Floats) -> Floats:
-    """(m, 2) places for more unit vectors, in the (n, 2) layout of `units`, which stays as it is.
+def umap(units: Floats) -> Floats:
+    """(n, 2) umap-learn's layout of unit vectors, starting from their PCA.
+
+    umap-learn compiles its code on first use, and holds the GIL meanwhile. So call this in a
+    process of its own, as `jobs.projections` does.
+    """
+    from umap import UMAP
+
+    start = pca(units)
+    start = 10 * start / max(np.abs(start).max(), 1e-6)
+    start += np.random.default_rng(0).normal(0, 0.01, start.shape)  # parts equal vectors
+    # With umap-learn's defaults each cluster is a blob. Strong repulsion shows what is in it.
+    reducer = UMAP(
+        n_neighbors=UMAP_NEIGHBOURS,
+        precomputed_knn=neighbour_graph(units, UMAP_NEIGHBOURS),
+        metric="cosine",
+        init=start,
+        n_epochs=UMAP_EPOCHS,
+        min_dist=0.2,
+        repulsion_strength=12,
+        negative_sample_rate=10,
+        learning_rate=0.5,
+        random_state=0,
+        n_jobs=1,
+    )
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "precomputed_knn")  # says that it cannot add points later
+        return np.asarray(reducer.fit_transform(units))
+
+
+def umap_file(source: str, result: str) -> None:
+    """`umap` from one .npy file to another, for a worker process."""
+    np.save(result, umap(np.load(source)))
+
+
+def place_beside(points: Floats, units: Floats, extra_units: Floats) -> Floats:
+    """(m, 2) places for extra unit vectors in `points`, the (n, 2) layout of `units`.
 
     Each lies by its nearest vector. A mean of several could fall in the gap between two clusters.
     """
-    blocks = np.array_split(guests, len(guests) // ROWS_AT_ONCE + 1)
-    hosts = np.concatenate([(block @ units.T).argmax(1) for block in blocks])
-    spacing = np.ptp(points, axis=0) / np.sqrt(len(points)) / 4
-    spacing = spacing * np.bincount(hosts)[hosts, None] ** 0.25  # a crowd needs more
-    places: Floats = points[hosts] + spacing * np.random.default_rng(0).normal(size=(len(hosts), 2))
+    blocks = np.array_split(extra_units, len(extra_units) // ROWS_AT_ONCE + 1)
+    nearest = np.concatenate([(block @ units.T).argmax(1) for block in blocks])  # (m,)
+    spacing = np.ptp(points, axis=0) / np.sqrt(len(points)) / 4  # (2,)
+    crowding = np.bincount(nearest)[nearest, None] ** 0.25  # many by one point need more room
+    offsets = spacing * crowding * np.random.default_rng(0).normal(size=(len(nearest), 2))
+    places: Floats = points[nearest] + offsets
     return places

@@ -1,21 +1,19 @@
 """Where a grid's cells train. An executor takes a stored, queued run and leaves it trained."""
 
-import json
-import os
-import subprocess
-import sys
 import threading
 from contextlib import suppress
+from pathlib import Path
 from typing import Protocol
 
 from posmi_core.jobs.training import train_unlocked
 from posmi_core.numerics.devices import cuda_gpus
 from posmi_core.numerics.threads import cores
-from posmi_core.store.layout import PACKAGE_PARENT
-from posmi_core.store.records import ACTIVE, STOP
+from posmi_core.store.layout import Layout
+from posmi_core.store.records import STOP
 from posmi_core.store.run import Run
 from posmi_core.support.errors import PosmiError
-from posmi_core.support.job_pool import JOBS, Job, Pool
+from posmi_core.support.job_pool import JOBS, NICENESS, Job, Pool
+from posmi_core.support.worker_process import WorkerProcess
 
 
 class Executor(Protocol):
@@ -27,7 +25,10 @@ class Executor(Protocol):
 
 
 class LocalProcesses:
-    """Workers share the workspace, so their runs show live. Each ends when no cell waits."""
+    """Trains cells in worker processes on this machine, which end when no cell is waiting.
+
+    They write to the workspace themselves, so their runs show live.
+    """
 
     def __init__(self, workers: int | None = None) -> None:
         if workers is not None and not 1 <= workers <= 256:
@@ -41,7 +42,7 @@ class LocalProcesses:
             return
         gpus = cuda_gpus()
         with _lock:
-            worker = _idle.pop() if _idle else _Worker(_least_used(gpus))
+            worker = _idle.pop() if _idle else _TrainingWorker(_least_used(gpus))
             _busy.append(worker)
         try:
             worker.train(run, job)
@@ -59,49 +60,26 @@ def _least_used(gpus: list[str]) -> str | None:
     return min(gpus, key=[worker.gpu for worker in _busy].count, default=None)
 
 
-class _Worker:
+class _TrainingWorker(WorkerProcess):
     def __init__(self, gpu: str | None) -> None:
         """gpu: the only one that it will see."""
+        super().__init__(NICENESS, {"CUDA_VISIBLE_DEVICES": gpu} if gpu else {})
         self.gpu = gpu
-        self._process = subprocess.Popen(
-            [sys.executable, "-m", "posmi_core.experiments.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            cwd=PACKAGE_PARENT,
-            env=os.environ | ({"CUDA_VISIBLE_DEVICES": gpu} if gpu else {}),
-            # Ctrl-C is for the parent, which stops it in good order. The second is for Windows.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
-
-    @property
-    def alive(self) -> bool:
-        return self._process.poll() is None
 
     def train(self, run: Run, job: Job) -> None:
-        orders, answers = self._process.stdin, self._process.stdout
-        assert orders and answers
-        reader = threading.Thread(target=answers.readline)
-        with suppress(OSError):  # it has died, which Windows reports as an invalid argument
-            orders.write(json.dumps([str(run.layout.root), run.id]).encode() + b"\n")
-            orders.flush()
-        reader.start()
-        while reader.is_alive():
-            reader.join(0.1)
+        def pass_on_stop() -> None:
             if job.stopping:
                 with suppress(OSError):
                     (run.folder / STOP).touch()
-        if run.record.state in ACTIVE:
-            self.close()
-            raise PosmiError("Its process ended without a result. It may have run out of memory.")
 
-    def close(self) -> None:
-        self._process.kill()
-        with suppress(OSError), self._process:
-            pass
+        self.call(_train_in_worker, str(run.layout.root), run.id, while_waiting=pass_on_stop)
 
 
-_lock, _idle, _busy = threading.Lock(), list[_Worker](), list[_Worker]()
+def _train_in_worker(workspace: str, run_id: str) -> None:
+    train_unlocked(Run(Layout(Path(workspace)), run_id), lambda: False)
+
+
+_lock, _idle, _busy = threading.Lock(), list[_TrainingWorker](), list[_TrainingWorker]()
 
 
 def executor_for(scheduler: str | None, workers: int | None = None) -> Executor:

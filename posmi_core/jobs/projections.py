@@ -1,64 +1,139 @@
-"""UMAP layouts of a run, computed by a job and then kept."""
+"""UMAP layouts of words, computed in a worker process. A run's layouts are stored with it.
 
+umap-learn compiles for ten seconds in each process, and for a minute more after it is installed.
+So there is one worker, which stays, and the app warms it up before any map is asked for.
+"""
+
+import threading
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import TemporaryDirectory
 
-from posmi_core.analysis import umap
+import numpy as np
+
+from posmi_core.analysis import projection
+from posmi_core.analysis.projection import UMAP_FEWEST_WORDS
 from posmi_core.corpus.text import Floats
-from posmi_core.numerics.threads import single_blas
+from posmi_core.corpus.vectors import unit_rows
 from posmi_core.store.derived import word_vectors
 from posmi_core.store.run import Run
 from posmi_core.support import disk
 from posmi_core.support.errors import PosmiError
 from posmi_core.support.job_pool import JOBS, Job, Pool
+from posmi_core.support.worker_process import WorkerProcess
 
-VERSION = 2  # the first stored no number
-POOL = Pool("layouts", 1)  # so that a map does not wait for runs that are training
+VERSION = 3  # a stored layout of another version is computed again
+USUAL_WORDS = 5_000  # how many the Map page lays out at first
+NICENESS = 15  # it gives way to training, too
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
+POOL = Pool("layouts", 1)  # so that a map does not queue behind runs that are training
+WARM_UP = "umap-warm-up"  # the key of that job
 
 
-class Stored(NamedTuple):
-    points: Floats  # (words, 2)
-    current: bool  # or else it is from a posmi that packed the clusters more tightly
+class _UmapWorker:
+    """Starts its process on first use, and again if that has died."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._process: WorkerProcess | None = None
+
+    def lay_out(self, units: Floats, while_waiting: Callable[[], None]) -> Floats:
+        with self._lock, TemporaryDirectory() as folder:
+            if self._process is None or not self._process.alive:
+                self._process = WorkerProcess(NICENESS, ONE_THREAD)
+            source, result = f"{folder}/units.npy", f"{folder}/points.npy"
+            np.save(source, units.astype(np.float32))
+            try:
+                self._process.call(
+                    projection.umap_file, source, result, while_waiting=while_waiting
+                )
+            except PosmiError as error:
+                raise PosmiError(f"UMAP failed. {error}") from None
+            points: Floats = np.load(result)
+            return points
+
+
+_worker = _UmapWorker()
+
+
+def umap_points(units: Floats) -> Floats:
+    """(n, 2) the layout of some unit vectors. Waits for it, and stores nothing."""
+    _check_size(len(units))
+    return _worker.lay_out(units, lambda: None)
+
+
+def warm_up() -> Job:
+    """Have the worker lay out a few random vectors, and so compile umap-learn."""
+    units = unit_rows(np.random.default_rng(0).normal(size=(2 * UMAP_FEWEST_WORDS, 8)))
+
+    def work(job: Job) -> None:
+        _worker.lay_out(units, job.end_if_stopping)
+
+    return JOBS.submit(WARM_UP, work, pool=POOL)
+
+
+def warming_up() -> bool:
+    job = JOBS.get(WARM_UP)
+    return job is not None and job.active
+
+
+def stored_umap(run: Run, words: int) -> Floats | None:
+    """(words, 2) the layout of a run's commonest words, if it has been computed."""
+    with suppress(PosmiError):
+        arrays, version = disk.load_arrays(_path(run, words))
+        if version == VERSION:
+            return arrays["points"]
+    return None
+
+
+def umap_job(run: Run, words: int) -> Job | None:
+    """The latest job of this process for that layout, whether or not it has ended."""
+    return JOBS.get(run.job_key(_path(run, words).name))
+
+
+def start_umap(run: Run, words: int) -> Job:
+    _check_size(words)
+    path = _path(run, words)
+    return JOBS.submit(run.job_key(path.name), partial(_compute, run, words, path), pool=POOL)
+
+
+def start_umap_after(run: Run, training: Job) -> None:
+    """Lay out a run's usual map as soon as its training has finished."""
+
+    def wait_and_start() -> None:
+        training.wait()
+        if training.state == "finished":
+            with suppress(PosmiError):  # it has been deleted, or has too few words
+                start_umap(run, min(USUAL_WORDS, len(run.corpus.text.words)))
+
+    threading.Thread(target=wait_and_start, daemon=False).start()
+
+
+def wait_for_umap(run: Run, words: int) -> Floats:
+    """(words, 2) the stored layout, which is computed first if need be."""
+    if (points := stored_umap(run, words)) is None:
+        job = start_umap(run, words)
+        job.wait()
+        if (points := stored_umap(run, words)) is None:
+            raise PosmiError(job.error or "The model changed while UMAP was computed. Try again.")
+    return points
+
+
+def _check_size(words: int) -> None:
+    if words < UMAP_FEWEST_WORDS:
+        raise PosmiError(f"UMAP needs at least {UMAP_FEWEST_WORDS} words. PCA works with fewer.")
 
 
 def _path(run: Run, words: int) -> Path:
     return run.layout.derived(run.id) / f"umap-{run.checkpoint()['step']}-{words}.safetensors"
 
 
-def stored_umap(run: Run, words: int) -> Stored | None:
-    """The layout of the commonest words, if it has been computed."""
-    with suppress(PosmiError):
-        arrays, version = disk.load_arrays(_path(run, words))
-        return Stored(arrays["points"], version is not None)
-    return None
-
-
-def umap_job(run: Run, words: int) -> Job | None:
-    return JOBS.get(run.job_key(_path(run, words).name))
-
-
-def start_umap(run: Run, words: int) -> Job:
-    if words < umap.FEWEST_WORDS:
-        raise PosmiError(f"UMAP needs at least {umap.FEWEST_WORDS} words. PCA works with fewer.")
-    path = _path(run, words)
-    work = partial(_compute, word_vectors(run)[:words], path)
-    return JOBS.submit(run.job_key(path.name), work, pool=POOL)
-
-
-def wait_for_umap(run: Run, words: int) -> Floats:
-    if (stored := stored_umap(run, words)) is None:
-        job = start_umap(run, words)
-        job.wait()
-        if (stored := stored_umap(run, words)) is None:
-            raise PosmiError(job.error or "The model changed while UMAP was computed. Try again.")
-    return stored.points
-
-
-def _compute(vectors: Floats, path: Path, job: Job) -> None:
+def _compute(run: Run, words: int, path: Path, job: Job) -> None:
     job.end_if_stopping()
+    if path != _path(run, words):  # training has gone on since this was queued
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
-    with single_blas():
-        points = umap.umap(vectors, job.end_if_stopping)
+    points = _worker.lay_out(word_vectors(run)[:words], job.end_if_stopping)
     disk.save_arrays(path, {"points": points}, VERSION)

@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 import threading
+import time
 import traceback
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable
@@ -38,12 +39,18 @@ class Job:
         self.title, self.fraction = title, 0.0  # for a job with no stored progress of its own
         self.state: JobState = "queued"
         self.exception: Exception | None = None
+        self._started: float | None = None
         self._stop, self._done = threading.Event(), threading.Event()
 
     @property
     def error(self) -> str | None:
         """The cause of a failure, in one line."""
         return explain(self.exception) if self.exception else None
+
+    @property
+    def seconds(self) -> float:
+        """How long ago it left the queue."""
+        return 0 if self._started is None else time.monotonic() - self._started
 
     @property
     def stopping(self) -> bool:
@@ -64,7 +71,7 @@ class Job:
         return self._done.wait(timeout)
 
     def _run(self) -> None:
-        self.state = "running"
+        self.state, self._started = "running", time.monotonic()
         try:
             self._work(self)
             self.state = "stopped" if self.stopping else "finished"
@@ -113,6 +120,14 @@ class Jobs:
 
     def get(self, key: str) -> Job | None:
         return self._latest.get(key)
+
+    def move_to_front(self, job: Job) -> None:
+        """Let a queued job be the next of its pool to start."""
+        with self._lock:
+            for queue in self._queues.values():
+                if job in queue:
+                    queue.remove(job)
+                    queue.appendleft(job)
 
     def queued(self, pool: Pool) -> int:
         return len(self._queues[pool.name])

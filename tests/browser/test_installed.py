@@ -26,7 +26,8 @@ def test_the_wheel_trains_and_serves_every_page_on_loopback_alone(
     run = json.loads(subprocess.check_output(train, cwd=tmp_path, env=environment))["run"]
     set_fields(workspace.run(run), state="stopped")
 
-    with serving(home, (str(posmi), "app"), PYTHONPATH=str(site)) as server:
+    with_fakes = os.pathsep.join([str(site), str(ROOT / "tests" / "fakes")])
+    with serving(home, (str(posmi), "app"), PYTHONPATH=with_fakes) as server:
         process = psutil.Process(server.process.pid)
         assert str(site / "posmi_core" / "app" / "app.py") in process.cmdline()
         listening = [one for one in process.net_connections() if one.status == "LISTEN"]

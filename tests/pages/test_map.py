@@ -2,12 +2,10 @@
 
 import json
 
-import numpy as np
 import pytest
 
 import posmi_core as posmi
 from posmi_core.jobs import projections
-from posmi_core.support import disk
 from posmi_core.support.errors import PosmiError
 from tests.helpers import until
 from tests.pages.visits import errors, keyed, labelled, press, shown, visit
@@ -35,23 +33,6 @@ def test_a_failed_umap_is_explained_and_can_be_tried_again(run, monkeypatch):
     press(app, "Try UMAP again")
     until(lambda: not projections.umap_job(run, words).active)
     assert drawn(app.run())["layout"].startswith("UMAP")
-
-
-def test_a_layout_of_an_earlier_release_is_drawn_until_a_new_one_is_asked_for(run):
-    words, folder = len(run.corpus.text.words), run.layout.derived(run.id)
-    points = np.arange(2 * words, dtype=np.float32).reshape(-1, 2)
-    folder.mkdir(parents=True, exist_ok=True)
-    name = f"umap-{run.checkpoint()['step']}-{words}.safetensors"
-    disk.save_arrays(folder / name, {"points": points})
-    assert sorted(x for trace in posmi.plot_map(run).data if trace.hovertext for x in trace.x) == [
-        *points[:, 0]
-    ]
-    app = visit("map")
-    assert (np.diff(drawn(app)["x"]) > 0).all()
-    press(app, "Lay it out afresh")
-    until(lambda: not projections.umap_job(run, words).active)
-    assert not (np.diff(drawn(app.run())["x"]) > 0).all()
-    assert "Lay it out afresh" not in [button.label for button in app.button]
 
 
 def test_words_found_on_the_map_can_be_moved_to_a_new_cluster(run):

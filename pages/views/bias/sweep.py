@@ -6,7 +6,7 @@ from typing import Any, get_args
 import pandas as pd
 import streamlit as st
 
-from pages.widgets import actions, dialogs, display, selection
+from pages.widgets import actions, dialogs, display, selection, training
 from pages.widgets.frame import View
 from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors, show_error
@@ -14,7 +14,6 @@ from posmi_core.analysis.bias import findings
 from posmi_core.analysis.bias.settings import PARAMETERS, BiasSettings, Weights
 from posmi_core.figures.bias import Scale, bias_figure, marginal_figure, value_figure
 from posmi_core.jobs.bias import Sweep, plan_sweep
-from posmi_core.jobs.training import start_run
 from posmi_core.model.planning import plan_run
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
@@ -60,7 +59,7 @@ def offer_run(view: View) -> None:
 
     def train() -> None:
         values = {"clusters": view.run.settings.clusters} if view.run else {}
-        run, _ = start_run(view.workspace, plan_run(view.need_corpus(), "variational", values))
+        run = training.start(view.workspace, plan_run(view.need_corpus(), "variational", values))
         selection.choose("run", run.id)
 
     actions.submit("Train a variational run", "train-variational", train, view.digest, **GO)

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.views.map.colourings import colourings
-from pages.views.map.layout import Layout
+from pages.views.map.layout import MapPoints
 from pages.views.map.picks import Picks, take
 from posmi_core.analysis.projection import place_beside
 from posmi_core.corpus.text import Ints
@@ -20,26 +20,26 @@ HTML, CSS = ((FOLDER / f"map.{kind}").read_text(encoding="utf-8") for kind in ("
 # One module, since a component's script cannot import files.
 JS = "\n".join((FOLDER / f"{name}.js").read_text(encoding="utf-8") for name in SCRIPTS)
 SIDE = 99_999  # positions travel as whole numbers up to this
-MOST_GUESTS = 2_000  # words that are picked out and drawn, though too rare to have been laid out
+MOST_RARE = 2_000  # words that are picked out and drawn, though too rare to have been laid out
 
 
-def placed(run: Run, words: pd.DataFrame, layout: Layout, picks: Picks) -> pd.DataFrame:
+def placed(run: Run, words: pd.DataFrame, layout: MapPoints, picks: Picks) -> pd.DataFrame:
     """The rows to draw, with x and y."""
     size, points = len(layout.points), layout.points
     rare = {word for word in picks.lassoed if word >= size}
-    rare |= {*[word for word in picks.found if word >= size][:MOST_GUESTS]}
-    guests = sorted(rare | {word for word in picks.words[:1] if word >= size})
-    if guests:
+    rare |= {*[word for word in picks.found if word >= size][:MOST_RARE]}
+    extra = sorted(rare | {word for word in picks.words[:1] if word >= size})
+    if extra:
         vectors = word_vectors(run)
-        points = np.vstack([points, place_beside(points, vectors[:size], vectors[guests])])
-    return words.iloc[[*range(size), *guests]].assign(x=points[:, 0], y=points[:, 1])
+        points = np.vstack([points, place_beside(points, vectors[:size], vectors[extra])])
+    return words.iloc[[*range(size), *extra]].assign(x=points[:, 0], y=points[:, 1])
 
 
 def draw_map(
     run: Run,
     other: Run | None,
     rows: pd.DataFrame,
-    layout: Layout,
+    layout: MapPoints,
     colour: str,
     picks: Picks,
     disputed: Ints | None,

@@ -7,7 +7,7 @@ from pydantic.fields import FieldInfo
 
 from pages.views.train.goal import choose_goal
 from pages.views.train.two_objectives import train_both_button
-from pages.widgets import actions, selection
+from pages.widgets import actions, selection, training
 from pages.widgets.file_inputs import as_upload
 from pages.widgets.first_draft import show_trust
 from pages.widgets.markup import plain
@@ -17,7 +17,6 @@ from posmi_core.corpus.advice import many_tags
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.text import Corpus
 from posmi_core.corpus.upos import UPOS
-from posmi_core.jobs.training import start_run
 from posmi_core.methods import DEFAULT_METHOD, METHODS
 from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.settings import DICTIONARY_FILE, GOLD, VECTORS_FILE, Settings
@@ -83,7 +82,7 @@ def training_form(workspace: Workspace, corpus: Corpus) -> None:
                 for name in METHODS
                 if name in names
             ]
-            runs = [start_run(workspace, plan)[0] for plan in plans]
+            runs = [training.start(workspace, plan) for plan in plans]
             for notice in (notice for plan in plans for notice in plan.notices):
                 notify(notice, "info")
             selection.choose("run", runs[0].id)

@@ -7,11 +7,10 @@ from functools import partial
 import streamlit as st
 
 from pages.views.train.pens import Pen, legend
-from pages.widgets import actions, selection
+from pages.widgets import actions, selection, training
 from pages.widgets.markup import plain
 from pages.widgets.navigation import go_to
 from pages.widgets.subjects import Subject
-from posmi_core.jobs.training import continue_run
 from posmi_core.store.records import ACTIVE, RunState
 from posmi_core.store.run import Run
 
@@ -29,7 +28,7 @@ def show_status(run: Run, pen: Pen) -> None:
         if state in ACTIVE:
             button("Stop", "stop", run.stop, help="Keeps the model.")
         elif state != "finished":
-            button("Continue", "continue", partial(continue_run, run))
+            button("Continue", "continue", partial(training.resume, run))
         else:
             button("Explore", "explore", partial(_explore, run))
     if state == "failed":

@@ -8,11 +8,10 @@ import pandas as pd
 import streamlit as st
 
 from pages.views.train.overlay import show_only
-from pages.widgets import actions, selection
+from pages.widgets import actions, selection, training
 from pages.widgets.messages import notify
 from pages.widgets.subjects import Subject
 from posmi_core.corpus.text import Corpus
-from posmi_core.jobs.training import start_run
 from posmi_core.methods import PAPERS_PAIR
 from posmi_core.model.planning import plan_run
 from posmi_core.queries import distinct_names
@@ -34,12 +33,12 @@ def train_both_button(
 
     def start() -> None:
         plans = [plan_run(corpus, name, dict(values), device) for name in PAPERS_PAIR]
-        runs = [start_run(workspace, plan)[0] for plan in plans]
+        runs = [training.start(workspace, plan) for plan in plans]
         for notice in dict.fromkeys(notice for plan in plans for notice in plan.notices):
             notify(notice, "info")
         show_only(corpus.digest, runs)
         selection.choose("run", runs[0].id)
-        selection.choose("other", runs[1].id)
+        selection.choose("other", None)
 
     actions.submit(
         "Compare the paper's two objectives",
