@@ -22,7 +22,7 @@ def main(
     corpus = posmi.read_corpus(file)
     study = Study.parse(
         {"methods": methods.split(","), "remedies": remedies.split(","), "seeds": seeds}
-        | {"batch_sizes": parse_sizes(sizes, len(corpus.text)), "budget": tokens}
+        | {"batch_sizes": parse_sizes(sizes, len(corpus.text)), "tokens": tokens}
     )
     with TemporaryDirectory() as home:
         grid = plan_study(posmi.Workspace(home), corpus, study)

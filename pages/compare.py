@@ -1,17 +1,15 @@
 import streamlit as st
 
 from pages.views.compare.side_by_side import show_runs
-from pages.widgets import selection
 from pages.widgets.frame import page
 from pages.widgets.navigation import link_to
+from pages.widgets.other_run import choose_other_run, other_runs
 
 with page("compare") as view:
-    run = view.need_model()
-    runs = [run]
-    if others := view.other_runs(run):
+    run, other = view.need_model(), None
+    if other_runs(view, run):
         with st.container(width=480):
-            options = {id: other.title for id, other in others.items()}
-            runs.append(others[selection.picker("Side by side with", "other", options)])
+            other = choose_other_run(view, run, "Side by side with", suggest=True)
     else:
         link_to("train", "Train a second run, to see the two side by side")
-    show_runs(runs)
+    show_runs([run, other] if other else [run])

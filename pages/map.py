@@ -2,22 +2,22 @@ import streamlit as st
 
 from pages.views.map.beside import show_list, show_word
 from pages.views.map.colourings import titles
-from pages.views.map.drawing import draw_map, placed
+from pages.views.map.drawing import draw_map, hidden_words, placed
 from pages.views.map.layout import lay_out
 from pages.views.map.picks import picks_of
 from pages.widgets import display, edit_controls
 from pages.widgets.frame import page
+from pages.widgets.other_run import choose_other_run
 from pages.widgets.sentences import show_occurrences
 from posmi_core.analysis.disputes import disputed_words
 from posmi_core.jobs.projections import USUAL_WORDS
-from posmi_core.queries import distinct_names
 from posmi_core.store.derived import words_of
 
 SIZES = (500, 2_000, USUAL_WORDS, 10_000, 20_000)
 
 with page("map") as view:
     run = view.need_model()
-    words, others = words_of(run), view.other_runs(run)
+    words = words_of(run)
 
     controls = st.container(horizontal=True, vertical_alignment="bottom", gap="small")
     query = controls.text_input(
@@ -26,25 +26,16 @@ with page("map") as view:
         icon=":material/search:",
         width=160,
         help="Searches every word of the corpus. A hyphen asks for an ending or a beginning.",
+        key=f"map-search-{run.record.corpus}",
+        persist_state="session",
     )
     colour_place = controls.container(width=140)
-    names = dict(zip(others, distinct_names([*others.values()]), strict=True))
-    other = others.get(
-        controls.selectbox(
-            "Compare with",
-            names,
-            None,
-            lambda id: names.get(id, id),
-            key=f"map-other-{run.id}",
-            placeholder="Another run" if others else "No other run",
-            disabled=not others,
-            width=190,
-            persist_state="session",
-            help="Marks the words that the two runs put in different classes. A cluster that one "
-            "run splits and the other keeps whole does not count.",
+    with controls.container(width=190):
+        help = (
+            "Marks the words that the two runs put in different classes. A cluster that one run "
+            "splits and the other keeps whole does not count."
         )
-        or ""
-    )
+        other = choose_other_run(view, run, "Compare with", help)
     disputed = None
     if other:
         words["other_cluster"] = words_of(other)["cluster"]
@@ -55,6 +46,7 @@ with page("map") as view:
         colourings,
         format_func=lambda column: colourings.get(column, column),
         key="map-colour",
+        persist_state="session",
         help=None if run.corpus.gold else "With gold tags, they could colour the words too.",
     )
     size = controls.selectbox(
@@ -73,23 +65,26 @@ with page("map") as view:
         default="UMAP",
         required=True,
         help="UMAP keeps neighbours together. PCA shows the two directions of most variance.",
+        key="map-projection",
+        persist_state="session",
     )
 
     size = min(size, len(words))
-    picks = picks_of(run, words, size, query)
+    hidden = hidden_words(run, other, words, colour)
+    picks = picks_of(run, words, size, query, disputed, hidden)
     with controls.container(key="layout-note", gap="xxsmall"):
         places = lay_out(run, size, projection)
     drawn = placed(run, words, places, picks)
     left, right = st.columns([5, 2])
     with left:
-        draw_map(run, other, drawn, places, colour, picks, disputed)
+        draw_map(run, other, drawn, places, colour, picks)
         display.vectors_note(run)
     with right:
         if picks.chosen is None:
-            show_list(run, other, words, drawn, picks, disputed)
+            show_list(run, other, words, drawn, picks)
         else:
             show_word(run, other, words, picks, size)
         if picks.words:
-            edit_controls.move_words(run, words["word"][picks.words].tolist(), "map", picks.typed)
+            edit_controls.move_words(run, words["word"][picks.words].tolist(), "map")
     if picks.words and picks.chosen is None:
         show_occurrences(run.corpus, run, picks.words)

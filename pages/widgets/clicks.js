@@ -9,3 +9,10 @@ window.posmiDropRepeat ??= (click) => {
   }
 };
 window.addEventListener("click", window.posmiDropRepeat, true);
+
+// plotly would take a finger on a matrix for a drag, and so keep it from scrolling. A tap still
+// reaches it, as a click.
+window.posmiLetScroll ??= (touch) => {
+  if (touch.target.closest("[class*=st-key-scrolling-]")) touch.stopPropagation();
+};
+window.addEventListener("touchstart", window.posmiLetScroll, { capture: true, passive: true });

@@ -11,8 +11,8 @@ from streamlit import column_config as columns
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets import actions, selection
+from pages.widgets.keyboard_buttons import keyboard_button
 from pages.widgets.navigation import go_to
-from pages.widgets.stand_ins import stand_in
 from pages.widgets.state import widget_key
 from posmi_core.analysis.tables import to_csv
 from posmi_core.queries import confidence_title
@@ -23,6 +23,7 @@ CONFIDENCE_HELP = (
     "give their own probability. Neither is the chance of being right, which a spot check on the "
     "Teach page measures. A pinned word has 1."
 )
+ROW_LABELS_WIDTH, LEAST_CELL_WIDTH = 200, 24  # of a matrix on a phone, in pixels
 COLUMNS: dict[str, Any] = {
     "word": columns.TextColumn("Word", help="Click a word to see its neighbours and sentences."),
     "count": columns.NumberColumn("Count", format="localized"),
@@ -51,6 +52,7 @@ def decimal(label: str, help: str | None = None) -> Any:
 
 
 def _spoken(name: str) -> str:
+    """A chart's or a table's name, for a screen reader."""
     return name.replace("-", " ").replace("_", " ").capitalize()
 
 
@@ -71,16 +73,23 @@ def chart(
 
 
 def clickable_chart(
-    figure: go.Figure, name: str, key: str, on_click: Callable[[int, int], None]
+    figure: go.Figure, name: str, key: str, on_click: Callable[[int, int], None], cells_across: int
 ) -> None:
-    """A matrix. on_click: an action, which gets a cell's row and column in this very figure."""
+    """A matrix. On a narrow screen it scrolls sideways, so that its cells stay large enough to tap.
+
+    on_click: an action, which gets a cell's row and column in this very figure.
+    """
     widget = widget_key(key)  # acting renews it, which clears the selection
 
     def clicked() -> None:
         for point in st.session_state[widget]["selection"]["points"][:1]:
             on_click(round(point["y"]), round(point["x"]))
 
-    chart(figure, name, widget, on_select=actions.callback(key, clicked), selection_mode="points")
+    with st.container(key=f"scrolling-{key}", gap=None):
+        least = ROW_LABELS_WIDTH + LEAST_CELL_WIDTH * cells_across
+        st.html(f"<style>.st-key-scrolling-{key} {{ --least-width: {least}px; }}</style>")
+        on_select = actions.callback(key, clicked)
+        chart(figure, name, widget, on_select=on_select, selection_mode="points")
 
 
 def download(rows: pd.DataFrame, name: str, key: str | None = None, label: str = "CSV") -> None:
@@ -110,8 +119,8 @@ def table(
     """
     key = key or name
     things = rows.filter(["run", "word", "cluster", "tag"]).astype(str)
-    own = f"table-{key}-{hash(tuple(things.to_numpy().flat))}"  # other rows make another table
-    widget = widget_key(own)
+    identity = f"table-{key}-{hash(tuple(things.to_numpy().flat))}"  # other rows make another table
+    widget = widget_key(identity)
 
     def clicked() -> None:
         for row, _ in st.session_state[widget]["selection"]["cells"][:1]:
@@ -127,13 +136,13 @@ def table(
             row_height=30,
             placeholder="–",
             column_config=COLUMNS | dict(config or {}),
-            on_select=actions.callback(own, clicked) if on_click else "ignore",
+            on_select=actions.callback(identity, clicked) if on_click else "ignore",
             selection_mode="single-cell",
             alt=_spoken(name),
         )
         download(rows, name, key)
         if on_click and len(rows):
-            stand_in("Open a row", own, lambda: {"Row": _lines(rows)}, on_click)
+            keyboard_button("Open a row", identity, lambda: {"Row": _lines(rows)}, on_click)
 
 
 def _lines(rows: pd.DataFrame) -> list[str]:
@@ -149,8 +158,8 @@ def word_table(
     run: Run | None = None,
 ) -> None:
     """With a column `word`, in which a click opens the Word page. run: that of any confidence."""
-    own = confidence_column(run) if run else None
-    table(rows, name, key, own, most_rows, lambda row: open_word(rows["word"].iloc[row]))
+    config = confidence_column(run) if run else None
+    table(rows, name, key, config, most_rows, lambda row: open_word(rows["word"].iloc[row]))
 
 
 def open_word(word: str) -> None:

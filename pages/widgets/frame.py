@@ -88,9 +88,6 @@ class View:
             notes.caption(f":material/menu_book: {' '.join(marks)}")
         return run
 
-    def other_runs(self, run: Run) -> dict[str, Run]:
-        return {other.id: other for other in self.runs if other != run and other.has_model}
-
 
 @contextmanager
 def page(name: str) -> Iterator[View]:

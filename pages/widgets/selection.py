@@ -1,7 +1,7 @@
 """The chosen corpus, run and word, which follow the user between pages and show in the URL.
 
 The URL is read only when a tab opens and on Back or Forward. Any other request may come from a
-browser that has not yet heard of the latest choice, and would take it back.
+browser that has not yet received the latest choice, and would take it back.
 """
 
 from collections import Counter
@@ -16,6 +16,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from pages.widgets.state import key_holding, remembered, renew, widget_key
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
+from posmi_core.support.errors import counted
 from posmi_core.support.private_apis.page_history import is_history_navigation
 
 Key = Literal["corpus", "run", "other", "word", "experiment"]
@@ -74,33 +75,46 @@ def write_url(*keys: Key) -> None:
 
 
 def corpus_titles(workspace: Workspace) -> dict[str, str]:
-    """By digest. Those of one name are told apart by their tags, or else by their sizes."""
-    records, titles = workspace.corpora(), {}
+    """The corpora's titles by digest: the user's, newest first, and then experiments' parts.
+
+    Those with the same name are told apart by their tags, or else by their sizes.
+    """
+    records, titles = sorted(workspace.corpora(), key=lambda record: record.is_part), {}
     for record in records:
         namesakes = [other for other in records if other.name == record.name]
         titles[record.digest] = (
             record.name
-            + f", {len(record.tags) or 'no'} tags" * (len({len(r.tags) for r in namesakes}) > 1)
+            + f", {counted(len(record.tags), 'tag') if record.tags else 'no tags'}"
+            * (len({len(r.tags) for r in namesakes}) > 1)
             + f", {record.tokens:,} tokens" * (len({r.tokens for r in namesakes}) > 1)
         )
     return titles
 
 
-def picker(label: str, key: Key, options: Mapping[str, str], help: str | None = None) -> str:
+def picker(
+    label: str,
+    key: Key,
+    options: Mapping[str, str],
+    help: str | None = None,
+    default: str | None = None,
+) -> str:
     """A selectbox tied to one of the choices. `options` maps stored values to names.
 
-    Until the user chooses, it stays with the option that was first when it first appeared.
+    default: what it shows until the user chooses. Without one, it stays with the option that was
+        first when it first appeared.
     """
     uses, last = Counter(options.values()), remembered(_Shown, label)
     names = {value: n if uses[n] == 1 else f"{n} ({value[:8]})" for value, n in options.items()}
-    current = next(wish for wish in (get(key) or "", last.value, *options) if wish in options)
-    own = f"picker-{label}"
+    current = next(
+        wish for wish in (get(key), default, last.value, *options) if wish and wish in options
+    )
+    name = f"picker-{label}"
     if last.value == current and last.name != names[current]:
-        renew(own)  # the browser knows an option by its name
-    last.value, last.name, widget = current, names[current], key_holding(own, current)
+        renew(name)  # the browser knows an option by its name
+    last.value, last.name, widget = current, names[current], key_holding(name, current)
 
     def changed() -> None:
-        if widget == widget_key(own) and (value := st.session_state[widget]) in options:
+        if widget == widget_key(name) and (value := st.session_state[widget]) in options:
             choose_corpus(value) if key == "corpus" else choose(key, value)
 
     st.selectbox(

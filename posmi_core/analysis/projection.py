@@ -52,10 +52,11 @@ def umap(units: Floats) -> Floats:
         metric="cosine",
         init=start,
         n_epochs=UMAP_EPOCHS,
-        min_dist=0.2,
+        min_dist=0.5,
         repulsion_strength=12,
         negative_sample_rate=10,
         learning_rate=0.5,
+        compatibility_layout=True,  # the optimiser for which these settings were chosen
         random_state=0,
         n_jobs=1,
     )

@@ -52,7 +52,7 @@ class Structure:
 
     @cached_property
     def _pairs(self) -> Ints:
-        """In `order`, with the edge of the sentence last."""
+        """How often each cluster follows each, in `order` and with the sentence edge last."""
         size, used = len(self.names), np.append(self.order, len(self.names))
         stream = np.insert(self.labels.astype(np.int64), self.text.offsets, size)
         pairs = np.bincount(stream[:-1] * (size + 1) + stream[1:], minlength=(size + 1) ** 2)
@@ -66,9 +66,13 @@ class Structure:
         shares = 100 * self._pairs / self._pairs.sum(1, keepdims=True)
         return pd.DataFrame(shares, pd.Index(names, name="from"), names)
 
-    def positions(self, row: int, column: int) -> Ints:
-        """Where a cell of `transitions` occurs: at its first token, or its second after an edge."""
-        first, second = np.append(self.order, -1)[[row, column]]
+    def clusters_at(self, row: int, column: int) -> tuple[int, int]:
+        """The two clusters of a cell of `transitions`, with -1 for the edge of a sentence."""
+        first, second = np.append(self.order, -1)[[row, column]].tolist()
+        return first, second
+
+    def positions(self, first: int, second: int) -> Ints:
+        """Where the second cluster follows the first: at the first's token, if that is no edge."""
         offsets = self.text.offsets
         if first < 0:
             return offsets[np.flatnonzero(self.labels[offsets[:-1]] == second)]

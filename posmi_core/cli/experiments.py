@@ -3,6 +3,7 @@
 import os
 import sys
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -120,7 +121,7 @@ def experiment(
     from posmi_core.experiments.commands import stored_digest
     from posmi_core.experiments.executors import executor_for
     from posmi_core.experiments.grids import run_grid
-    from posmi_core.experiments.guests import with_guests
+    from posmi_core.experiments.imported_runs import with_imported_runs
 
     stated, values, paths = _Reading().model_dump(), dict[str, Any](), list[str]()
     for file in files:
@@ -152,6 +153,8 @@ def experiment(
         else options.read([path] if os.path.exists(path) else _parts(path))
         for path in paths
     ]
+    stored_names = {record.digest: record.name for record in workspace.corpora()}
+    corpora = [replace(c, name=stored_names.get(c.digest, c.name)) for c in corpora]
     arguments = [*paths, *as_flags(options.given())]
     with working("Preparing"):
         draft = designs.draft_experiment(corpora, design, device, arguments)
@@ -165,7 +168,7 @@ def experiment(
     if not quiet:
         print(estimates.in_words(left, seconds), file=sys.stderr)
     cells = run_grid(grid := draft.store(workspace), executor, progress=not quiet)
-    cells = with_guests(grid, cells)
+    cells = with_imported_runs(grid, cells)
     if compare:
         first, second = map(str.strip, compare.split(","))
         print_rows(
@@ -180,7 +183,7 @@ def experiment(
         print(writers.write_table(grid, to, measure), end="")
     if len(failed := cells[cells["state"] != "finished"]):
         for row in failed.to_dict("records"):
-            cause = row["error"] if isinstance(row["error"], str) else row["state"]
+            cause = tables.why_missing(row)
             print(
                 f"{row['variant']} on {row['corpus']}, seed {row['seed']}: {cause}", file=sys.stderr
             )

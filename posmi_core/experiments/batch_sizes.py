@@ -16,7 +16,7 @@ from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.settings import Checked
 from posmi_core.model.planning import plan_run
 from posmi_core.store.workspace import Workspace
-from posmi_core.support.errors import PosmiError
+from posmi_core.support.errors import PosmiError, counted
 
 STUDY = "batch-sizes"
 MEASURES = ["objective", "many_to_one", "v_measure"]
@@ -30,16 +30,33 @@ class Study(Checked):
     remedies: tuple[Remedy, ...] = ("none",)
     batch_sizes: tuple[int, ...] = (20, 80, 1_000)
     clusters: int | None = None  # by default, as for any run
-    seeds: int = Field(default=2, ge=1, le=100)
-    budget: int = Field(default=100_000, ge=1, le=10**9)
-    unit: Literal["tokens", "steps"] = "tokens"
+    seeds: int = Field(default=2, ge=1, le=100, title="Seeds")
+    unit: Literal["tokens", "steps"] = "tokens"  # which of the next two is every run's budget
+    tokens: int = Field(default=100_000, ge=1, le=10**9, title="Tokens")
+    steps: int = Field(default=500, ge=1, le=10**9, title="Steps")
 
-    def steps(self, tokens: int, size: int) -> int:
-        """The fewest that spend the budget. An epoch's last batch may be short."""
+    def step_count(self, corpus_tokens: int, size: int) -> int:
+        """The fewest steps that spend the budget. An epoch's last batch may be short."""
         if self.unit == "steps":
-            return self.budget
-        epochs, rest = divmod(self.budget, tokens)
-        return epochs * math.ceil(tokens / size) + math.ceil(rest / size)
+            return self.steps
+        epochs, rest = divmod(self.tokens, corpus_tokens)
+        return epochs * math.ceil(corpus_tokens / size) + math.ceil(rest / size)
+
+    def tokens_seen(self, corpus_tokens: int, size: int) -> int:
+        """How many tokens a run trains on. Its last batch may take it past the budget."""
+        epochs, steps = divmod(
+            self.step_count(corpus_tokens, size), math.ceil(corpus_tokens / size)
+        )
+        return epochs * corpus_tokens + steps * size
+
+    def describe_budget(self, corpus_tokens: int) -> str:
+        """Such as "500 steps". Tokens are a range if large batches overshoot noticeably."""
+        if self.unit == "steps":
+            return f"{self.steps:,} steps"
+        seen = [self.tokens_seen(corpus_tokens, size) for size in self.batch_sizes]
+        if max(seen) <= 1.02 * self.tokens:
+            return f"{self.tokens:,} tokens"
+        return " to ".join(f"{count:,}" for count in sorted({min(seen), max(seen)})) + " tokens"
 
 
 def remedy_settings(remedy: Remedy, method: str, steps: int) -> dict[str, Any]:
@@ -62,17 +79,24 @@ def plan_study(
     """Check and store the grid. like: the settings of a run whose network to use."""
     if not study.methods or not study.remedies:
         raise PosmiError("Choose at least one objective, and at least one kind of training.")
+    largest = min(max(study.batch_sizes), len(corpus.text))
+    if study.unit == "tokens" and largest > study.tokens:
+        raise PosmiError(
+            f"One batch of {largest:,} tokens is more than the {study.tokens:,} that each run "
+            "gets. Raise Tokens, or leave that batch size out."
+        )
     axes = (range(study.seeds), study.batch_sizes[::-1], study.methods, study.remedies)
     check_cell_count(math.prod(map(len, axes)))
     shared, cells = network_of(like or {}) | {"clusters": study.clusters}, dict[str, Cell]()
     for seed, size, method, remedy in product(*axes):
-        steps = study.steps(len(corpus.text), size)
+        steps = study.step_count(len(corpus.text), size)
         values = {"seed": seed, "batch_size": size, "iterations": steps}
         plan = plan_run(corpus, method, shared | values | remedy_settings(remedy, method, steps))
         cell = Cell.of(plan, remedy=remedy, batch_size=size, seed=seed)
         cells.setdefault(cell.content, cell)
     sizes = ", ".join(map(str, study.batch_sizes))
-    title = f"{len(cells)} runs of {study.budget:,} {study.unit}, at batch sizes {sizes}"
+    budget = study.describe_budget(len(corpus.text))
+    title = f"{counted(len(cells), 'run')} of {budget}, at batch sizes {sizes}"
     workspace.add_corpus(corpus)
     return store_grid(workspace, STUDY, title, cells.values())
 

@@ -11,7 +11,8 @@ from typing import Any
 
 from posmi_core import __version__
 from posmi_core.corpus.files import InputFile, Upload
-from posmi_core.experiments import news
+from posmi_core.experiments import remote_progress
+from posmi_core.experiments.remote_progress import ProgressUpdate
 from posmi_core.jobs.training import train_unlocked
 from posmi_core.numerics.devices import resolve_device
 from posmi_core.store import archives
@@ -24,34 +25,39 @@ from posmi_core.support.errors import PosmiError, explain, quote
 from posmi_core.support.job_pool import Job, Pool
 
 CONNECTING, WITHOUT_WORKERS = 4, 60  # seconds of patience
-TOPIC = "posmi-news"  # one for all cells, since a scheduler keeps each topic's last events for good
+TOPIC = (
+    "posmi-progress"  # one for all cells, since a scheduler keeps each topic's last events for good
+)
 
-_inboxes: dict[str, deque[news.News]] = {}  # of the cells that are out, by their tickets
+_inboxes: dict[str, deque[ProgressUpdate]] = {}  # of the cells that are out, by their tickets
 
 
 def train_archive(data: bytes, version: str, ticket: str = "") -> bytes:
-    """What a worker does. It trains on its GPU, if it has one and the method can."""
+    """On a Dask worker, train a packed run and return it packed. It uses any GPU that it can."""
     if version != __version__:
         raise PosmiError(f"A worker has posmi {__version__}, and this is {version}.")
     from distributed import get_worker
 
     worker = get_worker()
 
-    def send(latest: news.News) -> None:
-        worker.log_event(TOPIC, {"ticket": ticket, "news": latest})
+    def send(latest: ProgressUpdate) -> None:
+        worker.log_event(TOPIC, {"ticket": ticket, "update": latest})
 
     with TemporaryDirectory() as folder:
         archives.unpack(InputFile(Upload("cell", data)), Path(folder))
         run = Run(Layout(Path(folder)), archives.ID)
         set_fields(run, device=resolve_device("auto") if run.method.gpu else "cpu")
-        with news.reporting(run.folder, send), suppress(Exception):  # the record has the cause
+        with (
+            remote_progress.reporting(run.folder, send),
+            suppress(Exception),
+        ):  # the record has the cause
             train_unlocked(run, lambda: False)
         return archives.pack(run, whole=False)
 
 
 def _deliver(event: tuple[float, dict[str, Any]]) -> None:
     if (inbox := _inboxes.get(event[1]["ticket"])) is not None:
-        inbox.append(event[1]["news"])
+        inbox.append(event[1]["update"])
 
 
 @cache
@@ -73,7 +79,7 @@ def _client(address: str) -> Any:
 
 
 class DaskCluster:
-    """Dask itself hands a lost worker's cell to another."""
+    """Trains cells on a Dask cluster, which itself hands a lost worker's cell to another."""
 
     def __init__(self, address: str, workers: int | None = None) -> None:
         if _client(address).status != "running":  # its scheduler has gone since
@@ -88,7 +94,11 @@ class DaskCluster:
                 f"The method {run.method.name} is registered in this program only. For a cluster, "
                 "offer it from a package that the workers have installed."
             )
-        ticket, before, result = secrets.token_hex(8), news.standing(run.folder), None
+        ticket, before, result = (
+            secrets.token_hex(8),
+            remote_progress.current_state(run.folder),
+            None,
+        )
         data, _inboxes[ticket] = archives.pack(run), deque()
         future = self._client.submit(train_archive, data, __version__, ticket, pure=False)
         try:
@@ -97,7 +107,7 @@ class DaskCluster:
             future.cancel()
             del _inboxes[ticket]
             if result is None:  # what it had done is lost
-                news.note(run.folder, before)
+                remote_progress.write_update(run.folder, before)
         if result is None:
             set_fields(run, state="stopped")
             return
@@ -110,18 +120,20 @@ class DaskCluster:
                 with disk.replacing(run.folder / path.name) as temporary:
                     temporary.write_bytes(path.read_bytes())
 
-    def _await(self, future: Any, run: Run, job: Job, inbox: deque[news.News]) -> bytes | None:
-        asked = staffed = time.monotonic()
+    def _await(self, future: Any, run: Run, job: Job, inbox: deque[ProgressUpdate]) -> bytes | None:
+        last_asked = last_had_workers = time.monotonic()
         while not future.done():
             while inbox:
-                news.note(run.folder, inbox.popleft())
+                remote_progress.write_update(run.folder, inbox.popleft())
                 if run.record.state == "queued":
                     set_fields(run, state="running")
             if job.stopping or (run.folder / STOP).exists():
                 return None
-            if (now := time.monotonic()) > asked + 5:
-                asked, staffed = now, now if self._client.nthreads() else staffed
-                if now > staffed + WITHOUT_WORKERS:
+            if (now := time.monotonic()) > last_asked + 5:
+                last_asked = now
+                if self._client.nthreads():
+                    last_had_workers = now
+                if now > last_had_workers + WITHOUT_WORKERS:
                     raise PosmiError("The scheduler has no workers. Start some with `dask worker`.")
             time.sleep(0.05)
         try:

@@ -57,10 +57,11 @@ def summarise(grid: Grid) -> pd.DataFrame:
     stability: the percentage of tokens on which two seeds agree, once their clusters are matched.
     """
     cells, rows = grid.table(), []
-    for count, own in cells[cells["state"] == "finished"].dropna(subset="run").groupby("clusters"):
-        if len(runs := [Run(grid.workspace.layout, id) for id in own["run"]]) > 1:
+    finished = cells[cells["state"] == "finished"].dropna(subset="run")
+    for count, seeds in finished.groupby("clusters"):
+        if len(runs := [Run(grid.workspace.layout, id) for id in seeds["run"]]) > 1:
             stability = np.mean([_agreement(*pair) for pair in combinations(runs, 2)])
-            rows.append((count, len(runs), own["objective"].mean() / np.log(2), stability))
+            rows.append((count, len(runs), seeds["objective"].mean() / np.log(2), stability))
     table = pd.DataFrame(rows, columns=["clusters", "seeds", "information", "stability"])
     return table.assign(suggested=table["clusters"] == suggestion(table))
 

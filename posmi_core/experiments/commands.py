@@ -12,13 +12,13 @@ STORED = "stored:"
 
 
 def stored_digest(argument: str) -> str | None:
-    """If the argument names a corpus in the workspace, and no file."""
+    """The digest in an argument such as stored:0a1b…, or None if the argument names a file."""
     named = re.fullmatch(STORED + "([0-9a-f]{16})", argument)
     return named[1] if named and not os.path.exists(argument) else None
 
 
 def corpus_arguments(corpora: Sequence[Corpus]) -> list[str]:
-    """Files and their reading options. A corpus that these cannot give comes from the workspace."""
+    """The files and reading options that give these corpora, or else their stored digests."""
     places, shared = list[str](), None
     for corpus in corpora:
         read_with = corpus.sources[0].arguments if corpus.sources else ""
@@ -40,11 +40,28 @@ def corpus_notes(corpora: Sequence[Corpus], arguments: Sequence[str]) -> list[st
     ]
 
 
-def flags_of(command: str) -> list[tuple[str, str]]:
-    """The names and values of a command's flags."""
-    pairs = (word[2:].partition("=") for word in shlex.split(command) if word.startswith("--"))
+def describe_flags(arguments: Sequence[str], title: str) -> tuple[str, ...]:
+    """Phrases such as "3 seeds", for the flags that an experiment's title does not cover."""
+    phrases = []
+    for name, value in _flags(arguments):
+        if name == "seeds":
+            phrases.append(f"{value} seed{'s' * (value != '1')}")
+        elif name == "held-out":
+            phrases.append(f"{100 * float(value):.3g}% held out")
+        elif name == "methods" and value.replace(",", ", ") not in title:
+            phrases.append(value.replace(",", ", "))
+        elif name not in ("methods", "preset") and (name, value) != ("device", "cpu"):
+            phrases.append(value if name == "set" else f"{name.replace('-', ' ')} {value}")
+    return tuple(phrases)
+
+
+def recover_from_command(command: str, title: str) -> dict[str, object]:
+    """The fields of a `GridRecord` that formats 1 and 3 did not store."""
+    arguments = shlex.split(command)
+    share = float(dict(_flags(arguments)).get("held-out", 0))
+    return {"held_out": share, "details": describe_flags(arguments, title)}
+
+
+def _flags(arguments: Sequence[str]) -> list[tuple[str, str]]:
+    pairs = (word[2:].partition("=") for word in arguments if word.startswith("--"))
     return [(name, value) for name, _, value in pairs]
-
-
-def held_out_share(command: str) -> float:
-    return float(dict(flags_of(command)).get("held-out", 0))

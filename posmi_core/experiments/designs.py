@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from posmi_core.corpus.builder import sub_corpus
 from posmi_core.corpus.dictionary import gold_dictionary
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.text import Corpus
-from posmi_core.experiments.commands import STORED, corpus_arguments, corpus_notes, flags_of
+from posmi_core.experiments.commands import corpus_arguments, corpus_notes, describe_flags
 from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_grid
-from posmi_core.experiments.guests import checked_ids
+from posmi_core.experiments.imported_runs import checked_ids
+from posmi_core.experiments.parts import Parts, first_tokens, split, store_part
 from posmi_core.experiments.presets import Variant, counterpart, find_preset
 from posmi_core.methods import COMMON_SETTINGS, DEFAULT_METHOD, METHODS, find_method
 from posmi_core.methods.settings import FILE_SETTINGS, GOLD, Checked
@@ -33,13 +33,13 @@ STUDY = "experiment"
 
 class Design(Checked):
     methods: tuple[str, ...] = ()  # with a preset, those of its own to keep
-    seeds: int = Field(default=3, ge=1, le=100)
+    seeds: int = Field(default=3, ge=1, le=100, title="Seeds")
     settings: dict[str, Any] = {}  # noqa: RUF012 (a list of values is an axis of the grid)
     preset: str | None = None
     held_out: float = Field(default=0, ge=0, le=0.9)  # the share of each corpus, from its end
 
     def flags(self) -> list[str]:
-        """As `posmi experiment` takes it."""
+        """The flags with which `posmi experiment` makes this design."""
         flags = [f"--preset={self.preset}"] * bool(self.preset)
         flags += [f"--methods={','.join(self.methods)}"] * bool(self.methods)
         for key, value in self.settings.items():
@@ -56,7 +56,7 @@ def _typed(value: Any) -> str:
 
 
 def _values(key: str, value: Any) -> list[Any]:
-    """A file's name may hold a comma."""
+    """Split what was given for a setting into its values. A file's name is never split."""
     if isinstance(value, str) and key not in FILE_SETTINGS:
         return split_at_commas(value, least=2 if key in ("clusters", "batch_size") else 1)
     if isinstance(value, list | tuple) and not value:
@@ -65,7 +65,7 @@ def _values(key: str, value: Any) -> list[Any]:
 
 
 def _axis(key: str, value: Any) -> list[Any]:
-    """Each value once, however it is spelled."""
+    """A setting's distinct values: 5, 05 and 5.0 count as one."""
     found: dict[object, Any] = {}
     for one in _values(key, value):
         meaning: object = one if isinstance(one, Upload) else str(one)
@@ -84,8 +84,8 @@ def _notices(design: Design, plans: Sequence[Plan]) -> Iterator[str]:
     yield from dict.fromkeys(notice for plan in plans for notice in plan.notices)
 
 
-def _uncarried(design: Design, plans: Sequence[Plan]) -> Iterator[str]:
-    """What `Design.flags` cannot say, or another process does not know."""
+def _command_gaps(design: Design, plans: Sequence[Plan]) -> Iterator[str]:
+    """Notes on what the printed command cannot repeat."""
     for key, value in design.settings.items():
         values = _axis(key, value)
         again = _axis(key, ",".join(typed := list(map(_typed, values))))
@@ -108,47 +108,26 @@ def _variants(design: Design) -> Iterator[tuple[Variant, str]]:
         raise PosmiError("An experiment takes seeds from 0 on. Give their number, as seeds.")
     fields = {base.method: METHODS[base.method].settings.model_fields for base in bases}
     for key, values in axes.items():
-        if not any(key in own for own in fields.values()) and key not in COMMON_SETTINGS:
+        if not any(key in known for known in fields.values()) and key not in COMMON_SETTINGS:
             METHODS[bases[0].method].settings.parse({key: values[0]})  # which says what is wrong
     for base in bases:
-        own = {key: values for key, values in axes.items() if key in fields[base.method]}
-        check_cell_count(int(np.prod([float(len(values)) for values in own.values()])))
-        points = [dict(zip(own, point, strict=True)) for point in product(*own.values())]
-        varied = ([f"{k}={_typed(v)}" for k, v in at.items() if len(own[k]) > 1] for at in points)
+        applicable = {key: values for key, values in axes.items() if key in fields[base.method]}
+        check_cell_count(int(np.prod([float(len(values)) for values in applicable.values()])))
+        points = [
+            dict(zip(applicable, point, strict=True)) for point in product(*applicable.values())
+        ]
+        varied = ([f"{k}={_typed(v)}" for k, v in at.items() if len(axes[k]) > 1] for at in points)
         labels = _distinct([" ".join([base.label, *words]) for words in varied])
         for given, label in zip(points, labels, strict=True):
             yield base._replace(settings={**base.settings, **given}), label
 
 
-def part_of(corpus: Corpus, sentences: slice, name: str) -> Corpus:
-    if not (chosen := range(corpus.text.sentence_count)[sentences]):
-        raise PosmiError(f"The corpus {quote(corpus.name)} has too few sentences to hold some out.")
-    return sub_corpus(corpus, chosen, name)
-
-
-class _Parts(NamedTuple):
-    whole: Corpus
-    training: Corpus
-    held_out: Corpus | None
-
-
-def _split(corpus: Corpus, share: float) -> _Parts:
-    if not share:
-        return _Parts(corpus, corpus, None)
-    cut = int(np.searchsorted(corpus.text.offsets, (1 - share) * len(corpus.text)))
-    training = part_of(corpus, slice(cut), f"{corpus.name}, first {1 - share:.0%}")
-    return _Parts(
-        corpus, training, part_of(corpus, slice(cut, None), f"{corpus.name}, last {share:.0%}")
-    )
-
-
-def _plan(parts: _Parts, variant: Variant, device: str) -> Plan:
+def _plan(parts: Parts, variant: Variant, device: str) -> Plan:
     """A part of a corpus takes its number of clusters, and any gold dictionary, from the whole."""
     corpus, values = parts.training, dict(variant.settings)
     dictionary = gold_dictionary(corpus) if values.get("dictionary") == GOLD else None
     if variant.tokens and variant.tokens < len(corpus.text):
-        cut = int(np.searchsorted(corpus.text.offsets, variant.tokens))
-        corpus = part_of(corpus, slice(cut), f"{corpus.name}, first {variant.tokens:,} tokens")
+        corpus = first_tokens(corpus, variant.tokens)
     if not values.get("dictionary") and not METHODS[variant.method].universal_tags:
         values.setdefault("clusters", default_clusters(parts.whole))
     return plan_run(corpus, variant.method, values, device, threads=1, dictionary=dictionary)
@@ -158,10 +137,12 @@ class Draft(NamedTuple):
     """A checked experiment, of which nothing is stored yet."""
 
     title: str
-    command: str
+    arguments: tuple[str, ...]  # of the `posmi experiment` that repeats it
     cells: list[Cell]
     plans: list[Plan]  # one for each cell
-    corpora: list[Corpus]  # to store besides those that are trained on
+    corpora: list[Corpus]  # whole
+    held_out: float  # the share of each that is scored apart
+    held_out_parts: list[Corpus]
     notes: tuple[str, ...]  # on what the command cannot carry
     notices: tuple[str, ...]  # on what was asked for, and will not be done
     imported: tuple[str, ...] = ()  # the ids of runs that join its table
@@ -170,16 +151,23 @@ class Draft(NamedTuple):
         return self._replace(imported=checked_ids(imported, self.cells))
 
     def store(self, workspace: Workspace) -> Grid:
-        for plan in {id(plan.resources): plan for plan in self.plans}.values():
-            store_inputs(workspace, plan)
+        distinct_plans = {id(plan.resources): plan for plan in self.plans}.values()
         for corpus in self.corpora:
             workspace.add_corpus(corpus)
+        wholes = {corpus.digest for corpus in self.corpora}
+        for corpus in [*(plan.corpus for plan in distinct_plans), *self.held_out_parts]:
+            if corpus.digest not in wholes:
+                store_part(workspace, corpus)
+        for plan in distinct_plans:
+            store_inputs(workspace, plan)
         return store_grid(
             workspace,
             STUDY,
             self.title,
             self.cells,
-            command=self.command,
+            command=shlex.join(["posmi", "experiment", *self.arguments]),
+            details=describe_flags(self.arguments, self.title),
+            held_out=self.held_out,
             notes=self.notes,
             imported=self.imported,
         )
@@ -191,12 +179,15 @@ def draft_experiment(
     device: str = "auto",
     arguments: Sequence[str] | None = None,
 ) -> Draft:
-    """arguments: those that make `posmi experiment` read these corpora. By default, found out."""
+    """Check an experiment and plan its runs.
+
+    arguments: those with which `posmi experiment` reads these corpora, if the caller knows them.
+    """
     corpora, variants = list({c.digest: c for c in corpora}.values()), list(_variants(design))
     check_cell_count(len(corpora) * len(variants) * design.seeds)
     names, splits = (
         _distinct([c.name for c in corpora]),
-        [_split(c, design.held_out) for c in corpora],
+        [split(c, design.held_out) for c in corpora],
     )
     firsts = [
         (name, parts, label, _plan(parts, variant, device))
@@ -205,44 +196,34 @@ def draft_experiment(
     ]
     cells, plans = [], []
     for seed, (name, parts, label, first) in product(range(design.seeds), firsts):
-        plans.append(
-            plan := replace(first, settings=first.settings.model_copy(update={"seed": seed}))
-        )
+        plan = replace(first, settings=first.settings.model_copy(update={"seed": seed}))
         like, same = counterpart(design.preset, parts.whole)
         same &= not design.held_out and not design.settings
         published = {"preset": design.preset or "", "counterpart": like or "", "comparable": same}
         mark = as_mark(plan.marks)
         cell = Cell.of(plan, corpus=name, variant=label, seed=seed, mark=mark, **published)
         cells.append(cell.model_copy(update={"held_out": parts.held_out and parts.held_out.digest}))
+        plans.append(plan)
     methods = ", ".join(dict.fromkeys(design.methods or [DEFAULT_METHOD]))
     what = find_preset(design.preset).title if design.preset else methods
     arguments = corpus_arguments(corpora) if arguments is None else arguments
     used = next((cell.device for cell in cells if cell.device != "cpu"), "cpu")
     return Draft(
-        f"{what} on {', '.join(names)}",
-        shlex.join(["posmi", "experiment", *arguments, *design.flags(), f"--device={used}"]),
-        cells,
-        plans,
-        [parts.held_out for parts in splits if parts.held_out]
-        + [corpus for corpus in corpora if STORED + corpus.digest in arguments],
-        (*corpus_notes(corpora, arguments), *_uncarried(design, plans)),
-        tuple(_notices(design, plans)),
+        title=f"{what} on {', '.join(names)}",
+        arguments=(*arguments, *design.flags(), f"--device={used}"),
+        cells=cells,
+        plans=plans,
+        corpora=corpora,
+        held_out=design.held_out,
+        held_out_parts=[parts.held_out for parts in splits if parts.held_out],
+        notes=(*corpus_notes(corpora, arguments), *_command_gaps(design, plans)),
+        notices=tuple(_notices(design, plans)),
     )
 
 
 def describe(grid: Grid) -> str:
-    """Its title, and all that tells it from another on the same corpora."""
-    said = [grid.record.title]
-    for name, value in flags_of(grid.record.command):
-        if name == "seeds":
-            said.append(f"{value} seed{'s' * (value != '1')}")
-        elif name == "held-out":
-            said.append(f"{100 * float(value):.3g}% held out")
-        elif name == "methods" and value.replace(",", ", ") not in said[0]:
-            said.append(value.replace(",", ", "))
-        elif name not in ("methods", "preset") and (name, value) != ("device", "cpu"):
-            said.append(value if name == "set" else f"{name.replace('-', ' ')} {value}")
-    return " · ".join(said)
+    """An experiment's title, with all that tells it from another on the same corpora."""
+    return " · ".join([grid.record.title, *grid.record.details])
 
 
 def _distinct(names: list[str]) -> list[str]:

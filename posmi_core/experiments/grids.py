@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, Field, field_validator, model_validator
 
-from posmi_core.experiments import claims
-from posmi_core.experiments.commands import held_out_share
+from posmi_core.experiments import shared_jobs
+from posmi_core.experiments.commands import recover_from_command
 from posmi_core.experiments.executors import Executor, LocalProcesses
 from posmi_core.experiments.held_out import held_out_scores, score_held_out
 from posmi_core.jobs.progress_bar import watch
@@ -42,7 +42,10 @@ def _digest(value: Any) -> str:
 
 
 def _content(asked: "Cell | RunRecord") -> str:
-    """What decides a run's result. Files count by their digests, and not by their names."""
+    """A key for all that decides a run's result. A cell's run is the one with the same key.
+
+    Files count by their digests, and not by their names.
+    """
     files = [asked.corpus, asked.vectors, asked.dictionary, *filter(None, [asked.registration])]
     content = _content_of(asked.method, json.dumps(asked.settings), json.dumps(files))
     return f"{content} {asked.method_version}"
@@ -50,11 +53,16 @@ def _content(asked: "Cell | RunRecord") -> str:
 
 @lru_cache(maxsize=8_192)
 def _content_of(method: str, settings: str, files: str) -> str:
-    """Settings that a stored run predates take their defaults."""
-    values = json.loads(settings)
-    if method in BUILT_IN:
+    values = json.loads(settings, parse_float=_plainest_number)
+    if method in BUILT_IN:  # settings that are newer than a stored run take their defaults
         values = METHODS[method].settings.parse(values).model_dump()
     return _digest([method, {k: v for k, v in values.items() if k not in FILE_SETTINGS}, files])
+
+
+def _plainest_number(text: str) -> int | float:
+    """A default of 0 becomes 0.0 when it is validated, and is still the same setting."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _unstated_version(method: str) -> int:
@@ -63,6 +71,8 @@ def _unstated_version(method: str) -> int:
 
 
 class Cell(BaseModel):
+    """One run that a grid needs. Its corpora and files are named by their digests."""
+
     corpus: str
     method: str
     settings: dict[str, Any]
@@ -80,7 +90,7 @@ class Cell(BaseModel):
         return cls(
             corpus=plan.corpus.digest,
             method=plan.method.name,
-            settings=plan.settings.model_dump(),
+            settings=plan.settings.model_dump(mode="json"),
             device=plan.resources.device,
             labels=labels,
             registration=plan.method.registration,
@@ -98,7 +108,7 @@ class Cell(BaseModel):
         return self.method in METHODS and self.method_version < METHODS[self.method].version
 
     def plan(self, workspace: Workspace) -> Plan:
-        """On one thread, so that each core can take a cell."""
+        """Plan its training on one thread, so that each core can take a cell."""
         layout, method = workspace.layout, METHODS.get(self.method)
         if self.registration and self.registration != (method and method.registration):
             raise PosmiError(
@@ -125,6 +135,16 @@ class GridRecord(Record):
     command: str = ""  # that makes the same grid
     notes: tuple[str, ...] = ()  # on what the command cannot carry
     imported: tuple[str, ...] = ()  # the ids of runs that join its table
+    held_out: float = 0  # the share of each corpus that is scored apart
+    details: tuple[str, ...] = ()  # phrases that tell it from a grid with the same title
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrate(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """Formats 1 and 3 have the held-out share and the details only within the command."""
+        if "details" in fields or "command" not in fields:
+            return fields
+        return fields | recover_from_command(fields["command"], fields["title"])
 
     @field_validator("cells")
     @classmethod
@@ -149,19 +169,19 @@ class Grid:
             if (job := JOBS.get(self._key(cell))) and job.stopping:
                 job.wait()  # or it would pass for the new one
         work = {self._key(cell): partial(self._train, cell, executor) for cell in cells}
-        claims.submit(self._path, work, executor.pool)
+        shared_jobs.submit(self._path, work, executor.pool)
 
     def stop(self) -> None:
-        """Cells keep their models for the next start. Those that another grid wants go on."""
-        claims.release(self._path)
+        """Stop its cells, which keep their models. Those that another grid needs go on."""
+        shared_jobs.stop(self._path)
 
     def wait(self, timeout: float | None = None) -> bool:
         """Whether it has ended. The timeout is for each cell."""
-        return all(job.wait(timeout) for job in claims.claimed(self._path))
+        return all(job.wait(timeout) for job in shared_jobs.jobs_of(self._path))
 
     @property
     def active(self) -> bool:
-        return any(job.active for job in claims.claimed(self._path))
+        return any(job.active for job in shared_jobs.jobs_of(self._path))
 
     @property
     def exists(self) -> bool:
@@ -173,8 +193,7 @@ class Grid:
         A finished cell whose run has been deleted keeps all of these but the run.
         """
         records, rows = self.workspace.records(), []
-        runs, gone = runs_by_content(records), runs_by_content(self._outlived(records))
-        share = held_out_share(self.record.command)
+        runs, gone = runs_by_content(records), runs_by_content(self._deleted_runs(records))
         for cell in self.record.cells:
             run, job = runs.get(cell.content), JOBS.get(self._key(cell))
             row: dict[str, Any] = {"run": None, "state": "not started", "error": None, "done": 0.0}
@@ -188,7 +207,7 @@ class Grid:
             unscored = cell.held_out and not any(key.startswith("held_out") for key in row)
             if job and (row["state"] != "finished" or unscored) and (job.active or job.error):
                 row |= {"state": job.state, "error": job.error}
-            labels = cell.labels | ({"held_out": share} if cell.held_out else {})
+            labels = cell.labels | ({"held_out": self.record.held_out} if cell.held_out else {})
             rows.append({"method": cell.method} | labels | row)
         return pd.DataFrame(rows)
 
@@ -199,7 +218,7 @@ class Grid:
             self.record.save(self._path)
 
     def delete(self) -> None:
-        """To the trash, with its runs but for the user's own, edited ones and another grid's."""
+        """Move it to the trash with its runs, except the user's, edited and shared ones."""
         self.stop()
         self.wait()
         if not self.exists:
@@ -211,7 +230,7 @@ class Grid:
             made = run.record.grid == self.id or (content in ours and run.record.grid)
             if made and content not in used and not run.edits.entries:
                 run.delete(bin)
-        for run, record in self._outlived().items():
+        for run, record in self._deleted_runs().items():
             with suppress(PosmiError):  # its settings may be damaged
                 if _content(record) in ours:
                     trash.put(outcomes.folder_of(run), bin)
@@ -242,8 +261,11 @@ class Grid:
             self.record.save(self._path)
 
     def _unfinished(self) -> list[Cell]:
-        """In the order to train them. A deleted run is trained anew, unless it cannot be."""
-        runs, gone = runs_by_content(self.workspace.records()), runs_by_content(self._outlived())
+        """The cells to train, in order. A deleted run is among them if it can be trained anew."""
+        runs, gone = (
+            runs_by_content(self.workspace.records()),
+            runs_by_content(self._deleted_runs()),
+        )
         sizes = {record.digest: record.tokens for record in self.workspace.corpora()}
 
         def wanted(cell: Cell) -> bool:
@@ -251,7 +273,7 @@ class Grid:
                 return bool(cell.held_out and not held_out_scores(run, cell.held_out))
             return (cell.corpus in sizes and not cell.outdated) or cell.content not in gone
 
-        def turn(cell: Cell) -> tuple[int, float]:
+        def priority(cell: Cell) -> tuple[int, float]:
             """A seed at a time fills the table early, and its longest first leaves no core idle."""
             method, tokens = METHODS.get(cell.method), sizes[cell.corpus]
             seconds = method.duration.estimate(cell.settings, tokens) if method else 0
@@ -263,13 +285,13 @@ class Grid:
                 "It cannot go on, because a corpus of it has been deleted. "
                 "Restore that from the trash, or add it again."
             )
-        return sorted(cells, key=turn)
+        return sorted(cells, key=priority)
 
-    def _outlived(self, records: Container[Run] | None = None) -> dict[Run, RunRecord]:
-        """Of the finished runs that have been deleted."""
+    def _deleted_runs(self, records: Container[Run] | None = None) -> dict[Run, RunRecord]:
+        """The records of the finished runs that have been deleted."""
         records = self.workspace.records() if records is None else records
         kept = outcomes.kept(self.workspace.layout)
-        return {run: outcome.run for run, outcome in kept.items() if run not in records}
+        return {run: scores.run for run, scores in kept.items() if run not in records}
 
     def _key(self, cell: Cell) -> str:
         return self.workspace.job_key(cell.corpus, f"{cell.content} {cell.held_out}")
@@ -289,6 +311,11 @@ class Grid:
                 executor.train(run, job)
         if (record := run.record).error:
             raise PosmiError(record.error)
+        if _content(record) != cell.content:  # so the table would not find it
+            raise PosmiError(
+                f"Its run, {run.id}, has other settings than were asked for. The method's settings "
+                "must stay the same when they are validated again."
+            )
         if record.state == "finished":
             outcomes.keep(run)
             if cell.held_out:
@@ -296,24 +323,24 @@ class Grid:
 
 
 def _figures(run: Run, cell: Cell) -> dict[str, Any]:
-    """Of a finished run, as it was trained."""
-    record = (outcome := outcomes.keep(run)).run
+    """The columns of a finished run, with its scores from before any edit."""
+    record = (final := outcomes.keep(run)).run
     versions = ", ".join(f"{name} {version}" for name, version in record.libraries.items())
     facts = {"state": "finished", "done": 1.0, "versions": versions, "device": record.device}
     held_out = held_out_scores(run, cell.held_out) if cell.held_out else {}
-    return facts | outcome.last | record.scores | held_out
+    return facts | final.last | record.scores | held_out
 
 
 def run_grid(grid: Grid, executor: Executor, progress: bool) -> pd.DataFrame:
     """Train to the end, and return the grid's table. Ctrl-C saves and stops the cells."""
 
-    def news() -> tuple[float, str]:
+    def status() -> tuple[float, str]:
         cells = grid.table()
         return cells["done"].mean(), f"{(cells['state'] == 'finished').sum()} of {len(cells)} runs"
 
     grid.start(executor)
     try:
-        watch(grid.wait, "experiment", news, progress)
+        watch(grid.wait, "experiment", status, progress)
     finally:
         grid.stop()
         grid.wait()
@@ -321,7 +348,7 @@ def run_grid(grid: Grid, executor: Executor, progress: bool) -> pd.DataFrame:
 
 
 def runs_by_content(records: dict[Run, RunRecord]) -> dict[str, Run]:
-    """Of several runs with one content, the oldest that has finished."""
+    """Index trained runs by `_content`. Of several with one key, the oldest finished one wins."""
     found: dict[str, Run] = {}
     for run, record in records.items():
         if not (record.parent or record.imported):
@@ -332,9 +359,10 @@ def runs_by_content(records: dict[Run, RunRecord]) -> dict[str, Run]:
 
 
 def _stated(cell: Cell) -> dict[str, Any]:
-    """Without the fields that format 1 lacks, where they say nothing: a grid keeps its id."""
-    silent = {"registration": "", "method_version": 1}
-    return cell.model_dump(exclude={k for k, v in silent.items() if getattr(cell, k) == v})
+    """A cell as it counts for its grid's id. Newer fields are left out while they have their
+    defaults, so that a grid of format 1 keeps its id when it is run again."""
+    defaults = {"registration": "", "method_version": 1}
+    return cell.model_dump(exclude={k for k, v in defaults.items() if getattr(cell, k) == v})
 
 
 def store_grid(

@@ -15,7 +15,7 @@ class _Scores(Record):
 
 
 def held_out_scores(run: Run, digest: str) -> dict[str, float]:
-    """Those that are stored."""
+    """A run's stored scores on the corpus with this digest. Empty if it has not been scored."""
     for folder in (folder_of(run), run.layout.derived(run.id)):  # the second is of format 1
         with suppress(PosmiError):
             scores = _Scores.load(folder / f"held-out-{digest}.json").scores

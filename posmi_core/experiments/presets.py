@@ -38,7 +38,7 @@ def _figures(corpora: str, rows: Mapping[str, str]) -> Figures:
         for label, row in rows.items()
     }
     return {
-        corpus: {label: own[corpus] for label, own in by_label.items()}
+        corpus: {label: row[corpus] for label, row in by_label.items()}
         for corpus in corpora.split()
     }
 
@@ -140,7 +140,8 @@ PRESETS = {
         [_noted("variational", settings) for settings, _ in ABLATIONS],
         STRATOS,
         _of_wsj(
-            "many_to_one", *((_noted("variational", own), figure) for own, figure in ABLATIONS)
+            "many_to_one",
+            *((_noted("variational", change), figure) for change, figure in ABLATIONS),
         ),
     ),
     "table3": Preset(

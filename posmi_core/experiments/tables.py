@@ -1,5 +1,6 @@
 """An experiment's cells as a paper's table."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -24,10 +25,19 @@ MEASURES = {
 }
 LOWER_IS_BETTER = ("variation_of_information",)
 FINE = ("variation_of_information", "objective", "log_likelihood")  # shown to two decimals
+NEEDS = {  # what a run must have for a measure, where that is not just gold tags
+    "accuracy": "gold tags, and clusters that are named with them",
+    "held_out_accuracy": "gold tags, and clusters that are named with them",
+    "held_out_seen_many_to_one": "gold tags on held-out words that were seen in training",
+    "held_out_unseen_many_to_one": "gold tags on held-out words that were not seen in training",
+    "objective": "a method that has this objective",
+    "log_likelihood": "a method that has a likelihood",
+}
+MOST_NAMED = 3  # rows, in a note under the table
 
 
 def measures_of(cells: pd.DataFrame) -> list[str]:
-    """Those that some cell has, with the one to show first."""
+    """The measures that some cell has. The first is the one to show by default."""
     found = [name for name in MEASURES if name in cells and cells[name].notna().any()]
     finished = cells[cells["state"] == "finished"]
     if "accuracy" in found and finished["accuracy"].notna().all():
@@ -35,8 +45,50 @@ def measures_of(cells: pd.DataFrame) -> list[str]:
     return found or ["many_to_one"]
 
 
+def why_missing(cell: Mapping[Any, Any]) -> str:
+    """The state of a run that has not finished, with any cause. cell: a row of `Grid.table`."""
+    error = cell.get("error")
+    return f"{cell['state']}: {error}" if isinstance(error, str) else str(cell["state"])
+
+
+def _missing(cells: pd.DataFrame) -> str:
+    """Such as "1 stopped; 2 not started". Empty if all these cells have finished."""
+    causes = Counter(map(why_missing, cells[cells["state"] != "finished"].to_dict("records")))
+    return "; ".join(f"{count} {cause.rstrip('.')}" for cause, count in causes.items())
+
+
+def missing_notes(summary: pd.DataFrame) -> list[str]:
+    """A sentence for each cause of missing runs, which names the rows that lack them."""
+    notes = []
+    for cause, rows in summary[summary["missing"] != ""].groupby("missing", sort=False):
+        notes.append(f"Runs are missing for {_places(rows)} ({cause}{', each' * (len(rows) > 1)}).")
+    return notes
+
+
+def _places(rows: pd.DataFrame) -> str:
+    named = [f"{row.variant} on {row.corpus}" for row in rows.head(MOST_NAMED).itertuples()]
+    return ", ".join(named) + f" and {len(rows) - MOST_NAMED:,} more" * (len(rows) > MOST_NAMED)
+
+
+def _unmeasured_notes(summary: pd.DataFrame, measure: str) -> list[str]:
+    """Why some rows have no figure, though they have finished runs."""
+    rows = summary[(summary["seeds"] > 0) & summary[measure].isna()]
+    need = NEEDS.get(measure, "gold tags")
+    return [f"There is no figure for {_places(rows)}: it needs {need}."] if len(rows) else []
+
+
+def _unimported_notes(summary: pd.DataFrame) -> list[str]:
+    """Only a row of imported runs can lack a corpus altogether."""
+    corpora = summary.groupby("variant", sort=False)["corpus"].size()
+    lacking = corpora.index[corpora < summary["corpus"].nunique()]
+    return [f"The row {variant} has no run on some corpora." for variant in lacking]
+
+
 def summarise(cells: pd.DataFrame) -> pd.DataFrame:
-    """A row per corpus and variant: each measure's mean and `_sd` over the finished seeds."""
+    """A row per corpus and variant: each measure's mean and `_sd` over the finished seeds.
+
+    The column `missing` says why the other seeds are not counted.
+    """
     measures = list(dict.fromkeys(["many_to_one", "v_measure", *measures_of(cells)]))
     cells = cells.reindex(columns=list(dict.fromkeys([*cells, *measures, "seconds"])))
     groups = cells.groupby(["corpus", "variant"], sort=False)
@@ -45,6 +97,7 @@ def summarise(cells: pd.DataFrame) -> pd.DataFrame:
         "mark": groups["mark"].first(),
         "seeds": groups["state"].agg(lambda states: int((states == "finished").sum())),
         "planned": groups.size(),
+        "missing": groups[cells.columns.intersection(["state", "error"])].apply(_missing),
         "seconds": groups["seconds"].mean(),
     }
     for name in measures:
@@ -89,62 +142,78 @@ def _held_out(summary: pd.DataFrame, measure: str) -> tuple[str, str]:
     return f" ({first})", f"{said} {first}, which was trained on."
 
 
+def _row_titles(summary: pd.DataFrame) -> dict[str, str]:
+    """Each variant's name, with its mark of outside help if that is the same on every corpus."""
+    marks = summary.groupby("variant", sort=False)["mark"].unique()
+    return {
+        str(name): f"{name}{found[0] if len(found) == 1 else ''}" for name, found in marks.items()
+    }
+
+
+def _figures(
+    means: "pd.Series[float]", spreads: "pd.Series[float]", measure: str, corpus: str | None
+) -> list[Entry]:
+    """A column of "mean ± sd", with the best in bold."""
+    digits = 2 if measure in FINE else 1
+    best = means.min() if measure in LOWER_IS_BETTER else means.max()
+    return [
+        Entry("–", False, corpus)
+        if np.isnan(mean)
+        else Entry(
+            f"{mean:.{digits}f}" + f" ± {sd:.{digits}f}" * (not np.isnan(sd)),
+            round(mean, digits) == round(best, digits),
+            corpus,
+        )
+        for mean, sd in zip(means, spreads, strict=True)
+    ]
+
+
 def paper_table(summary: pd.DataFrame, measure: str) -> Table:
-    """A row per variant and a column per corpus, with any published figures beside it."""
+    """A row per variant and a column per corpus, with any published figures beside it.
+
+    Outside help is marked after a row's title or, if it differs by corpus, after each figure.
+    """
     if measure not in summary:
         known = ", ".join(name for name in MEASURES if name in summary)
         raise PosmiError(f"This experiment has no measure {quote(measure)}. Choose from {known}.")
-    variants, digits = summary["variant"].unique().tolist(), 2 if measure in FINE else 1
-    marks = summary.groupby("variant")["mark"].first()
-    header, columns = ["Method"], [[Entry(variant + marks[variant]) for variant in variants]]
-
-    def entries(
-        means: "pd.Series[float]", spreads: "pd.Series[float]", corpus: str | None
-    ) -> list[Entry]:
-        best = means.min() if measure in LOWER_IS_BETTER else means.max()
-        return [
-            Entry("–", False, corpus)
-            if np.isnan(mean)
-            else Entry(
-                f"{mean:.{digits}f}" + f" ± {sd:.{digits}f}" * (not np.isnan(sd)),
-                round(mean, digits) == round(best, digits),
-                corpus,
-            )
-            for mean, sd in zip(means, spreads, strict=True)
-        ]
-
-    notes, (part, split) = set[str](), _held_out(summary, measure)
-    for corpus, rows in summary.groupby("corpus", sort=False):
-        own = rows.set_index("variant").reindex(variants)
+    titles, groups = _row_titles(summary), summary.groupby("variant", sort=False)
+    variants, marks_differ = list(titles), groups["mark"].nunique() > 1
+    header, columns = ["Method"], [[Entry(title) for title in titles.values()]]
+    sources, (part, split) = set[str](), _held_out(summary, measure)
+    for corpus, found in summary.groupby("corpus", sort=False):
+        rows = found.set_index("variant").reindex(variants)
+        entries = _figures(rows[measure], rows[f"{measure}_sd"], measure, str(corpus))
+        marks = rows["mark"].where(marks_differ).fillna("")
         header.append(f"{corpus}{part}")
-        columns.append(entries(own[measure], own[f"{measure}_sd"], str(corpus)))
-        if (figures := own.get(f"{measure}_published")) is not None and figures.notna().any():
-            same, source = (
-                own["comparable"].iloc[0],
-                PRESETS[own["preset"].iloc[0] or "table1"].source,
-            )
-            header.append("Published" if same else f"Published ({own['counterpart'].iloc[0]})†")
-            columns.append([Entry("–" if pd.isna(x) else f"{x:.1f}") for x in figures])
-            notes |= {
-                f"Published figures are from {source}.",
-                *["† Another corpus, so not comparable."] * (not same),
-            }
-    groups = summary.groupby("variant", sort=False)
+        columns.append([e._replace(text=e.text + m) for e, m in zip(entries, marks, strict=True)])
+        published, first = rows.get(f"{measure}_published"), found.iloc[0]
+        if published is not None and published.notna().any():
+            same = first["comparable"]
+            header.append("Published" if same else f"Published ({first['counterpart']})†")
+            columns.append([Entry("–" if pd.isna(x) else f"{x:.1f}") for x in published])
+            source = PRESETS[first["preset"] or "table1"].source
+            sources.add(f"Published figures are from {source}.")
+            if not same:
+                sources.add("† Another corpus, so not comparable.")
     if summary["corpus"].nunique() > 1:
         means = groups[measure].mean(skipna=False)
         header.append("Mean")
-        columns.append(entries(means, means * np.nan, None))
+        columns.append(_figures(means, means * np.nan, measure, None))
     seeds = zip(groups["seeds"].min(), groups["seeds"].max(), strict=True)
     columns.append([Entry(str(low) if low == high else f"{low} to {high}") for low, high in seeds])
     columns.append(
         [Entry("–" if np.isnan(x) else f"{x:,.{int(x < 10)}f}") for x in groups["seconds"].mean()]
     )
-    caption = f"{MEASURES[measure]}: mean ± standard deviation over seeds, "
-    caption += "with the best in bold. Seconds are of training, per run." + split
-    rows_ = [list(row) for row in zip(*columns, strict=True)]
-    return Table(
-        " ".join([caption, *sorted(notes)]), [*header, "Seeds", "Seconds"], rows_, variants
-    )
+    caption = [
+        f"{MEASURES[measure]}: mean ± standard deviation over seeds, with the best in bold.",
+        f"Seconds are of training, per run.{split}",
+        *sorted(sources),
+        *missing_notes(summary),
+        *_unmeasured_notes(summary, measure),
+        *_unimported_notes(summary),
+    ]
+    by_row = [list(row) for row in zip(*columns, strict=True)]
+    return Table(" ".join(caption), [*header, "Seeds", "Seconds"], by_row, variants)
 
 
 def difference(cells: pd.DataFrame, first: str, second: str, measure: str) -> pd.DataFrame:
@@ -164,11 +233,11 @@ def difference(cells: pd.DataFrame, first: str, second: str, measure: str) -> pd
         ["variant", "seed", "corpus"]
     )[measure]
     gaps = (values[first] - values[second]).unstack().reindex(columns=cells["corpus"].unique())
-    columns = [(str(name), own) for name, own in gaps.items()]
+    columns = [(str(name), column) for name, column in gaps.items()]
     columns += [("Mean", gaps.mean(axis=1, skipna=False))] * (len(columns) > 1)
     rows = []
-    for name, own in columns:
-        pairs, mean = int(own.count()), own.mean()
-        reach = t.ppf(0.975, pairs - 1) * own.std() / np.sqrt(pairs) if pairs > 1 else np.nan
+    for name, column in columns:
+        pairs, mean = int(column.count()), column.mean()
+        reach = t.ppf(0.975, pairs - 1) * column.std() / np.sqrt(pairs) if pairs > 1 else np.nan
         rows.append((name, pairs, mean, mean - reach, mean + reach))
     return pd.DataFrame(rows, columns=["corpus", "pairs", "difference", "low", "high"])

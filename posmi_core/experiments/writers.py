@@ -7,7 +7,7 @@ import pandas as pd
 
 from posmi_core.analysis.tables import to_csv
 from posmi_core.experiments.grids import Grid
-from posmi_core.experiments.guests import guests, with_guests
+from posmi_core.experiments.imported_runs import imported_runs, with_imported_runs
 from posmi_core.experiments.tables import Entry, Table, measures_of, paper_table, summarise
 
 Format = Literal["markdown", "latex", "csv"]
@@ -15,7 +15,9 @@ Format = Literal["markdown", "latex", "csv"]
 MARKDOWN = re.compile(r"[\\`*\[\]<>|$&~]|(?<![^\W_])_|_(?![^\W_])")
 LATEX = str.maketrans(
     {character: "\\" + character for character in "#$%&_{}"}
-    | {character: "{" + character + "}" for character in "[]*"}  # which `\\` would take for its own
+    | {
+        character: "{" + character + "}" for character in "[]*"
+    }  # which `\\` would take for its argument
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "–": "--"}
     | {"±": r"$\pm$", "†": r"$\dagger$"}
@@ -33,7 +35,8 @@ def _markdown(table: Table, command: str, versions: str, notes: list[str]) -> st
 
     rows = [f"| {' | '.join(map(cell, row))} |" for row in (map(Entry, table.header), *table.rows)]
     rows.insert(1, "|---|" + "---:|" * (len(table.header) - 1))
-    lines = [*rows, "", table.caption, f"Made with {versions}, by:", "", f"    {command}", ""]
+    lines = [*rows, "", cell(Entry(table.caption))]
+    lines += [f"Made with {versions}, by:", "", f"    {command}", ""]
     return "\n".join(lines + [cell(Entry(note)) + "\n" for note in notes])
 
 
@@ -71,14 +74,14 @@ def _latex(table: Table, command: str, versions: str, notes: list[str]) -> str:
 
 
 def versions_of(cells: pd.DataFrame) -> str:
-    """Those with which the finished runs were made."""
+    """The versions of posmi and its libraries with which the finished runs were made."""
     return "; ".join(cells.get("versions", pd.Series()).dropna().unique()) or "no finished run"
 
 
 def command_of(grid: Grid, cells: pd.DataFrame, measure: str | None) -> tuple[str, list[str]]:
     """The command that gives this table, and what it cannot promise."""
     command, notes = grid.record.command, list(grid.record.notes)
-    if imported := guests(grid):
+    if imported := imported_runs(grid):
         command += "".join(f" --imported={run.id}" for run in imported)
         notes.append("Imported runs come from the workspace. Elsewhere, import them first.")
     if measure not in (None, measures_of(cells)[0]):
@@ -91,7 +94,7 @@ def command_of(grid: Grid, cells: pd.DataFrame, measure: str | None) -> tuple[st
 
 
 def write_table(grid: Grid, to: Format, measure: str | None = None) -> str:
-    cells = with_guests(grid, grid.table())
+    cells = with_imported_runs(grid, grid.table())
     summary, (command, notes) = summarise(cells), command_of(grid, cells, measure)
     if to == "csv":
         about = {"command": command, "versions": versions_of(cells), "notes": " ".join(notes)}

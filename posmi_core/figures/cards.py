@@ -9,12 +9,13 @@ import pandas as pd
 from posmi_core.analysis.lexicon import Card
 from posmi_core.figures.markup import isolated, text_direction
 from posmi_core.figures.style import colour_of, translucent
+from posmi_core.support.errors import counted
 
 STYLE = Path(__file__).with_name("cards.css").read_text(encoding="utf-8")
 
 
 def card_heading(card: Card) -> str:
-    size = f"{card.tokens:,} tokens ({card.share:.1%}) · {card.types:,} words"
+    size = f"{counted(card.tokens, 'token')} ({card.share:.1%}) · {counted(card.types, 'word')}"
     return f'<span class="posmi-quiet">{size}</span>'
 
 

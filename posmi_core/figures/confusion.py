@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from posmi_core.figures.style import ACCENT, colour_of, figure, literal, shorten, titled
+from posmi_core.support.errors import counted
 
 MOST_COLUMNS_WITH_TEXT = 24
 SCALE = [[0, "rgba(61, 111, 209, 0.04)"], [1, "rgba(61, 111, 209, 0.75)"]]  # for any background
@@ -52,7 +53,7 @@ def confusion_figure(
         "selected": {"marker": {"color": "rgba(238, 125, 32, 0.75)"}},
         "hoverlabel": {"bgcolor": ACCENT, "font": {"color": "white"}},
         "hovertext": [
-            f"Cluster {titles[row]} and {names[column]}: {tokens[row, column]:,} tokens"
+            f"Cluster {titles[row]} and {names[column]}: {counted(tokens[row, column], 'token')}"
             + (f" ({cells[row, column]:.1f}%)" if as_shares else "")
             for row, column in places
         ],

@@ -5,6 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from posmi_core.figures.style import ACCENT, colour_of, figure, literal, titled
+from posmi_core.support.errors import counted
 
 SCALE = [[0, "rgba(61, 111, 209, 0.03)"], [1, "rgba(61, 111, 209, 1)"]]
 
@@ -81,7 +82,7 @@ def ambiguity_figure(table: pd.DataFrame) -> go.Figure:
         "marker": {"color": ACCENT},
         "texttemplate": "%{y:.0f}%",
         "textposition": "outside",
-        "hovertext": [f"{words:,} words" for words in table["words"]],
+        "hovertext": [counted(words, "word") for words in table["words"]],
         "hoverinfo": "text",
     }
     yaxis = titled("% of words", range=[0, 115])

@@ -1,4 +1,7 @@
-"""What tables need of a finished run. It is kept apart, so that it outlives the run."""
+"""A finished run's record and last scores, stored apart from the run.
+
+Experiments read these, so that a table keeps its figures when its runs are deleted.
+"""
 
 import shutil
 from contextlib import suppress
@@ -12,35 +15,35 @@ from posmi_core.store.versions import Record
 from posmi_core.support import disk
 from posmi_core.support.errors import PosmiError
 
-OUTCOME = "outcome.json"
+FILE = "outcome.json"
 
 
-class Outcome(Record):
+class FinalScores(Record):
     run: RunRecord
-    last: dict[str, int | float]  # row of its curves
+    last: dict[str, int | float]  # the last row of its curves
 
 
 def folder_of(run: Run) -> Path:
-    """Its scores on held-out text lie here too."""
+    """Where a run's final scores are stored, with those on held-out text."""
     return run.layout.root / "outcomes" / run.id
 
 
-def keep(run: Run) -> Outcome:
-    """Of a finished run. It is stored the first time, if the disk allows."""
+def keep(run: Run) -> FinalScores:
+    """Return a finished run's final scores, and store them if they are not stored yet."""
     with suppress(OSError, PosmiError):
         return _stored(run)
     record, rows = run.record, run.metrics()
-    outcome = Outcome(run=record, last=rows[-1] if rows else {"seconds": record.seconds})
+    scores = FinalScores(run=record, last=rows[-1] if rows else {"seconds": record.seconds})
     with suppress(OSError):
         folder_of(run).mkdir(parents=True, exist_ok=True)
         for path in run.layout.derived(run.id).glob("held-out-*.json"):  # where format 1 has them
             shutil.copy(path, folder_of(run))
-        outcome.save(folder_of(run) / OUTCOME)
-    return outcome
+        scores.save(folder_of(run) / FILE)
+    return scores
 
 
-def kept(layout: Layout) -> dict[Run, Outcome]:
-    """The readable ones, whether or not their runs are still there."""
+def kept(layout: Layout) -> dict[Run, FinalScores]:
+    """Return all the final scores that can be read, also those of deleted runs."""
     found = {}
     for id in disk.subfolder_names(layout.root / "outcomes"):
         with suppress(OSError, PosmiError):
@@ -48,10 +51,10 @@ def kept(layout: Layout) -> dict[Run, Outcome]:
     return found
 
 
-def _stored(run: Run) -> Outcome:
-    return _load(path := folder_of(run) / OUTCOME, path.stat().st_mtime_ns)
+def _stored(run: Run) -> FinalScores:
+    return _load(path := folder_of(run) / FILE, path.stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=8_192)
-def _load(path: Path, changed: int) -> Outcome:
-    return Outcome.load(path)
+def _load(path: Path, changed: int) -> FinalScores:
+    return FinalScores.load(path)

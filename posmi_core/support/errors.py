@@ -53,6 +53,11 @@ def quote(text: str, width: int = 60) -> str:
     return "“" + "".join(c if c.isprintable() else " " for c in shown) + "”"
 
 
+def counted(number: int, noun: str) -> str:
+    """A number with its noun, such as "1 word" or "1,200 words"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def explain(error: BaseException) -> str:
     """Put any failure in one line, for a place where a traceback must not appear."""
     if isinstance(error, PosmiError):

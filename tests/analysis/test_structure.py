@@ -12,7 +12,9 @@ def test_transitions_stay_within_sentences_and_lead_to_their_tokens():
     table = STRUCTURE.transitions()
     assert list(table) == ["V", "N", "sentence edge"]
     np.testing.assert_allclose(table, [[25, 25, 50], [100, 0, 0], [100, 0, 0]])
-    places = [STRUCTURE.positions(*cell).tolist() for cell in np.ndindex(3, 3)]
+    places = [
+        STRUCTURE.positions(*STRUCTURE.clusters_at(*cell)).tolist() for cell in np.ndindex(3, 3)
+    ]
     assert places == [[3], [0], [2, 4], [1], [], [], [0, 3], [], []]
 
 

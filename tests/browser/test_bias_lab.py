@@ -22,6 +22,7 @@ def test_a_sweep_and_a_grid_stream_and_outlive_a_refresh(server, page, run):
 
     page.get_by_label("Tokens", exact=True).fill("2000")
     type_into(page, "Seeds", "1")
+    button(page, "Train the grid").click()
     expect(page.get_by_text("At the best batch size")).to_be_visible()
     open_page(page, "Corpus")
     open_page(page, "Gradient bias")

@@ -30,7 +30,7 @@ def test_the_keyboard_passes_a_table_corrects_a_token_and_opens_a_row(server, pa
 
     page.reload()
     page.locator(".st-key-next-steps").wait_for()
-    tab_to(page, "[class*=st-key-stand-in-] button")
+    tab_to(page, "[class*=st-key-keyboard-button-] button")
     page.keyboard.press("Enter")
     button(page, "Open it").press("Enter")
     expect(page.locator(".posmi-headword")).not_to_have_text("river")

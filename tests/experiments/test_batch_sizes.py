@@ -9,7 +9,7 @@ from tests.helpers import SMALL
 @pytest.mark.parametrize(("unit", "budget"), [("tokens", 3_000), ("steps", 7)])
 def test_every_run_gets_the_same_budget(workspace, corpus, unit, budget):
     study = Study(
-        methods=["joint-brown"], batch_sizes=[70, 1000], seeds=1, budget=budget, unit=unit
+        methods=["joint-brown"], batch_sizes=[70, 1000], seeds=1, unit=unit, **{unit: budget}
     )
     grid = plan_study(workspace, corpus, study, SMALL)
     grid.start()
@@ -21,11 +21,21 @@ def test_every_run_gets_the_same_budget(workspace, corpus, unit, budget):
         assert (
             (budget <= table["tokens"]) & (table["tokens"] < budget + table["batch_size"])
         ).all()
+        low, high = sorted(table["tokens"])
+        assert grid.record.title.startswith(f"2 runs of {low:,} to {high:,} tokens")
+
+
+def test_a_batch_past_the_budget_is_refused_in_the_forms_words(workspace, corpus):
+    with pytest.raises(posmi.PosmiError, match="One batch of 1,000 tokens is more than the 400"):
+        plan_study(workspace, corpus, Study(tokens=400))
+    with pytest.raises(posmi.PosmiError) as refusal:
+        Study.parse({"tokens": 0})
+    assert refusal.value.by_titles.startswith("Tokens cannot be")
 
 
 def test_remedies_become_settings_and_repeat_no_run(workspace, corpus):
     remedies = ["none", "moving average", "warm start", "both"]
-    study = Study(remedies=remedies, batch_sizes=[10], seeds=1, budget=100, unit="steps")
+    study = Study(remedies=remedies, batch_sizes=[10], seeds=1, steps=100, unit="steps")
     cells = plan_study(workspace, corpus, study).record.cells
     chosen = [(c.settings["moving_average"], c.settings["warm_start"]) for c in cells]
     assert chosen == [(0, 0), (0.9, 0), *[(0, 0), (0.9, 0), (0, 50), (0.9, 50)] * 2]

@@ -101,7 +101,7 @@ def test_a_stored_grid_with_repeated_cells_counts_each_once(workspace, corpus):
 
 def test_experiments_that_differ_are_described_differently(workspace, corpus):
     changes = [{}, {"seeds": 1}, {"held_out": 0.25}, {"settings": {"order": "bigram,trigram"}}]
-    grids = [draft([corpus], methods=["hmm"], **own).store(workspace) for own in changes]
+    grids = [draft([corpus], methods=["hmm"], **change).store(workspace) for change in changes]
     assert [describe(grid).removeprefix(f"hmm on {corpus.name} · ") for grid in grids] == [
         *("3 seeds", "1 seed", "3 seeds · 25% held out", "order=bigram,trigram · 3 seeds")
     ]
@@ -128,10 +128,10 @@ def test_held_out_text_is_not_trained_on_and_its_unseen_words_score_apart(worksp
     assert len(rest.text) == pytest.approx(0.3 * len(corpus.text), abs=25)
     tokens = pd.DataFrame([pair for sentence in posmi.tag(run, rest) for pair in sentence])
     tags = pd.Series(rest.gold.tags)
-    right = tags == tags.groupby(tokens[1]).transform(lambda own: own.mode().min())
+    right = tags == tags.groupby(tokens[1]).transform(lambda group: group.mode().min())
     unseen = ~tokens[0].isin(run.corpus.text.words)
     names = [f"held_out_{part}many_to_one" for part in ("", "seen_", "unseen_")]
-    expected = [100 * own.mean() for own in (right, right[~unseen], right[unseen])]
+    expected = [100 * part.mean() for part in (right, right[~unseen], right[unseen])]
     assert row[names].tolist() == pytest.approx(expected)
     for to, percent in (("markdown", "%"), ("latex", "\\%")):
         trained, held = (writers.write_table(grid, to, name) for name in (None, names[2]))
@@ -161,7 +161,7 @@ def test_each_preset_plans_and_its_published_figures_belong_to_its_rows(corpus, 
     labels = {cell.labels["variant"] for cell in draft([corpus], preset=preset, seeds=1).cells}
     assert len(labels) == len(PRESETS[preset].variants)
     for figures in PRESETS[preset].published.values():
-        assert {label for own in figures.values() for label in own} <= labels
+        assert {label for row in figures.values() for label in row} <= labels
 
 
 def test_published_figures_are_comparable_only_on_the_same_corpus(workspace, corpus):

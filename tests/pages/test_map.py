@@ -89,4 +89,5 @@ def test_two_runs_dispute_just_the_words_that_one_has_moved(corpus, moved):
     app = visit("map", run=ours.id)
     data = drawn(labelled(app.selectbox, "Compare with").select(theirs.id).run())
     assert [data["words"][id] for id in data["disputed"]] == moved
+    assert [box.label for box in app.selectbox if "this word" in box.label] or not moved
     assert "Other run" in labelled(app.selectbox, "Colour by").options

@@ -23,8 +23,7 @@ USUAL = Study()
 
 
 def show(view: View) -> None:
-    with friendly_errors():
-        _form(view)
+    _form(view)
     grids = {
         grid.id: grid
         for grid in stored_grids(view.workspace)
@@ -41,9 +40,15 @@ def show(view: View) -> None:
     st.fragment(_results, run_every=2 if live else None)(grid, live)
 
 
+def _kept(name: str) -> dict[str, Any]:
+    """The arguments that make a field of this form keep its value between pages."""
+    return {"key": f"study-{name}", "persist_state": "session"}
+
+
+@st.fragment
 def _form(view: View) -> None:
-    corpus = view.need_corpus()
-    with st.form("study"):
+    with st.container(border=True), friendly_errors():
+        corpus = view.need_corpus()
         row = st.container(horizontal=True, gap="medium")
         methods = row.pills(
             "Objectives",
@@ -51,6 +56,7 @@ def _form(view: View) -> None:
             default=USUAL.methods,
             selection_mode="multi",
             format_func=title_of,
+            **_kept("objectives"),
         )
         remedies = row.pills(
             "Remedies",
@@ -60,11 +66,19 @@ def _form(view: View) -> None:
             format_func=str.capitalize,
             help="A moving average estimates cluster shares from past minibatches too, with a "
             "decay of 0.9. A warm start spends half of the budget on the variational objective.",
+            **_kept("remedies"),
         )
         row = st.container(horizontal=True, vertical_alignment="bottom")
-        sizes = row.text_input("At batch sizes", ", ".join(map(str, USUAL.batch_sizes)), width=170)
-        clusters = row.number_input("Clusters", value=default_clusters(corpus), width=130)
-        seeds = row.number_input("Seeds", value=USUAL.seeds, width=130)
+        sizes = row.text_input(
+            "At batch sizes", ", ".join(map(str, USUAL.batch_sizes)), width=170, **_kept("sizes")
+        )
+        clusters = row.number_input(
+            "Clusters",
+            value=default_clusters(corpus),
+            width=130,
+            **_kept(f"clusters-{corpus.digest}"),
+        )
+        seeds = row.number_input("Seeds", value=USUAL.seeds, width=130, **_kept("seeds"))
         unit = row.segmented_control(
             "Give every run equal",
             ["tokens", "steps"],
@@ -72,18 +86,19 @@ def _form(view: View) -> None:
             required=True,
             format_func=str.capitalize,
             help="Equal tokens leave large batches few steps. Equal steps give them more text.",
+            **_kept("unit"),
         )
-        budgets = {
-            "tokens": row.number_input("Tokens", value=USUAL.budget, step=10_000, width=140),
-            "steps": row.number_input("or steps", value=500, step=100, width=130),
-        }
+        usual, step = (USUAL.tokens, 10_000) if unit == "tokens" else (USUAL.steps, 100)
+        budget = row.number_input(
+            unit.capitalize(), value=usual, step=step, width=140, **_kept(unit)
+        )
         network, wanted = _network(view.run)
 
         def start() -> None:
             study = Study.parse(
                 {"methods": methods, "remedies": remedies, "seeds": seeds, "clusters": clusters}
                 | {"batch_sizes": parse_sizes(sizes, len(corpus.text))}
-                | {"budget": budgets[unit], "unit": unit}
+                | {unit: budget, "unit": unit}
             )
             like = network if wanted else None
             (grid := batch_sizes.plan_study(view.workspace, corpus, study, like)).start()
@@ -96,7 +111,6 @@ def _form(view: View) -> None:
                 start,
                 about=(corpus.digest, network),
                 doing="Starting",
-                in_form=True,
                 type="primary",
                 icon=":material/play_arrow:",
             )
@@ -109,7 +123,7 @@ def _network(run: Run | None) -> tuple[dict[str, Any], bool]:
     changes = batch_sizes.network_of(run.record.settings)
     listed = ", ".join(f"{key}={value}" for key, value in changes.items())
     label = plain(f"With the settings of the run {quote(run.name)}: {listed}")
-    return changes, bool(changes) and st.checkbox(label, True)
+    return changes, bool(changes) and st.checkbox(label, True, **_kept("like-run"))
 
 
 def _results(grid: Grid, live: bool) -> None:

@@ -177,11 +177,11 @@ def _results(sweep: Sweep, live: bool) -> None:
                 dialogs.redraw_page()
             doing = "Queued" if job.state == "queued" else "Measuring"
             status.progress(min(job.fraction, 1), doing)
-        table, own = sweep.table(), sweep.run.record.settings["batch_size"]
+        table, run_batch_size = sweep.table(), sweep.run.record.settings["batch_size"]
         if not table.empty:
-            st.info(findings.bias_finding(table, own), icon=":material/insights:")
+            st.info(findings.bias_finding(table, run_batch_size), icon=":material/insights:")
             _charts(sweep, table)
-            _mechanism(sweep, table, own)
+            _mechanism(sweep, table, run_batch_size)
         elif not live:
             st.caption("Press Measure, and the bias of all three objectives will appear here.")
 
@@ -219,7 +219,7 @@ def _charts(sweep: Sweep, table: pd.DataFrame) -> None:
     st.expander("Why do the theorem's two formulas give one line?").markdown(THEOREM)
 
 
-def _mechanism(sweep: Sweep, table: pd.DataFrame, own: int) -> None:
+def _mechanism(sweep: Sweep, table: pd.DataFrame, run_batch_size: int) -> None:
     st.subheader("Where the bias comes from", anchor=False)
     clusters = sweep.table("clusters").drop_duplicates(["batch_size", "cluster"])
     left, right = st.columns([3, 2], gap="medium")
@@ -229,11 +229,13 @@ def _mechanism(sweep: Sweep, table: pd.DataFrame, own: int) -> None:
         size = st.segmented_control(
             "Batch size",
             sizes,
-            default=findings.nearest_size(sizes, own),
+            default=findings.nearest_size(sizes, run_batch_size),
             required=True,
             format_func="{:,}".format,
             label_visibility="collapsed",
             wrap=True,
+            key="shares-batch-size",
+            persist_state="session",
         )
         chosen = clusters[clusters["batch_size"] == size]
         display.chart(marginal_figure(chosen.nlargest(MOST_CLUSTERS, "share")), "shares")

@@ -7,16 +7,18 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets import dialogs, display
+from pages.widgets.keyboard_buttons import keyboard_button
 from pages.widgets.markup import plain
 from pages.widgets.pacing import let_browser_paint
 from pages.widgets.sentences import show_concordance
-from pages.widgets.stand_ins import stand_in
 from pages.widgets.subjects import Subject
 from posmi_core import queries
-from posmi_core.analysis.structure import Structure
+from posmi_core.analysis.structure import EDGE, Structure
+from posmi_core.analysis.tables import distinct_titles
 from posmi_core.figures.markup import isolated
 from posmi_core.figures.structure import ambiguity_figure, size_figure, transition_figure
 from posmi_core.store.run import Run
+from posmi_core.support.errors import counted
 
 MOST_CLUSTERS = 100
 GINI = "The Gini coefficient of the sizes in {}: 0 when all are equal, near 1 when one has all."
@@ -80,23 +82,25 @@ def _transitions(run: Run, structure: Structure) -> None:
     shown = [*range(min(MOST_CLUSTERS, len(shares) - 1)), len(shares) - 1]
 
     def open_cell(row: int, column: int) -> None:
-        draw = partial(_sentences, run, structure, shown[row], shown[column])
+        draw = partial(_sentences, run, *structure.clusters_at(shown[row], shown[column]))
         title = "Where one cluster follows another"
         dialogs.show(dialogs.Dialog(title, draw, Subject.of(run), "large"))
 
     figure = transition_figure(shares.iloc[shown, shown])
-    display.clickable_chart(figure, "transitions", f"transitions-{run.id}", open_cell)
+    display.clickable_chart(figure, "transitions", f"transitions-{run.id}", open_cell, len(shown))
     with st.container(horizontal=True, vertical_alignment="center"):
         display.download(shares.reset_index(allow_duplicates=True), "transitions", run.id)
         cut = " The chart is cut to fit; the CSV is whole." * (len(shown) < len(shares))
         st.caption("Largest clusters first. Click a cell to see its sentences." + cut)
         names = shares.index[shown].tolist()
-        stand_in("Open a cell", run.id, lambda: {"Cluster": names, "Next": names}, open_cell)
+        keyboard_button("Open a cell", run.id, lambda: {"Cluster": names, "Next": names}, open_cell)
 
 
-def _sentences(run: Run, structure: Structure, row: int, column: int) -> None:
-    positions, names = structure.positions(row, column), structure.transitions().index
-    st.markdown(
-        f"**{plain(names[row])}**, then **{plain(names[column])}**: {len(positions):,} times."
-    )
+def _sentences(run: Run, first: int, second: int) -> None:
+    """It counts anew each time that it is drawn, since tokens can be corrected in it."""
+    structure = queries.structure(run)
+    titles = dict(enumerate(distinct_titles(structure.names))) | {-1: EDGE}
+    one, other = (plain(titles.get(cluster, str(cluster))) for cluster in (first, second))
+    positions = structure.positions(first, second)
+    st.markdown(f"**{one}**, then **{other}**: {counted(len(positions), 'time')}.")
     show_concordance(run.corpus, run, positions, "transition")

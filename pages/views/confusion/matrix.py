@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.views.confusion.cell import OpenCell
 from pages.widgets import display
-from pages.widgets.stand_ins import stand_in
+from pages.widgets.keyboard_buttons import keyboard_button
 from posmi_core.analysis.confusion import Confusion, Shares
 from posmi_core.figures.confusion import confusion_figure
 from posmi_core.figures.curves import CURVES
@@ -34,7 +34,7 @@ def show_matrix(table: Confusion, shares: Shares, other: Run | None, open: OpenC
     def open_place(row: int, column: int) -> None:
         open(rows[row], columns[column])
 
-    display.clickable_chart(figure, "confusion", "matrix", open_place)
+    display.clickable_chart(figure, "confusion", "matrix", open_place, values.iloc[shown].shape[1])
     with st.container(horizontal=True, vertical_alignment="center"):
         named = values.rename(index=table.cluster_names.__getitem__)
         display.download(named.reset_index(allow_duplicates=True), "confusion")
@@ -48,4 +48,4 @@ def show_matrix(table: Confusion, shares: Shares, other: Run | None, open: OpenC
             "Cluster": [table.cluster_names[row] for row in rows],
             "Column": [table.names[column] for column in columns],
         }
-        stand_in("Open a cell", "matrix", lambda: lists, open_place)
+        keyboard_button("Open a cell", "matrix", lambda: lists, open_place)

@@ -18,12 +18,13 @@ from posmi_core.numerics.threads import cores
 from posmi_core.store.workspace import Workspace
 from posmi_core.support.errors import PosmiError
 
-OWN = "My own"
+CUSTOM = "My own"
 
 
 @st.cache_resource(max_entries=2, show_spinner="Checking the grid")
-def _draft(root: str, digests: list[str], design: str) -> Draft:
-    corpora = [Workspace(root).corpus(digest) for digest in digests]
+def _draft(root: str, titles: dict[str, str], design: str) -> Draft:
+    """titles: the corpora's, by digest. A renamed corpus thus gets a new draft."""
+    corpora = [Workspace(root).corpus(digest) for digest in titles]
     return draft_experiment(corpora, Design.model_validate_json(design))
 
 
@@ -34,7 +35,7 @@ def experiment_form(workspace: Workspace, corpus: Corpus) -> None:
         st.rerun()
     with st.container(border=True), friendly_errors():
         first, second, third, fourth = st.columns([3, 4, 1.4, 1.6])
-        titles = {OWN: OWN} | {name: preset.title for name, preset in PRESETS.items()}
+        titles = {CUSTOM: CUSTOM} | {name: preset.title for name, preset in PRESETS.items()}
         preset = first.selectbox(
             "Design", list(titles), 0, titles.__getitem__, key="preset", persist_state="session"
         )
@@ -44,19 +45,24 @@ def experiment_form(workspace: Workspace, corpus: Corpus) -> None:
             [corpus.digest],
             names.__getitem__,
             key=f"corpora-{corpus.digest}",
+            persist_state="session",
         )
         seeds = third.number_input("Seeds", value=3, key="seeds", persist_state="session")
         help = "The end of each corpus that is not trained on, and is scored apart."
-        held_out = fourth.number_input("Held out (%)", 0, 90, 0, 5, help=help)
-        if preset != OWN:
+        held_out = fourth.number_input(
+            "Held out (%)", 0, 90, 0, 5, key="held-out", help=help, persist_state="session"
+        )
+        if preset != CUSTOM:
             st.caption(f"{PRESETS[preset].source}. {PRESETS[preset].summary}")
         options = list(
-            METHODS if preset == OWN else dict.fromkeys(v.method for v in PRESETS[preset].variants)
+            METHODS
+            if preset == CUSTOM
+            else dict.fromkeys(v.method for v in PRESETS[preset].variants)
         )
         methods = st.pills(
             "Methods",
             options,
-            default=[DEFAULT_METHOD, "brown", "hmm"] if preset == OWN else options,
+            default=[DEFAULT_METHOD, "brown", "hmm"] if preset == CUSTOM else options,
             selection_mode="multi",
             format_func=lambda name: METHODS[name].title,
             wrap=True,
@@ -68,23 +74,30 @@ def experiment_form(workspace: Workspace, corpus: Corpus) -> None:
             "Settings",
             placeholder="effort=quick  order=bigram,trigram  dictionary=gold",
             help="Each applies to the methods that have it. Several values make several rows.",
+            key="experiment-settings",
+            persist_state="session",
         )
         typed = typed.strip()
         help = "Its address, for training on other machines. Without one, runs train here."
         scheduler = right.text_input(
-            "Dask scheduler", placeholder="This machine", key="scheduler", help=help
+            "Dask scheduler",
+            placeholder="This machine",
+            key="scheduler",
+            help=help,
+            persist_state="session",
         )
         if not methods or not digests:
             raise PosmiError("Choose at least one corpus and one method.")
         values = {
             "methods": []
-            if preset != OWN and len(methods) == len(options)
+            if preset != CUSTOM and len(methods) == len(options)
             else [m for m in options if m in methods],
-            "preset": None if preset == OWN else preset,
+            "preset": None if preset == CUSTOM else preset,
             "settings": parse_assignments(re.split(r"\s+(?=[\w-]+\s*=)", typed) if typed else []),
         }
         design = Design.parse(values | {"seeds": seeds, "held_out": held_out / 100})
-        draft = _draft(str(workspace.layout.root), digests, design.model_dump_json())
+        chosen = {digest: names[digest] for digest in digests}
+        draft = _draft(str(workspace.layout.root), chosen, design.model_dump_json())
 
         def start() -> None:
             executor = executor_for(scheduler.strip() or None)

@@ -13,7 +13,7 @@ from pages.widgets.messages import friendly_errors
 from pages.widgets.navigation import go_to
 from pages.widgets.state import key_holding
 from posmi_core.corpus.formats.writers import write_corpus
-from posmi_core.experiments import designs, guests, tables, writers
+from posmi_core.experiments import designs, imported_runs, tables, writers
 from posmi_core.experiments.commands import STORED
 from posmi_core.experiments.executors import executor_for
 from posmi_core.experiments.grids import Grid, stored_grids
@@ -50,10 +50,18 @@ def _results(grid: Grid, was_active: bool) -> None:
         if (was_active and not grid.active) or not grid.exists:
             dialogs.redraw_page()
         _progress(grid, cells := grid.table())
-        cells = guests.with_guests(grid, cells)
+        cells = imported_runs.with_imported_runs(grid, cells)
         summary, measures = tables.summarise(cells), tables.measures_of(cells)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            measure = st.selectbox("Measure", measures, 0, tables.MEASURES.__getitem__, width=380)
+            measure = st.selectbox(
+                "Measure",
+                measures,
+                0,
+                tables.MEASURES.__getitem__,
+                width=380,
+                key="measure",
+                persist_state="session",
+            )
             for to, (title, ending) in FILES.items():
                 written = partial(writers.write_table, grid, to, measure)
                 icon = ":material/download:"
@@ -67,7 +75,7 @@ def _results(grid: Grid, was_active: bool) -> None:
                 )
         _table(tables.paper_table(summary, measure), cells)
         grid_controls.deleted_runs_note(cells)
-        _choose_guests(grid)
+        _choose_imported_runs(grid)
         if measure in cells:
             _charts(cells, summary, measure)
             if cells["variant"].nunique() > 1 and (box := _section("Is a difference real?")):
@@ -80,8 +88,8 @@ def _results(grid: Grid, was_active: bool) -> None:
                 _runs(grid, cells, measure)
 
 
-def _choose_guests(grid: Grid) -> None:
-    box, runs = st.container(), guests.candidates(grid)  # which keeps its place
+def _choose_imported_runs(grid: Grid) -> None:
+    box, runs = st.container(), imported_runs.candidates(grid)  # which keeps its place
     if not runs:
         return
     corpora, several = selection.corpus_titles(grid.workspace), {r.record.corpus for r in runs}
@@ -89,7 +97,7 @@ def _choose_guests(grid: Grid) -> None:
         run.id: name + f" · {corpora.get(run.record.corpus, '')}" * (len(several) > 1)
         for run, name in zip(runs, distinct_names(runs), strict=True)
     }
-    chosen, name = [id for id in grid.record.imported if id in names], f"guests-{grid.id}-{names}"
+    chosen, name = [id for id in grid.record.imported if id in names], f"imported-{grid.id}-{names}"
     key = key_holding(name, chosen)
 
     def changed() -> None:
@@ -166,10 +174,8 @@ def _difference(cells: pd.DataFrame, measure: str) -> None:
         "Runs are paired by seed. If the interval holds 0, the seeds may explain the difference."
     )
     left, right = st.columns([1, 2], gap="large")
-    first, second = (
-        left.selectbox("This method", variants),
-        left.selectbox("Less this one", variants, 1),
-    )
+    first = left.selectbox("This method", variants, key="first-row", persist_state="session")
+    second = left.selectbox("Less this one", variants, 1, key="second-row", persist_state="session")
     config = {"corpus": "Corpus", "pairs": "Pairs", "difference": display.decimal("Difference")}
     config |= {"low": display.decimal("95% interval, from"), "high": display.decimal("to")}
     with right:

@@ -15,11 +15,10 @@ from pages.widgets.markup import plain
 from pages.widgets.tag_choices import correctable
 from posmi_core.analysis.concordance import concordance, spread
 from posmi_core.corpus.metadata import TRANSLATION
-from posmi_core.corpus.text import Ints
 from posmi_core.figures.markup import cluster_chip, isolated, text_direction
 from posmi_core.queries import confidence_title
 from posmi_core.store.run import Run
-from posmi_core.support.errors import quote
+from posmi_core.support.errors import counted, quote
 
 MOST_ROWS, MOST_SENTENCES = 100, 40
 WHOLE = 1_000  # characters, past which even a word that wraps is cut
@@ -31,15 +30,11 @@ def _link(id: int, content: str) -> str:
     return f'<button data-map-word="{id}">{content}</button>'
 
 
-def _count(number: int, thing: str = "word") -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
-
-
 def show_word(run: Run, other: Run | None, words: pd.DataFrame, picks: Picks, size: int) -> None:
     """size: how many words were laid out."""
     (id,) = picks.words
     word, names = words.iloc[id], run.cluster_names
-    facts = [cluster_chip(word["cluster"], names), _count(word["count"], "token")]
+    facts = [cluster_chip(word["cluster"], names), counted(word["count"], "token")]
     if other:
         facts.insert(1, f"other run {cluster_chip(word['other_cluster'], other.cluster_names)}")
     if "confidence" in word:
@@ -47,20 +42,24 @@ def show_word(run: Run, other: Run | None, words: pd.DataFrame, picks: Picks, si
     if word.get("gold_tag"):
         facts.append(f"gold {isolated(word['gold_tag'])}")
     near = (_link(n, isolated(words["word"][n], WHOLE)) for n in picks.neighbours)
-    listed = picks.lassoed or picks.found
-    back = _link(BACK, f"← {_count(len(listed))}" if len(listed) > 1 else "Close")
-    guest = "It is too rare to have been laid out, so it lies by its nearest word. " * (id >= size)
+    listed = picks.listed
+    back = _link(BACK, f"← {counted(len(listed), 'word')}" if len(listed) > 1 else "Close")
+    too_rare = "It is too rare to have been laid out, so it lies by its nearest word. " * (
+        id >= size
+    )
     positions = np.flatnonzero(run.corpus.text.tokens == id)
     shown = spread(positions, MOST_SENTENCES)
     lines = concordance(run.corpus, shown, run.labels(), width=9).assign(at=shown)
-    some = f"{len(lines)} of its {len(positions):,}" if len(lines) < len(positions) else "In its"
+    some = "In its sentence" + "s" * (len(lines) > 1)
+    if len(lines) < len(positions):
+        some = f"{len(lines)} of its {len(positions):,} sentences"
     content = (
         f'<div class="posmi-map-head"><span class="posmi-headword">{isolated(word["word"], 200)}'
         f'</span><span class="posmi-quiet">{back}</span></div>'
         f'<div class="posmi-map-facts">{" ".join(f"<span>{fact}</span>" for fact in facts)}</div>'
-        f'<div class="posmi-map-list posmi-map-word" tabindex="0"><div class="posmi-quiet">{guest}'
-        f'Nearest on the map</div><div class="posmi-map-near">{"".join(near)}</div>'
-        f'<div class="posmi-quiet">{some} sentences. Click the word to correct it.</div>'
+        f'<div class="posmi-map-list posmi-map-word" tabindex="0"><div class="posmi-quiet">'
+        f'{too_rare}Nearest on the map</div><div class="posmi-map-near">{"".join(near)}</div>'
+        f'<div class="posmi-quiet">{some}. Click the word to correct it.</div>'
         f"{''.join(_sentence(line, word['cluster'], names) for line in lines.to_dict('records'))}"
         "</div>"
     )
@@ -96,31 +95,30 @@ def show_list(
     words: pd.DataFrame,
     drawn: pd.DataFrame,
     picks: Picks,
-    disputed: Ints | None,
 ) -> None:
     """The selected words, or else those found, those in dispute, or all that are drawn."""
+    rows = words.iloc[picks.listed]
     if picks.lassoed:
-        rows, how, hint = words.iloc[picks.lassoed], "selected", "Click empty space to let go."
+        how, hint = "selected", "Click empty space to let go."
     elif picks.found:
-        rows, how, hint = words.iloc[picks.found], "found", "In the whole vocabulary."
+        how, hint = "found", "In the whole vocabulary."
         if (on_map := int(rows.index.isin(drawn.index).sum())) < len(rows):
             hint += f" The commonest {on_map:,} are drawn."
     elif picks.query:
         st.markdown(plain(f"{quote(picks.query)} is not in the corpus."))
         actions.button("Look it up", "look-up", partial(display.open_word, picks.query))
         return
-    elif disputed is not None:
-        rows, how = words.iloc[disputed], "in dispute"
-        hint = (
-            f"They are {rows['count'].sum() / words['count'].sum():.1%} of the tokens. "
-            "The other words are faint."
-        )
+    elif picks.disputed is not None:
+        share = rows["count"].sum() / words["count"].sum()
+        how, hint = "in dispute", f"They are {share:.1%} of the tokens. The other words are faint."
     else:
         rows, how = words.iloc[drawn.index], "on the map"
         hint = "Scroll to zoom. Click a word or a cluster's name, or drag with Shift to lasso."
+    if left_out := len(picks.marked) - len(picks.listed):
+        hint += f" The legend hides {left_out:,} more."
     ending = f"These are the commonest {MOST_ROWS}. The file has all." * (len(rows) > MOST_ROWS)
     st.html(
-        f'<b>{_count(len(rows))} {how}</b><div class="posmi-quiet">{hint}</div>'
+        f'<b>{counted(len(rows), "word")} {how}</b><div class="posmi-quiet">{hint}</div>'
         f'<div class="posmi-map-list {"posmi-map-picked" * bool(picks.words)}">'
         f"{_table(run, other, rows.head(MOST_ROWS))}"
         f'<div class="posmi-quiet">{ending}</div></div>'
@@ -129,8 +127,8 @@ def show_list(
 
 
 def _table(run: Run, other: Run | None, rows: pd.DataFrame) -> str:
-    def chips(own: Run, column: str) -> list[str]:
-        names = own.cluster_names
+    def chips(of_run: Run, column: str) -> list[str]:
+        names = of_run.cluster_names
         return [cluster_chip(cluster, names) for cluster in rows[column].tolist()]
 
     spelled = zip(rows.index.tolist(), rows["word"].tolist(), strict=True)

@@ -29,12 +29,13 @@ SHARES: dict[str, float] = {
     "0.8 to 0.95": 0.8,
     "0.95 to 1": 0.95,
 }
+SCALES = {"count": COUNTS, "confidence": SHARES}
 
 
 class Group(TypedDict):
     name: str
     colour: str
-    shape: int
+    number: int  # which also chooses its shape
     examples: list[str]
 
 
@@ -46,7 +47,7 @@ class Colouring(NamedTuple):
 
 
 def titles(run: Run, words: pd.DataFrame) -> dict[str, str]:
-    """Of the columns that the words can be coloured by."""
+    """The titles of the columns by which these words can be coloured."""
     every = {
         "cluster": "Cluster",
         "other_cluster": "Other run",
@@ -57,33 +58,43 @@ def titles(run: Run, words: pd.DataFrame) -> dict[str, str]:
     return {column: title for column, title in every.items() if column in words}
 
 
+class Grouping(NamedTuple):
+    numbers: Ints  # (words,) each word's group
+    names: Sequence[str]  # by number, as are the colours
+    colours: Sequence[str]
+
+
+def group_words(run: Run, other: Run | None, words: pd.DataFrame, column: str) -> Grouping:
+    """Sort the words into groups by one of the columns in `titles`."""
+    values = words[column]
+    if scale := SCALES.get(column):
+        steps = np.searchsorted(list(scale.values()), values.to_numpy(), "right") - 1
+        return Grouping(steps, list(scale), STEPS)
+    if column == "gold_tag" and (gold := run.corpus.gold):
+        tags = [*gold.names, ""]
+        names = [tag or "no tag" for tag in tags]
+        return Grouping(pd.Categorical(values, tags).codes, names, gold_colours(tags))
+    clusters = (other if other and column == "other_cluster" else run).cluster_names
+    colours = [colour_of(number, name) for number, name in enumerate(clusters)]
+    return Grouping(values.to_numpy(), distinct_titles(clusters), colours)
+
+
 def colourings(run: Run, other: Run | None, words: pd.DataFrame) -> dict[str, Colouring]:
+    """Every colouring of these words, by its column, as the chart takes it."""
     found = {}
     for column, title in titles(run, words).items():
-        values, scale = words[column], {"count": COUNTS, "confidence": SHARES}.get(column)
-        if scale:
-            names, colours = list(scale), list(STEPS)
-            numbers = np.searchsorted(list(scale.values()), values.to_numpy(), "right") - 1
-        elif column == "gold_tag" and (gold := run.corpus.gold):
-            tags = [*gold.names, ""]
-            names, colours = [tag or "no tag" for tag in tags], gold_colours(tags)
-            numbers = pd.Categorical(values, tags).codes
-        else:
-            own = (other if other and column == "other_cluster" else run).cluster_names
-            names, colours = list(distinct_titles(own)), list(map(colour_of, range(len(own)), own))
-            numbers = values.to_numpy()
-        found[column] = Colouring(title, *_groups(words, numbers, names, colours), bool(scale))
+        groups, places = _legend(words, group_words(run, other, words, column))
+        found[column] = Colouring(title, groups, places, ordered=column in SCALES)
     return found
 
 
-def _groups(
-    words: pd.DataFrame, numbers: Ints, names: Sequence[str], colours: Sequence[str]
-) -> tuple[list[Group], list[int]]:
-    used, places, sizes = np.unique(numbers, return_inverse=True, return_counts=True)
+def _legend(words: pd.DataFrame, grouping: Grouping) -> tuple[list[Group], list[int]]:
+    """The groups that have words, and each word's place among those."""
+    used, places, sizes = np.unique(grouping.numbers, return_inverse=True, return_counts=True)
     members = np.split(np.argsort(places, kind="stable"), sizes.cumsum()[:-1])
-    spellings = words["word"].array
+    spellings, (_, names, colours) = words["word"].array, grouping
     groups = [
-        Group(name=names[n], colour=colours[n], shape=n, examples=list(spellings[rows[:EXAMPLES]]))
+        Group(name=names[n], colour=colours[n], number=n, examples=list(spellings[rows[:EXAMPLES]]))
         for n, rows in zip(used.tolist(), members, strict=True)
     ]
     return groups, places.tolist()

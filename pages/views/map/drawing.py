@@ -1,16 +1,16 @@
 """Hands the words to the map in `chart/`, which the browser draws, zooms and labels by itself."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pages.views.map.colourings import colourings
+from pages.views.map.colourings import colourings, group_words
 from pages.views.map.layout import MapPoints
 from pages.views.map.picks import Picks, take
 from posmi_core.analysis.projection import place_beside
-from posmi_core.corpus.text import Ints
 from posmi_core.store.derived import word_vectors
 from posmi_core.store.run import Run
 
@@ -23,8 +23,25 @@ SIDE = 99_999  # positions travel as whole numbers up to this
 MOST_RARE = 2_000  # words that are picked out and drawn, though too rare to have been laid out
 
 
+def _key(run: Run) -> str:
+    return f"map-{run.record.corpus}"  # whose words the ids are of
+
+
+def _hidden_groups(run: Run) -> dict[str, Any]:
+    """What the chart last said that its legend hides: `groups`, by their numbers in `colour`."""
+    return st.session_state.get(_key(run), {}).get("hidden") or {"colour": None, "groups": []}
+
+
+def hidden_words(run: Run, other: Run | None, words: pd.DataFrame, colour: str) -> set[int]:
+    """The ids of all words in the groups that the legend hides, whether or not they are drawn."""
+    if (hidden := _hidden_groups(run))["colour"] != colour:
+        return set()
+    numbers = group_words(run, other, words, colour).numbers
+    return set(words.index[np.isin(numbers, hidden["groups"])].tolist())
+
+
 def placed(run: Run, words: pd.DataFrame, layout: MapPoints, picks: Picks) -> pd.DataFrame:
-    """The rows to draw, with x and y."""
+    """The rows to draw, with x and y: the words laid out, and any rarer ones that are picked."""
     size, points = len(layout.points), layout.points
     rare = {word for word in picks.lassoed if word >= size}
     rare |= {*[word for word in picks.found if word >= size][:MOST_RARE]}
@@ -42,7 +59,6 @@ def draw_map(
     layout: MapPoints,
     colour: str,
     picks: Picks,
-    disputed: Ints | None,
 ) -> None:
     """rows: from `placed`."""
     low, span = layout.points.min(0), np.ptp(layout.points, axis=0)
@@ -56,20 +72,21 @@ def draw_map(
         "x": x,
         "y": y,
         "side": SIDE,
-        "colourings": {name: own._asdict() for name, own in colourings(run, other, rows).items()},
+        "colourings": {name: one._asdict() for name, one in colourings(run, other, rows).items()},
         "colour": colour,
         "query": picks.query,
         "found": rows.index.intersection(picks.found).tolist(),
         "lassoed": picks.lassoed,
         "chosen": picks.chosen,
         "neighbours": picks.neighbours,
-        "disputed": None if disputed is None else disputed[np.isin(disputed, rows.index)].tolist(),
+        "disputed": picks.disputed and rows.index.intersection(picks.disputed).tolist(),
+        "hidden": _hidden_groups(run),
     }
-    key = f"map-{run.record.corpus}"  # whose words the ids are of
+    key = _key(run)
 
     def picked() -> None:
         if choice := st.session_state[key].get("picked"):
             take(run, choice)
 
     chart = st.components.v2.component("posmi_map", html=HTML, css=CSS, js=JS, isolate_styles=False)
-    chart(key=key, data=data, on_picked_change=picked)
+    chart(key=key, data=data, on_picked_change=picked, on_hidden_change=lambda: None)

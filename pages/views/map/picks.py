@@ -11,6 +11,7 @@ from pages.widgets.state import remembered
 from posmi_core.analysis.neighbours import nearest
 from posmi_core.analysis.words import search_words
 from posmi_core.corpus.builder import normalise
+from posmi_core.corpus.text import Ints
 from posmi_core.store.derived import word_vectors
 from posmi_core.store.run import Run
 
@@ -21,7 +22,6 @@ NEIGHBOURS = 10
 class _Memory:
     query: str = ""
     lassoed: list[int] = field(default_factory=list)
-    typed: bool = False  # whether the last choice was made in the Search field
 
 
 @dataclass(frozen=True)
@@ -31,18 +31,36 @@ class Picks:
     query: str
     found: list[int]
     lassoed: list[int]
+    disputed: list[int] | None  # None if there is no other run
     chosen: int | None
     neighbours: list[int]  # of the chosen word, among those laid out
-    typed: bool
+    hidden: set[int]  # by the legend
+
+    @property
+    def marked(self) -> list[int]:
+        """The lassoed words, or else the search's matches, or else those in dispute."""
+        return self.lassoed or (self.found if self.query else self.disputed or [])
+
+    @property
+    def listed(self) -> list[int]:
+        """The marked words that the legend does not hide."""
+        return [word for word in self.marked if word not in self.hidden]
 
     @property
     def words(self) -> list[int]:
-        """What the page lists, and what Pin and Move act on."""
-        return self.lassoed or self.found if self.chosen is None else [self.chosen]
+        """The words that are shown beside the map, and so those that tagging acts on."""
+        return self.listed if self.chosen is None else [self.chosen]
 
 
-def picks_of(run: Run, words: pd.DataFrame, laid_out: int, query: str) -> Picks:
-    """A new search takes the place of any lasso and chosen word."""
+def picks_of(
+    run: Run,
+    words: pd.DataFrame,
+    laid_out: int,
+    query: str,
+    disputed: Ints | None,
+    hidden: set[int],
+) -> Picks:
+    """Work out what is picked now. A new search takes the place of any lasso and chosen word."""
     memory, index = remembered(_Memory, run.record.corpus), run.corpus.text.index
     found = search_words(words["word"], query) if (query := query.strip()) else []
     if (exact := index.get(normalise(query))) is not None:
@@ -51,18 +69,19 @@ def picks_of(run: Run, words: pd.DataFrame, laid_out: int, query: str) -> Picks:
         if query:
             selection.choose("word", words["word"][found[0]] if len(found) == 1 else None)
             memory.lassoed = []
-        memory.query, memory.typed = query, True
+        memory.query = query
     selection.write_url("word")
     chosen, neighbours = index.get(selection.get("word") or ""), []
     if chosen is not None:
         vectors = word_vectors(run)
         others = np.arange(laid_out) != chosen
         neighbours = nearest(vectors[:laid_out], vectors[chosen], NEIGHBOURS, others)[0].tolist()
-    return Picks(query, found, memory.lassoed, chosen, neighbours, memory.typed)
+    in_dispute = None if disputed is None else disputed.tolist()
+    return Picks(query, found, memory.lassoed, in_dispute, chosen, neighbours, hidden)
 
 
 def take(run: Run, picked: dict[str, Any]) -> None:
-    """What the map reports: a `word`, which may be None, or those that are `lassoed`."""
+    """Note what the user picked on the chart: a `word`, which may be None, or `lassoed` words."""
     memory, word = remembered(_Memory, run.record.corpus), picked.get("word")
-    memory.lassoed, memory.typed = sorted(picked.get("lassoed", memory.lassoed)), False
+    memory.lassoed = sorted(picked.get("lassoed", memory.lassoed))
     selection.choose("word", None if word is None else run.corpus.text.words[word])

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 import streamlit as st
 
-from pages.views.train.pens import Pen
+from pages.views.train.line_styles import LineStyle
 from pages.widgets import dialogs, display
 from pages.widgets.state import remembered
 from posmi_core.figures.curves import AXES, CURVES, LOGARITHMIC
@@ -87,9 +87,9 @@ def _stages(rows: pd.DataFrame, x: str) -> list[tuple[str, float, float]]:
     return [(names.get(number, f"{number:g}"), start, end) for number, start, end in spans]
 
 
-def show_curves(pens: Mapping[Run, Pen], table: pd.DataFrame, axis: Axis) -> None:
+def show_curves(styles: Mapping[Run, LineStyle], table: pd.DataFrame, axis: Axis) -> None:
     """table: the runs' history."""
-    runs = list(pens)
+    runs = list(styles)
     measures = _measures(runs, table, has_gold := runs[0].corpus.gold is not None)
     judged = "accuracy" if "accuracy" in measures else "many_to_one"
 
@@ -108,7 +108,7 @@ def show_curves(pens: Mapping[Run, Pen], table: pd.DataFrame, axis: Axis) -> Non
         "measures": {measure: about(measure) for measure in measures},
         "stages": _stages(table, axis.column) if len(runs) == 1 else [],
         "runs": [
-            {"id": run.id, "name": name, **pens[run]._asdict()}
+            {"id": run.id, "name": name, **styles[run]._asdict()}
             | _lines(table[table["run"] == name], axis.column, measures)
             for run, name in zip(runs, distinct_names(runs), strict=True)
         ],

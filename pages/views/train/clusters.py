@@ -105,8 +105,8 @@ def _replay(run: Run, step: int) -> tuple[str, str, str]:
                 for tokens in frame.cluster_tokens[:MOST_CLUSTERS]
             ],
             "words": [
-                [words.setdefault(word[:500], len(words)) for word in own[:MOST_WORDS]]
-                for own in frame.top_words[:MOST_CLUSTERS]
+                [words.setdefault(word[:500], len(words)) for word in commonest[:MOST_WORDS]]
+                for commonest in frame.top_words[:MOST_CLUSTERS]
             ],
         }
         for frame in frames

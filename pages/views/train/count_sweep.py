@@ -34,8 +34,20 @@ def show_sweep(workspace: Workspace, corpus: Corpus) -> None:
     with box, friendly_errors():
         usual = [count for count in study.USUAL_COUNTS if count <= len(corpus.text.words)]
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            typed = st.text_input("Numbers to try", ", ".join(map(str, usual)), width=260)
-            seeds = st.number_input("Seeds", value=study.USUAL_SEEDS, width=130)
+            typed = st.text_input(
+                "Numbers to try",
+                ", ".join(map(str, usual)),
+                width=260,
+                key=f"sweep-counts-{corpus.digest}",
+                persist_state="session",
+            )
+            seeds = st.number_input(
+                "Seeds",
+                value=study.USUAL_SEEDS,
+                width=130,
+                key="sweep-seeds",
+                persist_state="session",
+            )
             actions.submit(
                 "Sweep",
                 "sweep",
@@ -46,8 +58,10 @@ def show_sweep(workspace: Workspace, corpus: Corpus) -> None:
                 doing="Starting",
                 help="Trains a quick consensus for each number and seed.",
             )
-        own = (g for g in stored_grids(workspace) if g.record.cells[0].corpus == corpus.digest)
-        if grid := next((grid for grid in own if grid.record.study == study.STUDY), None):
+        of_corpus = (
+            g for g in stored_grids(workspace) if g.record.cells[0].corpus == corpus.digest
+        )
+        if grid := next((grid for grid in of_corpus if grid.record.study == study.STUDY), None):
             st.fragment(_results, run_every=2 if grid.active else None)(subject, grid, grid.active)
 
 

@@ -9,8 +9,8 @@ import streamlit as st
 from pages.views.train import two_objectives
 from pages.views.train.charts import Axis, choose_axis, show_curves
 from pages.views.train.clusters import REPLAY_SCRIPT, clusters_html
+from pages.views.train.line_styles import LineStyle, legend
 from pages.views.train.overlay import choose_runs
-from pages.views.train.pens import Pen, legend
 from pages.views.train.status import show_status
 from pages.widgets import dialogs
 from pages.widgets.frame import View, polling
@@ -41,10 +41,12 @@ def show_live(view: View) -> None:
         chosen = choose_runs(view, states)
         places = {run: place for place, run in enumerate(view.runs[::-1]) if run.id in chosen}
         axis = choose_axis(list(places))
-    pens = {run: Pen.of(place, number) for number, (run, place) in enumerate(places.items())}
-    if pens:
-        live = any(states[run.id] for run in pens)
-        st.fragment(_runs_now, run_every=REFRESH_SECONDS if live else None)(pens, axis, live)
+    styles = {
+        run: LineStyle.of(place, number) for number, (run, place) in enumerate(places.items())
+    }
+    if styles:
+        live = any(states[run.id] for run in styles)
+        st.fragment(_runs_now, run_every=REFRESH_SECONDS if live else None)(styles, axis, live)
 
 
 def _watch(view: View, states: dict[str, bool]) -> None:
@@ -60,24 +62,24 @@ def _await_first_point(run: Run) -> None:
         time.sleep(0.02)
 
 
-def _runs_now(pens: dict[Run, Pen], axis: Axis, was_live: bool) -> None:
+def _runs_now(styles: dict[Run, LineStyle], axis: Axis, was_live: bool) -> None:
     with friendly_errors():
-        pens = {run: pen for run, pen in pens.items() if run.folder.exists()}
-        if was_live and not any(_states(pens).values()):
+        styles = {run: style for run, style in styles.items() if run.folder.exists()}
+        if was_live and not any(_states(styles).values()):
             dialogs.redraw_page()  # now, and not under a click on a button that has just appeared
-        if not (runs := list(pens)):
+        if not (runs := list(styles)):
             return
         with st.container():
-            for run, pen in pens.items():
-                show_status(run, pen)
+            for run, style in styles.items():
+                show_status(run, style)
         _await_first_point(runs[-1])
         two_objectives.explain(runs, table := history(runs))
         alone, widths = len(runs) == 1, [4, 3] if runs[0].corpus.gold else [2, 3]
         curves, clusters = st.columns(widths, gap="medium") if alone else [st.container()] * 2
         with curves:
-            show_curves(pens, table, axis)
+            show_curves(styles, table, axis)
         with clusters:
             st.markdown(CLUSTERS, help=CLUSTERS_HELP)
             cells = [cell for _ in runs[::2] for cell in st.columns(min(2, len(runs)))]
-            for cell, (run, pen) in zip(cells, pens.items(), strict=False):
-                cell.html(legend(run, pen) * (not alone) + clusters_html(run))
+            for cell, (run, style) in zip(cells, styles.items(), strict=False):
+                cell.html(legend(run, style) * (not alone) + clusters_html(run))

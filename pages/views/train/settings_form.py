@@ -8,7 +8,7 @@ from pydantic.fields import FieldInfo
 from pages.views.train.goal import choose_goal
 from pages.views.train.two_objectives import train_both_button
 from pages.widgets import actions, selection, training
-from pages.widgets.file_inputs import as_upload
+from pages.widgets.file_inputs import as_upload, lasting_uploader
 from pages.widgets.first_draft import show_trust
 from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors, notify
@@ -64,21 +64,27 @@ def training_form(workspace: Workspace, corpus: Corpus) -> None:
             values["seed"] = _input(shared["seed"], "seed", shared["seed"].default)
         with st.expander("More settings"):
             families = dict.fromkeys(METHODS[name].settings for name in names)
-            own = {}
+            by_family = {}
             for family in families:
                 if len(families) > 1:
                     titles = (METHODS[n].title for n in names if METHODS[n].settings is family)
                     st.markdown(f"**{plain(', '.join(titles))}**")
-                own[family] = _family_inputs(family)
+                by_family[family] = _family_inputs(family)
             device = st.segmented_control(
-                "Device", DEVICES, default=DEVICES[0], required=True, help="auto prefers a GPU."
+                "Device",
+                DEVICES,
+                default=DEVICES[0],
+                required=True,
+                help="auto prefers a GPU.",
+                key="device",
+                persist_state="session",
             )
 
         def start() -> None:
             if not names:
                 raise PosmiError("Choose at least one method.")
             plans = [
-                plan_run(corpus, name, values | own[METHODS[name].settings], device)
+                plan_run(corpus, name, values | by_family[METHODS[name].settings], device)
                 for name in METHODS
                 if name in names
             ]
@@ -89,7 +95,9 @@ def training_form(workspace: Workspace, corpus: Corpus) -> None:
             selection.choose("other", None)
 
         with middle, st.container(horizontal_alignment="right"):
-            train_both_button(workspace, corpus, values | own.get(NetworkSettings, {}), device)
+            train_both_button(
+                workspace, corpus, values | by_family.get(NetworkSettings, {}), device
+            )
         with last:
             actions.submit(
                 "Train",
@@ -139,8 +147,13 @@ def _dictionary_input(field: FieldInfo, key: str) -> Upload | str | None:
     )
     if source != "From a file":
         return None if source == "None" else GOLD
-    file = st.file_uploader("A word and a tag on each line", key=f"{key}-file")
-    return as_upload(file) if file else Upload("The dictionary, which is not uploaded yet", b"")
+    file = _file_input("A word and a tag on each line", f"{key}-file")
+    return file or Upload("The dictionary, which is not uploaded yet", b"")
+
+
+def _file_input(label: str, key: str, help: str | None = None) -> Upload | None:
+    files = lasting_uploader(label, key, help=help)
+    return as_upload(files[0]) if files else None
 
 
 def _input(field: FieldInfo, key: str, default: Any) -> Any:
@@ -149,8 +162,7 @@ def _input(field: FieldInfo, key: str, default: Any) -> Any:
     if field.json_schema_extra == DICTIONARY_FILE:
         return _dictionary_input(field, key)
     if field.json_schema_extra == VECTORS_FILE:
-        file = st.file_uploader(label, key=key, help=field.description)
-        return as_upload(file) if file else None
+        return _file_input(label, key, field.description)
     common: dict[str, Any] = {"key": key, "help": field.description, "persist_state": "session"}
     if kind is bool:
         return st.toggle(label, default, **common)

@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.views.train.pens import Pen, legend
+from pages.views.train.line_styles import LineStyle, legend
 from pages.widgets import actions, selection, training
 from pages.widgets.markup import plain
 from pages.widgets.navigation import go_to
@@ -15,13 +15,14 @@ from posmi_core.store.records import ACTIVE, RunState
 from posmi_core.store.run import Run
 
 
-def show_status(run: Run, pen: Pen) -> None:
+def show_status(run: Run, style: LineStyle) -> None:
     state, done = run.state, run.progress.fraction
     row = st.container(horizontal=True, vertical_alignment="center")
     row.html(
-        f'<div class="posmi-run">{legend(run, pen)} '
-        f'<span class="posmi-quiet">{html.escape(_news(run, state))}</span><div class="posmi-bar">'
-        f'<div style="width:{done:.1%};background:{pen.colour}"></div></div></div>'
+        f'<div class="posmi-run">{legend(run, style)} '
+        f'<span class="posmi-quiet">{html.escape(_status_line(run, state))}</span>'
+        '<div class="posmi-bar">'
+        f'<div style="width:{done:.1%};background:{style.colour}"></div></div></div>'
     )
     with row:
         button = partial(actions.button, about=Subject.of(run), width=100)
@@ -40,7 +41,7 @@ def _explore(run: Run) -> None:
     go_to("confusion" if run.corpus.gold else "lexicon")
 
 
-def _news(run: Run, state: RunState) -> str:
+def _status_line(run: Run, state: RunState) -> str:
     progress, record = run.progress, run.record
     facts: list[str] = ["queued, until a worker is free" if state == "queued" else state]
     if state == "finished":

@@ -56,9 +56,9 @@ def explain(runs: Sequence[Run], history: pd.DataFrame) -> None:
     """If one run of each objective is shown, what their curves say."""
     box, names = st.container(), dict(zip(runs, distinct_names(runs), strict=True))
     found = [[run for run in runs if run.record.method == method] for method in PAPERS_PAIR]
-    if any(len(own) != 1 for own in found):
+    if any(len(of_method) != 1 for of_method in found):
         return
-    pair, measures = [own[0] for own in found], ["run", "cross_entropy", "many_to_one"]
+    pair, measures = [of_method[0] for of_method in found], ["run", "cross_entropy", "many_to_one"]
     latest = history.reindex(columns=measures).groupby("run").last()
     said = finding(
         latest.reindex([names[run] for run in pair]), pair[0].record.settings["clusters"]

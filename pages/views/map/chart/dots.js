@@ -15,7 +15,7 @@ const SHAPES = [
 const stamps = new Map();
 
 function shapeOf(group) {
-  return SHAPES[group.shape % SHAPES.length];
+  return SHAPES[group.number % SHAPES.length];
 }
 
 // The pixels that a shape covers, as runs of three: across, down and how fully.
@@ -24,11 +24,11 @@ function stamp(shape, radius) {
   if (!stamps.has(key)) {
     const half = Math.ceil(radius);
     const side = 2 * half + 1;
-    const pen = new OffscreenCanvas(side, side).getContext("2d", { willReadFrequently: true });
-    pen.setTransform(radius, 0, 0, radius, side / 2, side / 2);
-    pen.fill(new Path2D(shape));
+    const context = new OffscreenCanvas(side, side).getContext("2d", { willReadFrequently: true });
+    context.setTransform(radius, 0, 0, radius, side / 2, side / 2);
+    context.fill(new Path2D(shape));
     const covered = [];
-    pen.getImageData(0, 0, side, side).data.forEach((alpha, at) => {
+    context.getImageData(0, 0, side, side).data.forEach((alpha, at) => {
       if (at % 4 === 3 && alpha)
         covered.push(((at >> 2) % side) - half, Math.floor(at / 4 / side) - half, alpha);
     });
@@ -38,10 +38,10 @@ function stamp(shape, radius) {
 }
 
 function channels(colour) {
-  const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-  pen.fillStyle = colour;
-  pen.fillRect(0, 0, 1, 1);
-  return pen.getImageData(0, 0, 1, 1).data;
+  const context = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  context.fillStyle = colour;
+  context.fillRect(0, 0, 1, 1);
+  return context.getImageData(0, 0, 1, 1).data;
 }
 
 function hexChannels(colour) {

@@ -97,10 +97,10 @@ class Labeller {
   chosenAndNeighbours() {
     const { chosen, neighbours, screenX, screenY, shown } = this.scene;
     const rows = chosen === null ? [] : [chosen, ...neighbours];
-    for (const row of rows.filter((own) => shown[own])) {
+    for (const row of rows.filter((one) => shown[one])) {
       this.room.take({ left: screenX[row] - 3, top: screenY[row] - 3, width: 6, height: 6 });
     }
-    rows.forEach((row, rank) => this.spell(row, rank ? "near" : "chosen", APART));
+    for (const [rank, row] of rows.entries()) this.spell(row, rank ? "near" : "chosen", APART);
   }
 
   // Every region in view once, upon it or beside a small one. Then the outlying parts of each.

@@ -10,7 +10,7 @@ function fillLegend(legend, scene, changed) {
   const { groups, title } = scene.colouring;
   const buttons = [...legend.children];
   const refresh = () => {
-    buttons.forEach((button, number) => button.setAttribute("aria-pressed", !scene.hidden.has(number)));
+    for (const [number, button] of buttons.entries()) button.ariaPressed = !scene.hidden.has(number);
     scene.pickOut();
     changed();
   };

@@ -49,10 +49,11 @@ class WordMap {
     document.removeEventListener("click", this.followLink);
   }
 
-  load(data, send) {
+  load(data, send, sendHidden) {
     const { scene, camera } = this;
     const old = scene.data;
-    this.send = send;
+    Object.assign(this, { send, sendHidden });
+    this.hiddenSent ??= data.hidden;
     this.painter.readTheme(this.root);
     scene.load(data);
     this.point(old?.layout === data.layout ? (scene.rowOf.get(old.ids[this.pointed]) ?? null) : null);
@@ -150,7 +151,7 @@ class WordMap {
   click(x, y) {
     const { naming, colouring, hidden } = this.scene;
     const [label, row] = [this.labelAt(x, y), this.wordAt(x, y)];
-    const belongs = (own) => naming.of[own] === label.group && !hidden.has(colouring.of[own]);
+    const belongs = (word) => naming.of[word] === label.group && !hidden.has(colouring.of[word]);
     if (label?.style === "name") this.select([...naming.of.keys()].filter(belongs));
     else if (row !== null) this.choose(row);
     else this.select([]);
@@ -176,11 +177,12 @@ class WordMap {
     this.send(choice);
   }
 
-  // What the legend hides is no longer selected, or it would be moved unseen.
+  // Python leaves what the legend hides out of the list beside the map, so none is tagged unseen.
   legendChanged() {
-    const { lassoed, hidden, colouring } = this.scene;
-    const kept = lassoed.filter((row) => !hidden.has(colouring.of[row]));
-    if (kept.length < lassoed.length) this.select(kept);
+    const { hidden, colouring, data } = this.scene;
+    const groups = [...hidden].sort().map((place) => colouring.groups[place].number);
+    const now = { colour: groups.length ? data.colour : null, groups };
+    if (JSON.stringify(now) !== JSON.stringify(this.hiddenSent)) this.sendHidden((this.hiddenSent = now));
     this.redraw();
   }
 
@@ -200,9 +202,13 @@ class WordMap {
   }
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
+export default function ({ parentElement, data, setTriggerValue, setStateValue }) {
   const root = parentElement.querySelector(".posmi-map");
   root.map ??= new WordMap(root);
-  root.map.load(data, (choice) => setTriggerValue("picked", choice));
+  root.map.load(
+    data,
+    (choice) => setTriggerValue("picked", choice),
+    (hidden) => setStateValue("hidden", hidden),
+  );
   return () => root.map.close();
 }

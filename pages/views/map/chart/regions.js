@@ -24,12 +24,12 @@ function findRegions(xs, ys, { groups, of }) {
     return density;
   };
   const members = groups.map(() => []);
-  of.forEach((group, row) => members[group].push(row));
+  for (const [row, group] of of.entries()) members[group].push(row);
   const all = densityOf(of.keys());
   const [home, heart] = [0, 0].map(() => new Float32Array(xs.length));
   const regions = members.map((rows, group) => {
-    const own = densityOf(rows);
-    for (const row of rows) home[row] = own[cells[row]] ** 3 / all[cells[row]] ** 2;
+    const ofGroup = densityOf(rows);
+    for (const row of rows) home[row] = ofGroup[cells[row]] ** 3 / all[cells[row]] ** 2;
     const mean = (value) =>
       rows.reduce((sum, row) => sum + home[row] * value(row), 0) /
       rows.reduce((sum, row) => sum + home[row], 0);

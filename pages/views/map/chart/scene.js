@@ -8,7 +8,7 @@ class Scene {
 
   load(data) {
     const colouring = data.colourings[data.colour];
-    const names = (own) => own && [own.title, ...own.groups.map((group) => group.name)].join("\n");
+    const names = (one) => one && [one.title, ...one.groups.map((group) => group.name)].join("\n");
     if (names(colouring) !== names(this.colouring)) this.hidden.clear();
     const rowOf = new Map(data.ids.map((id, row) => [id, row]));
     const rows = (ids) => ids.map((id) => rowOf.get(id)).filter((row) => row !== undefined);
@@ -90,7 +90,7 @@ class Scene {
 
   // Lines about a word: its count, and its group under each colouring.
   facts(row) {
-    const groups = Object.values(this.data.colourings).filter((own) => own !== this.data.colourings.count);
+    const groups = Object.values(this.data.colourings).filter((one) => one !== this.data.colourings.count);
     return [
       `Count: ${this.data.counts[row].toLocaleString("en")}`,
       ...groups.map(({ title, groups, of }) => `${title}: ${groups[of[row]].name}`),
@@ -102,8 +102,8 @@ class Scene {
 function least(items, cost, limit = Infinity) {
   let best = null;
   for (const item of items) {
-    const own = cost(item);
-    if (own < limit) [best, limit] = [item, own];
+    const value = cost(item);
+    if (value < limit) [best, limit] = [item, value];
   }
   return best;
 }

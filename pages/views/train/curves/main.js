@@ -12,8 +12,8 @@ class Curves {
   }
 
   replayed = ({ detail: { run, step } }) => {
-    const own = this.data.runs.find((other) => other.id === run);
-    this.point(own?.x[own.steps.indexOf(step)] ?? null);
+    const line = this.data.runs.find((other) => other.id === run);
+    this.point(line?.x[line.steps.indexOf(step)] ?? null);
   };
 
   load(data) {

@@ -16,6 +16,7 @@ IMPORTED = "imported"
 
 
 def _obstacle(record: RunRecord, corpora: set[str]) -> str | None:
+    """Why a run cannot be a row in a table about these corpora, or None if it can."""
     if not record.imported:
         return "it was not imported. Add its method to the experiment instead"
     if record.corpus not in corpora:
@@ -24,7 +25,7 @@ def _obstacle(record: RunRecord, corpora: set[str]) -> str | None:
 
 
 def candidates(grid: Grid) -> list[Run]:
-    """The runs that could join its table, oldest first."""
+    """Return the imported runs that could be shown in a grid's table, oldest first."""
     corpora, records = {cell.corpus for cell in grid.record.cells}, grid.workspace.records()
     return [run for run in reversed(records) if not _obstacle(records[run], corpora)]
 
@@ -38,8 +39,8 @@ def checked_ids(runs: Iterable[Run], cells: Sequence[Cell]) -> tuple[str, ...]:
     return tuple(ids)
 
 
-def guests(grid: Grid) -> list[Run]:
-    """Those that have joined, and are still there."""
+def imported_runs(grid: Grid) -> list[Run]:
+    """Return the grid's imported runs that have not been deleted."""
     wanted = grid.record.imported
     return [run for run in candidates(grid) if run.id in wanted] if wanted else []
 
@@ -50,14 +51,18 @@ def _row_name(run: Run) -> str:
     return name if name.startswith(IMPORTED) else f"{IMPORTED} {name}"
 
 
-def with_guests(grid: Grid, cells: pd.DataFrame) -> pd.DataFrame:
-    """The grid's table, and a row for each imported run, without seconds: they are not ours."""
+def with_imported_runs(grid: Grid, cells: pd.DataFrame) -> pd.DataFrame:
+    """Add a row for each imported run to a grid's table. Those rows have no training time."""
     places = {cell.corpus: cell.labels for cell in grid.record.cells}
     rows, seeds = [], Counter[tuple[str, str]]()
-    for run in guests(grid):
+    for run in imported_runs(grid):
         record, name = run.record, _row_name(run)
-        own = {"variant": name, "seed": seeds[name, record.corpus], "mark": as_mark(record.marks)}
+        labels = {
+            "variant": name,
+            "seed": seeds[name, record.corpus],
+            "mark": as_mark(record.marks),
+        }
         facts = {"method": record.method, "run": run.id, "state": "finished", "done": 1.0}
-        rows.append(places[record.corpus] | own | facts | record.scores)
+        rows.append(places[record.corpus] | labels | facts | record.scores)
         seeds[name, record.corpus] += 1
     return pd.concat([cells, pd.DataFrame(rows)], ignore_index=True) if rows else cells

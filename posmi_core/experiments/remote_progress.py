@@ -12,8 +12,8 @@ from posmi_core.support import disk
 EVERY = 1.0  # seconds
 
 
-class News(TypedDict):
-    progress: str
+class ProgressUpdate(TypedDict):
+    progress: str  # the whole of the progress file
     kept: int  # how many characters of the curves stay as they were
     curves: str  # what follows them
 
@@ -25,7 +25,7 @@ def _read(path: Path) -> str:
 
 
 @contextmanager
-def reporting(folder: Path, send: Callable[[News], None]) -> Iterator[None]:
+def reporting(folder: Path, send: Callable[[ProgressUpdate], None]) -> Iterator[None]:
     """Send what changes in a run's folder, until the block ends."""
     ended = threading.Event()
 
@@ -46,12 +46,13 @@ def reporting(folder: Path, send: Callable[[News], None]) -> Iterator[None]:
         thread.join()
 
 
-def note(folder: Path, news: News) -> None:
-    curves = _read(folder / METRICS)[: news["kept"]] + news["curves"]
+def write_update(folder: Path, update: ProgressUpdate) -> None:
+    """Bring the files in a run's folder up to date with what its worker has sent."""
+    curves = _read(folder / METRICS)[: update["kept"]] + update["curves"]
     disk.write_text(folder / METRICS, curves, durable=False)
-    disk.write_text(folder / PROGRESS, news["progress"], durable=False)
+    disk.write_text(folder / PROGRESS, update["progress"], durable=False)
 
 
-def standing(folder: Path) -> News:
-    """What would put a run back as it is now."""
+def current_state(folder: Path) -> ProgressUpdate:
+    """An update that would restore a run's progress and curves to what they are now."""
     return {"progress": _read(folder / PROGRESS), "kept": 0, "curves": _read(folder / METRICS)}

@@ -10,8 +10,11 @@ from pages.widgets import actions, dialogs
 Lists = Callable[[], Mapping[str, Sequence[str]]]  # the options of each field, by its label
 
 
-def stand_in(label: str, key: str, lists: Lists, on_click: Callable[..., object]) -> None:
-    """It shows only with the focus. on_click: an action, which gets a place in each list."""
+def keyboard_button(label: str, key: str, lists: Lists, on_click: Callable[..., object]) -> None:
+    """A button that is visible only while it has the focus, and opens a dialog of lists.
+
+    on_click: an action, which gets the index that was chosen in each list.
+    """
 
     def draw() -> None:
         places = [
@@ -26,4 +29,6 @@ def stand_in(label: str, key: str, lists: Lists, on_click: Callable[..., object]
         actions.submit("Open it", f"open-{key}", choose, type="primary")
 
     show = partial(dialogs.show, dialogs.Dialog(label, draw, width="medium"))
-    actions.button(label, f"stand-in-{key}", show, icon=":material/keyboard:", type="tertiary")
+    actions.button(
+        label, f"keyboard-button-{key}", show, icon=":material/keyboard:", type="tertiary"
+    )
