@@ -87,7 +87,7 @@ def clickable_chart(
 
     with st.container(key=f"scrolling-{key}", gap=None):
         least = ROW_LABELS_WIDTH + LEAST_CELL_WIDTH * cells_across
-        st.html(f"<style>.st-key-scrolling-{key} {{ --least-width: {least}px; }}</style>")
+        st.html(f"<style>.st-key-scrolling-{key} {{--least-width: {least}px}}</style>")
         on_select = actions.callback(key, clicked)
         chart(figure, name, widget, on_select=on_select, selection_mode="points")
 

@@ -9,7 +9,6 @@ from posmi_core.corpus.text import Floats, Ints
 ROWS_AT_ONCE = 512
 UMAP_FEWEST_WORDS = 30  # below this a layout means nothing
 UMAP_NEIGHBOURS = 10  # counting the word itself
-UMAP_EPOCHS = 500
 
 
 def pca(vectors: Floats) -> Floats:
@@ -45,18 +44,17 @@ def umap(units: Floats) -> Floats:
     start = pca(units)
     start = 10 * start / max(np.abs(start).max(), 1e-6)
     start += np.random.default_rng(0).normal(0, 0.01, start.shape)  # parts equal vectors
-    # With umap-learn's defaults each cluster is a blob. Strong repulsion shows what is in it.
+    # With umap-learn's defaults each cluster is a blob. More repulsion shows what is in it.
     reducer = UMAP(
         n_neighbors=UMAP_NEIGHBOURS,
         precomputed_knn=neighbour_graph(units, UMAP_NEIGHBOURS),
         metric="cosine",
         init=start,
-        n_epochs=UMAP_EPOCHS,
-        min_dist=0.5,
-        repulsion_strength=12,
-        negative_sample_rate=10,
-        learning_rate=0.5,
-        compatibility_layout=True,  # the optimiser for which these settings were chosen
+        compatibility_layout=False,  # its newer optimiser, which is four times as fast
+        n_epochs=1_000,
+        min_dist=0.3,
+        repulsion_strength=2,
+        negative_sample_rate=15,
         random_state=0,
         n_jobs=1,
     )

@@ -1,12 +1,10 @@
 """The parts that an experiment cuts from a corpus, to train on or to hold out."""
 
-from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from posmi_core.corpus.builder import CorpusBuilder
+from posmi_core.corpus.builder import sub_corpus
 from posmi_core.corpus.text import Corpus
 from posmi_core.store import corpora
 from posmi_core.store.workspace import Workspace
@@ -35,11 +33,9 @@ def first_tokens(corpus: Corpus, tokens: int) -> Corpus:
 
 
 def _part(corpus: Corpus, sentences: slice, which: str) -> Corpus:
-    builder = CorpusBuilder(verbatim=True)
-    builder.add(islice(corpus.sentences(), sentences.start, sentences.stop))
-    if not len(builder):
+    if not (numbers := range(corpus.text.sentence_count)[sentences]):
         raise PosmiError(f"The corpus {quote(corpus.name)} has too few sentences to hold some out.")
-    return replace(builder.build(f"{corpus.name}, {which}"), splitting=corpus.splitting)
+    return sub_corpus(corpus, numbers, f"{corpus.name}, {which}")
 
 
 def store_part(workspace: Workspace, part: Corpus) -> None:

@@ -97,7 +97,7 @@ def summarise(cells: pd.DataFrame) -> pd.DataFrame:
         "mark": groups["mark"].first(),
         "seeds": groups["state"].agg(lambda states: int((states == "finished").sum())),
         "planned": groups.size(),
-        "missing": groups[cells.columns.intersection(["state", "error"])].apply(_missing),
+        "missing": groups[[name for name in ("state", "error") if name in cells]].apply(_missing),
         "seconds": groups["seconds"].mean(),
     }
     for name in measures:

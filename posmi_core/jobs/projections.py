@@ -1,6 +1,6 @@
 """UMAP layouts of words, computed in a worker process. A run's layouts are stored with it.
 
-umap-learn compiles for ten seconds in each process, and for a minute more after it is installed.
+umap-learn takes seconds to load in each process, and compiles for over a minute after an install.
 So there is one worker, which stays, and the app warms it up before any map is asked for.
 """
 
@@ -30,6 +30,7 @@ NICENESS = 15  # it gives way to training, too
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
 POOL = Pool("layouts", 1)  # so that a map does not queue behind runs that are training
 WARM_UP = "umap-warm-up"  # the key of that job
+WARM_UP_WORDS = 2_100  # with under 2,000, umap-learn would skip some of its code
 
 
 class _UmapWorker:
@@ -65,8 +66,8 @@ def umap_points(units: Floats) -> Floats:
 
 
 def warm_up() -> Job:
-    """Have the worker lay out a few random vectors, and so compile umap-learn."""
-    units = unit_rows(np.random.default_rng(0).normal(size=(2 * UMAP_FEWEST_WORDS, 8)))
+    """Have the worker lay out some random vectors, and so compile umap-learn."""
+    units = unit_rows(np.random.default_rng(0).normal(size=(WARM_UP_WORDS, 8)))
 
     def work(job: Job) -> None:
         _worker.lay_out(units, job.end_if_stopping)

@@ -47,6 +47,8 @@ def _kept(name: str) -> dict[str, Any]:
 
 @st.fragment
 def _form(view: View) -> None:
+    if view.digest not in selection.corpus_titles(view.workspace):  # deleted since it was drawn
+        st.rerun()
     with st.container(border=True), friendly_errors():
         corpus = view.need_corpus()
         row = st.container(horizontal=True, gap="medium")
