@@ -2,16 +2,16 @@ import streamlit as st
 
 from pages.views.word.by_run import show_runs
 from pages.views.word.headword import show_headword, word_input
-from pages.widgets import edit_controls, selection
+from pages.widgets import edit_controls
 from pages.widgets.frame import page
 from pages.widgets.navigation import link_to
+from pages.widgets.other_run import choose_other_run
 from pages.widgets.sentences import show_occurrences
 
 with page("word") as view:
     corpus = view.need_corpus()
     trained = view.run is not None and view.run.has_model
     run = view.need_model() if trained else None
-    others = view.other_runs(run) if run else {}
 
     left, middle, right = st.columns([2, 2, 1])
     with left:
@@ -20,8 +20,7 @@ with page("word") as view:
 
     if run:
         with middle:
-            options = {"": "No other run"} | {id: other.title for id, other in others.items()}
-            other = others.get(selection.picker("Side by side with", "other", options))
+            other = choose_other_run(view, run, "Side by side with")
         min_count = right.number_input(
             "Least count",
             1,

@@ -10,7 +10,7 @@ import posmi_core as posmi
 from posmi_core.experiments.executors import LocalProcesses
 from posmi_core.jobs.training import train_unlocked
 from posmi_core.support.job_pool import JOBS
-from tests.helpers import SMALL
+from tests.helpers import ROOT, SMALL
 
 settings.register_profile(
     "seeded",
@@ -28,6 +28,8 @@ def pytest_configure():
     if hasattr(os, "nice"):
         os.nice(19)
     os.fsync = lambda descriptor: None  # no test cuts the power
+    paths = [str(ROOT / "tests" / "fakes"), *filter(None, [os.environ.get("PYTHONPATH")])]
+    os.environ["PYTHONPATH"] = os.pathsep.join(paths)  # for the processes that tests start
 
 
 @pytest.fixture(autouse=True)

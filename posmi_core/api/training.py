@@ -14,7 +14,7 @@ from posmi_core.experiments import cluster_counts, tables
 from posmi_core.experiments.designs import Design, draft_experiment
 from posmi_core.experiments.executors import LocalProcesses, executor_for
 from posmi_core.experiments.grids import run_grid
-from posmi_core.experiments.guests import with_guests
+from posmi_core.experiments.imported_runs import with_imported_runs
 from posmi_core.jobs.bias import plan_sweep
 from posmi_core.jobs.progress_bar import follow, progress_bar, wait_for
 from posmi_core.jobs.training import continue_run, start_run
@@ -242,7 +242,8 @@ def experiment(
         settings: Each applies to the methods that have it. A list gives a row for each value.
 
     Returns:
-        A row per corpus and variant, with each measure's mean and `_sd`.
+        A row per corpus and variant, with each measure's mean and `_sd`. `missing` says why
+        any of its runs are not counted.
 
     Example:
         >>> posmi.experiment(corpus, ["brown", "kmeans"], seeds=2)["method"].tolist()
@@ -256,7 +257,8 @@ def experiment(
         warnings.warn(notice, stacklevel=2)
     workspace = workspace or Workspace()
     grid = draft.joined_by([workspace.run(run.id) for run in imported]).store(workspace)
-    cells = with_guests(grid, run_grid(grid, executor, progress))
-    for error in cells["error"].dropna().unique():
-        warnings.warn(f"A run failed. {error}", stacklevel=2)
-    return tables.summarise(cells)
+    cells = with_imported_runs(grid, run_grid(grid, executor, progress))
+    summary = tables.summarise(cells)
+    for note in tables.missing_notes(summary):
+        warnings.warn(note, stacklevel=2)
+    return summary

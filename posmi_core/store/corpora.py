@@ -45,6 +45,7 @@ class CorpusRecord(Record):
     words_checksum: int | None = None  # which format 1 lacks
     splitting: Splitting | None = None  # which the first rules lack
     has_layers: bool = False  # whether it has a file of layers
+    is_part: bool = False  # whether an experiment cut it from another corpus
 
     def own_splitting(self) -> Splitting:
         parts = [Splitting(source.format, source.word_characters) for source in self.sources]

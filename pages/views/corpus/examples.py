@@ -6,12 +6,11 @@ from functools import partial
 import streamlit as st
 
 from pages.views.corpus.treebanks import fetch_corpus
-from pages.widgets import actions, selection
+from pages.widgets import actions, selection, training
 from pages.widgets.messages import notify
 from pages.widgets.navigation import go_to
 from posmi_core.corpus.demo import demo_corpus
 from posmi_core.corpus.text import Corpus
-from posmi_core.jobs.training import start_run
 from posmi_core.methods import DEFAULT_METHOD
 from posmi_core.model.planning import plan_run
 from posmi_core.store.workspace import Workspace
@@ -48,7 +47,7 @@ def start_training(workspace: Workspace, make: Callable[[], Corpus], *methods: s
     workspace.add_corpus(corpus := make())
     selection.choose_corpus(corpus.digest)
     if not workspace.runs(corpus.digest):
-        runs = [start_run(workspace, plan_run(corpus, method))[0] for method in methods]
+        runs = [training.start(workspace, plan_run(corpus, method)) for method in methods]
         selection.choose("run", runs[0].id)
-        selection.choose("other", runs[1].id if runs[1:] else None)
+        selection.choose("other", None)
     go_to("train")
