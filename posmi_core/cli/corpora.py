@@ -1,17 +1,24 @@
 """Commands that only read a corpus."""
 
 import sys
+import textwrap
 from dataclasses import asdict
 from typing import Annotated
 
 from typer import Argument
 
 from posmi_core.cli import options as o
-from posmi_core.cli.output import print_fields, print_json, print_rows, print_sentences
+from posmi_core.cli.output import print_fields, print_json, print_sentences
 from posmi_core.cli.reading import NO_FLAGS, ReadingFlags, reads_corpus
 from posmi_core.corpus.advice import advice
+from posmi_core.corpus.formats import FORMATS
 from posmi_core.corpus.formats.writers import write_corpus
-from posmi_core.corpus.text import Corpus
+from posmi_core.corpus.languages import language_title
+from posmi_core.corpus.text import Corpus, Source
+from posmi_core.support.errors import quote
+
+WIDTH = 100
+MOST_DESCRIBED = 20  # files, and tiers or columns of each
 
 
 @reads_corpus
@@ -35,14 +42,55 @@ def inspect(
         "accuracy_floor": gold and accuracy_floor(gold),
         "accuracy_ceiling": gold and accuracy_ceiling(text, gold),
     }
-    sources = [asdict(source) for source in corpus.sources]
+    fields |= corpus.layers.token_counts(text.offsets)
+    languages = [translation.language for translation in corpus.layers.translations]
     if json:
-        print_json(fields | {"files": sources, "warnings": advice(corpus)})
-    else:
-        print_fields(fields, as_json=False)
-        print()
-        print_rows([row | {"notes": " ".join(row["notes"])} for row in sources], as_json=False)
-        warn(corpus)
+        sources = [asdict(source) for source in corpus.sources]
+        more = {"translation_languages": languages, "listed_words": len(corpus.layers.meanings)}
+        print_json(fields | more | {"files": sources, "warnings": advice(corpus)})
+        return
+    print_fields({name: _explained(name, value) for name, value in fields.items()}, as_json=False)
+    if any(languages):
+        print(
+            f"\nTranslations: {', '.join(language_title(code) or 'unnamed' for code in languages)}."
+        )
+    for source in corpus.sources[:MOST_DESCRIBED]:
+        print("", *_description(source), sep="\n")
+    if (unlisted := len(corpus.sources) - MOST_DESCRIBED) > 0:
+        print(f"\n--json describes the other {unlisted:,} of the files too.")
+    warn(corpus)
+
+
+EXPLANATIONS = {
+    "types": "distinct words",
+    "tags": "distinct gold tags",
+    "accuracy_floor": "percent right if every token gets the commonest tag",
+    "accuracy_ceiling": "percent right if every word gets its commonest tag",
+    "translated": "tokens in sentences with a translation",
+    "glossed": "tokens with a gloss",
+    "segmented": "tokens with their morphemes",
+}
+
+
+def _explained(name: str, value: object) -> object:
+    if value is None or name not in EXPLANATIONS:
+        return value
+    shown = f"{value:.2f}" if isinstance(value, float) else str(value)
+    return f"{shown:<9}{EXPLANATIONS[name]}"
+
+
+def _description(source: Source) -> list[str]:
+    """Short lines on how a file was read, with a sample of each of its tiers or columns."""
+    title = FORMATS[source.format].title
+    tags = f", tags from {quote(source.tag_column)}" if source.tag_column else ""
+    lines = [f"{source.file}: {title}, {source.encoding}, {source.tokens:,} tokens{tags}."]
+    for note in source.notes:
+        lines += textwrap.wrap(note, WIDTH, initial_indent="  ", subsequent_indent="  ")
+    samples = source.tiers | source.layer_tiers | source.columns
+    shown = list(samples)[:MOST_DESCRIBED]
+    width = min(30, max(map(len, shown), default=0))
+    lines += [f"    {name:<{width}}  {samples[name]}"[:WIDTH] for name in shown]
+    return ["".join(c if c >= " " else "\N{REPLACEMENT CHARACTER}" for c in line) for line in lines]
 
 
 def warn(corpus: Corpus) -> None:

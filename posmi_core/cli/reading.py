@@ -18,11 +18,20 @@ ENCODING = Option(help="Such as utf-8, latin-1 or utf-16.")
 TIER = Option(metavar="NAME", help="The tier or marker with the text. It may repeat, and hold *.")
 WORD_COLUMN = Option(help="The header or number of a table's words or sentences.")
 HEADER = Option("--header/--no-header", help="Whether a table's first row is one.")
+TRANSLATION = Option(
+    metavar="FILE", help="A translation, matched by verse (USFM) or by line. It may repeat."
+)
+WORD_LIST = Option(metavar="FILE", help="Words with their meanings. It may repeat.")
+
+
+def _layer_tier(layer: str) -> Any:
+    help = f"The tier, marker or column with the {layer}, or none. By default it is recognised."
+    return Option(metavar="NAME", help=help)
 
 
 @dataclass(frozen=True)
 class ReadingFlags:
-    """Each is the argument of `read_corpus` that has its name."""
+    """The flags that say how to read files. Each is the argument of `read_corpus` of its name."""
 
     format: Annotated[
         str | None, Option(help=f"One of {', '.join(FORMATS)}. By default it is recognised.")
@@ -41,6 +50,11 @@ class ReadingFlags:
     word_characters: Annotated[
         str, Option(metavar="CHARACTERS", help="What else counts as a letter in raw text.")
     ] = ""
+    translation: Annotated[list[str] | None, TRANSLATION] = None
+    word_list: Annotated[list[str] | None, WORD_LIST] = None
+    translation_tier: Annotated[list[str] | None, _layer_tier("translations")] = None
+    gloss_tier: Annotated[str | None, _layer_tier("glosses")] = None
+    morpheme_tier: Annotated[str | None, _layer_tier("morphemes")] = None
 
     def given(self) -> dict[str, Any]:
         """Those that differ from their defaults."""

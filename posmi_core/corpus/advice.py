@@ -4,14 +4,17 @@ from posmi_core.corpus.segmenting import WARNINGS
 from posmi_core.corpus.tables.table import ERROR_CAUSE
 from posmi_core.corpus.text import Corpus
 
-FEW_TOKENS, MANY_TAGS = 10_000, 100
+FEW_TOKENS, MANY_TAGS, MOST_WARNINGS = 10_000, 100, 10
 
 
 def splitting_warnings(corpus: Corpus) -> list[str]:
+    """What the user should check about how the files were read and split."""
     notes = {note for source in corpus.sources for note in source.notes}
-    return [warning for note, warning in WARNINGS.items() if note in notes] + [
-        note for note in sorted(notes) if note.endswith(ERROR_CAUSE)
-    ]
+    of_files = [f"{s.file}: {warning}" for s in corpus.sources for warning in s.warnings]
+    of_files += [note for note in sorted(notes) if note.endswith(ERROR_CAUSE)]
+    if (more := len(of_files) - MOST_WARNINGS) > 1:
+        of_files[MOST_WARNINGS:] = [f"There are {more:,} more warnings about the files."]
+    return of_files + [warning for note, warning in WARNINGS.items() if note in notes]
 
 
 def advice(corpus: Corpus) -> list[str]:

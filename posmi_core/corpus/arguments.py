@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import PurePath
 
 from posmi_core.corpus.files import FileLike, Member, Upload
@@ -11,7 +12,7 @@ MOST_FILES = 20
 
 
 def _name(file: FileLike) -> str:
-    """Without the folders above the working one, which are no reader's business."""
+    """A file's name for a printed command, without any folders above the working one."""
     if isinstance(file, Upload | Member):
         return file.name if PurePath(file.name).suffix else ""  # or it is typed text
     if not (os.path.isfile(file) or os.path.isdir(file)):  # a pipe
@@ -20,7 +21,7 @@ def _name(file: FileLike) -> str:
 
 
 def as_flags(options: Mapping[str, object]) -> list[str]:
-    """options: by their names in Python, and None or empty if not given."""
+    """Flags for options that are given by their names in Python. Empty ones are left out."""
     flags = []
     for key, value in options.items():
         name = key.replace("_", "-")
@@ -32,17 +33,27 @@ def as_flags(options: Mapping[str, object]) -> list[str]:
     return flags
 
 
-def as_arguments(files: Sequence[FileLike], tag_map: FileLike | None, **options: object) -> str:
-    """Empty if no command could say it. options: as `as_flags` takes them."""
+def as_arguments(
+    files: Sequence[FileLike], other_files: Mapping[str, Sequence[FileLike]], **options: object
+) -> str:
+    """The arguments with which a command reads the same corpus. Empty if no command could.
+
+    Args:
+        files: Those of the text.
+        other_files: Those that flags name, such as the tag map, by the flags' names in Python.
+        options: The other flags, as `as_flags` takes them.
+    """
     names = list(map(_name, files))
-    if tag_map is not None:
-        options["tag_map"] = tag_map.name if isinstance(tag_map, Upload) else _name(tag_map)
+    other_names = {
+        flag: [file.name if isinstance(file, Upload) else _name(file) for file in given]
+        for flag, given in other_files.items()
+    }
     place = "+".join(names)
     if (
-        not all([*names, options.get("tag_map", True)])
+        not all(chain(names, *other_names.values()))
         or len(names) > min(MOST_FILES, len(set(names)))
         or (len(names) > 1 and place.split("+") != names)
         or place.lower().endswith(".toml")
     ):
         return ""
-    return shlex.join(["./" * place.startswith("-") + place, *as_flags(options)])
+    return shlex.join(["./" * place.startswith("-") + place, *as_flags(options | other_names)])

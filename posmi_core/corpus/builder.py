@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
-from posmi_core.corpus.invisible import clean_word
+from posmi_core.corpus.invisible import SkippedToken, clean_word
 from posmi_core.corpus.languages import language_code
 from posmi_core.corpus.layers import Layers, TokenLayer, Translation
 from posmi_core.corpus.metadata import TRANSLATION, MetadataBuilder
@@ -95,6 +96,13 @@ def _translation_key(name: str) -> str:
     return language_code(language) + mark + number
 
 
+class Added(NamedTuple):
+    """What became of the sentences that were given to a CorpusBuilder."""
+
+    has_words: bytearray  # for each, whether it had a word, and so is in the corpus
+    skipped: list[SkippedToken]
+
+
 class CorpusBuilder:
     """Takes sentences with `add`, and makes a Corpus of them with `build`."""
 
@@ -110,15 +118,20 @@ class CorpusBuilder:
     def __len__(self) -> int:
         return self._offsets[-1]
 
-    def add(self, sentences: Iterable[AnySentence], gloss_language: str = "") -> None:
+    def add(self, sentences: Iterable[AnySentence], gloss_language: str = "") -> Added:
         """Add sentences, whose glosses are in the language named, if that is known."""
         ids, index = self._words.ids, self._words.index
+        added, earlier = Added(bytearray(), []), len(self._offsets) - 1
         for given in sentences:
             sentence = AnnotatedSentence(*given)
             if len(sentence.words) != len(sentence.tags):
                 raise PosmiError("Each word needs one tag, or an empty string in its place.")
             if not (self._verbatim or "".join([*sentence.words, *sentence.tags]).isprintable()):
+                for at, word in enumerate(sentence.words, 1):
+                    if word and not clean_word(word):
+                        added.skipped.append(SkippedToken(len(self._offsets) - earlier, at, word))
                 sentence = _without_invisible(sentence)
+            added.has_words.append(len(sentence.words) > 0)
             if not sentence.words:
                 continue
             if sentence.about:
@@ -131,6 +144,7 @@ class CorpusBuilder:
             if len(ids) > limits.MAX_TOKENS or len(index) > limits.MAX_TYPES:
                 limits.check_limit(len(ids), limits.MAX_TOKENS, "tokens")
                 limits.check_limit(len(index), limits.MAX_TYPES, "word types")
+        return added
 
     def _add_layers(self, sentence: AnnotatedSentence, gloss_language: str) -> None:
         if {len(sentence.glosses), len(sentence.morphemes)} - {0, len(sentence.words)}:

@@ -53,13 +53,22 @@ class Layout:
     tiers: tuple[str, ...] = ()
     word_column: str | None = None
     header: bool | None = None
+    # The tiers or columns of each layer. Empty: recognise them. ("none",): leave the layer out.
+    translation_tiers: tuple[str, ...] = ()
+    gloss_tier: tuple[str, ...] = ()
+    morpheme_tier: tuple[str, ...] = ()
 
     @classmethod
     def of(
         cls, tier: str | Sequence[str] | None, word_column: str | int | None, header: bool | None
     ) -> "Layout":
-        tiers = (tier,) if isinstance(tier, str) else tuple(tier or ())
-        return cls(tiers, None if word_column is None else str(word_column).strip(), header)
+        column = None if word_column is None else str(word_column).strip()
+        return cls(as_names(tier), column, header)
+
+
+def as_names(given: str | Sequence[str] | None) -> tuple[str, ...]:
+    """An argument that takes no name, one or several, as a tuple."""
+    return (given,) if isinstance(given, str) else tuple(given or ())
 
 
 FileLike = str | os.PathLike[str] | Upload | Member
@@ -80,6 +89,7 @@ class InputFile:
         self.layout = Layout()
         self.sheet: str | None = None  # its title, if it is a workbook's
         self.notes: tuple[str, ...] = ()  # on how it was taken out of another file
+        self.warnings: list[str] = []  # about what was left out, or may have been misread
         self.tags: InputFile | None = None  # the other half of a pair of .words and .tags
         self.like = Splitting()  # how its text is to be cleaned and split
         self._seams = set[int]()  # the lines read so far that have a byte-order mark inside
@@ -104,6 +114,10 @@ class InputFile:
 
     def error(self, line: int | None, cause: str) -> ReadError:
         return ReadError(self.name, line, cause + SEAM * (line in self._seams))
+
+    def warn(self, warning: str) -> None:
+        """Note something that the user should check. It is shown with the file's name."""
+        self.warnings.append(warning)
 
     def open(self) -> BinaryIO:
         if isinstance(self.again, Path):

@@ -6,6 +6,9 @@ joiner and the non-joiner, variation selectors, and the Mongolian vowel separato
 """
 
 import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import regex
 
@@ -40,6 +43,24 @@ def clean_line(line: str) -> str:
 def clean_text(text: str) -> str:
     """Running text, before it is split."""
     return _DISPLAY.sub("", _SEAM.sub(" ", text)) if _ANY.search(text) else text
+
+
+class SkippedToken(NamedTuple):
+    """A token of invisible characters alone, which is left out of the corpus."""
+
+    sentence: int  # of its file, from 1
+    token: int  # of its sentence, from 1
+    word: str
+
+
+def describe_skipped(skipped: Sequence[SkippedToken]) -> str:
+    """A warning that says which tokens were left out."""
+    places = [
+        f"token {token} of sentence {sentence:,} ({unicodedata.name(word[0], 'blank').lower()})"
+        for sentence, token, word in skipped[:5]
+    ]
+    more = f", and {len(skipped) - 5:,} more" * (len(skipped) > 5)
+    return f"Skipped, since they hold only invisible characters: {', '.join(places)}{more}."
 
 
 def clean_word(word: str) -> str:

@@ -4,20 +4,25 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
+from typing import NamedTuple
 
 from posmi_core.corpus.arguments import as_arguments
 from posmi_core.corpus.builder import CorpusBuilder, retagged
 from posmi_core.corpus.containers import Unpacker, pair_up
-from posmi_core.corpus.files import FileLike, InputFile, Layout, Member, Upload
+from posmi_core.corpus.files import FileLike, InputFile, Layout, Member, Upload, as_names
 from posmi_core.corpus.formats import FORMATS, detect, kind_of_table
 from posmi_core.corpus.formats.reader import NO_COLUMN
 from posmi_core.corpus.formats.sizing import refuse_too_many
-from posmi_core.corpus.layers import merged_meanings
+from posmi_core.corpus.formats.tiers import listed
+from posmi_core.corpus.invisible import describe_skipped
+from posmi_core.corpus.languages import language_code
+from posmi_core.corpus.layers import Layers, merged_meanings
 from posmi_core.corpus.splitting import FIRST_RULES, Splitting, in_common
 from posmi_core.corpus.tables import read_table
 from posmi_core.corpus.tables.names import CLDF_TEXT
 from posmi_core.corpus.tag_map import TagMap
 from posmi_core.corpus.text import Corpus, Source
+from posmi_core.corpus.translation_files import TextLines, line_spans, match_translations
 from posmi_core.support.errors import PosmiError, quote
 
 ALIASES = {
@@ -46,6 +51,11 @@ def read_corpus(
     tag_map: FileLike | None = None,
     word_characters: str = "",
     like: Splitting | None = None,
+    translation: FileLike | Sequence[FileLike] | None = None,
+    word_list: FileLike | Sequence[FileLike] | None = None,
+    translation_tier: str | Sequence[str] | None = None,
+    gloss_tier: str | None = None,
+    morpheme_tier: str | None = None,
 ) -> Corpus:
     """Read one or several files, in order, as one corpus.
 
@@ -53,16 +63,24 @@ def read_corpus(
         files: Paths. Each may be a folder, gzip, zip or xlsx.
         format: Such as conllu, columns or text. By default each file's is recognised.
         encoding: That of the text files.
-        tier: The tiers or markers that hold the text. A name may hold *.
+        tier: The tiers or markers that hold the text. A name may hold *. A tier of morphemes
+            is split at its breaks.
         word_column: The header or number of a table's words, or of its sentences.
         header: Whether a table's first row is one. By default it is recognised.
         tag_column: A column's name or number, counting from 1; a tier; or "none" for no tags.
         tag_map: A file with an old and a new tag on each line.
         word_characters: What else counts as a letter, where posmi splits the words.
         like: A model's `splitting`, for text that is to be tagged.
+        translation: One or several translations of the text. USFM is matched by verse. Plain text
+            is matched by line: empty lines count, and `<range>` joins a verse to the one above.
+        word_list: One or several lists of words with their meanings, in a dictionary's formats.
+        translation_tier: The tiers, markers or columns with translations, or "none" to leave them
+            out. By default they are recognised.
+        gloss_tier: The same, for the one with glosses.
+        morpheme_tier: The same, for the one with morphemes.
 
     Returns:
-        The corpus, with any gold tags.
+        The corpus, with any gold tags, translations, glosses and morphemes.
 
     Example:
         >>> posmi.read_corpus("corpus.conllu", tag_column="none").gold is None
@@ -82,30 +100,108 @@ def read_corpus(
     unpacker = Unpacker(encoding)
     inputs = pair_up([file for source in files for file in unpacker.files(source)], unpacker)
     inputs = _cldf_examples(inputs) or inputs
-    layout = Layout.of(tier, word_column, header)
+    layout = replace(
+        Layout.of(tier, word_column, header),
+        translation_tiers=as_names(translation_tier),
+        gloss_tier=as_names(gloss_tier),
+        morpheme_tier=as_names(morpheme_tier),
+    )
+    translations, word_lists = _as_files(translation), _as_files(word_list)
+    translation_files = [list(unpacker.files(source)) for source in translations]
     column = None if tag_column is None else str(tag_column).strip().lower()
     renaming = None if tag_map is None else TagMap(tag_map)
     for file in inputs:
         file.layout, file.like = layout, like._replace(word_characters=word_characters)
     builder = CorpusBuilder(verbatim=like.rules == FIRST_RULES)
-    formats = {file: _format_of(file, format, column) for file in inputs}
+    formats = {file: _format_of(file, format, column, bool(translations)) for file in inputs}
     refuse_too_many((file, count) for file in inputs if (count := FORMATS[formats[file]].count))
     read = [_read_file(builder, file, formats[file], column, renaming) for file in inputs]
-    sources, splitting = [source for source, _ in read], in_common([own for _, own in read])
+    sources, splitting = (
+        [part.source for part in read],
+        in_common([part.splitting for part in read]),
+    )
     _refuse_unused(layout, sources)
     if not len(builder):
         raise inputs[0].error(None, "it has no verse with a word in it.")
     asked: dict[str, object] = {"format": format, "encoding": encoding * (encoding != "utf-8")}
     asked |= {"tier": layout.tiers, "word_column": word_column, "header": header}
     asked |= {"tag_column": column, "word_characters": word_characters}
-    arguments = as_arguments(files, tag_map, **asked)
-    sources[0] = replace(sources[0], arguments=arguments)
+    asked |= {"translation_tier": layout.translation_tiers}
+    asked |= {"gloss_tier": gloss_tier, "morpheme_tier": morpheme_tier}
+    other_files = {
+        "tag_map": _as_files(tag_map),
+        "translation": translations,
+        "word_list": word_lists,
+    }
+    sources[0] = replace(sources[0], arguments=as_arguments(files, other_files, **asked))
     first = files[0].name if isinstance(files[0], Upload | Member) else os.path.abspath(files[0])
     more = min(len(files), len(inputs)) - 1
     name = PurePath(first.removesuffix(".gz")).stem + f" and {more} more" * bool(more)
     kept = zip(inputs, sources, strict=True)
     originals = tuple(file.again if source.format in CONLL else None for file, source in kept)
-    return replace(builder.build(name, sources), originals=originals, splitting=splitting)
+    corpus = replace(builder.build(name, sources), originals=originals, splitting=splitting)
+    corpus = replace(corpus, layers=_chosen_layers(corpus, layout))
+    if translations:
+        lines = [_text_lines(file, part) for file, part in zip(inputs, read, strict=True)]
+        matched = match_translations(corpus, lines, translation_files)
+        layers = corpus.layers.with_translations(matched.translations)
+        corpus = _noting(replace(corpus, layers=layers), matched.notes, matched.warnings)
+    for source in word_lists:
+        corpus = _with_word_list(corpus, source, encoding)
+    return corpus
+
+
+def _as_files(given: FileLike | Sequence[FileLike] | None) -> list[FileLike]:
+    return [given] if isinstance(given, str | os.PathLike | Upload | Member) else list(given or ())
+
+
+def _noting(corpus: Corpus, notes: Sequence[str], warnings: Sequence[str]) -> Corpus:
+    """The corpus with more notes and warnings, which its first source keeps."""
+    first, *others = corpus.sources
+    first = replace(first, notes=(*first.notes, *notes), warnings=(*first.warnings, *warnings))
+    return replace(corpus, sources=(first, *others))
+
+
+def _chosen_layers(corpus: Corpus, layout: Layout) -> Layers:
+    """The layers without those that the user declined. A named tier must have given its layer."""
+    layers, has_tiers = corpus.layers, any(s.tiers or s.columns for s in corpus.sources)
+    for name, flag, asked in (
+        ("translations", "translation", layout.translation_tiers),
+        ("glosses", "gloss", layout.gloss_tier),
+        ("morphemes", "morpheme", layout.morpheme_tier),
+    ):
+        if [tier.lower() for tier in asked] == [NO_COLUMN]:
+            layers = replace(layers, **{name: getattr(Layers(), name)})
+        elif asked and not (has_tiers and getattr(layers, name)):
+            first = corpus.sources[0]
+            choices = list(first.layer_tiers or first.tiers or first.columns)
+            raise PosmiError(
+                f"{first.file}: it has no {listed(asked, 'or')} that gives {name} for the text. "
+                f"Leave the {flag} tier (--{flag}-tier) unset, or set it to "
+                f"{listed([*choices, NO_COLUMN], 'or')}."
+            )
+    return layers if layers.glosses else replace(layers, gloss_language="")
+
+
+def _with_word_list(corpus: Corpus, source: FileLike, encoding: str) -> Corpus:
+    from posmi_core.corpus.dictionaries import read_meanings
+
+    word_list, layers = read_meanings(source, encoding), corpus.layers
+    is_first = not (layers.glosses or layers.meanings)
+    layers = replace(
+        layers,
+        meanings=merged_meanings([layers.meanings, word_list.meanings]),
+        gloss_language=language_code(word_list.language) if is_first else layers.gloss_language,
+    )
+    name = PurePath(source.name if isinstance(source, Upload | Member) else source).name
+    in_text = {word.lower() for word in corpus.text.words}
+    found = sum(word.lower() in in_text for word in word_list.meanings)
+    note = (
+        f"The text has {found:,} of the {len(word_list.meanings):,} words in the word list {name}."
+    )
+    warning = f"{note} Check that its words come first, and their meanings second."
+    corpus = replace(corpus, layers=layers)
+    return _noting(corpus, [note], []) if found else _noting(corpus, [], [warning])
 
 
 def join_corpora(first: Corpus, second: Corpus) -> Corpus:
@@ -158,13 +254,30 @@ def _refuse_unused(layout: Layout, sources: list[Source]) -> None:
         )
 
 
-def _format_of(file: InputFile, asked: str | None, column: str | None) -> str:
+def _format_of(file: InputFile, asked: str | None, column: str | None, translated: bool) -> str:
+    """The format to read a file in. Plain text with a translation has a sentence to a line."""
     if asked and asked not in TABLES:
         return asked
     format = kind_of_table(read_table(file, column), column) if asked else detect(file, column)
     file.forget_sample()  # or a folder's samples would all be in memory at once
     by_line = file.like.format == "lines" and format in ("text", "tokenised")
-    return "lines" if by_line else format
+    return "lines" if by_line or (translated and format == "text") else format
+
+
+class _Part(NamedTuple):
+    """What reading one file showed."""
+
+    source: Source
+    splitting: Splitting
+    has_words: bytearray  # for each sentence that the reader gave, whether it is in the corpus
+
+
+def _text_lines(file: InputFile, part: _Part) -> TextLines:
+    name = part.source.file
+    if part.source.format in ("lines", "tokenised"):
+        return TextLines(name, len(part.has_words), line_spans(file, part.has_words), True)
+    count = sum(part.has_words)
+    return TextLines(name, count, [range(at, at + 1) for at in range(count)], False)
 
 
 def _read_file(
@@ -173,7 +286,7 @@ def _read_file(
     format: str,
     column: str | None,
     tag_map: TagMap | None,
-) -> tuple[Source, Splitting]:
+) -> _Part:
     if column not in (None, NO_COLUMN) and not FORMATS[format].has_columns:
         raise file.error(None, f"{FORMATS[format].title} has no tag column to choose.")
     untagged = column == NO_COLUMN
@@ -182,11 +295,14 @@ def _read_file(
     sentences, before = reading.sentences, len(builder)
     if untagged:
         sentences = retagged(sentences, lambda tags: [""] * len(tags))
-    builder.add(retagged(sentences, tag_map) if tag_map else sentences, reading.gloss_language)
+    sentences = retagged(sentences, tag_map) if tag_map else sentences
+    added = builder.add(sentences, reading.gloss_language)
     if len(builder) == before and format != "usfm":  # a Bible has books without verses
         raise file.error(file.sample[-1][0], "the file ends without a single word.")
+    if added.skipped:
+        file.warn(describe_skipped(added.skipped))
     file.forget_sample()
-    own = reading.splitting or Splitting(rules=file.like.rules)
+    splitting = reading.splitting or Splitting(rules=file.like.rules)
     source = Source(
         file=PurePath(file.name).name,
         format=format,
@@ -196,6 +312,8 @@ def _read_file(
         notes=file.notes + reading.notes,
         tiers=reading.tiers,
         columns=reading.columns,
-        word_characters=own.word_characters,
+        layer_tiers=reading.layer_tiers,
+        warnings=tuple(file.warnings),
+        word_characters=splitting.word_characters,
     )
-    return source, own._replace(format=format)
+    return _Part(source, splitting._replace(format=format), added.has_words)

@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice, repeat
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
-from posmi_core.corpus.builder import CorpusBuilder, Described
+from posmi_core.corpus.builder import CorpusBuilder
 from posmi_core.corpus.formats.data_frames import FrameCorpus
 from posmi_core.corpus.formats.plain import has_unspaced_words, looks_tokenised
 from posmi_core.corpus.formats.reader import NO_TAG
 from posmi_core.corpus.metadata import TEXT
 from posmi_core.corpus.segmenting import Segmenter
 from posmi_core.corpus.splitting import FIRST_RULES, Splitting
-from posmi_core.corpus.text import Corpus
+from posmi_core.corpus.text import AnnotatedSentence, Corpus
 from posmi_core.support.errors import PosmiError, quote
 
 SAMPLE = 200  # sentences, by which strings are judged to be tokenised or not
@@ -35,6 +35,9 @@ def corpus_from_sentences(
     name: str = "corpus",
     *,
     word_characters: str = "",
+    translations: Iterable[Any] | Mapping[str, Iterable[Any]] | None = None,
+    glosses: Iterable[Any] | None = None,
+    morphemes: Iterable[Any] | None = None,
 ) -> Corpus:
     """Make a corpus from sentences that are in memory.
 
@@ -44,6 +47,9 @@ def corpus_from_sentences(
         tags: A list of gold tags for each sentence. "_", "" and None stand for no tag.
         name: What lists and tables call the corpus.
         word_characters: What else counts as a letter, where strings are split into words.
+        translations: A string for each sentence; or such a list for each language, by its name.
+        glosses: For each sentence, a list with each word's gloss, such as `3PL=REAL`.
+        morphemes: Likewise, each word's morphemes, such as `ye=m`. None stands for no value.
 
     Returns:
         The corpus.
@@ -55,7 +61,59 @@ def corpus_from_sentences(
         >>> posmi.corpus_from_sentences(table).text
         Text(3 tokens, 3 types, 2 sentences)
     """
-    return corpus_like(Splitting(word_characters=word_characters), sentences, tags, name)
+    by_language = translations if isinstance(translations, Mapping) else {"": translations}
+    layers = _GivenLayers(
+        {language: list(given) for language, given in by_language.items() if given is not None},
+        None if glosses is None else list(glosses),
+        None if morphemes is None else list(morphemes),
+    )
+    return corpus_like(
+        Splitting(word_characters=word_characters),
+        sentences,
+        tags,
+        name,
+        layers if any(layers) else None,
+    )
+
+
+class _GivenLayers(NamedTuple):
+    """The layers that a program gives, each with a value for every sentence."""
+
+    translations: Mapping[str, Sequence[Any]]
+    glosses: Sequence[Any] | None
+    morphemes: Sequence[Any] | None
+
+    def added_to(self, sentences: Iterable[AnnotatedSentence]) -> Iterator[AnnotatedSentence]:
+        named: list[tuple[str, Sequence[Any] | None]] = [
+            ("translations", given) for given in self.translations.values()
+        ]
+        named += [("glosses", self.glosses), ("morphemes", self.morphemes)]
+        count = 0
+        for count, sentence in enumerate(sentences, 1):
+            translations = _strings([_at(t, count) for t in self.translations.values()], count, "")
+            yield sentence._replace(
+                translations={
+                    **sentence.translations,
+                    **dict(zip(self.translations, translations, strict=True)),
+                },
+                glosses=_for_words(_at(self.glosses, count), count) or sentence.glosses,
+                morphemes=_for_words(_at(self.morphemes, count), count) or sentence.morphemes,
+            )
+        for name, given in named:
+            if given is not None and len(given) != count:
+                raise PosmiError(f"There are {count:,} sentences, but {name} for {len(given):,}.")
+
+
+def _at(values: Sequence[Any] | None, number: int) -> Any:
+    return values[number - 1] if values is not None and number <= len(values) else None
+
+
+def _for_words(values: Any, number: int) -> Sequence[str]:
+    """One sentence's glosses or morphemes, which may be a list, or a string with spaces."""
+    if _is_missing(values):
+        return ()
+    strings = values.split() if isinstance(values, str) else _strings(values, number, "")
+    return ["" if string == NO_TAG else string for string in strings]
 
 
 def corpus_like(
@@ -63,13 +121,17 @@ def corpus_like(
     sentences: Iterable[Any],
     tags: Iterable[Any] | None = None,
     name: str = "corpus",
+    layers: _GivenLayers | None = None,
 ) -> Corpus:
-    """The same, with strings split as another corpus was."""
+    """A corpus from sentences in memory, whose strings are split as another corpus's were."""
     builder = CorpusBuilder(verbatim=like.rules == FIRST_RULES)
     if is_pandas(sentences, "DataFrame"):
         frame = FrameCorpus(sentences, like)
         if tags is None and not frame.has_lists:
             splitting = frame.add_to(builder)
+            if layers:
+                read, builder = builder.build(), CorpusBuilder(verbatim=True)
+                builder.add(layers.added_to(read.annotated()), read.layers.gloss_language)
             return replace(builder.build(name), splitting=splitting)
         sentences, tags = frame.sentences(), frame.tag_lists() if tags is None else tags
     if isinstance(sentences, str | bytes | Mapping) or is_pandas(tags, "DataFrame"):
@@ -77,7 +139,8 @@ def corpus_like(
     rest = iter(sentences)
     sample = list(islice(rest, SAMPLE))
     split, splitting = _splitter([one for one in sample if isinstance(one, str)], tags, like)
-    builder.add(_pairs(chain(sample, rest), tags, split))
+    annotated = _pairs(chain(sample, rest), tags, split)
+    builder.add(layers.added_to(annotated) if layers else annotated)
     return replace(builder.build(name), splitting=splitting)
 
 
@@ -132,20 +195,22 @@ def _strings(values: Any, number: int, missing: str | None) -> Sequence[str]:
 
 def _pairs(
     sentences: Iterable[Any], tags: Iterable[Any] | None, split: Callable[[str], Split]
-) -> Iterator[Described]:
+) -> Iterator[AnnotatedSentence]:
     pairs = zip(sentences, repeat(None) if tags is None else tags, strict=tags is not None)
-    for number, (sentence, own) in enumerate(pairs, 1):
+    for number, (sentence, given_tags) in enumerate(pairs, 1):
         if _is_missing(sentence):  # an empty row
+            yield AnnotatedSentence([], [])
             continue
         is_text = isinstance(sentence, str)
         words, text = split(sentence) if is_text else (_strings(sentence, number, None), "")
-        if _is_missing(own):
-            yield words, [""] * len(words), {TEXT: text}
+        if _is_missing(given_tags):
+            yield AnnotatedSentence(words, [""] * len(words), {TEXT: text})
             continue
-        own = own.split() if isinstance(own, str) and len(own) != len(words) else own
-        if len(own := _strings(own, number, "")) != len(words):
+        if isinstance(given_tags, str) and len(given_tags) != len(words):
+            given_tags = given_tags.split()
+        if len(names := _strings(given_tags, number, "")) != len(words):
             raise PosmiError(
-                f"Sentence {number:,} has {len(words):,} words and {len(own):,} tags. "
+                f"Sentence {number:,} has {len(words):,} words and {len(names):,} tags. "
                 "Each word needs one tag, or an empty string in its place."
             )
-        yield words, ["" if tag == NO_TAG else tag for tag in own], {}
+        yield AnnotatedSentence(words, ["" if tag == NO_TAG else tag for tag in names])

@@ -3,16 +3,23 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-FIRST_RULES, RULES = 1, 2
-"""Versions of the rules. What was stored without one has the first."""
+FIRST_RULES, RULES = 1, 3
+"""The first and the latest version of the rules. What was stored without one has the first."""
 
 
 class Splitting(NamedTuple):
+    """What a corpus or a model keeps in order to split new text as its own was split."""
+
     format: str = "text"  # or lines, or tokenised
     word_characters: str = ""
     rules: int = RULES
     unspaced: bool = False  # whether words are sought in scripts that have no spaces
     abbreviations: tuple[str, ...] | None = None  # those of the text, if it was split at all
+
+    @property
+    def splits_morphemes(self) -> bool:
+        """Whether a tier of morphemes that is read as text is split at its breaks."""
+        return self.rules >= 3
 
 
 def in_common(parts: Sequence[Splitting]) -> Splitting:

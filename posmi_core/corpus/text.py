@@ -132,6 +132,8 @@ class Source:
     arguments: str = ""  # in a corpus's first: those with which a command reads all of it, if any
     tiers: dict[str, str] = field(default_factory=dict, hash=False)  # a sample of each that it has
     columns: dict[str, str] = field(default_factory=dict, hash=False)  # the same, for a table
+    layer_tiers: dict[str, str] = field(default_factory=dict, hash=False)  # FLEx's other lines
+    warnings: tuple[str, ...] = ()
 
 
 class AnnotatedSentence(NamedTuple):

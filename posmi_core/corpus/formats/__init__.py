@@ -92,6 +92,9 @@ def detect(file: InputFile, tag_column: str | None = None) -> str:
         return found
     if json_lines.detect(file):
         return "jsonl"
+    if plain.has_verse_ranges(file):
+        lines = [line for _, line in file.sample]
+        return "tokenised" if plain.looks_tokenised(lines, file.like) else "lines"
     if vertical.detect(file):
         return "vertical"
     if export.shape_of(file):

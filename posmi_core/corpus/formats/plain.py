@@ -1,6 +1,6 @@
 """Text without tags, either already split into words or as it was written."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import regex
 
@@ -9,6 +9,9 @@ from posmi_core.corpus.formats.reader import Reading, split_at_spaces
 from posmi_core.corpus.metadata import TEXT
 from posmi_core.corpus.segmenting import NO_SPACES, Segmenter, sample_of, scripts
 from posmi_core.corpus.splitting import FIRST_RULES, Splitting
+
+VERSE_RANGE = "<range>"
+"""In a Bible with a verse to a line, this stands for a verse that is joined to the one above."""
 
 TERMINAL = regex.compile(r"\p{Sentence_Terminal}+")
 ATTACHED = regex.compile(r"\w\w\p{Terminal_Punctuation}")
@@ -41,13 +44,22 @@ def has_unspaced_words(lines: Iterable[str], like: Splitting) -> bool:
     return scripts.mostly_unspaced_script(sample) and judge(sample)
 
 
+def has_verse_ranges(file: InputFile) -> bool:
+    return any(line.strip() == VERSE_RANGE for _, line in file.sample)
+
+
+def _lines(file: InputFile, whole: bool = True) -> Iterator[str]:
+    """Every line of a file. One that only marks a range of verses is empty."""
+    return ("" if line.strip() == VERSE_RANGE else line for _, line in file.lines(whole))
+
+
 def segmenter_of(file: InputFile) -> Segmenter:
-    return Segmenter((line for _, line in file.lines(whole=False)), file.like)
+    return Segmenter(_lines(file, whole=False), file.like)
 
 
 def read_tokenised(file: InputFile, tag_column: str | None) -> Reading:
     segmenter = segmenter_of(file)
-    lines = (segmenter.at_spaces(line) for _, line in file.lines())
+    lines = map(segmenter.at_spaces, _lines(file))
     note = "Read without tags: a sentence to a line, and words split at spaces."
     return Reading(
         ((words, [""] * len(words)) for words in lines),
@@ -56,7 +68,7 @@ def read_tokenised(file: InputFile, tag_column: str | None) -> Reading:
 
 
 def read_text(file: InputFile, tag_column: str | None, by_line: bool) -> Reading:
-    segmenter, lines = segmenter_of(file), (line for _, line in file.lines())
+    segmenter, lines = segmenter_of(file), _lines(file)
     written = (line + " " for line in lines) if by_line else segmenter.sentences(lines)
     what = "each line into words" if by_line else "the sentences and the words"
     notes = (f"Read without tags: posmi split {what}.", *segmenter.word_notes)

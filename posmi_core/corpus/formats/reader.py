@@ -25,4 +25,5 @@ class Reading:
     tiers: dict[str, str] = field(default_factory=dict)  # a sample of each, by its name
     columns: dict[str, str] = field(default_factory=dict)
     splitting: Splitting | None = None  # a Segmenter's, if one split the words
+    layer_tiers: dict[str, str] = field(default_factory=dict)  # if they are not the `tiers`
     gloss_language: str = ""  # as the file names it, if it does

@@ -1,12 +1,16 @@
 """What the name of a tier or a marker says of its content, and which ones a user means."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
 
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.formats.reader import NO_COLUMN
+from posmi_core.corpus.languages import known_language
 from posmi_core.support.errors import ReadError, TierError, quote
 
 GUESSES, OWN_WORDS = "posmi_guess", "posmi_word"
@@ -27,15 +31,17 @@ class Role(Enum):
 
 TRANSLATIONS = "ft fte ftn ftr f fe fn tf te tn xe xn l free translation translations transl"
 TRANSLATIONS += " freetranslation traduction traducción traduccion tradução trad übersetzung"
+TRANSLATIONS += " ftf fts ftp fti xr"
 LANGUAGES = "en eng english e es spa spanish español fr french français ru rus russian pt de"
 LANGUAGES += " portuguese português german deutsch indonesian chinese"
+GLOSSES = "ge gl g gls gloss glosses glosa glose wg gn gr gf"  # the likeliest to be English first
 NAMES = {  # by the first that any part of a name is in
     Role.OTHER: "posmi note notes nt comment comments cmt com title source gesture gestures lit "
     "literal noise paragraph phones hn cf type elanbegin elanend",
     Role.MORPHEMES: "mb m morph morphs morpheme morphemes mor mph morf msa",
     Role.CLASSES: "pos ps p upos xpos wps wpos partofspeech class wordclass tag tags cat category",
     Role.TRANSLATION: TRANSLATIONS,
-    Role.GLOSSES: "ge gl g gn gr gls gloss glosses wg",
+    Role.GLOSSES: GLOSSES,
     Role.REFERENCE: "ref reference id segnum rf block",
     Role.WORDS: "word words wd w wrd mot mots token tokens tok palabra palabras",
     Role.TEXT: "tx t text txt transcription transcript transcripción transcripcion trs utterance "
@@ -62,6 +68,41 @@ def role_of(name: str) -> Role:
         return Role.TRANSLATION
     role = next((role for role, names in ROLES.items() if names & set(parts)), Role.UNKNOWN)
     return Role.UNKNOWN if role is Role.TEXT and names_a_language(name) else role
+
+
+@lru_cache(1_024)
+def layer_role(name: str) -> Role | None:
+    """GLOSSES or MORPHEMES for a tier that holds them. A tier of parts of speech holds neither."""
+    parts, role = set(parts_of(name)), role_of(name)
+    if role not in (Role.MORPHEMES, Role.GLOSSES) or parts & {"msa", *ROLES[Role.CLASSES]}:
+        return None
+    return Role.GLOSSES if parts & ROLES[Role.GLOSSES] else Role.MORPHEMES
+
+
+def gloss_rank(name: str) -> int:
+    """The order in which tiers of glosses are preferred: those of morphemes, and English, first."""
+    parts, names = parts_of(name), GLOSSES.split()
+    rank = min((names.index(part) for part in parts if part in names), default=len(names))
+    return rank + len(names) * ("word" in parts)
+
+
+def language_of(name: str) -> str:
+    """The language that a tier's name gives, as in `ft_en` or `A_phrase-gls-es`, if it does.
+
+    A marker such as `ge` does not count, since many files hold another language under it.
+    """
+    if flex := re.search(r"(?:phrase|word|morph)-gls-([^@]+)", name):
+        return flex[1]
+    return next(filter(None, map(known_language, parts_of(name))), "")
+
+
+def for_layer(asked: Sequence[str], names: Iterable[str], recognised: Iterable[str]) -> list[str]:
+    """The tiers to read a layer from: the `names` that the user asked for, or else `recognised`."""
+    if not asked:
+        return list(recognised)
+    names = list(names)
+    patterns = [p + speaker for p in asked if p.lower() != NO_COLUMN for speaker in ("", "@*")]
+    return list(dict.fromkeys(name for pattern in patterns for name in matching(pattern, names)))
 
 
 def names_a_language(name: str) -> bool:
@@ -117,15 +158,27 @@ def listed(names: Iterable[str], word: str = "and") -> str:
     return f"{', '.join(others)} {word} {last}" if others else last
 
 
+class LayerTiers(NamedTuple):
+    """The names of the tiers that a file's layers are read from."""
+
+    translations: Sequence[str]
+    glosses: Sequence[str]
+    morphemes: Sequence[str]
+
+    def notes(self) -> list[str]:
+        subjects = ("Its translation is", "Its glosses are", "Its morphemes are")
+        pairs = zip(subjects, self, strict=True)
+        return [f"{subject} from {listed(names)}." for subject, names in pairs if names]
+
+
 def described(
-    file: InputFile, samples: Mapping[str, str], text: list[str], translations: list[str]
+    file: InputFile, samples: Mapping[str, str], text: list[str], layers: LayerTiers
 ) -> list[str]:
-    """Notes on what was chosen."""
-    notes = [f"The text is from {listed(text)}."]
-    notes += [f"Its translation is from {listed(translations)}."] if translations else []
+    """Notes that say which tiers were read, and which were not."""
+    notes = [f"The text is from {listed(text)}.", *layers.notes()]
     if absent := [pattern for pattern in file.layout.tiers if not matching(pattern, samples)]:
         notes.append(f"This file has no {listed(absent, 'or')}.")
-    if others := [name for name in samples if name not in (*text, *translations)]:
+    if others := [name for name in samples if name not in chain(text, *layers)]:
         notes.append(f"Not read as text: {listed(others)}.")
     return notes
 

@@ -1,17 +1,18 @@
 """Interlinear texts in standard format, from Toolbox, Shoebox or a plain editor."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, islice, pairwise, product
 
 from posmi_core.corpus.files import InputFile
-from posmi_core.corpus.formats import tiers
+from posmi_core.corpus.formats import interlinear, tiers
 from posmi_core.corpus.formats.reader import NO_COLUMN, Reading
 from posmi_core.corpus.formats.sizing import refuse_long
 from posmi_core.corpus.formats.standard_format import Field, fields
-from posmi_core.corpus.formats.tiers import Role, role_of
+from posmi_core.corpus.formats.tiers import LayerTiers, Role, layer_role, role_of
 from posmi_core.corpus.formats.transcripts import (
     Transcript,
     Utterance,
@@ -20,6 +21,7 @@ from posmi_core.corpus.formats.transcripts import (
     look_like_classes,
     transcript_of,
 )
+from posmi_core.corpus.layers import distinct_keys
 
 SURVEYED = 200_000  # fields
 MOST_LINES = 5  # of text in a record that is one sentence, on average
@@ -36,7 +38,7 @@ class Bundle:
     below: list[Field] = field(default_factory=list)
 
     def first(self, marker: str | None) -> Field | None:
-        return next((own for own in self.below if own.marker == marker), None)
+        return next((line for line in self.below if line.marker == marker), None)
 
     def classes(self, marker: str | None) -> list[str] | None:
         """One for each word: by their order, or else by the columns in which they stand."""
@@ -46,11 +48,56 @@ class Bundle:
         if (by_order := aligned(words, tags)) is not None:
             return by_order
         for in_bytes in (False, True):
-            above, own = starts(self.text.written, in_bytes), starts(line.written, in_bytes)
-            if set(own) <= set(above):
-                placed = dict(zip(own, tags, strict=True))
+            above, below = starts(self.text.written, in_bytes), starts(line.written, in_bytes)
+            if set(below) <= set(above):
+                placed = dict(zip(below, tags, strict=True))
                 return [as_class(placed.get(start, "")) for start in above]
         return None
+
+    def layers(self, markers: LayerTiers) -> tuple[list[str], list[str]]:
+        """The morphemes and the gloss of each word, which are empty where it has none."""
+        words = WORD.findall(self.text.written)
+        morpheme_line, gloss_line = map(self._written, (markers.morphemes, markers.glosses))
+        morphemes = self._grouped(words, morpheme_line)
+        glosses = interlinear.grouped_like(morphemes, WORD.findall(gloss_line))
+        return interlinear.of_groups(
+            len(words), morphemes, glosses or self._grouped(words, gloss_line)
+        )
+
+    def _written(self, markers: Sequence[str]) -> str:
+        """The first line under any of these markers that is not empty."""
+        lines = (line.written for marker in markers if (line := self.first(marker)))
+        return next(filter(str.strip, lines), "")
+
+    def _grouped(self, words: list[str], line: str) -> interlinear.Groups | None:
+        """The items of a line under each word, by their columns or by their order.
+
+        Columns are trusted first where the line is padded, since it may have gaps.
+        """
+        if not line:
+            return None
+        by_order = interlinear.grouped_by_breaks(words, WORD.findall(line))
+        if by_order and "  " not in line.strip():
+            return by_order
+        word_lines = (f.written for f in self.below if role_of(f.marker) is Role.WORDS)
+        for above, in_bytes in product([self.text.written, *word_lines], (True, False)):
+            if (groups := _by_columns(above, line, in_bytes)) and len(groups) == len(words):
+                return groups
+        return by_order
+
+
+def _by_columns(above: str, below: str, in_bytes: bool) -> interlinear.Groups | None:
+    """The items that stand under each word, or None if the lines are not laid out in columns."""
+    columns = starts(above, in_bytes)
+    groups: interlinear.Groups = [[] for _ in columns]
+    for item, start in zip(WORD.findall(below), starts(below, in_bytes), strict=True):
+        word = bisect_right(columns, start) - 1
+        end = start + len(item.encode() if in_bytes else item)
+        overruns = word + 1 < len(columns) and end >= columns[word + 1]
+        if word < 0 or overruns or (not groups[word] and start != columns[word]):
+            return None
+        groups[word].append(item)
+    return groups
 
 
 def starts(line: str, in_bytes: bool) -> list[int]:
@@ -66,8 +113,8 @@ class Markers:
 
     def __init__(self, file: InputFile, tag_column: str | None) -> None:
         opening, values = list(islice(fields(file), SURVEYED)), defaultdict(list)
-        for own in opening:
-            values[own.marker].append(own.written)
+        for line in opening:
+            values[line.marker].append(line.written)
         self.counts = Counter({m: sum(bool(v.strip()) for v in all) for m, all in values.items()})
         self.samples = {m: tiers.sample_of(all) for m, all in values.items() if self.counts[m]}
         if not self.samples:
@@ -92,6 +139,31 @@ class Markers:
         self.notes = list[str]()
         if tag_column != NO_COLUMN and (tag_column or not self.is_dictionary):
             self._find_classes(file, list(self._bundles(opening)), others, tag_column)
+        self.layers = self._find_layers(file, [m for m in others if m != self.classes], ranked)
+
+    def _find_layers(
+        self, file: InputFile, markers: list[str], translation_ranks: dict[str, int]
+    ) -> LayerTiers:
+        translations = sorted(translation_ranks, key=translation_ranks.__getitem__)
+        glosses = [m for m in markers if layer_role(m) is Role.GLOSSES]
+        most = max((self.counts[m] for m in glosses), default=0)
+        glosses = sorted((m for m in glosses if 2 * self.counts[m] >= most), key=tiers.gloss_rank)
+        morphemes = [m for m in markers if layer_role(m) is Role.MORPHEMES]
+        if self.is_dictionary:  # whose other fields are about the entry, and not its example
+            translations[1:] = [m for m in translations[1:] if m.startswith("x")]
+            glosses, morphemes = [], []
+        if self.of_morphemes:
+            morphemes = []
+        return LayerTiers(
+            tiers.for_layer(file.layout.translation_tiers, markers, translations),
+            tiers.for_layer(file.layout.gloss_tier, markers, glosses[:1]),
+            tiers.for_layer(file.layout.morpheme_tier, markers, morphemes[:1]),
+        )
+
+    @property
+    def of_morphemes(self) -> bool:
+        """Whether the text is read from a line of morphemes."""
+        return all(layer_role(marker) is Role.MORPHEMES for marker in self.text)
 
     def _text(self, file: InputFile) -> list[str]:
         named = [marker for marker in self.samples if role_of(marker) is Role.TEXT]
@@ -106,12 +178,12 @@ class Markers:
 
     def _bundles(self, all: Iterable[Field]) -> Iterator[Bundle]:
         bundle = None
-        for own in all:
-            if own.marker in self.text or own.marker in self.openers:
+        for line in all:
+            if line.marker in self.text or line.marker in self.openers:
                 yield from [bundle] if bundle else []
-                bundle = Bundle(own) if own.marker in self.text else None
+                bundle = Bundle(line) if line.marker in self.text else None
             elif bundle:
-                bundle.below.append(own)
+                bundle.below.append(line)
         yield from [bundle] if bundle else []
 
     def _find_classes(
@@ -138,7 +210,7 @@ def _are_of_words(bundles: list[Bundle], marker: str) -> bool:
     for bundle in bundles:
         words, line = WORD.findall(bundle.text.written), bundle.first(marker)
         morphemes = (f for f in bundle.below if role_of(f.marker) is Role.MORPHEMES)
-        lengths = {len(WORD.findall(own.written)) for own in morphemes} - {len(words)}
+        lengths = {len(WORD.findall(f.written)) for f in morphemes} - {len(words)}
         tags = WORD.findall(line.written if line else "")
         joined = any(re.search(r"\w[-=]|[-=]\w", tag) for tag in tags) and any(
             role_of(f.marker) is Role.MORPHEMES and re.search("[-=]", f.written)
@@ -153,44 +225,59 @@ def _are_of_words(bundles: list[Bundle], marker: str) -> bool:
 
 
 def _utterances(file: InputFile, markers: Markers) -> Iterator[Utterance[list[Bundle]]]:
-    bundles, translations, reference = list[Bundle](), list[str](), ""
+    layers = markers.layers
+    keys = distinct_keys(map(tiers.language_of, layers.translations))
+    translation_keys = dict(zip(layers.translations, keys, strict=True))
+    bundles, translations, reference = list[Bundle](), dict[str, str](), ""
+    is_translated = False  # under the likeliest marker, whichever ones the user has chosen
 
     def sentence() -> Utterance[list[Bundle]]:
-        words, tags = list[str](), list[str]()
+        words, tags, morphemes, glosses = list[str](), list[str](), list[str](), list[str]()
         for bundle in bundles:
-            words += (own := WORD.findall(bundle.text.written))
-            tags += bundle.classes(markers.classes) or [""] * len(own)
-        return Utterance(words, tags, reference, " ".join(translations), bundles)
+            words += (written := WORD.findall(bundle.text.written))
+            tags += bundle.classes(markers.classes) or [""] * len(written)
+            if layers.glosses or layers.morphemes:
+                segmented, glossed = bundle.layers(layers)
+                morphemes += segmented
+                glosses += glossed
+        return Utterance(words, tags, reference, translations, bundles, False, glosses, morphemes)
 
     def goes_on() -> bool:
         """An interlinear sentence is wrapped into several bundles, before its translation."""
-        glossed = any(role_of(own.marker) in INTERLINEAR for own in bundles[-1].below)
+        glossed = any(role_of(line.marker) in INTERLINEAR for line in bundles[-1].below)
         glossed &= not markers.is_dictionary
-        return markers.by_record or (glossed and bool(markers.translation) and not translations)
+        return markers.by_record or (glossed and bool(markers.translation) and not is_translated)
 
-    for own in fields(file):
-        is_text = own.marker in markers.text
-        if own.marker in markers.openers or (is_text and bundles and not goes_on()):
+    for line in fields(file):
+        is_text = line.marker in markers.text
+        if line.marker in markers.openers or (is_text and bundles and not goes_on()):
             yield sentence()
-            bundles, translations = [], []
+            bundles, translations, is_translated = [], {}, False
         if is_text:
-            bundles.append(Bundle(own))
+            bundles.append(Bundle(line))
             continue
-        if own.marker == markers.reference:
-            reference = own.value
-        elif own.marker == markers.translation and own.written:
-            translations.append(own.value)
+        is_translated |= line.marker == markers.translation and bool(line.written)
+        if line.marker == markers.reference:
+            reference = line.value
+        elif (key := translation_keys.get(line.marker)) is not None:
+            translations[key] = f"{translations.get(key, '')} {line.value}"
         if bundles:
-            bundles[-1].below.append(own)
+            bundles[-1].below.append(line)
     yield sentence()
 
 
 def transcript(file: InputFile, tag_column: str | None) -> Transcript[list[Bundle]]:
     markers = Markers(file, tag_column)
     refuse_long(file, (len(f.written.split()) for f in fields(file) if f.marker in markers.text))
-    translations = [markers.translation] if markers.translation else []
-    notes = [*tiers.described(file, markers.samples, markers.text, translations), *markers.notes]
-    return transcript_of(file, _utterances(file, markers), markers.classes, notes, markers.samples)
+    return transcript_of(
+        file,
+        _utterances(file, markers),
+        markers.classes,
+        [*tiers.described(file, markers.samples, markers.text, markers.layers), *markers.notes],
+        markers.samples,
+        markers.of_morphemes,
+        tiers.language_of(next(iter(markers.layers.glosses), "")),
+    )
 
 
 def read(file: InputFile, tag_column: str | None) -> Reading:

@@ -1,6 +1,6 @@
 """Lines that a linguist has written down, as sentences of tokens."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain, islice
@@ -8,38 +8,52 @@ from typing import Generic, TypeVar
 
 import regex
 
-from posmi_core.corpus.builder import Described
 from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.formats.interlinear import (
+    BREAKS,
+    PLACEHOLDERS,
+    for_each_word,
+    split_at_breaks,
+)
+from posmi_core.corpus.formats.interlinear import is_word as is_word
 from posmi_core.corpus.formats.reader import Reading
-from posmi_core.corpus.metadata import REFERENCE, TEXT, TRANSLATION
+from posmi_core.corpus.metadata import REFERENCE, TEXT
 from posmi_core.corpus.segmenting import Segmenter, sample_of
 from posmi_core.corpus.splitting import Splitting
+from posmi_core.corpus.text import AnnotatedSentence
 
 P = TypeVar("P")
 
-NO_CLASS = frozenset({"", "_", "-", "?", "??", "???", "*", "***"})
 SAMPLE = 2_000  # utterances
 
-is_word = regex.compile(r"[\p{L}\p{N}]").search
 PAUSE = regex.compile(r"[,;…—–]|\.\.|--|\p{Sentence_Terminal}(?<!\p{ASCII})")
 EDGE = regex.compile(r"(?<![\w])(['’])\w|\w(['’])(?!\w)")
 QUOTATION = regex.compile(r"(?<!\w)['`‘’]\w.{0,400}?[^\w\s]['’](?!\w)|[`‘]")
 
 
+EDGE_PUNCTUATION = '.,;:!?"“”«»'
+
+
 @dataclass(slots=True)
 class Utterance(Generic[P]):
+    """A sentence in the words that its file divides it into, with what the file says of them."""
+
     words: list[str]  # as the file divides them, so perhaps with punctuation at their edges
     tags: list[str]  # one for each, or none at all
     reference: str
-    translation: str
+    translations: Mapping[str, str]  # as an AnnotatedSentence has them
     place: P  # in the file, for whoever writes it again
     divided: bool = False  # whether the punctuation stands apart already
+    glosses: Sequence[str] = ()  # one for each word, or none at all
+    morphemes: Sequence[str] = ()  # likewise
 
 
 class Divider:
-    """The spaces are trusted, so only the punctuation at a word's edges is split from it."""
+    """Splits a transcript's words into tokens. Only the punctuation at their edges comes off."""
 
-    def __init__(self, lines: Iterable[str], like: Splitting) -> None:
+    def __init__(self, lines: Iterable[str], like: Splitting, of_morphemes: bool = False) -> None:
+        """With `of_morphemes`, the words are from a tier of morphemes, and split at its breaks."""
+        self.at_breaks = of_morphemes and like.splits_morphemes
         sample = sample_of(lines)
         self.letters = "" if like.abbreviations is not None else _letters(sample)
         self.letters = "".join(c for c in self.letters if c not in like.word_characters)
@@ -50,7 +64,18 @@ class Divider:
                 abbreviations=like.abbreviations or (),
             ),
         )
-        self.pieces = lru_cache(2**16)(self._pieces)
+        self.pieces = lru_cache(2**16)(self._morphemes if self.at_breaks else self._pieces)
+
+    def _morphemes(self, word: str) -> Sequence[str]:
+        """`ye=m,` gives `ye`, `m` and the comma. A break at the edge stays, as in `-kon`."""
+        tokens = list[str]()
+        for morpheme in split_at_breaks(word):
+            if (bare := morpheme.strip(BREAKS)) and (pieces := list(self._pieces(bare))):
+                before, _, after = morpheme.partition(bare)
+                pieces[0] = before + pieces[0]
+                pieces[-1] += after
+                tokens += pieces
+        return tokens
 
     def _pieces(self, word: str) -> Sequence[str]:
         pieces = self.segmenter.words(word)
@@ -66,7 +91,7 @@ class Divider:
 
     def __call__(self, utterance: Utterance[P]) -> list[Sequence[str]]:
         """The tokens of each word."""
-        if utterance.divided:
+        if utterance.divided and not self.at_breaks:
             return [(word,) for word in utterance.words]
         return list(map(self.pieces, utterance.words))
 
@@ -88,35 +113,59 @@ class Transcript(Generic[P]):
     tag_tier: str | None = None
     notes: tuple[str, ...] = ()
     tiers: dict[str, str] = field(default_factory=dict)  # a sample of each, by its name
+    gloss_language: str = ""
 
     def reading(self) -> Reading:
         letters, segmenter = self.divider.letters, self.divider.segmenter
         notes = [*self.notes, *[f"Taken for letters: {' '.join(letters)}"] * bool(letters)]
         notes += segmenter.word_notes
-        sentences = map(self._sentence, self.utterances)
+        notes += ["Each morpheme is a token."] * self.divider.at_breaks
         return Reading(
-            sentences, self.tag_tier, tuple(notes), tiers=self.tiers, splitting=segmenter.splitting
+            map(self._sentence, self.utterances),
+            self.tag_tier,
+            tuple(notes),
+            tiers=self.tiers,
+            splitting=segmenter.splitting,
+            gloss_language=self.gloss_language,
         )
 
-    def _sentence(self, utterance: Utterance[P]) -> Described:
-        parts = self.divider(utterance)
-        tokens = [token for part in parts for token in part]
-        tags = [""] * len(tokens)
-        if any(utterance.tags):
-            pairs = zip(parts, utterance.tags, strict=True)
-            tags = [own for part, tag in pairs for own in _tags(part, tag)]
-        about = {REFERENCE: utterance.reference, TRANSLATION: utterance.translation}
-        if not utterance.divided:
+    def _sentence(self, utterance: Utterance[P]) -> AnnotatedSentence:
+        by_word = self.divider(utterance)
+        tokens = [token for word in by_word for token in word]
+
+        def by_token(values: Sequence[str], trimmed: str = "") -> list[str]:
+            if not any(values):
+                return []
+            pairs = zip(by_word, values, strict=True)
+            return [each for word, value in pairs for each in self._shared(word, value, trimmed)]
+
+        about = {REFERENCE: utterance.reference}
+        if not (utterance.divided or self.divider.at_breaks):
             about[TEXT] = " ".join(utterance.words) + " "
-        return tokens, tags, about
+        return AnnotatedSentence(
+            tokens,
+            by_token(utterance.tags) or [""] * len(tokens),
+            about,
+            utterance.translations,
+            by_token(utterance.glosses, EDGE_PUNCTUATION),
+            by_token(utterance.morphemes, EDGE_PUNCTUATION),
+        )
 
+    def _shared(self, tokens: Sequence[str], value: str, trimmed: str) -> list[str]:
+        """A word's tag, gloss or morphemes for each of its tokens. Its punctuation gets none.
 
-def _tags(tokens: Sequence[str], tag: str) -> list[str]:
-    """A word's tag is not its punctuation's. If it is several words, none can have it."""
-    if len(tokens) == 1:
-        return [tag]
-    words = [is_word(token) is not None for token in tokens]
-    return [tag * (own and sum(words) == 1) for own in words]
+        A word that is several words gives them nothing, and a word that is several morphemes gives
+        each its part. `trimmed` is the punctuation that the value may repeat from the word.
+        """
+        if len(tokens) == 1:
+            return [value]
+        value = value.strip(trimmed)
+        are_words = [is_word(token) is not None for token in tokens]
+        parts = split_at_breaks(value) if self.divider.at_breaks and sum(are_words) > 1 else [value]
+        if len(parts) != sum(are_words):
+            return [""] * len(tokens)
+        rest = iter(parts)
+        return [next(rest) if is_a_word else "" for is_a_word in are_words]
 
 
 def transcript_of(
@@ -125,10 +174,15 @@ def transcript_of(
     tag_tier: str | None = None,
     notes: Iterable[str] = (),
     tiers: dict[str, str] | None = None,
+    of_morphemes: bool = False,
+    gloss_language: str = "",
 ) -> Transcript[P]:
+    """The utterances, with a Divider that is judged by the first of them."""
     opening = list(islice(utterances, SAMPLE))
-    divider = Divider((" ".join(utterance.words) for utterance in opening), file.like)
-    return Transcript(chain(opening, utterances), divider, tag_tier, tuple(notes), tiers or {})
+    divider = Divider((" ".join(utterance.words) for utterance in opening), file.like, of_morphemes)
+    return Transcript(
+        chain(opening, utterances), divider, tag_tier, tuple(notes), tiers or {}, gloss_language
+    )
 
 
 def as_written(
@@ -137,28 +191,24 @@ def as_written(
     """For text in an ordinary spelling, whose words are split as those of raw text are."""
     segmenter = Segmenter(sample, file.like)
 
-    def sentence(utterance: Utterance[P]) -> Described:
+    def sentence(utterance: Utterance[P]) -> AnnotatedSentence:
         words = segmenter.words(text := " ".join(utterance.words) + " ")
-        about = {REFERENCE: utterance.reference, TRANSLATION: utterance.translation, TEXT: text}
-        return words, [""] * len(words), about
+        about = {REFERENCE: utterance.reference, TEXT: text}
+        return AnnotatedSentence(words, [""] * len(words), about, utterance.translations)
 
     said = (*notes, *segmenter.word_notes)
     return Reading(map(sentence, utterances), notes=said, splitting=segmenter.splitting)
 
 
 def as_class(written: str) -> str:
-    """Empty for what stands in the place of one."""
-    return "" if written in NO_CLASS else written
+    """A part of speech as it is written, or the empty string for a placeholder such as `***`."""
+    return "" if written in PLACEHOLDERS else written
 
 
 def aligned(words: list[str], tags: list[str]) -> list[str] | None:
     """A tag for each word, if there are as many, with or without lone punctuation."""
-    if len(tags) == len(words):
-        return list(map(as_class, tags))
-    if len(tags) != sum(is_word(word) is not None for word in words):
-        return None
-    rest = iter(tags)
-    return [as_class(next(rest)) if is_word(word) else "" for word in words]
+    found = for_each_word(words, tags)
+    return None if found is None else list(map(as_class, found))
 
 
 def look_like_classes(pairs: Iterable[tuple[str, str]]) -> bool:

@@ -22,7 +22,9 @@ APART = (
     "iex imte ie mt mte ms mr s sr r d sp sd cl cp cd qa lit periph"
 )
 # Spans that are not the text: notes, cross-references, figures, and other numbers for a verse.
-NOTES = "f fe ef efe x ex fig rq ca va vp cat ndx pro fm"
+NOTES = "f fe ef efe x ex fig rq ca va vp cat ndx pro"
+# What \fm holds: all up to its end, or a sign such as † if it is left unclosed.
+FOOTNOTE_MARK = re.compile(r"[^\\]*(?=\\\+?fm\*)|[^\w\s\\]*")
 KINDS = {
     marker: kind for kind in (BODY, APART, NOTES) for marker in kind.split()
 }  # any other marks characters, and keeps them
@@ -40,6 +42,8 @@ def detect(file: InputFile) -> bool:
 
 
 class _Verses:
+    """Gathers the text of each verse from a book's lines."""
+
     def __init__(self) -> None:
         self.book, self.chapter, self.verse, self.parts = "", "", "", list[str]()
         self.in_body, self.in_sidebar, self.note = False, False, ""
@@ -47,7 +51,7 @@ class _Verses:
     def finished(self) -> Utterance[int]:
         text, self.parts = "".join(self.parts).replace("~", " ").replace("//", " "), []
         place = ":".join(filter(None, (self.chapter, self.verse)))
-        return Utterance(text.split(), [], f"{self.book} {place}".strip(), "", 0)
+        return Utterance(text.split(), [], f"{self.book} {place}".strip(), {}, 0)
 
     def add(self, text: str) -> None:
         if self.in_body and (self.verse or self.chapter) and not (self.note or self.in_sidebar):
@@ -71,6 +75,9 @@ class _Verses:
                 self.in_sidebar = name == "esb"
             elif KINDS.get(name) == NOTES:
                 self.note = self.note or name
+            elif name == "fm" and (mark := FOOTNOTE_MARK.match(line, done)):
+                self.add(" " * ("*" not in line[mark.end() : mark.end() + 5]))
+                done = mark.end()
             elif name in KINDS and not milestone:
                 self.in_body, self.note = KINDS[name] == BODY, ""
                 self.parts.append(" ")
@@ -84,7 +91,18 @@ class _Verses:
             self.chapter = number
 
 
-def _verses(file: InputFile) -> Iterator[Utterance[int]]:
+def without_markers(text: str) -> str:
+    """A piece of a verse without its markers, its numbers and its notes."""
+    if "\\" not in text:
+        return text
+    verses = _Verses()
+    verses.in_body, verses.verse = True, "1"
+    pieces = [*verses.take(text), verses.finished()]
+    return " ".join(word for piece in pieces for word in piece.words)
+
+
+def verses_of(file: InputFile) -> Iterator[Utterance[int]]:
+    """Each verse, split at its spaces, with a reference such as `MRK 1:2`."""
     verses = _Verses()
     for _, line in file.lines():
         yield from verses.take(line)
@@ -92,7 +110,7 @@ def _verses(file: InputFile) -> Iterator[Utterance[int]]:
 
 
 def read(file: InputFile, tag_column: str | None) -> Reading:
-    refuse_long(file, (len(verse.words) for verse in _verses(file)))
-    sample = [" ".join(verse.words) for verse in islice(_verses(file), SAMPLE)]
+    refuse_long(file, (len(verse.words) for verse in verses_of(file)))
+    sample = [" ".join(verse.words) for verse in islice(verses_of(file), SAMPLE)]
     note = "Each verse is a sentence. Introductions, headings, notes and references are left out."
-    return as_written(_verses(file), sample, file, [note])
+    return as_written(verses_of(file), sample, file, [note])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from posmi_core.corpus.formats.tiers import Role, role_of, translation_rank
+from posmi_core.corpus.formats.tiers import Role, language_of, layer_role, role_of, translation_rank
 
 UNSPOKEN = ("<p:>", "%ignore%")  # a pause in DoReCo, and a stretch to pass over in SayMore
 SPEAKER = re.compile(r"@(.+)|^(.+)_(?:phrase|word|morph)-")
@@ -29,26 +29,26 @@ class Annotation:
 
     def lineage(self) -> Iterator["Annotation"]:
         """Itself, then its parent, and so on."""
-        own: Annotation | None = self
-        while own:
-            yield own
-            own = own.parent
+        annotation: Annotation | None = self
+        while annotation:
+            yield annotation
+            annotation = annotation.parent
 
     @property
     def span(self) -> tuple[int, int]:
-        timed = (own for own in self.lineage() if own.start is not None)
-        return next(((own.start or 0, own.end or own.start or 0) for own in timed), (0, 0))
+        timed = (a for a in self.lineage() if a.start is not None)
+        return next(((a.start or 0, a.end or a.start or 0) for a in timed), (0, 0))
 
     def on(self, tier: "Tier | None") -> list["Annotation"]:
-        """What hangs from it on a tier, at any depth."""
+        """A tier's annotations that hang from this one, at any depth."""
         if tier is None or tier is self.tier:
             return [self] if tier else []
-        return [own for above in self.on(tier.parent) for own in above.children if own.tier is tier]
+        return [a for above in self.on(tier.parent) for a in above.children if a.tier is tier]
 
     def near(self, tier: "Tier | None") -> list["Annotation"]:
-        """The same, from the nearest of itself and its ancestors that the tier hangs from."""
+        """A tier's annotations that hang from this one, or else from its nearest ancestor."""
         above = (tier, *tier.ancestors()) if tier else ()
-        return next((own.on(tier) for own in self.lineage() if own.tier in above), [])
+        return next((a.on(tier) for a in self.lineage() if a.tier in above), [])
 
 
 @dataclass(eq=False)
@@ -59,6 +59,7 @@ class Tier:
     parent: "Tier | None" = None
     divides: bool = False  # whether a parent annotation may have several of this tier's
     annotations: list[Annotation] = field(default_factory=list)
+    content_language: str = ""  # as the file states it, if it does
 
     @cached_property
     def role(self) -> Role:
@@ -68,11 +69,23 @@ class Tier:
         unnamed = role is Role.UNKNOWN and translation_rank(self.name) is None
         return by_type if unnamed and trusted else role
 
+    @property
+    def layer_role(self) -> Role | None:
+        """GLOSSES or MORPHEMES, if its name says so, or else its type's."""
+        by_name = role_of(self.name) is self.role
+        return layer_role(self.name if by_name else self.type)
+
+    @property
+    def language(self) -> str:
+        """That of a translation or of glosses, if the tier's name or its attributes give it."""
+        stated = "" if self.content_language == "und" else self.content_language  # undetermined
+        return language_of(self.name) or stated
+
     @cached_property
     def speaker(self) -> str:
         named = SPEAKER.search(self.name)
-        own = (named and (named[1] or named[2])) or self.participant
-        return own or (self.parent.speaker if self.parent else "")
+        speaker = (named and (named[1] or named[2])) or self.participant
+        return speaker or (self.parent.speaker if self.parent else "")
 
     @cached_property
     def values(self) -> list[str]:
@@ -86,8 +99,8 @@ class Timeline:
     """Finds a tier's annotation by a time."""
 
     def __init__(self, tier: Tier) -> None:
-        self._annotations = sorted(tier.annotations, key=lambda own: own.span)
-        self._starts = [own.span[0] for own in self._annotations]
+        self._annotations = sorted(tier.annotations, key=lambda annotation: annotation.span)
+        self._starts = [annotation.span[0] for annotation in self._annotations]
 
     def around(self, start: int, end: int) -> Annotation | None:
         """The one that holds the middle of a span."""

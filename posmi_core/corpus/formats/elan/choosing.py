@@ -1,9 +1,10 @@
 """Which tiers hold the language's own text, and which its words, classes and translation."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.files import InputFile, Layout
 from posmi_core.corpus.formats import tiers
 from posmi_core.corpus.formats.elan.annotations import Annotation, Tier
 from posmi_core.corpus.formats.reader import NO_COLUMN
@@ -15,14 +16,16 @@ MOST_LABELS = 8
 
 
 @dataclass(frozen=True)
-class Voice:
-    """A tier of text, and those that go with it."""
+class SpeakerTiers:
+    """One speaker's tier of text, and the tiers that go with it."""
 
     text: Tier
     words: Tier | None  # which may be the text's own
     classes: Tier | None
-    translation: Tier | None
     reference: Tier | None
+    translations: list[Tier]
+    glosses: Tier | None
+    morphemes: Tier | None
 
 
 def text_tiers(file: InputFile, all: list[Tier], samples: dict[str, str]) -> list[Tier]:
@@ -84,7 +87,7 @@ def is_of_words(tier: Tier) -> bool:
 
 def _spells(tier: Tier, text: Tier) -> bool:
     """Whether its annotations are mostly the text's words over again."""
-    pairs = [(own.value, own.near(tier)) for own in text.annotations[:SURVEYED]]
+    pairs = [(a.value, a.near(tier)) for a in text.annotations[:SURVEYED]]
     same = [
         [_letters(word) for word in value.split() if _letters(word)]
         == [_letters(word.value) for word in words if _letters(word.value)]
@@ -98,7 +101,10 @@ def _letters(word: str) -> str:
     return "".join(filter(str.isalnum, word.casefold()))
 
 
-def voice_of(text: Tier, all: list[Tier], chosen: list[Tier], tag_column: str | None) -> Voice:
+def speaker_tiers(
+    text: Tier, all: list[Tier], chosen: list[Tier], tag_column: str | None, layout: Layout
+) -> SpeakerTiers:
+    """The tiers that go with `text`, which is one of the `chosen` tiers of text."""
     others = [tier for tier in all if tier not in chosen]
     below = [tier for tier in others if text in tier.ancestors() and tier.divides]
     if text.parent and not text.divides:  # its words may hang from the same reference
@@ -113,15 +119,33 @@ def voice_of(text: Tier, all: list[Tier], chosen: list[Tier], tag_column: str | 
     references = [tier for tier in others if tier.role is Role.REFERENCE]
     references += [t for t in text.ancestors() if t in others and _holds_ids(t)]
     classes = None if tag_column == NO_COLUMN else _classes(text, words, others, tag_column)
-    return Voice(text, words, classes, _beside(text, translations), _beside(text, references))
+    others = [tier for tier in others if tier is not classes]  # gold tags are never a layer
+    glosses = [tier for tier in others if tier.layer_role is Role.GLOSSES]
+    glosses.sort(key=lambda tier: tiers.gloss_rank(tier.name))
+    morphemes = [tier for tier in others if tier.layer_role is Role.MORPHEMES]
+    morphemes = [] if text.layer_role is Role.MORPHEMES else morphemes
+
+    def for_layer(asked: Sequence[str], recognised: list[Tier]) -> list[Tier]:
+        by_name = {tier.name: tier for tier in others}
+        names = tiers.for_layer(asked, by_name, (t.name for t in recognised if t is not classes))
+        return _beside(text, [by_name[name] for name in names])
+
+    return SpeakerTiers(
+        text,
+        words,
+        classes,
+        next(iter(_beside(text, references)), None),
+        for_layer(layout.translation_tiers, translations),
+        next(iter(for_layer(layout.gloss_tier, glosses)), None),
+        next(iter(for_layer(layout.morpheme_tier, morphemes)), None),
+    )
 
 
-def _beside(text: Tier, candidates: list[Tier]) -> Tier | None:
-    """The first of its own family; or else one that stands alone, and is nobody else's."""
+def _beside(text: Tier, candidates: list[Tier]) -> list[Tier]:
+    """The candidates in the text's family; or else those that stand alone and are nobody else's."""
     family = {text, *text.ancestors()}
-    related = (tier for tier in candidates if family & {tier, *tier.ancestors()})
-    alone = (t for t in candidates if t.parent is None and t.speaker in ("", text.speaker))
-    return next(related, None) or next(alone, None)
+    related = [tier for tier in candidates if family & {tier, *tier.ancestors()}]
+    return related or [t for t in candidates if not t.parent and t.speaker in ("", text.speaker)]
 
 
 def _classes(text: Tier, words: Tier | None, others: list[Tier], asked: str | None) -> Tier | None:
@@ -132,18 +156,20 @@ def _classes(text: Tier, words: Tier | None, others: list[Tier], asked: str | No
             continue
         if words and words in tier.ancestors():
             between = tier.ancestors()[: tier.ancestors().index(words)]
-            own = [(word.value, word.on(tier)) for word in words.annotations[:SURVEYED]]
+            by_word = [(word.value, word.on(tier)) for word in words.annotations[:SURVEYED]]
             lemmas = [t for t in between if "lemma" in tiers.parts_of(t.name)]  # each an analysis
-            several = not lemmas and any(len(tags) > 1 for _, tags in own)
+            several = not lemmas and any(len(tags) > 1 for _, tags in by_word)
             if several or any(t.divides and t not in lemmas for t in between):
                 continue
-            pairs = [(word, as_class(tags[0].value)) for word, tags in own if tags]
+            pairs = [(word, as_class(tags[0].value)) for word, tags in by_word if tags]
             if asked or look_like_classes(pairs):
                 return tier
         elif tier.parent is text or (text.parent and tier.parent is text.parent):
             lines = [(a.value.split(), line_of(a, tier)) for a in text.annotations[:SURVEYED]]
-            fitting = [(own, tags) for own, line in lines if line and (tags := aligned(own, line))]
-            pairs = [pair for own, tags in fitting for pair in zip(own, tags, strict=True)]
+            fitting = [
+                (said, tags) for said, line in lines if line and (tags := aligned(said, line))
+            ]
+            pairs = [pair for said, tags in fitting for pair in zip(said, tags, strict=True)]
             mostly = len(fitting) >= 0.9 * sum(bool(line) for _, line in lines)
             if fitting and (asked or (mostly and look_like_classes(pairs))):
                 return tier
@@ -152,4 +178,4 @@ def _classes(text: Tier, words: Tier | None, others: list[Tier], asked: str | No
 
 def line_of(sentence: Annotation, tier: Tier) -> list[str]:
     """The items on a tier that hangs from a sentence, or from its parent."""
-    return [item for own in sentence.near(tier) for item in own.value.split()]
+    return [item for annotation in sentence.near(tier) for item in annotation.value.split()]

@@ -41,6 +41,7 @@ def read_document(file: InputFile) -> Document:
                 times[get("TIME_SLOT_ID")] = int(get("TIME_VALUE")[:15])
         elif element.tag == "TIER":
             tier = Tier(get("TIER_ID"), get("PARTICIPANT").strip(), get("LINGUISTIC_TYPE_REF"))
+            tier.content_language = get("LANG_REF")
             document.tiers.append(tier)
             document.openings[tier.name] = element
         elif element.tag in kept:
@@ -48,15 +49,16 @@ def read_document(file: InputFile) -> Document:
         elif document.tiers:
             slots, tier = (get("TIME_SLOT_REF1"), get("TIME_SLOT_REF2")), document.tiers[-1]
             start, end, value = times.get(slots[0]), times.get(slots[1]), element.text.strip()
-            own = Annotation(tier, value, start, end, get("ANNOTATION_ID"), element.line)
-            tier.annotations.append(own)
-            links[own] = _Links(*slots, get("ANNOTATION_REF"), get("PREVIOUS_ANNOTATION"))
+            annotation = Annotation(tier, value, start, end, get("ANNOTATION_ID"), element.line)
+            tier.annotations.append(annotation)
+            links[annotation] = _Links(*slots, get("ANNOTATION_REF"), get("PREVIOUS_ANNOTATION"))
     _connect(file, document, links)
     return document
 
 
 def _connect(file: InputFile, document: Document, links: dict[Annotation, _Links]) -> None:
-    by_name, by_id = {tier.name: tier for tier in document.tiers}, {own.id: own for own in links}
+    by_name = {tier.name: tier for tier in document.tiers}
+    by_id = {annotation.id: annotation for annotation in links}
     constraints = {e.get("LINGUISTIC_TYPE_ID"): e.get("CONSTRAINTS") for e in document.types}
     for tier in document.tiers:
         tier.parent = by_name.get(document.openings[tier.name].get("PARENT_REF") or "\0")
@@ -79,31 +81,35 @@ def _by_reference(
     tier: Tier, links: dict[Annotation, _Links], by_id: dict[str, Annotation]
 ) -> None:
     """Siblings are in the order in which each names the one before it."""
-    following, ids = defaultdict(list), {own.id for own in tier.annotations}
-    for own in tier.annotations:
-        following[links[own].previous if links[own].previous in ids else None].append(own)
+    following, ids = defaultdict(list), {annotation.id for annotation in tier.annotations}
+    for annotation in tier.annotations:
+        previous = links[annotation].previous
+        following[previous if previous in ids else None].append(annotation)
     waiting = following.pop(None, [])[::-1]
     while waiting or following:
         waiting = waiting or following.popitem()[1]
-        own = waiting.pop()
-        if (parent := by_id.get(links[own].parent)) and parent.tier is tier.parent:
-            parent.adopt(own)
-        waiting += following.pop(own.id, [])
+        annotation = waiting.pop()
+        if (parent := by_id.get(links[annotation].parent)) and parent.tier is tier.parent:
+            parent.adopt(annotation)
+        waiting += following.pop(annotation.id, [])
 
 
 def _by_time(tier: Tier, parents: Timeline, links: dict[Annotation, _Links]) -> None:
-    """One that has no time begins at the slot where its sibling ends, or its parent begins."""
-    untimed = {links[own].start: own for own in tier.annotations if own.start is None}
-    timed = sorted((own for own in tier.annotations if own.start is not None), key=lambda a: a.span)
-    sharing = {links[own].start: own for own in (tier.parent.annotations if tier.parent else [])}
-    firsts = [own for slot, own in untimed.items() if slot in sharing]
+    """Hang annotations from their parents by time.
+
+    One that has no time begins at the slot where its sibling ends, or where its parent begins.
+    """
+    untimed = {links[a].start: a for a in tier.annotations if a.start is None}
+    timed = sorted((a for a in tier.annotations if a.start is not None), key=lambda a: a.span)
+    sharing = {links[a].start: a for a in (tier.parent.annotations if tier.parent else [])}
+    firsts = [annotation for slot, annotation in untimed.items() if slot in sharing]
     for first in firsts:
         del untimed[links[first].start]
     for first in (*timed, *firsts):
-        slot, own = links[first].start, first
+        slot, annotation = links[first].start, first
         parent = sharing.get(slot) or parents.around(*first.span)
         while parent:
-            parent.adopt(own)
-            if links[own].end not in untimed:
+            parent.adopt(annotation)
+            if links[annotation].end not in untimed:
                 break
-            own = untimed.pop(links[own].end)
+            annotation = untimed.pop(links[annotation].end)
