@@ -13,7 +13,7 @@ import numpy as np
 from posmi_core.corpus.invisible import SkippedToken, clean_word
 from posmi_core.corpus.languages import language_code
 from posmi_core.corpus.layers import Layers, TokenLayer, Translation
-from posmi_core.corpus.metadata import TRANSLATION, MetadataBuilder
+from posmi_core.corpus.metadata import MetadataBuilder
 from posmi_core.corpus.text import UNTAGGED, AnnotatedSentence, Corpus, Gold, Ints, Source, Text
 from posmi_core.support import limits
 from posmi_core.support.errors import PosmiError
@@ -181,9 +181,7 @@ class CorpusBuilder:
         text = Text(*self._words.ranked(), offsets=np.array(self._offsets))
         names, tags = self._tags.ranked()
         gold = Gold(names, tags) if names else None
-        metadata, layers = dict(self._metadata.build(text.sentence_count)), self._layers()
-        if TRANSLATION in metadata:
-            layers = layers.with_translations([Translation("", metadata.pop(TRANSLATION))])
+        metadata, layers = self._metadata.build(text.sentence_count), self._layers()
         return Corpus(text, gold, name, tuple(sources), metadata=metadata, layers=layers)
 
 
