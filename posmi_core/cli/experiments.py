@@ -32,6 +32,11 @@ class _Reading(Checked):
     tag_column: str | int | None = None
     tag_map: str | None = None
     word_characters: str = ""
+    translation: list[str] | None = None
+    word_list: list[str] | None = None
+    translation_tier: list[str] | None = None
+    gloss_tier: str | None = None
+    morpheme_tier: str | None = None
 
 
 def _read_toml(path: str) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -42,7 +47,7 @@ def _read_toml(path: str) -> tuple[dict[str, Any], dict[str, Any]]:
     except tomllib.TOMLDecodeError as error:
         raise file.error(None, f"{error}.") from None
     values = {key.lower().replace("-", "_"): value for key, value in values.items()}
-    for key in ("corpora", "methods", "tier"):
+    for key in ("corpora", "methods", "tier", "translation", "word_list", "translation_tier"):
         if isinstance(values.get(key), str):
             values[key] = [values[key]]
     reading = _Reading.parse(
@@ -59,6 +64,8 @@ def _read_toml(path: str) -> tuple[dict[str, Any], dict[str, Any]]:
     if isinstance(settings := values.get("settings"), dict):
         settings |= {key: beside(settings[key]) for key in FILE_SETTINGS if key in settings}
     paths = {"corpora": list(map(beside, reading.corpora)), "tag_map": beside(reading.tag_map)}
+    for key in ("translation", "word_list"):
+        paths[key] = list(map(beside, getattr(reading, key) or ())) or None
     return reading.model_dump() | paths, values
 
 

@@ -70,7 +70,9 @@ class SentenceRows:
             tags = aligned(words, _listed(_cell(row, self.tag))) if self.tag is not None else None
             reference = " ".join(_cell(row, column) for column in self.reference)
             about = (" ".join(cell.split()) for cell in (reference, _cell(row, self.translation)))
-            yield Utterance(words, tags or [], next(about), next(about), number, self.tokenised)
+            yield Utterance(
+                words, tags or [], next(about), {"": next(about)}, number, self.tokenised
+            )
 
 
 def _cell(row: list[str], column: int | None) -> str:

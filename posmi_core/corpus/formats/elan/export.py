@@ -160,6 +160,11 @@ def _connect(tiers: list[Tier], repeats: bool) -> None:
         by_morpheme = morphemes and classes and len(morphemes.values) == len(classes.values)
         if classes and above and not (by_morpheme and len(classes.values) != len(above.values)):
             _hang(classes, above)
+        if above and morphemes and morphemes.layer_role is Role.MORPHEMES:
+            _hang(morphemes, above)
+        if above and (glosses := roles.get(Role.GLOSSES)):
+            by_morpheme = morphemes and morphemes.parent and len(glosses.values) > len(above.values)
+            _hang(glosses, morphemes if morphemes and by_morpheme else above)
 
 
 def _drop_repeats(tier: Tier) -> None:
