@@ -39,7 +39,7 @@ def main(
     tag_map: Path | None = None,
     tokens: Annotated[int | None, typer.Option(help="Use only about so many.")] = None,
     bare: Annotated[bool, typer.Option(help="In lower case, without punctuation.")] = False,
-    unhurried: Annotated[bool, typer.Option(help="Keep all members on a large corpus.")] = False,
+    all_members: Annotated[bool, typer.Option(help="Keep all members on a large corpus.")] = False,
 ) -> None:
     """Each file is a corpus. Runs take turns on the CPU, in a workspace that is not kept.
 
@@ -49,8 +49,8 @@ def main(
     print("|---|---|---|---|---|---|---|")
     settings: dict[str, Any] = dict(pair.split("=", 1) for pair in assignments or [])
     means = []
-    if unhurried:
-        consensus_settings.UNHURRIED = consensus_settings.UNHURRIED_TOKENS = sys.maxsize
+    if all_members:
+        consensus_settings.MOST_CELLS = sys.maxsize
     for file in files:
         corpus, rows = reduced(posmi.read_corpus(file, tag_map=tag_map), tokens, bare), []
         with TemporaryDirectory() as home:

@@ -1,6 +1,7 @@
 """Choosing where torch computes."""
 
 import ctypes
+import logging
 import os
 import sys
 import threading
@@ -31,21 +32,58 @@ def _present(device: str) -> bool:
     return torch.cuda.is_available() if device == "cuda" else torch.backends.mps.is_available()
 
 
-def resolve_device(name: str) -> str:
-    """Turn a request into a device that exists here.
+def _failure(device: str) -> str | None:
+    """Why a GPU that torch counts cannot compute, if it cannot.
+
+    torch also counts cards that are too old for its build, and those whose memory is full.
+    """
+    import torch
+
+    try:
+        (torch.ones(2, device=device) + 1).sum().item()
+    except Exception as error:  # torch raises several kinds
+        return str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+    return None
+
+
+def choose_device(name: str) -> tuple[str, str | None]:
+    """Turn a request into a device that works here, and a notice if `auto` had to pass over a GPU.
 
     `auto` never takes mps, on which two threads at once can crash the process.
     """
     if name not in DEVICES:
         raise PosmiError(f"There is no device {quote(name)}. Choose from {', '.join(DEVICES)}.")
+    if name == "cpu" or (name == "auto" and not _present("cuda")):
+        return "cpu", None
     if name == "auto":
-        return "cuda" if _present("cuda") else "cpu"
-    if name != "cpu" and not _present(name):
+        if cause := _failure("cuda"):
+            return "cpu", f"PyTorch cannot compute on the GPU ({cause}), so this runs on the CPU."
+        return "cuda", None
+    remedy = "Choose the device cpu or auto."
+    if not _present(name):
         raise PosmiError(
-            f"The device {name} is not available here: it needs {NEEDS[name]}. "
-            "Choose the device cpu or auto."
+            f"The device {name} is not available here: it needs {NEEDS[name]}. {remedy}"
         )
-    return name
+    if cause := _failure(name):
+        raise PosmiError(f"PyTorch cannot compute on the device {name} ({cause}). {remedy}")
+    return name, None
+
+
+def resolve_device(name: str) -> str:
+    """As `choose_device`, for a caller that has no list of notices. One goes to the log."""
+    device, notice = choose_device(name)
+    if notice:
+        logging.getLogger(__name__).warning(notice)
+    return device
+
+
+def memory_of(device: str) -> int:
+    """A GPU's memory in bytes. Where torch cannot tell, that of a small one."""
+    import torch
+
+    if torch.device(device).type != "cuda":
+        return 4 * 2**30
+    return int(torch.cuda.get_device_properties(device).total_memory)
 
 
 def cuda_gpus() -> list[str]:

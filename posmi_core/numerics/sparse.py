@@ -23,7 +23,55 @@ def canonical(matrix: Any) -> Sparse:
 
 
 def count_pairs(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
-    return canonical(csr_array((np.ones(len(rows), dtype=np.int32), (rows, columns)), shape))
+    """How often each pair of a row and a column occurs. One sort is quicker than scipy's way."""
+    cells = np.ravel_multi_index((np.asarray(rows, np.intp), np.asarray(columns, np.intp)), shape)
+    cells.sort()
+    firsts = np.flatnonzero(_starts_a_run(cells))
+    counts, cells = np.diff(firsts, append=len(cells)).astype(np.float32), cells[firsts]
+    starts = np.searchsorted(cells, shape[1] * np.arange(shape[0] + 1))
+    places = cells - np.repeat(shape[1] * np.arange(shape[0]), np.diff(starts))
+    return csr_array((counts, places.astype(np.int32), starts.astype(np.int32)), shape)
+
+
+def _starts_a_run(ordered: Ints) -> np.ndarray:
+    """Whether each value differs from the one before it."""
+    starts = np.ones(len(ordered), dtype=bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=starts[1:])
+    return starts
+
+
+def repeat_diagonally(matrix: Sparse, times: int) -> Sparse:
+    """As scipy's `block_diag` of so many copies, and several times as fast."""
+    (height, width), copies = matrix.shape, np.arange(times)[:, None]
+    columns = (matrix.indices + width * copies).ravel()
+    starts = np.append(0, matrix.indptr[1:] + matrix.nnz * copies)
+    shape = times * height, times * width
+    return canonical(csr_array((np.tile(matrix.data, times), columns, starts), shape))
+
+
+class KeyIndex:
+    """Numbers the distinct integers of an array from 0, in the order of their first appearance."""
+
+    def __init__(self, keys: Ints) -> None:
+        order = keys.argsort()
+        is_new = _starts_a_run(keys[order])
+        firsts = np.minimum.reduceat(order, np.flatnonzero(is_new))
+        is_first = np.zeros(len(keys), dtype=bool)
+        is_first[firsts] = True
+        self.keys = keys[is_first]  # by number
+        self._ascending, self._numbers = keys[firsts], (is_first.cumsum() - 1)[firsts]
+        self.ids = np.empty(len(keys), dtype=np.intp)  # the number of each of the array's values
+        self.ids[order] = self._numbers[is_new.cumsum() - 1]
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def find(self, keys: Ints) -> Ints:
+        """Each key's number. An unknown key takes the one after the last."""
+        if not len(self):
+            return np.zeros(len(keys), dtype=np.intp)
+        places = np.searchsorted(self._ascending, keys).clip(max=len(self) - 1)
+        return np.where(self._ascending[places] == keys, self._numbers[places], len(self))
 
 
 def incidence(rows: Iterable[Sequence[Name]], least: int = 1) -> tuple[Sparse, list[Name]]:
@@ -58,11 +106,12 @@ def incidence_by_columns(
 def distinct_rows(matrix: Sparse) -> tuple[Ints, Ints]:
     """The first of each set of equal rows, in order, and which of those each row equals."""
     keys = matrix @ np.random.default_rng(0).random(matrix.shape[1])
-    _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    return np.sort(firsts), np.argsort(np.argsort(firsts))[inverse]
+    groups = KeyIndex(keys.view(np.int64)).ids
+    return np.flatnonzero(_starts_a_run(np.maximum.accumulate(groups))), groups
 
 
 def numbered(names: Iterable[Name]) -> dict[Name, int]:
+    """The place of each of some distinct names."""
     return dict(zip(names, count()))
 
 

@@ -23,7 +23,8 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T], threads: int) ->
     A ThreadPoolExecutor would not do: Python drains its queue at exit before jobs can see
     that the program is ending.
     """
-    if threads == 1:
+    items = list(items)
+    if (threads := min(threads, len(items))) <= 1:
         yield from map(function, items)
         return
     pool = ThreadPool(threads)
@@ -32,6 +33,11 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T], threads: int) ->
     finally:
         pool.terminate()
         pool.join()
+
+
+def together(tasks: Iterable[Callable[[], R]], threads: int) -> list[R]:
+    """Call some functions, side by side if there are threads for that."""
+    return list(in_parallel(lambda task: task(), tasks, threads))
 
 
 _blas_lock, _blas_limit, _blas_users = threading.Lock(), ExitStack(), 0

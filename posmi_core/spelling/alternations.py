@@ -1,67 +1,109 @@
-"""Affixes that alternate on one stem."""
+"""Affixes that alternate on one stem, as -s and -ed do in `walks` and `walked`."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import diags_array, vstack
 
 from posmi_core.corpus.text import Ints
-from posmi_core.numerics.sparse import Sparse, canonical, count_pairs, numbering
+from posmi_core.numerics.sparse import KeyIndex, Sparse, canonical, count_pairs, numbering
 
 LEAST_STEM, LONGEST_AFFIX, LARGEST_FAMILY, ALTERNATIONS = 3, 3, 50, 300
 WORDS_AT_ONCE, SPLITS_AT_ONCE = 20_000, 100_000
+CHARACTER_BITS = 21  # of a code point, so that an affix and its side fit in one 64-bit key
 
-Alternation = tuple[int, str, str]  # side (0 for the end), own affix, the other word's
+Alternation = tuple[int, str, str]
+"""The side (0 for a word's end, 1 for its start), the word's affix, and the other word's affix.
+
+A prefix is spelled backwards, so that it too starts next to its stem.
+"""
 
 
-def _splits(words: Sequence[str]) -> tuple[Ints, list[str], list[str]]:
-    """Each way to cut each word: its row, the stem and the affix, which both begin with the side.
+class _Splits(NamedTuple):
+    """Every way to cut some words into a stem and an affix. Equal strings have equal keys."""
 
-    A prefix is reversed, so that it too starts next to its stem.
-    """
-    rows, stems, affixes = list[int](), list[str](), list[str]()
-    for side, spelled in (("0", words), ("1", [word[::-1] for word in words])):
+    words: Ints  # (S,) which word is cut
+    stems: Ints  # (S,) 64-bit hashes
+    affixes: Ints  # (S,) as `_affix_key` gives them
+
+
+def _affix_key(side: int, affix: str) -> int:
+    """The side is the lowest bit, and the characters follow it, each one above its code point."""
+    return side + sum((ord(c) + 1) << (1 + CHARACTER_BITS * at) for at, c in enumerate(affix))
+
+
+def _affix(key: int) -> str:
+    codes = ((key >> (1 + CHARACTER_BITS * at)) % 2**CHARACTER_BITS for at in range(LONGEST_AFFIX))
+    return "".join(chr(code - 1) for code in codes if code)
+
+
+def _scrambled(values: Ints) -> Ints:
+    """Spread each 64-bit value over all the bits, as the generator SplitMix64 does."""
+    values = (values ^ (values >> 30)) * 0xBF58476D1CE4E5B9
+    values = (values ^ (values >> 27)) * 0x94D049BB133111EB
+    return values ^ (values >> 31)
+
+
+def _split(words: Sequence[str]) -> _Splits:
+    """Cut all the words at once. A stem's hash is the sum of its characters', each scrambled with
+    its place, so one running sum over all the words gives the hash of every stem."""
+    lengths = np.fromiter(map(len, words), np.intp, len(words))
+    encoded = "".join(words).encode("utf-32-le", "surrogatepass")
+    forwards = np.frombuffer(encoded, "<u4").astype(np.uint64) + 1
+    parts = []
+    for side, codes in enumerate((forwards, forwards[::-1])):
+        direction = slice(None, None, -1 if side else 1)
+        sizes = lengths[direction]
+        places = np.arange(len(codes)) - np.repeat(sizes.cumsum() - sizes, sizes)
+        hashes = _scrambled((places.astype(np.uint64) << 32) + (codes << 1) + side)
+        running = np.append(np.uint64(0), hashes.cumsum())
+        ends = sizes.cumsum()[direction]
         for size in range(LONGEST_AFFIX + 1):
-            own = [row for row, word in enumerate(spelled) if len(word) >= LEAST_STEM + size]
-            rows += own
-            stems += [side + spelled[row][: -size or None] for row in own]
-            affixes += [side + spelled[row][-size:] for row in own] if size else [side] * len(own)
-    return np.array(rows, dtype=np.intp), stems, affixes
-
-
-def _ids(names: list[str], index: dict[str, int]) -> Ints:
-    """A name that the index lacks takes the id after its last."""
-    return np.array([index.get(name, len(index)) for name in names], dtype=np.intp)
+            rows = np.flatnonzero(lengths >= LEAST_STEM + size)
+            cuts, affixes = ends[rows] - size, np.full(len(rows), side, np.uint64)
+            for at in range(size):
+                affixes += codes[cuts + at] << (1 + CHARACTER_BITS * at)
+            parts.append((rows, running[cuts] - running[ends[rows] - lengths[rows]], affixes))
+    return _Splits(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 class Families:
     """Words that share a stem. That `walked` stands beside `walks` says more than its `-ed`."""
 
     def __init__(self, words: Iterable[str], kept: Iterable[Alternation] | None = None) -> None:
+        """kept: the alternations to look for. By default, the commonest among these words."""
         self._lower_ids, lowers = numbering(map(str.lower, words))
-        rows, stems, affixes = _splits(list(lowers))
-        (stem_ids, self._stems), (affix_ids, self._affixes) = numbering(stems), numbering(affixes)
-        self._splits, self._size = (rows, stem_ids, affix_ids), len(lowers)
-        members = count_pairs(stem_ids, affix_ids, (len(self._stems) + 1, len(self._affixes) + 1))
-        small = diags_array(np.diff(members.indptr) <= LARGEST_FAMILY, dtype=np.float32)
-        members = canonical(small @ members)
-        self.kept = self._commonest(members) if kept is None else list(kept)
+        splits, self._size = _split(list(lowers)), len(lowers)
+        self._stems, self._affixes = KeyIndex(splits.stems), KeyIndex(splits.affixes)
+        self._split_words = splits.words
+        shape = len(self._stems) + 1, len(self._affixes) + 1  # the last of each is the unknown one
+        affixes_by_stem = count_pairs(self._stems.ids, self._affixes.ids, shape)
+        small = diags_array(np.diff(affixes_by_stem.indptr) <= LARGEST_FAMILY, dtype=np.float32)
+        self._affixes_by_stem = canonical(small @ affixes_by_stem)
+        self.kept = self._commonest() if kept is None else list(kept)
 
-        def matrix(names: list[str]) -> Sparse:
-            shape = members.shape[1], len(names)
-            return count_pairs(_ids(names, self._affixes), np.arange(len(names)), shape)
+        def by_affix(keys: list[int]) -> Sparse:
+            ids = self._affixes.find(np.array(keys, np.uint64))
+            return count_pairs(ids, np.arange(len(keys)), (shape[1], len(keys)))
 
-        self._members = members
-        self._own = matrix([f"{side}{own}" for side, own, _ in self.kept])
-        self._other = matrix([f"{side}{other}" for side, _, other in self.kept])
+        self._first = by_affix([_affix_key(side, first) for side, first, _ in self.kept])
+        self._second = by_affix([_affix_key(side, second) for side, _, second in self.kept])
 
-    def _commonest(self, members: Sparse) -> list[Alternation]:
-        names, together = list(self._affixes), (members.T @ members).tocoo()
-        starts = np.array([ord(name[1]) if name[1:] else -1 for name in names], dtype=np.int64)
-        apart = np.flatnonzero((starts[together.row] != starts[together.col]) & (together.data > 1))
-        best = apart[np.argsort(-together.data[apart], kind="stable")[:ALTERNATIONS]]
-        pairs = zip(together.row[best].tolist(), together.col[best].tolist(), strict=True)
-        return [(int(names[own][0]), names[own][1:], names[other][1:]) for own, other in pairs]
+    def _commonest(self) -> list[Alternation]:
+        """The pairs of affixes that share the most stems, and differ from their first letter on."""
+        keys, together = (
+            self._affixes.keys,
+            (self._affixes_by_stem.T @ self._affixes_by_stem).tocoo(),
+        )
+        initials = (keys >> 1) % 2**CHARACTER_BITS
+        differing = initials[together.row] != initials[together.col]
+        candidates = np.flatnonzero(differing & (together.data > 1))
+        best = candidates[np.argsort(-together.data[candidates], kind="stable")[:ALTERNATIONS]]
+        pairs = zip(
+            keys[together.row[best]].tolist(), keys[together.col[best]].tolist(), strict=True
+        )
+        return [(first % 2, _affix(first), _affix(second)) for first, second in pairs]
 
     def alternations(self, words: Sequence[str]) -> Sparse:
         """A row for each word, with 1 for each of `kept` that it has."""
@@ -69,31 +111,30 @@ class Families:
         return canonical(vstack([self._alternations([w.lower() for w in part]) for part in parts]))
 
     def _alternations(self, words: list[str]) -> Sparse:
-        rows, stems, affixes = _splits(words)
-        splits, kinds = self._found(_ids(stems, self._stems), _ids(affixes, self._affixes))
+        rows, stems, affixes = _split(words)
+        splits, kinds = self._matches(self._stems.find(stems), self._affixes.find(affixes))
         return count_pairs(rows[splits], kinds, (len(words), len(self.kept)))
 
-    def _found(self, stems: Ints, affixes: Ints) -> tuple[Ints, Ints]:
+    def _matches(self, stems: Ints, affixes: Ints) -> tuple[Ints, Ints]:
         """For each alternation that some splits take part in: which split, and which of `kept`."""
-        useful = np.flatnonzero(np.diff(self._own.indptr)[affixes])
-        others = self._members[stems[useful]] @ self._other
-        found = self._own[affixes[useful]].multiply(others).tocoo()
+        useful = np.flatnonzero(np.diff(self._first.indptr)[affixes])
+        others = self._affixes_by_stem[stems[useful]] @ self._second
+        found = self._first[affixes[useful]].multiply(others).tocoo()
         return useful[found.row], found.col
 
     def of_own_words(self) -> tuple[Sparse, Sparse]:
-        """For the words that it was made of: their `alternations`, and the stems on which their
-        endings alternate."""
-        rows, stems, affixes = self._splits
-        parts = [
-            (at + splits, kinds)
-            for at in range(0, len(rows) + 1, SPLITS_AT_ONCE)
-            for own in [slice(at, at + SPLITS_AT_ONCE)]
-            for splits, kinds in [self._found(stems[own], affixes[own])]
-        ]
+        """For the words that it was made of: their `alternations`, and a matrix of words by the
+        stems on which their endings alternate."""
+        rows, stems, affixes = self._split_words, self._stems.ids, self._affixes.ids
+        shared = np.flatnonzero(np.diff(self._affixes_by_stem.indptr)[stems] > 1)
+        parts = []
+        for some in np.array_split(shared, 1 + len(shared) // SPLITS_AT_ONCE):
+            splits, kinds = self._matches(stems[some], affixes[some])
+            parts.append((some[splits], kinds))
         splits, kinds = map(np.concatenate, zip(*parts, strict=True))
         at_end = np.array([side == 0 for side, _, _ in self.kept], dtype=bool)
-        ends = np.unique(splits[at_end[kinds]])
-        used, columns = np.unique(stems[ends], return_inverse=True)
+        endings = np.flatnonzero(np.bincount(splits[at_end[kinds]]))
+        used, columns = np.unique(stems[endings], return_inverse=True)
         found = count_pairs(rows[splits], kinds, (self._size, len(self.kept)))
-        shared = count_pairs(rows[ends], columns, (self._size, len(used)))
-        return found[self._lower_ids], shared[self._lower_ids]
+        by_stem = count_pairs(rows[endings], columns, (self._size, len(used)))
+        return found[self._lower_ids], by_stem[self._lower_ids]

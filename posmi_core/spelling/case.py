@@ -12,7 +12,7 @@ WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
 
 def opening_positions(text: Text) -> Ints:
     """Each sentence's first token that has a letter or a digit."""
-    wordlike = np.array([WORDLIKE.search(word) is not None for word in text.words])
+    wordlike = np.array([word.isalpha() or bool(WORDLIKE.search(word)) for word in text.words])
     positions = np.append(np.flatnonzero(wordlike[text.tokens]), len(text))
     first = positions[np.searchsorted(positions, text.offsets[:-1])]
     opening: Ints = first[first < text.offsets[1:]]

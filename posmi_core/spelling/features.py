@@ -21,8 +21,12 @@ def _kind(character: str) -> str:
 
 
 def shape(word: str) -> str:
-    if word.isascii() and word.isalpha() and word.islower():  # as most words are, in many corpora
-        return "shape Ll"
+    """The kinds of character in a word's first few runs of one kind, such as `shape Lu Ll`."""
+    if word.isascii() and word.isalpha():  # as most words are, in many corpora
+        if word.islower():
+            return "shape Ll"
+        if word.istitle() and len(word) > 1:
+            return "shape Lu Ll"
     return "shape " + " ".join(kind for kind, _ in islice(groupby(map(_kind, word)), SHAPE_RUNS))
 
 

@@ -24,16 +24,18 @@ SAMPLE_TOKENS, ROWS_AT_ONCE = 20_000, 4_096
 MOST_MERGES = 128
 
 
-def describe(q: Floats, scores: Floats, counts: Floats) -> Floats:
-    """(T, K) one member's opinion of each word, as a unit vector at half precision."""
+def describe_words(q: Floats, scores: Floats, counts: Floats) -> Floats:
+    """(T, K) one member's description of each word, as a unit vector at half precision."""
     trust = (counts / (counts + CONTEXT_COUNT))[:, None]
     by_context = softmax(scores / counts[:, None], axis=1)
-    opinion: Floats = np.sqrt((1 - trust) * q + trust * by_context).astype(np.float16)
-    return opinion
+    description: Floats = np.sqrt((1 - trust) * q + trust * by_context).astype(np.float16)
+    return description
 
 
-def _joined(opinions: Sequence[Floats], rows: Ints | slice) -> Floats:
-    return np.concatenate([opinion[rows] for opinion in opinions], axis=1, dtype=np.float32)
+def _joined(descriptions: Sequence[Floats], rows: Ints | slice) -> Floats:
+    return np.concatenate(
+        [description[rows] for description in descriptions], axis=1, dtype=np.float32
+    )
 
 
 def even_sample(counts: Floats) -> tuple[Ints, Floats]:
@@ -45,15 +47,15 @@ def even_sample(counts: Floats) -> tuple[Ints, Floats]:
 
 
 def embed(
-    opinions: Sequence[Floats],
+    descriptions: Sequence[Floats],
     counts: Floats,
     size: int,
     rng: np.random.Generator,
     whitening: float = 0,
 ) -> Floats:
-    """(T, size) unit vectors: the joined opinions, by PCA over an even sample of the counts."""
+    """(T, size) unit vectors: the joined descriptions, by PCA over an even sample of the counts."""
     rows, shares = even_sample(counts)
-    sample = _joined(opinions, rows)
+    sample = _joined(descriptions, rows)
     mean = shares @ sample
     sample -= mean
     sample *= np.sqrt(shares)[:, None]
@@ -66,7 +68,9 @@ def embed(
     directions *= variances.clip(min=1e-4 * variances[-1] + 1e-12) ** (-whitening / 2)
     basis = basis @ directions[:, : -size - 1 : -1]
     blocks = (slice(at, at + ROWS_AT_ONCE) for at in range(0, len(counts), ROWS_AT_ONCE))
-    vectors = np.concatenate([_joined(opinions, block) @ basis for block in blocks]) - mean @ basis
+    vectors = (
+        np.concatenate([_joined(descriptions, block) @ basis for block in blocks]) - mean @ basis
+    )
     unit: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)
     return unit
 
@@ -136,7 +140,7 @@ def _settle(clusters: Clusters, vectors: Floats, counts: Floats) -> tuple[float,
     return -float(counts @ clusters.closeness(vectors).max(1)), clusters
 
 
-class Verdict(NamedTuple):
+class WordClusters(NamedTuple):
     """On T words, for L clusters, the largest first."""
 
     posteriors: Floats  # (T, L)
@@ -144,16 +148,20 @@ class Verdict(NamedTuple):
     confidence: Floats  # (T,)
 
 
-def confidence(opinions: Sequence[Floats], counts: Floats, labels: Ints, threads: int) -> Floats:
-    """(T,) the share of members that, on their own opinion, put a word nearest its cluster."""
+def confidence(
+    descriptions: Sequence[Floats], counts: Floats, labels: Ints, threads: int
+) -> Floats:
+    """(T,) the share of members that, on their own description, put a word nearest its cluster."""
 
-    def agrees(opinion: Floats) -> np.ndarray:
-        own = opinion.astype(np.float32)
+    def agrees(description: Floats) -> np.ndarray:
+        own = description.astype(np.float32)
         clusters = Clusters.of(own, counts, labels, int(labels.max()) + 1)
         same: np.ndarray = clusters.closeness(own).argmax(1) == labels
         return same
 
-    share: Floats = np.mean(list(in_parallel(agrees, opinions, threads)), axis=0, dtype=np.float32)
+    share: Floats = np.mean(
+        list(in_parallel(agrees, descriptions, threads)), axis=0, dtype=np.float32
+    )
     return share
 
 
@@ -174,12 +182,12 @@ def partition(vectors: Floats, counts: Floats, size: int, rng: np.random.Generat
     return labels
 
 
-def classes(
-    opinions: Sequence[Floats], counts: Floats, rng: np.random.Generator, threads: int
+def word_classes(
+    descriptions: Sequence[Floats], counts: Floats, rng: np.random.Generator, threads: int
 ) -> list[Ints]:
     """(T,) labellings of the words, from coarse to fine."""
-    labels = opinions[0].shape[1]
-    vectors = embed(opinions, counts**PCA_POWER, 2 * labels, rng)
+    labels = descriptions[0].shape[1]
+    vectors = embed(descriptions, counts**PCA_POWER, 2 * labels, rng)
 
     def at_size(given: tuple[float, np.random.Generator]) -> Ints:
         return partition(vectors, counts, max(2, int(given[0] * labels)), given[1])
@@ -189,20 +197,20 @@ def classes(
     )
 
 
-def pooled(opinions: Sequence[Floats], counts: Floats, rng: np.random.Generator) -> Floats:
+def pooled(descriptions: Sequence[Floats], counts: Floats, rng: np.random.Generator) -> Floats:
     """(T, D) unit vectors."""
-    return embed(opinions, counts**PCA_POWER, 2 * opinions[0].shape[1], rng, WHITENING)
+    return embed(descriptions, counts**PCA_POWER, 2 * descriptions[0].shape[1], rng, WHITENING)
 
 
 def agree(
     vectors: Floats,
-    opinions: Sequence[Floats],
+    descriptions: Sequence[Floats],
     counts: Floats,
     size: int,
     tries: int,
     rng: np.random.Generator,
     threads: int,
-) -> Verdict:
+) -> WordClusters:
     attempts = in_parallel(
         partial(cluster_once, *_tried_on(vectors, counts, size), size), rng.spawn(tries), threads
     )
@@ -212,5 +220,5 @@ def agree(
     posteriors[:, : closeness.shape[1]] = softmax(closeness / SOFTNESS, axis=1)
     order = np.argsort(-np.bincount(posteriors.argmax(1), counts, size), kind="stable")
     posteriors = posteriors[:, order]
-    agreeing = confidence(opinions, counts, posteriors.argmax(1), threads)
-    return Verdict(posteriors, unit_rows(vectors), agreeing)
+    agreeing = confidence(descriptions, counts, posteriors.argmax(1), threads)
+    return WordClusters(posteriors, unit_rows(vectors), agreeing)

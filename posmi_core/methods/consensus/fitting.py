@@ -4,39 +4,45 @@ import numpy as np
 from scipy.special import entr
 
 from posmi_core.corpus.text import Floats
-from posmi_core.methods.consensus.agreement import Verdict
-from posmi_core.methods.consensus.member import (
-    Classifier,
-    ContextClassifier,
-    cross_entropy,
-    learn_contexts,
-)
+from posmi_core.methods.consensus.agreement import WordClusters
+from posmi_core.methods.consensus.member import Classifier, ContextClassifier
 from posmi_core.methods.consensus.model import ConsensusModel
-from posmi_core.methods.consensus.problem import BOTH_SIDES, Linear, Problem
+from posmi_core.methods.consensus.problem import BOTH_SIDES, Problem
 from posmi_core.numerics import lanes
+from posmi_core.numerics.threads import together
 from posmi_core.spelling.case import usual_forms
 
 STEPS, RATE = 30, 0.2
-SPELLING_PENALTY = 1.0
 
 
-def fit(problem: Problem, verdict: Verdict) -> ConsensusModel:
-    counts, labels = problem.counts, verdict.posteriors.argmax(1)
-    types, size = verdict.posteriors.shape
+def fit(problem: Problem, clusters: WordClusters, threads: int = 1) -> ConsensusModel:
+    """Train the two classifiers that label unseen words, by spelling and by context."""
+    counts, labels = problem.counts, clusters.posteriors.argmax(1)
+    types, size = clusters.posteriors.shape
     targets = lanes.table(types, size)
     targets[np.arange(types), labels] = 1
-    view = problem.view(BOTH_SIDES)
-    q = Classifier(Linear.evenly(problem.spelling, SPELLING_PENALTY), size)
-    p = ContextClassifier(view.linear, size)
-    for _ in range(STEPS):
-        np.subtract(targets, q.softmax, out=q.gradient)  # by type: unseen words are like rare ones
-        q.ascend(RATE)
-        learn_contexts(view, p, targets, RATE)
+    q = Classifier(problem.spelling, size)
+    p = ContextClassifier(problem.context.at_places(2), problem.windows[BOTH_SIDES], size)
+
+    def learn_spellings() -> None:
+        """Each word counts once, since unseen words are like the rare ones."""
+        for _ in range(STEPS):
+            np.subtract(targets, q.softmax, out=q.gradient)
+            q.ascend(RATE)
+
+    def learn_contexts() -> None:
+        p.count_labels(targets)
+        label_counts = p.gradient.copy()
+        for _ in range(STEPS):
+            p.gradient[:] = label_counts
+            p.learn(RATE)
+
+    together([learn_contexts, learn_spellings], threads)
     sizes = np.bincount(labels, counts, size)
-    entropy, loss = float(entr(sizes / sizes.sum()).sum()), cross_entropy(view, p, targets)
-    posteriors, vectors = _with_marks(problem, verdict)
+    entropy, loss = float(entr(sizes / sizes.sum()).sum()), p.cross_entropy(targets)
+    posteriors, vectors = _with_punctuation(problem, clusters)
     confidence = np.ones(len(vectors), dtype=np.float32)
-    confidence[problem.roles.learned] = verdict.confidence
+    confidence[problem.split.learned] = clusters.confidence
     sums = posteriors.T @ vectors
     return ConsensusModel(
         forms=list(problem.forms.words),
@@ -57,20 +63,21 @@ def fit(problem: Problem, verdict: Verdict) -> ConsensusModel:
             "objective": entropy - loss,
             "entropy": entropy,
             "cross_entropy": loss,
-            "agreement": 100 * float(np.average(verdict.confidence, weights=counts)),
+            "agreement": 100 * float(np.average(clusters.confidence, weights=counts)),
         },
     )
 
 
-def _with_marks(problem: Problem, verdict: Verdict) -> tuple[Floats, Floats]:
-    """Rows for all forms. Punctuation gets clusters, and directions, of its own."""
-    learned, marks, size = problem.roles
-    own = np.eye(size, dtype=np.float32)[np.arange(len(marks)).clip(max=size - 1)]
-    apart = (own + 1) / np.linalg.norm(own + 1, axis=1, keepdims=True)
+def _with_punctuation(problem: Problem, clusters: WordClusters) -> tuple[Floats, Floats]:
+    """Posteriors and vectors for all forms. Punctuation gets columns of its own in both."""
+    learned, punctuation, size = problem.split
+    one_hot = np.eye(size, dtype=np.float32)[problem.split.punctuation_labels]
+    directions = (one_hot + 1) / np.linalg.norm(one_hot + 1, axis=1, keepdims=True)
 
-    def joined(words: Floats, punctuation: Floats) -> Floats:
-        rows = np.zeros((len(learned) + len(marks), words.shape[1] + size), dtype=np.float32)
-        rows[learned, : words.shape[1]], rows[marks, words.shape[1] :] = words, punctuation
+    def joined(of_words: Floats, of_punctuation: Floats) -> Floats:
+        width = of_words.shape[1]
+        rows = np.zeros((len(learned) + len(punctuation), width + size), dtype=np.float32)
+        rows[learned, :width], rows[punctuation, width:] = of_words, of_punctuation
         return rows
 
-    return joined(verdict.posteriors, own), joined(verdict.vectors, apart)
+    return joined(clusters.posteriors, one_hot), joined(clusters.vectors, directions)

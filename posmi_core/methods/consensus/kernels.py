@@ -130,14 +130,14 @@ def word_gradient(
     counts: Floats,
     log_shares: Floats,
     prior: Floats,
-    heat: float,
+    temperature: float,
     scores: Floats,
 ) -> None:
     """Turn each word's summed context logits, in `scores`, into the gradient of its own."""
     for i in range(len(q)):
         mean = spread(0)
         for lane in range(0, q.shape[1], LANES):
-            entropies = load(log_shares, 0, lane) + heat * load(logits, i, lane)
+            entropies = load(log_shares, 0, lane) + temperature * load(logits, i, lane)
             slope = load(scores, i, lane) - counts[i] * entropies + load(prior, 0, lane)
             store(scores, i, lane, slope)
             mean = mean + load(q, i, lane) * slope

@@ -1,6 +1,7 @@
 """The method's entry. A stored run is restored without loading the compiler."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from posmi_core.corpus.text import Text
 from posmi_core.methods.base import (
@@ -16,6 +17,9 @@ from posmi_core.methods.consensus.settings import MEMBERS, MOST_LABELS, Consensu
 from posmi_core.methods.consensus.tagger import ConsensusTagger
 from posmi_core.methods.state import State
 
+VECTORS_VERSION = 2
+"""Rises only when the columns of the word vectors change their meaning. `universal` reads them."""
+
 
 def train(
     text: Text, settings: ConsensusSettings, resources: Resources, state: State | None = None
@@ -28,7 +32,7 @@ def train(
 def steps(text: Text, settings: ConsensusSettings) -> int:
     """Those of the members, and as many for the agreement at the end as it takes their time."""
     closing = -(-settings.clusters // MOST_LABELS) + settings.fine
-    return (sum(settings.rounds(len(text.words), len(text))) + closing) * settings.member_steps
+    return (sum(settings.rounds(len(text.words))) + closing) * settings.member_steps
 
 
 def restore(
@@ -41,7 +45,7 @@ def restore(
 
 def cost(text: Text, settings: ConsensusSettings, resources: Resources) -> Cost:
     """Per word and cluster, a member keeps 2 bytes when finished and about 64 in training."""
-    rounds = settings.rounds(len(text.words), len(text))
+    rounds = settings.rounds(len(text.words))
     labels = min(settings.clusters, MOST_LABELS) + 15
     per_word = labels * (2 * sum(rounds) + 64 * min(resources.threads, max(rounds)))
     return Cost(
@@ -49,20 +53,26 @@ def cost(text: Text, settings: ConsensusSettings, resources: Resources) -> Cost:
     )
 
 
+def _work(settings: Mapping[str, Any], tokens: int) -> float:
+    """As a multiple of what the defaults take."""
+    usual = MEMBERS["normal"] * ConsensusSettings().iterations
+    return float(MEMBERS[settings["effort"]] * settings["iterations"] / usual)
+
+
 METHOD = Method(
     "consensus",
     "Consensus",
     "Many small models each maximise the variational objective on the whole corpus, and their "
-    "opinions are pooled. The most accurate from your text alone, in seconds.",
+    "results are pooled. The most accurate from your text alone, in seconds.",
     ConsensusSettings,
     lambda: Implementation(train, restore, cost),
     curves=("member_objective", "halves_agreement"),
     duration=Duration(
         10,
         0.55,
-        lambda own, tokens: own["iterations"] / 60 * MEMBERS[own["effort"]] / MEMBERS["normal"],
+        _work,
     ),
-    version=2,
+    version=3,
     all_cores=True,
     gpu=True,
     own_vectors=True,

@@ -4,17 +4,17 @@ The classifiers are linear, so all tokens of a word share its logits. A step the
 much as the distinct pairs of neighbours, however long the corpus is, and is exact.
 """
 
-from collections.abc import Sequence
-from copy import copy
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import block_diag, csr_array, diags_array, hstack
+from scipy.sparse import csr_array, diags_array, hstack
 
 from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.methods.consensus import features
-from posmi_core.methods.consensus.roles import assign_roles
+from posmi_core.methods.consensus.punctuation import split_off_punctuation
 from posmi_core.methods.consensus.settings import ConsensusSettings
 from posmi_core.numerics.sparse import (
     Sparse,
@@ -22,143 +22,152 @@ from posmi_core.numerics.sparse import (
     count_pairs,
     distinct_rows,
     incidence_by_columns,
+    repeat_diagonally,
 )
+from posmi_core.numerics.threads import together
 from posmi_core.spelling.alternations import Families
 from posmi_core.spelling.case import as_forms, keeping_case
 
+Window = tuple[int, ...]
+"""The one or two places that a member sees as context, counted from the token."""
+
 BOTH_SIDES = (-1, 1)
-WORD_PENALTIES = 1.0, 1.5  # on a feature of spelling, and on one that names the word
-CONTEXT_PENALTIES, CLASS_PENALTY = np.array([10, 3], dtype=np.float32), 3.0
-LEAST_TYPES, LEAST_CONTEXT_TYPES, LEAST_CONTEXT_COUNT = 2, 5, 3
+SPELLING_PENALTY, IDENTITY_PENALTY = 1.0, 1.5  # on q's weights
+CONTEXT_SPELLING_PENALTY, CONTEXT_IDENTITY_PENALTY, CLASS_PENALTY = 10.0, 3.0, 3.0  # on p's
+LEAST_TYPES, LEAST_CONTEXT_TYPES = 2, 5  # that must share a feature of spelling, for q and for p
+LEAST_CONTEXT_COUNT = 3  # from which p knows a neighbour by name
 
 
 @dataclass(frozen=True)
 class Linear:
-    """A table of logits is `features @ weights`. Each weight w costs ½ penalty · w²."""
+    """The inputs of a linear classifier, whose table of logits is `features @ weights`.
+
+    Each weight w costs ½ penalty · w².
+    """
 
     features: Sparse  # (rows, F)
     penalties: Floats  # (F,)
-
-    @cached_property
-    def transposed(self) -> Sparse:
-        return canonical(self.features.T)
-
-    @cached_property
-    def merged(self) -> "Linear":
-        """The same model in about half of the weights: features that always occur together, as
-        most words and their lower case do, share one."""
-        firsts, groups = distinct_rows(
-            canonical(hstack([self.transposed, csr_array(self.penalties[:, None])]))
-        )
-        sizes = np.bincount(groups).astype(np.float32)
-        return Linear(
-            canonical(self.features[:, firsts] @ diags_array(sizes)), self.penalties[firsts] * sizes
-        )
 
     @classmethod
     def evenly(cls, features: Sparse, penalty: float) -> "Linear":
         return cls(canonical(features), np.full(features.shape[1], penalty, dtype=np.float32))
 
+    @classmethod
+    def joined(cls, *parts: "Linear") -> "Linear":
+        """All the features of some classifiers with the same rows."""
+        matrix = canonical(hstack([part.features for part in parts], format="csr"))
+        return cls(matrix, np.concatenate([part.penalties for part in parts]))
 
-@dataclass(frozen=True)
-class View:
-    """One choice of context. A token's logits are the sum of two of its R rows."""
+    @cached_property
+    def transposed(self) -> Sparse:
+        return canonical(self.features.T)
 
-    linear: Linear
+    def merged(self) -> "Linear":
+        """The same model in about half of the weights: features that always occur together, as
+        most words and their lower case do, share one."""
+        with_penalties = hstack([self.transposed, csr_array(self.penalties[:, None])], format="csr")
+        firsts, groups = distinct_rows(canonical(with_penalties))
+        sizes = np.bincount(groups).astype(np.float32)
+        matrix = canonical((diags_array(sizes) @ self.transposed[firsts]).T)
+        return Linear(matrix, self.penalties[firsts] * sizes)
+
+    def at_places(self, places: int) -> "Linear":
+        """A copy of the rows and of the weights for each place of a window, then a blank row."""
+        matrix = repeat_diagonally(self.features, places)
+        matrix.resize((matrix.shape[0] + 1, matrix.shape[1]))
+        return Linear(matrix, np.tile(self.penalties, places))
+
+
+class ContextCounts(NamedTuple):
+    """The contexts of all tokens, in one window.
+
+    A token's context logits are the sum of two of the R rows of `Linear.at_places`. In a window of
+    one place, the first of the two is the blank row.
+    """
+
     neighbours: Sparse  # (T, R) how often each learned word has each row in its context
-    transposed: Sparse
+    transposed: Sparse  # (R, T)
     pairs: Sparse  # (R, R) how often two rows make a context
 
 
 class Problem:
     """The members sort T learned forms into L labels. All forms serve as context."""
 
-    def __init__(self, text: Text, settings: ConsensusSettings) -> None:
+    words: Linear  # what q sees: a row for each learned form
+    context: Linear  # what p sees of a neighbour: a row for each form, and one for the boundary
+
+    def __init__(
+        self,
+        text: Text,
+        settings: ConsensusSettings,
+        windows: Iterable[Window] = (BOTH_SIDES,),
+        threads: int = 1,
+    ) -> None:
         self.text, self.kept = text, keeping_case(text) if settings.fold_case else None
         self.forms = forms = as_forms(text, self.kept)
-        self.roles = assign_roles(forms.words, settings.clusters, settings.separate_punctuation)
-        learned, self.labels = self.roles.learned, settings.clusters - self.roles.mark_clusters
+        self.split = split_off_punctuation(
+            forms.words, settings.clusters, settings.separate_punctuation
+        )
+        learned, self.labels = (
+            self.split.learned,
+            settings.clusters - self.split.punctuation_clusters,
+        )
         self.counts = forms.counts[learned].astype(np.float32)
         self.rows = np.full(len(forms.words) + 1, -1, dtype=np.int32)  # of forms, among the learned
         self.rows[learned] = np.arange(len(learned))
-        self._describe_words([forms.words[i] for i in learned.tolist()])
-        self._describe_contexts()
+        self.learned_forms = [forms.words[i] for i in learned.tolist()]
+        self.windows: dict[Window, ContextCounts] = {}
+        counting = [partial(self._count, window) for window in dict.fromkeys(windows)]
+        together([self._describe_words, self._find_alternations, *counting], threads)
+        spelling = canonical(hstack([self._spelled, self._alternating], format="csr"))
+        self.spelling = Linear.evenly(spelling, SPELLING_PENALTY)
+        self.spelling_names += map(features.alternation_name, range(len(self.alternations)))
+        self.words = Linear.joined(self.spelling, Linear.evenly(self._named, IDENTITY_PENALTY))
 
-    def _describe_words(self, words: list[str]) -> None:
-        families = Families(words)
-        spelled, names = incidence_by_columns(features.word_features(words), LEAST_TYPES)
-        alternating, self.stems = families.of_own_words()
-        self.spelling, self.alternations = canonical(hstack([spelled, alternating])), families.kept
-        self.spelling_names = [*names, *map(features.alternation_name, range(len(families.kept)))]
-        own = incidence_by_columns(features.identities(words))[0]
-        penalties = np.repeat(WORD_PENALTIES, [self.spelling.shape[1], own.shape[1]])
-        self.words = Linear(canonical(hstack([self.spelling, own])), penalties.astype(np.float32))
+    def _find_alternations(self) -> None:
+        families = Families(self.learned_forms)
+        self.alternations = families.kept
+        self._alternating, self.stems = families.of_own_words()
 
-    def _describe_contexts(self) -> None:
-        """A row for each form, and a last one for the boundary."""
+    def _describe_words(self) -> None:
+        columns = features.word_features(self.learned_forms)
+        self._spelled, self.spelling_names = incidence_by_columns(columns, LEAST_TYPES)
+        self._named = incidence_by_columns(features.identities(self.learned_forms))[0]
+        self._describe_neighbours()
+
+    def _describe_neighbours(self) -> None:
         words = self.forms.words  # commonest first
         common = words[: np.count_nonzero(self.forms.counts >= LEAST_CONTEXT_COUNT)]
         spelled, names = incidence_by_columns(features.context_features(words), LEAST_CONTEXT_TYPES)
-        rest = [""] * (len(words) - len(common))
-        own, identities = incidence_by_columns(
-            [column + rest for column in features.identities(common)]
-        )
+        named, identities = incidence_by_columns(features.identities(common))
+        for matrix in (spelled, named):
+            matrix.resize((len(words) + 1, matrix.shape[1]))
+        edge = count_pairs(np.array([len(words)]), np.array([0]), (len(words) + 1, 1))
         self.context_names = [*names, *identities, features.EDGE]
-        penalties = np.repeat(CONTEXT_PENALTIES[[0, 1, 0]], [len(names), len(identities), 1])
-        self._set_contexts(
-            Linear(canonical(block_diag([hstack([spelled, own]), [[1]]])), penalties)
+        self.context = Linear.joined(
+            Linear.evenly(spelled, CONTEXT_SPELLING_PENALTY),
+            Linear.evenly(named, CONTEXT_IDENTITY_PENALTY),
+            Linear.evenly(edge, CONTEXT_SPELLING_PENALTY),
         )
 
-    def _set_contexts(self, by_form: Linear) -> None:
-        """Forms with the same features, as most rare ones have, share a row."""
-        firsts, rows = distinct_rows(by_form.features)
-        self._by_form = by_form
-        self._context_rows = rows.astype(np.int32)  # BOUNDARY picks the last
-        self._context = Linear(canonical(by_form.features[firsts]), by_form.penalties)
-        self._views: dict[tuple[int, ...], View] = {}
-        self._by_places: dict[int, Linear] = {}
+    def class_features(self, partitions: Sequence[Ints]) -> Linear:
+        """More for p to see: each neighbour's class, in each of some (T,) labellings."""
+        learned, height = self.split.learned, len(self.forms.words) + 1
+        matrices = (count_pairs(learned, x, (height, int(x.max()) + 1)) for x in partitions)
+        return Linear.joined(*(Linear.evenly(matrix, CLASS_PENALTY) for matrix in matrices))
 
-    def with_classes(self, partitions: Sequence[Ints]) -> "Problem":
-        """A copy in which p also sees each neighbour's class, in each of some (T,) labellings."""
-        height = len(self.forms.words) + 1
-        classes = [
-            count_pairs(self.roles.learned, x, (height, int(x.max()) + 1)) for x in partitions
-        ]
-        matrix, penalties = (
-            canonical(hstack([self._by_form.features, *classes])),
-            self._by_form.penalties,
-        )
-        added = np.full(matrix.shape[1] - len(penalties), CLASS_PENALTY, dtype=np.float32)
-        (other := copy(self))._set_contexts(Linear(matrix, np.append(penalties, added)))
-        return other
-
-    def view(self, offsets: tuple[int, ...]) -> View:
-        """offsets: one or two places, counted from the token. Each has weights of its own."""
-        if offsets not in self._views:
-            self._views[offsets] = self._count(offsets)
-        return self._views[offsets]
-
-    def _linear(self, places: int) -> Linear:
-        """Views of as many places share this, and so what is worked out from it."""
-        if places not in self._by_places:
-            matrix = block_diag([*[self._context.features] * places, csr_array((1, 0))])
-            penalties = np.tile(self._context.penalties, places)
-            self._by_places[places] = Linear(canonical(matrix), penalties)
-        return self._by_places[places]
-
-    def _count(self, offsets: tuple[int, ...]) -> View:
-        size, targets = self._context.features.shape[0], self.rows[self.forms.tokens]
-        learned, rows = targets >= 0, size * len(offsets) + 1  # the last row is blank
+    def _count(self, window: Window) -> None:
+        size, targets = len(self.forms.words) + 1, self.rows[self.forms.tokens]
+        is_learned, rows = targets >= 0, size * len(window) + 1
         sides = [
-            self._context_rows[self.forms.shifted(offset)[learned]] + place * size
-            for place, offset in enumerate(offsets)
+            self.forms.shifted(offset)[is_learned] % size + place * size  # BOUNDARY is the last
+            for place, offset in enumerate(window)
         ]
-        counted = [count_pairs(targets[learned], side, (len(self.counts), rows)) for side in sides]
-        neighbours = canonical(sum(counted[1:], counted[0]))
-        first, second = sides if len(sides) == 2 else (np.full_like(sides[0], rows - 1), sides[0])
-        return View(
-            self._linear(len(offsets)),
-            neighbours,
-            canonical(neighbours.T),
-            count_pairs(first, second, (rows, rows)),
+        neighbours = count_pairs(
+            np.tile(targets[is_learned], len(window)),
+            np.concatenate(sides),
+            (len(self.counts), rows),
         )
+        first, second = sides if len(sides) == 2 else (np.full_like(sides[0], rows - 1), sides[0])
+        pairs = count_pairs(first, second, (rows, rows))
+        self.windows[window] = ContextCounts(neighbours, canonical(neighbours.T), pairs)

@@ -10,8 +10,7 @@ ROUNDS = {"quick": (6, 6), "normal": (16, 16, 16), "thorough": (48, 48, 48)}
 
 MEMBERS = {effort: sum(rounds) for effort, rounds in ROUNDS.items()}
 MOST_LABELS = 64  # of a member; more clusters are found among the same vectors
-UNHURRIED = 750_000  # word types × labels, past which a normal run has fewer members
-UNHURRIED_TOKENS = 80_000  # past which it has at most half of them, for coarse classes
+MOST_CELLS = 750_000  # word types × labels, past which a normal run has fewer members
 MOST_COARSE = 30  # clusters
 FEWEST_IN_A_ROUND = 4
 
@@ -52,11 +51,9 @@ class ConsensusSettings(Settings):
         """On average, fine classes come out as well from half as many, longer steps."""
         return -(-self.iterations // 2) if self.fine else self.iterations
 
-    def rounds(self, types: int, tokens: int) -> tuple[int, ...]:
-        """On a corpus of this size. In a large one, members differ less."""
-        share = UNHURRIED / (types * min(self.clusters, MOST_LABELS))
-        if tokens > UNHURRIED_TOKENS and not self.fine:
-            share = min(share, 0.5)
+    def rounds(self, types: int) -> tuple[int, ...]:
+        """The members of each round, for so many word types. In a large corpus they differ less."""
+        share = MOST_CELLS / (types * min(self.clusters, MOST_LABELS))
         if self.effort != "normal" or share >= 1:
             return ROUNDS[self.effort]
         return tuple(max(FEWEST_IN_A_ROUND, 2 * round(share * n / 2)) for n in ROUNDS[self.effort])

@@ -48,9 +48,11 @@ def test_the_consensus_undoes_each_members_numbering_and_noise():
     said[:, ::2] = np.where(
         rng.random((20, 250)) < 0.25, rng.integers(4, size=(20, 250)), truth[::2]
     )
-    opinions = [np.eye(4, dtype="f2")[rng.permutation(4)[own]] for own in said]
+    descriptions = [np.eye(4, dtype="f2")[rng.permutation(4)[own]] for own in said]
     counts = np.ones(500, "f4")
-    posteriors, _, confidence = agree(pooled(opinions, counts, rng), opinions, counts, 4, 3, rng, 2)
+    posteriors, _, confidence = agree(
+        pooled(descriptions, counts, rng), descriptions, counts, 4, 3, rng, 2
+    )
     assert adjusted_rand_score(truth, said[0]) < 0.9
     np.testing.assert_array_equal(posteriors.argmax(1), truth)
     np.testing.assert_allclose(confidence, (said == truth).mean(0), atol=1e-6)

@@ -27,7 +27,7 @@ def test_words_move_towards_the_others_on_their_stems_as_a_loop_over_pairs_has_i
 def test_likenesses_are_those_of_a_walk_through_the_sentences(corpus, monkeypatch):
     monkeypatch.setattr(refinement, "TOKENS_AT_ONCE", 100)
     problem = Problem(corpus.text, ConsensusSettings.parse({"clusters": 5}))
-    words = [problem.forms.words[form] for form in problem.roles.learned]
+    words = [problem.forms.words[form] for form in problem.split.learned]
     vectors = normalize(np.random.default_rng(0).normal(size=(len(words), 4))).astype("f4")
     of, sums = dict(zip(words, vectors, strict=True)), {word: np.zeros(3) for word in words}
     for span in problem.forms.spans():

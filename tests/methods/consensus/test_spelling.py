@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from posmi_core.corpus.sentences import corpus_from_sentences
-from posmi_core.methods.consensus.roles import assign_roles
+from posmi_core.methods.consensus.punctuation import split_off_punctuation
 from posmi_core.spelling.alternations import Families
 from posmi_core.spelling.case import as_forms, keeping_case, usual_forms
 from posmi_core.spelling.features import affixes, shape
@@ -37,13 +37,14 @@ def test_an_opening_capital_is_folded_unless_it_is_the_words_own():
     ],
 )
 def test_punctuation_gets_a_tenth_of_the_clusters(forms, clusters, marks, mark_clusters):
-    roles = assign_roles(forms.split(), clusters, True)
-    assert (roles.marks.tolist(), roles.mark_clusters) == (marks, mark_clusters)
+    split = split_off_punctuation(forms.split(), clusters, True)
+    assert (split.punctuation.tolist(), split.punctuation_clusters) == (marks, mark_clusters)
 
 
 def test_shapes_and_affixes():
     assert shape("McCoy-7") == "shape Lu Ll Lu Ll"
     assert shape("食べる") == "shape CJK HIRAGANA"
+    assert [shape(w) for w in ("A", "Ab", "AB")] == ["shape Lu", "shape Lu Ll", "shape Lu"]
     assert shape("3.14") == "shape N P N"
     assert affixes("Cats", 4, 2) == ["-s", "-ts", "-ats", "+c", "+ca"]
 

@@ -102,17 +102,15 @@ def test_on_real_text_it_beats_the_paper_and_its_confidence_tells_right_from_wro
 
 
 @pytest.mark.parametrize(
-    ("values", "types", "tokens", "members", "steps"),
+    ("values", "types", "members", "steps"),
     [
-        ({"clusters": 17}, 8_000, 40_000, 48, 60),
-        ({"clusters": 17}, 16_000, 300_000, 24, 60),
-        ({"clusters": 45}, 16_000, 300_000, 48, 30),
-        ({"clusters": 45, "iterations": 1}, 10**6, 10**7, 12, 1),
-        ({"clusters": 17, "effort": "thorough"}, 10**6, 10**7, 144, 60),
+        ({"clusters": 17}, 8_000, 48, 60),
+        ({"clusters": 17}, 16_000, 48, 60),
+        ({"clusters": 45}, 16_000, 48, 30),
+        ({"clusters": 45, "iterations": 1}, 10**6, 12, 1),
+        ({"clusters": 17, "effort": "thorough"}, 10**6, 144, 60),
     ],
 )
-def test_members_and_steps_follow_the_corpus_and_the_clusters(
-    values, types, tokens, members, steps
-):
+def test_members_and_steps_follow_the_corpus_and_the_clusters(values, types, members, steps):
     settings = ConsensusSettings.parse(values)
-    assert (sum(settings.rounds(types, tokens)), settings.member_steps) == (members, steps)
+    assert (sum(settings.rounds(types)), settings.member_steps) == (members, steps)

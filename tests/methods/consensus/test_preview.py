@@ -7,7 +7,7 @@ import pytest
 
 import posmi_core as posmi
 from posmi_core.methods.base import Resources
-from posmi_core.methods.consensus.following import numbering
+from posmi_core.methods.consensus.preview import matching_numbers
 from posmi_core.queries import history
 from posmi_core.store.frames import read_frames
 from tests.helpers import last, snapshots
@@ -18,7 +18,7 @@ def test_the_numbering_keeps_as_many_tokens_as_any(seed):
     rng = np.random.default_rng(seed)
     (labels, earlier), counts = rng.integers(4, size=(2, 30)), rng.integers(1, 9, 30)
     best = max(counts @ (np.array(order)[labels] == earlier) for order in permutations(range(4)))
-    numbers = numbering(labels, earlier, counts, 4)
+    numbers = matching_numbers(labels, earlier, counts, 4)
     assert sorted(numbers) == [0, 1, 2, 3] and counts @ (numbers[labels] == earlier) == best
 
 
@@ -30,7 +30,7 @@ def test_clusters_keep_their_numbers_to_the_end_whether_or_not_anyone_looks(corp
     series = [*(preview.labels for preview in seen), end.tagger().labels(corpus.text)]
     assert len(series) >= 30
     for before, after in pairwise(series[15:]):
-        renumbered = numbering(after.astype(int), before, np.ones(len(after)), 9)[after]
+        renumbered = matching_numbers(after.astype(int), before, np.ones(len(after)), 9)[after]
         assert np.mean(after == before) > 0.9 * np.mean(renumbered == before)
     unwatched = last(snapshots("consensus", corpus.text, **values))
     np.testing.assert_equal(end.state(False).arrays, unwatched.state(False).arrays)
