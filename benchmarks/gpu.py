@@ -55,7 +55,10 @@ def main(
         [sys.executable, "-m", "pytest", "-q", "tests/methods/test_gpu.py"]
     ):
         sys.exit("The tests failed.")
-    places = {device: {"device": device}, "2 cores": {"device": "cpu", "threads": 2}}
+    places: dict[str, dict[str, Any]] = {
+        device: {"device": device},
+        "2 cores": {"device": "cpu", "threads": 2},
+    }
     places[f"{cores()} cores"] = {"device": "cpu"}
     jobs: list[tuple[str, dict[str, int], int]] = [
         ("consensus", {}, seeds),
@@ -76,8 +79,8 @@ def main(
         name = " ".join([method, *(f"{key}={value}" for key, value in settings.items())])
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
     for name in (device, "cpu"):
-        seconds = float(measure("-c", FIRST_RUN, file, tag_map or "", name).output)
-        print(f"\nA process's first consensus takes {seconds:.1f} s on {name}.")
+        first = float(measure("-c", FIRST_RUN, file, tag_map or "", name).output)
+        print(f"\nA process's first consensus takes {first:.1f} s on {name}.")
 
 
 if __name__ == "__main__":

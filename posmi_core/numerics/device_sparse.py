@@ -4,6 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from posmi_core.corpus.text import Ints
 from posmi_core.numerics.sparse import Sparse
 
 LONGEST_SUM = 48
@@ -21,7 +22,8 @@ class DeviceMatrix:
     """
 
     def __init__(self, matrix: Sparse, device: str) -> None:
-        columns, starts = matrix.indices, matrix.indptr
+        columns: Ints = matrix.indices
+        starts: Ints = matrix.indptr
         values: Tensor | None = to_device(matrix.data, device)
         self._stages: list[tuple[Tensor, Tensor, Tensor | None]] = []
         while True:

@@ -49,6 +49,12 @@ def repeat_diagonally(matrix: Sparse, times: int) -> Sparse:
     return canonical(csr_array((np.tile(matrix.data, times), columns, starts), shape))
 
 
+def with_height(matrix: Sparse, height: int) -> Sparse:
+    """With empty rows added at the end."""
+    starts = np.pad(matrix.indptr, (0, height - matrix.shape[0]), "edge")
+    return csr_array((matrix.data, matrix.indices, starts), (height, matrix.shape[1]))
+
+
 class KeyIndex:
     """Numbers the distinct integers of an array from 0, in the order of their first appearance."""
 

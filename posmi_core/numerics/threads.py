@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from multiprocessing.pool import ThreadPool
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -35,7 +35,7 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T], threads: int) ->
         pool.join()
 
 
-def together(tasks: Iterable[Callable[[], R]], threads: int) -> list[R]:
+def together(tasks: Iterable[Callable[[], Any]], threads: int) -> list[Any]:
     """Call some functions, side by side if there are threads for that."""
     return list(in_parallel(lambda task: task(), tasks, threads))
 

@@ -55,7 +55,7 @@ def cost(text: Text, settings: ConsensusSettings, resources: Resources) -> Cost:
 
 def _work(settings: Mapping[str, Any], tokens: int) -> float:
     """As a multiple of what the defaults take."""
-    usual = MEMBERS["normal"] * ConsensusSettings().iterations
+    usual = MEMBERS["normal"] * ConsensusSettings.model_fields["iterations"].default
     return float(MEMBERS[settings["effort"]] * settings["iterations"] / usual)
 
 

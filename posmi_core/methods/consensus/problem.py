@@ -4,7 +4,7 @@ The classifiers are linear, so all tokens of a word share its logits. A step the
 much as the distinct pairs of neighbours, however long the corpus is, and is exact.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -23,6 +23,7 @@ from posmi_core.numerics.sparse import (
     distinct_rows,
     incidence_by_columns,
     repeat_diagonally,
+    with_height,
 )
 from posmi_core.numerics.threads import together
 from posmi_core.spelling.alternations import Families
@@ -74,8 +75,7 @@ class Linear:
     def at_places(self, places: int) -> "Linear":
         """A copy of the rows and of the weights for each place of a window, then a blank row."""
         matrix = repeat_diagonally(self.features, places)
-        matrix.resize((matrix.shape[0] + 1, matrix.shape[1]))
-        return Linear(matrix, np.tile(self.penalties, places))
+        return Linear(with_height(matrix, matrix.shape[0] + 1), np.tile(self.penalties, places))
 
 
 class ContextCounts(NamedTuple):
@@ -117,7 +117,9 @@ class Problem:
         self.rows[learned] = np.arange(len(learned))
         self.learned_forms = [forms.words[i] for i in learned.tolist()]
         self.windows: dict[Window, ContextCounts] = {}
-        counting = [partial(self._count, window) for window in dict.fromkeys(windows)]
+        counting: list[Callable[[], None]] = [
+            partial(self._count, window) for window in dict.fromkeys(windows)
+        ]
         together([self._describe_words, self._find_alternations, *counting], threads)
         spelling = canonical(hstack([self._spelled, self._alternating], format="csr"))
         self.spelling = Linear.evenly(spelling, SPELLING_PENALTY)
@@ -140,8 +142,7 @@ class Problem:
         common = words[: np.count_nonzero(self.forms.counts >= LEAST_CONTEXT_COUNT)]
         spelled, names = incidence_by_columns(features.context_features(words), LEAST_CONTEXT_TYPES)
         named, identities = incidence_by_columns(features.identities(common))
-        for matrix in (spelled, named):
-            matrix.resize((len(words) + 1, matrix.shape[1]))
+        spelled, named = (with_height(matrix, len(words) + 1) for matrix in (spelled, named))
         edge = count_pairs(np.array([len(words)]), np.array([0]), (len(words) + 1, 1))
         self.context_names = [*names, *identities, features.EDGE]
         self.context = Linear.joined(
