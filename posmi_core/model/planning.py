@@ -17,7 +17,7 @@ from posmi_core.methods import COMMON_SETTINGS, DEFAULT_METHOD, METHODS, find_me
 from posmi_core.methods.base import Method, Resources
 from posmi_core.methods.settings import DEFAULT_CLUSTERS, GOLD, OWN_VECTORS, Settings
 from posmi_core.model.marks import OTHER_LANGUAGES, OUTSIDE_TEXT, WEAKLY_SUPERVISED
-from posmi_core.numerics.devices import resolve_device
+from posmi_core.numerics.devices import choose_device
 from posmi_core.numerics.threads import cores
 from posmi_core.support import limits
 from posmi_core.support.errors import PosmiError
@@ -96,7 +96,9 @@ def plan_run(
         )
     if threads is not None and not 1 <= threads <= MAX_THREADS:
         raise PosmiError(f"The number of threads must be from 1 to {MAX_THREADS}.")
-    asked, device = device, "cpu" if not chosen.gpu and device == "auto" else resolve_device(device)
+    asked = device
+    device, passed_over = choose_device("cpu" if not chosen.gpu and asked == "auto" else asked)
+    notices += [passed_over] if passed_over else []
     if not chosen.gpu and device != "cpu":
         notices.append(f"The method {chosen.name} has no path for {asked}, and runs on the CPU.")
         device = "cpu"

@@ -39,7 +39,7 @@ def doubtful_words(learned: Lexicon, pins: Collection[str], count: int) -> pd.Da
 
 def refitted_model(learned: Lexicon, settings: ConsensusSettings) -> ConsensusModel:
     """The last stage of a consensus, which works on forms: words with opening capitals folded."""
-    from posmi_core.methods.consensus.agreement import Verdict
+    from posmi_core.methods.consensus.agreement import WordClusters
     from posmi_core.methods.consensus.fitting import fit
     from posmi_core.methods.consensus.problem import Problem
 
@@ -52,7 +52,7 @@ def refitted_model(learned: Lexicon, settings: ConsensusSettings) -> ConsensusMo
     posteriors[np.arange(len(labels)), labels] = posteriors.max(1) + 1e-3  # the label must lead
     posteriors /= posteriors.sum(1, keepdims=True)
     vectors, sure = unit_rows(shares @ learned.vectors), shares @ learned.posteriors.max(1)
-    model = fit(problem, Verdict(posteriors, vectors, sure.clip(max=1)))
+    model = fit(problem, WordClusters(posteriors, vectors, sure.clip(max=1)))
     marks = [row for row, form in enumerate(forms.words) if PUNCTUATION.fullmatch(form)]
     # Unseen marks join the most kinds of mark, and in a tie the rarest.
     kinds = Counter(labels[marks[::-1]].tolist()).most_common(1)

@@ -8,13 +8,14 @@ import numpy as np
 from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.methods.base import Cost, Resources, Snapshot
 from posmi_core.methods.consensus.method import METHOD as CONSENSUS
+from posmi_core.methods.consensus.method import VECTORS_VERSION
 from posmi_core.methods.settings import Settings
 from posmi_core.methods.state import State
 from posmi_core.methods.tagger import Tagger
 from posmi_core.methods.universal.settings import UniversalSettings
 
 CLUSTERS = 17
-VERSION, DURATION, CURVES = CONSENSUS.version, CONSENSUS.duration, CONSENSUS.curves
+VERSION, DURATION, CURVES = VECTORS_VERSION, CONSENSUS.duration, CONSENSUS.curves
 
 
 class Sketch(NamedTuple):
