@@ -8,8 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from posmi_core.analysis.morphology import word_structures
 from posmi_core.corpus.dictionaries.entries import Dictionary
+from posmi_core.corpus.morphology import word_structures
 from posmi_core.corpus.text import UNTAGGED, Corpus, Ints
 from posmi_core.support.errors import PosmiError, quote
 

@@ -9,13 +9,13 @@ from scipy.stats import chi2_contingency
 
 import posmi_core as posmi
 from posmi_core.analysis.labelled import LabelledCorpus
-from posmi_core.analysis.morphology import grammatical_labels, word_structures
 from posmi_core.analysis.profiles.corpus_profiles import Profiles
 from posmi_core.analysis.profiles.features import Feature
 from posmi_core.analysis.profiles.keyness import log_likelihood_ratio
 from posmi_core.analysis.profiles.separation import separation
 from posmi_core.corpus.dictionaries import read_entries
 from posmi_core.corpus.files import Upload
+from posmi_core.corpus.morphology import grammatical_labels, word_structures
 from posmi_core.corpus.text import Gold
 from tests.glossed import TALES, glossed_corpus
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from posmi_core.analysis.morphology import morphemes_of
 from posmi_core.corpus.layers import TokenLayer
+from posmi_core.corpus.morphology import morphemes_of
 from posmi_core.corpus.text import Corpus, Ints
 from posmi_core.numerics.sparse import numbering
 

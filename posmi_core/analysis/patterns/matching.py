@@ -10,7 +10,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from posmi_core.analysis.labelled import LabelledCorpus
-from posmi_core.analysis.morphology import grammatical_labels, morphemes_of, word_structures
 from posmi_core.analysis.patterns.parsing import (
     Alternatives,
     Combination,
@@ -23,6 +22,7 @@ from posmi_core.analysis.patterns.parsing import (
     parse,
 )
 from posmi_core.corpus.builder import normalise
+from posmi_core.corpus.morphology import grammatical_labels, morphemes_of, word_structures
 from posmi_core.corpus.text import Corpus, Ints, Text
 from posmi_core.support.errors import PosmiError
 

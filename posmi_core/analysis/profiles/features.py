@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from posmi_core.analysis.labelled import LabelledCorpus
-from posmi_core.analysis.morphology import grammatical_labels, word_structures
+from posmi_core.corpus.morphology import grammatical_labels, word_structures
 from posmi_core.corpus.text import BOUNDARY, UNTAGGED, Floats, Ints, Text
 from posmi_core.numerics.sparse import Sparse, incidence, numbering
 from posmi_core.spelling.case import WORDLIKE

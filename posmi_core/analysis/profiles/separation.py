@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from posmi_core.analysis.morphology import word_structures
 from posmi_core.analysis.profiles.features import ProfileFeatures
 from posmi_core.analysis.profiles.similarity import commonest_features, count_by
+from posmi_core.corpus.morphology import word_structures
 from posmi_core.corpus.text import UNTAGGED, Floats, Ints
 from posmi_core.numerics.sparse import numbering
 from posmi_core.support.errors import PosmiError, quote
