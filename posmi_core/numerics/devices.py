@@ -111,8 +111,8 @@ def taking_turns(device: str, stopping: Callable[[], bool]) -> Iterator[None]:
 
 
 @contextmanager
-def computing(threads: int) -> Iterator[None]:
-    """Set up the calling thread for a stretch of torch work.
+def computing(threads: int = 1) -> Iterator[None]:
+    """Set up the calling thread for a stretch of torch work. Small tensors are quickest on one.
 
     Saturated softmaxes and idle Adam averages decay into denormal numbers, on which a CPU
     is many times slower, so they are flushed to zero for the while.

@@ -2,8 +2,10 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from multiprocessing.pool import ThreadPool
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -38,6 +40,42 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T], threads: int) ->
 def together(tasks: Iterable[Callable[[], Any]], threads: int) -> list[Any]:
     """Call some functions, side by side if there are threads for that."""
     return list(in_parallel(lambda task: task(), tasks, threads))
+
+
+class HelperThread:
+    """A second core for work that comes in halves of a millisecond or so, which is too little to
+    start a pool for. Several jobs may share one."""
+
+    def __init__(self, set_up: Callable[[], object]) -> None:
+        """set_up: what the thread does first, when it is first needed."""
+        self._set_up, self._starting = set_up, threading.Lock()
+        self._halves: SimpleQueue[tuple[Future[None], Callable[[int], None]]] = SimpleQueue()
+
+    def share(self, work: Callable[[int], None]) -> None:
+        """Call work(0) and work(1). The caller does both if the helper is busy or has no core."""
+        if self._starting.acquire(blocking=False):  # and never released
+            threading.Thread(target=self._serve, name="posmi helper", daemon=True).start()
+        self._halves.put((second := Future[None](), work))
+        work(0)
+        if second.cancel():
+            work(1)
+        else:
+            second.result()
+
+    def _serve(self) -> None:
+        self._set_up()
+        while True:
+            self._take(*self._halves.get())
+
+    @staticmethod
+    def _take(second: Future[None], work: Callable[[int], None]) -> None:
+        if second.set_running_or_notify_cancel():
+            try:
+                work(1)
+            except Exception as error:
+                second.set_exception(error)
+            else:
+                second.set_result(None)
 
 
 _blas_lock, _blas_limit, _blas_users = threading.Lock(), ExitStack(), 0

@@ -54,8 +54,8 @@ class NetworkClassifiers(Classifiers):
         words = words.index_select(1, used)
         for name, inputs in self._inputs.items():
             if name in names:
-                own = inputs if len(used) == len(inputs) else inputs.index_select(0, used)
-                found[name] = torch.einsum("wd,nwk->ndk", own, words)
+                rows = inputs if len(used) == len(inputs) else inputs.index_select(0, used)
+                found[name] = torch.einsum("wd,nwk->ndk", rows, words)
         if "characters" in names:
             found |= self._through_lstm(used.numpy(), words)
         if "p_output" in names or "words" in names:
@@ -65,8 +65,8 @@ class NetworkClassifiers(Classifiers):
             if "words" in names:
                 found["words"] = torch.einsum("njvk,jdk->nvd", by_place, self._by_place)
                 if len(used):
-                    own = words @ self._weights["q_word_output"].double().T
-                    found["words"].index_add_(1, used, own)
+                    as_targets = words @ self._weights["q_word_output"].double().T
+                    found["words"].index_add_(1, used, as_targets)
         return torch.cat([found[name].flatten(1) for name in names], 1)
 
     def _through_lstm(self, used: Ints, d_logits: Tensor) -> dict[str, Tensor]:

@@ -14,7 +14,7 @@ from torch import Tensor
 
 from posmi_core.corpus.text import BOUNDARY, Ints, Text
 from posmi_core.corpus.vectors import WordVectors
-from posmi_core.methods.network.compiled import final_states
+from posmi_core.methods.network import char_lstm, compiled
 from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.network.spelling import Packed, alphabet_of
 from posmi_core.methods.state import Arrays
@@ -75,20 +75,25 @@ def on_device(array: np.ndarray, like: Tensor) -> Tensor:
     return torch.from_numpy(array).to(like.device)
 
 
-def spelling_states(weights: Weights, characters: Tensor, packed: Packed) -> Tensor:
+def spelling_states(
+    weights: Weights, characters: Tensor, packed: Packed, threads: int = 1
+) -> Tensor:
     """(W, 2h) both LSTMs' last states. characters: (C, h) the rows of `packed.characters`."""
-    table = torch.baddbmm(weights["lstm_bias"], characters.expand(2, -1, -1), weights["lstm_input"])
-    rows = on_device(packed.rows, table)
-    states = final_states(table.flatten(0, 1), weights["lstm_recurrent"], rows, packed.sizes)
+    inputs, bias, recurrent = (weights[f"lstm_{name}"] for name in ("input", "bias", "recurrent"))
+    if compiled.has_lstm(characters):
+        states: Tensor = compiled.Lstm.apply(packed, threads, characters, inputs, bias, recurrent)  # type: ignore[no-untyped-call]
+        return states
+    table = torch.baddbmm(bias, characters.expand(2, -1, -1), inputs).flatten(0, 1)
+    rows = on_device(packed.rows + np.array([0, len(characters)]), table)
+    states = char_lstm.final_states(table, recurrent, rows, packed.sizes)
     return states.flatten(1).index_select(0, on_device(packed.places, table))
 
 
-def read_words(weights: Weights, packed: Packed) -> Tensor:
+def read_words(weights: Weights, packed: Packed, threads: int = 1) -> Tensor:
     """`spelling_states`, from the whole table of characters."""
     table = weights["characters"]
-    return spelling_states(
-        weights, table.index_select(0, on_device(packed.characters, table)), packed
-    )
+    characters = table.index_select(0, on_device(packed.characters, table))
+    return spelling_states(weights, characters, packed, threads)
 
 
 def word_log_probabilities(weights: Weights, embedded: Tensor, states: Tensor | None) -> Tensor:

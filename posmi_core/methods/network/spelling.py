@@ -26,7 +26,7 @@ class Packed(NamedTuple):
     """W words in the layout of `char_lstm`."""
 
     characters: Ints  # (C,) the distinct character ids that they use
-    rows: Ints  # (P, 2) index into characters, plus C in the backward direction
+    rows: Ints  # (P, 2) which of those each direction reads at each position
     sizes: list[int]
     places: Ints  # (W,) where each word went when they were sorted by length
 
@@ -57,5 +57,4 @@ class Spellings:
         word, left = words[order][column], lengths[column] - step
         read = self._ids[np.stack([self._ends[word] - left, self._starts[word] + left - 1], 1)]
         characters, rows = np.unique(read, return_inverse=True)
-        rows[:, 1] += len(characters)
         return Packed(characters, rows, reading.sum(1).tolist(), order.argsort())

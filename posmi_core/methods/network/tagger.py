@@ -35,7 +35,7 @@ class NetworkTagger(Tagger):
         self.clusters, self.weights = settings.clusters, weights
         self._text, self._settings, self._objective = text, settings, objective
         self._threads, self._alphabet = resources.threads, alphabet_of(text.words)
-        self._own_encoding: tuple[Tensor, Tensor | None] | None = None
+        self._vocabulary_encoding: tuple[Tensor, Tensor | None] | None = None
 
     def posterior_blocks(self, text: Text) -> Iterator[Floats]:
         if self._settings.decoding == "word":
@@ -68,11 +68,13 @@ class NetworkTagger(Tagger):
 
     def measure(self) -> dict[str, float]:
         pieces = ((len(q), objectives.moments(q, p)) for q, p in self._both_classifiers(self._text))
-        with computing(self._threads):
+        with computing():
             whole, name = objectives.pooled(pieces), self._objective
-            own = objectives.OBJECTIVES[name](whole) if isinstance(name, str) else self._value(name)
+            value = (
+                objectives.OBJECTIVES[name](whole) if isinstance(name, str) else self._value(name)
+            )
         return {
-            "objective": own.item(),
+            "objective": value.item(),
             "entropy": objectives.entropy(whole.q_marginal).item(),
             "cross_entropy": whole.cross_entropy.item(),
         }
@@ -110,33 +112,33 @@ class NetworkTagger(Tagger):
         table = self.weights["words"]
         with_boundary = np.append(rows, len(table) - 1)  # the id -1 picks the last entry
         around = with_boundary[text.contexts(positions, self._settings.width)]
-        with computing(self._threads):
+        with computing():
             embedded = torch.embedding(table, model.on_device(around, table))
             return model.context_log_probabilities(self.weights, embedded)
 
     def _log_q(self, words: Sequence[str]) -> Tensor:
         rows, states = self._encode(words)
-        with computing(self._threads):
+        with computing():
             embedded = self.weights["words"].index_select(0, rows)
             return model.word_log_probabilities(self.weights, embedded, states)
 
     def _encode(self, words: Sequence[str]) -> tuple[Tensor, Tensor | None]:
         """Embedding rows and LSTM states. Those of the training vocabulary are kept."""
-        own = words is self._text.words
-        if own and self._own_encoding:
-            return self._own_encoding
+        is_vocabulary = words is self._text.words
+        if is_vocabulary and self._vocabulary_encoding:
+            return self._vocabulary_encoding
         rows = model.on_device(self._rows(words), self.weights["words"])
         encoding = rows, self._spelling_states(words) if self._settings.characters else None
-        if own:
-            self._own_encoding = encoding
+        if is_vocabulary:
+            self._vocabulary_encoding = encoding
         return encoding
 
     def _spelling_states(self, words: Sequence[str]) -> Tensor:
         spellings, table = Spellings(words, self._alphabet), self.weights["characters"]
         states = table.new_empty(len(words), 2 * table.shape[1])
-        with torch.no_grad(), computing(self._threads):
+        with torch.no_grad(), computing():
             for some in spellings.chunks(np.arange(len(words))):
-                read = model.read_words(self.weights, spellings.pack(some))
+                read = model.read_words(self.weights, spellings.pack(some), self._threads)
                 states.index_copy_(0, model.on_device(some, table), read)
         return states
 

@@ -31,11 +31,11 @@ AVERAGES, JOINT = "adam/", "joint"
 Objective = str | objectives.Function  # a key of OBJECTIVES, or a registered one
 
 
-def classify(weights: model.Weights, batch: Batch) -> tuple[Tensor, Tensor]:
+def classify(weights: model.Weights, batch: Batch, threads: int = 1) -> tuple[Tensor, Tensor]:
     """(B, K) log q and log p. The two embedding tables hold only the batch's rows."""
     table, states = weights["words"], None
     if batch.spellings:
-        states = model.spelling_states(weights, weights["characters"], batch.spellings)
+        states = model.spelling_states(weights, weights["characters"], batch.spellings, threads)
         states = states.index_select(0, model.on_device(batch.spelled, table))
     targets = table.index_select(0, model.on_device(batch.targets, table))
     contexts = table.index_select(0, model.on_device(batch.contexts.ravel(), table))
@@ -45,7 +45,7 @@ def classify(weights: model.Weights, batch: Batch) -> tuple[Tensor, Tensor]:
     )
 
 
-class _Learner:
+class _Trainer:
     """The weights as they change."""
 
     def __init__(
@@ -79,7 +79,7 @@ class _Learner:
         stride = max(1, TOKENS_PER_SNAPSHOT * self.batches.per_epoch // len(self.text))
         stop = min((self.step // stride + 1) * stride, self.steps)
         stop = min(x for x in (stop, self.early, self.settings.warm_start) if x > self.step)
-        with computing(self.resources.threads):
+        with computing():
             return torch.stack([self._take_step() for _ in range(self.step, stop)]).mean()
 
     def _take_step(self) -> Tensor:
@@ -93,7 +93,7 @@ class _Learner:
         }
         with torch.enable_grad():
             leaves = [weight.requires_grad_() for weight in used.values()]
-            value, climbed = self._objective(*classify(used, batch))
+            value, climbed = self._objective(*classify(used, batch, self.resources.threads))
             gradients = torch.autograd.grad(-climbed, leaves, materialize_grads=True)
         self.step += 1
         for name, gradient in zip(used, gradients, strict=True):
@@ -103,17 +103,18 @@ class _Learner:
 
     def _objective(self, log_q: Tensor, log_p: Tensor) -> tuple[Tensor, Tensor]:
         """The run's own objective on a minibatch, and the one whose gradient is followed."""
-        own = estimate = objectives.moments(log_q, log_p)
+        of_batch = estimate = objectives.moments(log_q, log_p)
         if decay := self.settings.moving_average:
-            self.joint.mul_(decay).add_(own.joint.detach(), alpha=len(log_q))
+            self.joint.mul_(decay).add_(of_batch.joint.detach(), alpha=len(log_q))
             # The value is the average's, and the gradient flows through this minibatch alone.
-            shift = self.joint / self.joint.sum() - own.joint.detach()
-            estimate = own._replace(joint=own.joint + shift)
+            shift = self.joint / self.joint.sum() - of_batch.joint.detach()
+            estimate = of_batch._replace(joint=of_batch.joint + shift)
         if isinstance(self.objective, str):
             value = objectives.OBJECTIVES[self.objective](estimate)
         else:
             value = objectives.evaluate(self.objective, log_q, log_p)
-        return value, objectives.variational(own) if self.step < self.settings.warm_start else value
+        warming_up = self.step < self.settings.warm_start
+        return value, objectives.variational(of_batch) if warming_up else value
 
     def snapshot(self, values: dict[str, float]) -> Snapshot:
         return Snapshot(
@@ -159,18 +160,18 @@ def train(
     resources: Resources,
     state: State | None = None,
 ) -> Iterator[Snapshot]:
-    with computing(resources.threads):
-        learner = _Learner(objective, text, settings, resources, state)
+    with computing():
+        trainer = _Trainer(objective, text, settings, resources, state)
     del state
-    yield learner.snapshot({})
-    while learner.step < learner.steps:
-        yield learner.snapshot({"batch_objective": learner.advance().item()})
+    yield trainer.snapshot({})
+    while trainer.step < trainer.steps:
+        yield trainer.snapshot({"batch_objective": trainer.advance().item()})
 
 
 def restore(
     objective: Objective, text: Text, settings: NetworkSettings, resources: Resources, state: State
 ) -> NetworkTagger:
-    with computing(resources.threads):
+    with computing():
         weights = _load(state, resources.device, WEIGHTS)
     shapes = model.weight_shapes(text, settings, weights["words"].shape[-1])
     if {name: weight.shape for name, weight in weights.items()} != shapes:

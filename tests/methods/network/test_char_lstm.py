@@ -4,7 +4,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from posmi_core.methods.network import compiled
+from posmi_core.methods.network import model
 from posmi_core.methods.network.model import spelling_states
 from posmi_core.methods.network.spelling import MAX_CHARACTERS, Spellings, alphabet_of
 
@@ -52,9 +52,9 @@ def test_states_and_gradients_equal_those_of_torchs_lstm(words):
     torch.testing.assert_close(actual, expected, atol=1e-11, rtol=1e-11)
 
 
-@pytest.mark.parametrize(("units", "count"), [(32, 1), (37, 2), (48, 7), (100, 12)])
+@pytest.mark.parametrize(("units", "count"), [(16, 1), (37, 2), (48, 7), (100, 12)])
 def test_the_kernels_give_the_states_and_gradients_of_torchs_lstm(units, count, monkeypatch):
-    monkeypatch.delattr(compiled, "char_lstm")
+    monkeypatch.delattr(model, "char_lstm")
     rng = np.random.default_rng(units)
     words = ["".join(rng.choice(list(ALPHABET), n)) for n in rng.integers(1, 7, count)]
     probe, results = torch.from_numpy(rng.normal(size=(count, 2 * units))), []

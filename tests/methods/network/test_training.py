@@ -143,3 +143,11 @@ def test_the_moving_average_is_the_faded_count_of_both_labels_and_survives_a_sto
     assert expected > 1e-3
     end = last(snapshots("joint-brown", text, states[3], **values)).state(True)
     np.testing.assert_equal(end.arrays, states[-1].arrays)
+
+
+def test_a_second_thread_changes_nothing(corpus):
+    one, two = (
+        last(snapshots("variational", corpus.text, None, Resources(threads=n), dimension=40))
+        for n in (1, 2)
+    )
+    np.testing.assert_equal(one.state(False).arrays, two.state(False).arrays)
