@@ -7,13 +7,14 @@ from xml.etree import ElementTree
 import openpyxl
 import pandas as pd
 import pytest
+from lxml import etree
 
 import posmi_core as posmi
 from posmi_core.corpus.dictionaries import read_entries
 from posmi_core.corpus.files import Layout, Upload
 from posmi_core.exports.filling import fill_file
 from tests.corpus.dictionary_files import workbook
-from tests.helpers import QUICK
+from tests.helpers import QUICK, shared
 
 CLASSES = {"NOUN": "n", "VERB": "v & aux", "ADJ": "adj"}
 
@@ -133,6 +134,33 @@ def test_a_guess_that_the_user_has_changed_stays(run, entries, write, guess, own
     changed = first.data.replace(guess.format("n").encode(), own.encode(), 1)
     again = filled(run, changed)
     assert again.kept == first.kept + 1 and own.encode() in again.data
+
+
+def test_a_filled_lift_file_is_valid(run, entries):
+    schema = etree.RelaxNG(file=shared("formats/schemas/lift-0.13.rng"))
+    for data in (as_lift(entries), shared("formats/field/apalai.lift").read_bytes()):
+        result = filled(run, data)
+        assert result.guesses
+        schema.assertValid(etree.fromstring(result.data))
+
+
+def test_a_variant_shares_its_main_entrys_class_and_gains_no_sense(run, entries):
+    def entry(word, inside):
+        form = f'<lexical-unit><form lang="qaa"><text>{word}</text></form></lexical-unit>'
+        return f'<entry id="{word}">{form}{inside}</entry>'
+
+    variant = entry("doggo", '<relation type="_component-lexeme" ref="dogg"/>')
+    main = entry("dogg", '<sense><grammatical-info value="n"/></sense>')
+    data = as_lift(entries).replace(b"</lift>", f"{variant}{main}</lift>".encode())
+    result = filled(run, data)
+    assert "doggo" not in [guess.word for guess in result.guesses]
+    assert variant.encode() in result.data
+    assert ("doggo", ("n",)) in listed(data)
+
+
+def test_the_user_is_told_how_flex_takes_a_guess_for_an_empty_grammatical_info(run, entries):
+    count = (data := as_lift(entries)).count(b"value=''")
+    assert re.search(f"yours: {count}\\. .*overwrite the current data", filled(run, data).notes[-1])
 
 
 def test_tables_of_other_shapes(run, entries):

@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pympi
 import pytest
+from lxml import etree
 
 import posmi_core as posmi
 from posmi_core.corpus.files import Layout, Upload
@@ -37,28 +38,27 @@ def labels(model, data, encoding="utf-8"):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "iso-8859-1"])
-def test_flex_words_without_a_category_get_a_guess(model, encoding):
+def test_flex_words_without_a_category_get_a_guess_in_a_note(model, encoding):
     data = FLEX.replace("utf-8", encoding).encode(encoding, "xmlcharrefreplace")
     result = filled(model, data)
-    items = [
-        w.findall("item[@type='pos']") for w in ElementTree.fromstring(result.data).iter("word")
+    root = ElementTree.fromstring(result.data)
+    notes = [item for item in root.iterfind(".//phrase/item") if item.get("type") == "note"]
+    assert [note.get("lang") for note in notes] == ["en", "es", "es"]
+    the, walks, home, a, cat, too = labels(model, data)
+    assert [re.sub(r" \(\d+%\)", "", note.text) for note in notes] == [
+        "Said twice.",
+        f"posmi guessed: the {the}; walks {walks}; home {home}",
+        f"posmi guessed: a {a}; cat, {cat}; too {too}",
     ]
-    walks, home = labels(model, data)[1:3]
-    assert [[(item.text, item.get("analysisStatus")) for item in own] for own in items] == [
-        [("art", "guess")],
-        [("n", None)],
-        [(walks, "guessByStatisticalAnalysis")],
-        [(home, "guessByStatisticalAnalysis")],
-        [],
-    ]
-    assert result.kept == 2 and "not divided into words" in result.notes[0]
+    assert result.data.decode(encoding).count('"pos"') == FLEX.count('"pos"')
+    assert result.kept == 1 and "change no analysis" in result.notes[0]
 
 
 def test_a_real_flex_text_changes_by_its_guesses_alone(model):
     data = shared("formats/field/apalai.flextext").read_bytes()
     result = filled(model, data)
     assert (len(result.guesses), result.kept) == (311 - 257, 257)
-    assert re.sub(rb"\s*<item[^>]*guessByStatistical[^<]*</item>", b"", result.data) == data
+    assert re.sub(rb"\s*<item[^>]*>posmi guessed[^<]*</item>", b"", result.data) == data
 
 
 @pytest.mark.parametrize(
@@ -67,12 +67,52 @@ def test_a_real_flex_text_changes_by_its_guesses_alone(model):
 def test_toolbox_gains_a_line_under_each_block(model, end, encoding):
     data = TOOLBOX.replace("\n", end).encode(encoding)
     text = filled(model, data, encoding).data.decode(encoding)
-    assert re.sub(rf"\\posmi_guess [^\r\n]*{end}", "", text).encode(encoding) == data
+    assert re.sub(rf"\\posmi_(guess|word) [^\r\n]*{end}", "", text).encode(encoding) == data
     dog, then, a, cat = labels(model, data, encoding)
-    assert f"\\ps det ***   v{end}\\posmi_guess *** {dog} ***{end}{end}" in text
-    assert f"\\tx a cat{end}\\posmi_guess {a} {cat}{end}\\ft" in text
+    block = text.split("\\ps det ***   v" + end)[1].split(end * 2)[0]
+    assert block.split(end)[-1].split() == ["\\posmi_guess", "***", dog, "***"]
+    assert f"\\tx a cat{end}\\posmi_word a     cat{end}\\posmi_guess {a} {cat}{end}\\ft" in text
     back = read(text.encode(), tag_column="posmi_guess").gold
     assert [tag for tag in back.spell(back.tags) if tag] == [dog, then, a, cat]
+
+
+def columns(line, in_bytes):
+    """Where each item begins, after the marker."""
+    line = line.partition(" ")[2]
+    return [
+        item.start()
+        for item in re.finditer(rb"[^ ]+", line.encode("utf-8" if in_bytes else "cp1252"))
+    ]
+
+
+@pytest.mark.parametrize(
+    ("block", "in_bytes"),
+    [
+        ("\\tx dööög    cät      x", True),
+        ("\\tx dööög    cät      x\n\\ge dog      cat      x\n\\gf chien    chat     x", False),
+        ("\\tx dööög    cät      x\n\\gf chien       chat      x\n\\ps ***", True),
+        ("\\tx ö ä x\n\\gf a  b  c", True),
+        ("\\tx dööög    cät\nx", True),
+    ],
+)
+def test_each_guess_stands_under_its_word_and_below_the_whole_block(model, block, in_bytes):
+    text = filled(model, f"\\ref 1\n{block}\n\\ft Free.\n".encode()).data.decode()
+    *words, guesses = text.partition(block + "\n")[2].partition("\n\\ft")[0].split("\n")
+    above = words[0] if words else block.split("\n")[0]
+    assert len(columns(guesses, in_bytes)) == 3
+    assert columns(guesses, in_bytes) == columns(above, in_bytes)
+    assert above.split()[1:] == block.split()[1:4]
+
+
+def test_a_real_toolbox_text_has_every_guess_under_its_word(model):
+    data = shared("formats/field/kakabe_toolbox.txt").read_bytes()[:100_000].rpartition(b"\\ref")[0]
+    lines = filled(model, data).data.decode().splitlines()
+    guessed = [at for at, line in enumerate(lines) if line.startswith("\\posmi_guess")]
+    assert len(guessed) > 100
+    for at in guessed:
+        words = next(x for x in lines[at::-1] if x.startswith(("\\tx", "\\posmi_word")))
+        assert columns(lines[at], True) == columns(words, True)
+        assert not lines[at + 1].startswith(("\\mb", "\\ge", "\\gr", "\\gf", "\\ps"))
 
 
 def test_a_class_that_the_encoding_cannot_hold_is_refused(model):
@@ -107,3 +147,11 @@ def test_elan_gains_tiers_that_pympi_reads(model, tmp_path, words):
     assert sorted(guesses) == sorted(expected) != []
     back = posmi.read_corpus(output, tag_column="posmi_guess").gold
     assert [tag for tag in back.spell(back.tags) if tag] == expected
+
+
+@pytest.mark.parametrize("words", [None, SYMBOLIC, TIMED, "real"])
+def test_a_filled_elan_file_is_valid(model, tmp_path, words):
+    path = shared("formats/field/chatino.eaf") if words == "real" else elan(tmp_path, words=words)
+    root = etree.fromstring(filled(model, path.read_bytes()).data)
+    schema = shared(f"formats/schemas/EAFv{root.get('VERSION')}.xsd")
+    etree.XMLSchema(file=schema).assertValid(root)

@@ -27,8 +27,35 @@ def entry_elements(file: InputFile) -> Iterator[tuple[Entry, Element]]:
             yield Entry.of(forms, classes, element.line, variants, morph_type, glosses), element
 
 
+def main_entry_of(entry: Element) -> str | None:
+    """Return the id of the entry whose senses a variant shares, or None if it is no variant."""
+    if entry.children("sense"):
+        return None
+    for relation in entry.children("relation"):
+        kinds = {trait.get("name") for trait in relation.children("trait")}
+        is_compound = "complex-form-type" in kinds and "variant-type" not in kinds
+        if relation.get("type") == "_component-lexeme" and not is_compound:
+            return relation.get("ref")
+    return None
+
+
+def _entries(file: InputFile) -> Iterator[Entry]:
+    """A variant has the classes and glosses of its main entry, and comes last."""
+    by_id, variants = dict[str, Entry](), list[tuple[Entry, str]]()
+    for entry, element in entry_elements(file):
+        if (main := main_entry_of(element)) is None:
+            ids = (element.get("guid"), *(part.get("id") for part in (element, *senses(element))))
+            by_id |= dict.fromkeys(filter(None, ids), entry)
+            yield entry
+        else:
+            variants.append((entry, main))
+    for variant, main in variants:
+        shared = by_id.get(main, variant)
+        yield replace(variant, classes=shared.classes, glosses=shared.glosses)
+
+
 def read(file: InputFile) -> Dictionary:
-    dictionary = Dictionary.of(file.name, "lift", (entry for entry, _ in entry_elements(file)))
+    dictionary = Dictionary.of(file.name, "lift", _entries(file))
     return replace(dictionary, gloss_language=gloss_language(file))
 
 
@@ -54,14 +81,11 @@ def senses(parent: Element) -> Iterator[Element]:
         yield from senses(sense)
 
 
-def written_class(sense: Element) -> str:
-    return next((tidied(info.get("value")) for info in sense.children("grammatical-info")), "")
-
-
 def users_class(sense: Element) -> str:
     """A guess becomes the user's own when they change it, or delete its note."""
     guesses = {guessed_class(note.text) for note in sense.children("note")}
-    return "" if (name := written_class(sense)) in guesses else name
+    name = next((tidied(info.get("value")) for info in sense.children("grammatical-info")), "")
+    return "" if name in guesses else name
 
 
 def _forms(entry: Element, tag: str) -> list[str]:

@@ -22,6 +22,12 @@ FOR_FLEX = (
     "The entries keep their dates. When FLEx imports this file, do not let it skip entries with "
     "the same modification time."
 )
+IN_CONFLICT = (
+    "Senses whose grammatical info was there already, though with no class of yours: {:,}. By "
+    "default FLEx keeps its own, and ignores their guesses. To take them, choose “import the "
+    "conflicting data and overwrite the current data”. That also undoes any change that you have "
+    "made to these entries in FLEx since the export."
+)
 NO_TEXTS = (
     "A model has no sentences, so these guesses are from the words alone. A run gives better."
 )
@@ -89,14 +95,20 @@ def _remove(lines: Lines, fields: Sequence[Field]) -> None:
 
 def fill_lift(request: Request) -> Filled:
     markup = Markup(request.file)
-    places, filled = _guessed(request, lift.entry_elements(request.file))
+    placed = (
+        pair for pair in lift.entry_elements(request.file) if lift.main_entry_of(pair[1]) is None
+    )
+    places, filled = _guessed(request, placed)
     for entry, guess in places:
         for sense in entry.children("sense"):
             _in_sense(markup, sense, guess)
         if not entry.children("sense"):
             added = f"<sense>{_class_element(guess)}{_note_element(guess, ())}</sense>"
             markup.add_after(entry.children()[-1], [added])
-    return replace(filled, into=markup.to_bytes(), notes=filled.notes + (FOR_FLEX,) * bool(places))
+    notes = [*filled.notes, *[FOR_FLEX] * bool(places)]
+    if conflicts := sum(len(entry.find("sense", "grammatical-info")) for entry, _ in places):
+        notes.append(IN_CONFLICT.format(conflicts))
+    return replace(filled, into=markup.to_bytes(), notes=tuple(notes))
 
 
 def _class_element(guess: WordGuess) -> str:

@@ -1,16 +1,15 @@
 """What the filler of every format takes and gives."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
-import numpy as np
-
 from posmi_core.analysis.tokens import token_table
-from posmi_core.corpus.builder import CorpusBuilder
+from posmi_core.corpus.builder import CorpusBuilder, retagged
 from posmi_core.corpus.files import FileLike, InputFile
 from posmi_core.corpus.formats import detect
+from posmi_core.corpus.formats.reader import Reading
 from posmi_core.corpus.invisible import clean_word
 from posmi_core.corpus.tables import FrameFile, Table
 from posmi_core.model.model import Model
@@ -18,6 +17,11 @@ from posmi_core.queries import model_of
 from posmi_core.store.run import Run
 
 TAG, PROBABILITY = "posmi_tag", "posmi_probability"
+
+
+class TokenGuess(NamedTuple):
+    tag: str
+    probability: float
 
 
 class Guess(NamedTuple):
@@ -39,16 +43,19 @@ class Request:
         """That which the file has as a corpus."""
         return detect(self.file, self.tag_column)
 
-    def tag(self, sentences: Sequence[Sequence[str]]) -> list[tuple[str, float]]:
-        """A class and its probability for each token in turn. An invisible one has none."""
-        seen = [bool(clean_word(word)) for words in sentences for word in words]
-        if not any(seen):
+    def tag(self, reading: Reading) -> Iterator[TokenGuess]:
+        """Guess the class of each token in turn, with any glosses. An invisible one gets none."""
+        builder, are_visible = CorpusBuilder(), bytearray()
+        for sentence in retagged(reading.sentences, lambda tags: [""] * len(tags)):
+            are_visible.extend(bool(clean_word(word)) for word in sentence.words)
+            builder.add([sentence], reading.gloss_language)
+        if not any(are_visible):
             raise self.file.error(None, "it has no words to give classes to.")
-        builder = CorpusBuilder()
-        builder.add((words, [""] * len(words)) for words in sentences)
-        table = token_table(model_of(self.source), builder.build())
-        found = zip(table["label"].tolist(), np.round(table["probability"], 3), strict=True)
-        return [next(found) if visible else ("", 0.0) for visible in seen]
+        model = model_of(self.source)
+        table, names = token_table(model, builder.build()), model.cluster_names
+        shared = cache(lambda cluster, probability: TokenGuess(names[cluster], probability))
+        found = map(shared, table["cluster"], table["probability"].round(3))
+        return (next(found) if is_visible else TokenGuess("", 0.0) for is_visible in are_visible)
 
 
 @dataclass(frozen=True)

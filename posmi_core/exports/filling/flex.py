@@ -1,37 +1,39 @@
-"""Fills a FLEx text. Each word without a category gets one, with the status of a guess."""
+"""Fills a FLEx text. Each phrase gains a note with a guess for each word that has no category.
+
+FLEx's importer has no place for a guessed category. It drops a word's `pos`, or takes it for the
+linguist's own analysis whatever its status. A phrase's note is kept, and cannot be mistaken.
+"""
 
 from posmi_core.corpus.formats import flex
-from posmi_core.corpus.formats.transcripts import as_class
+from posmi_core.corpus.formats.xml_files import elements
 from posmi_core.exports.filling.filler import Filled, Guess, Request
 from posmi_core.exports.filling.splicing import Markup, escaped, start_tag
 from posmi_core.exports.filling.transcripts import EARLIER, guessed
 
-STATUS = "guessByStatisticalAnalysis"
+NOTE_START = "posmi guessed: "
+IN_FLEX = (
+    "The guesses are in a note on each phrase, which FLEx shows on its Note line once the text is "
+    "imported. They change no analysis and add no category."
+)
 
 
 def fill(request: Request) -> Filled:
     systems, markup = flex.WritingSystems(request.file), Markup(request.file)
     transcript = flex.transcript(request.file, request.tag_column, systems)
-    language = systems.classes or systems.translation or "en"
-    opening = start_tag("item", {"type": "pos", "lang": language, "analysisStatus": STATUS})
-    guesses, kept, unanalysed, earlier = list[Guess](), 0, 0, False
-    for utterance, classes in guessed(request, transcript):
-        unanalysed += bool(utterance.words) and not utterance.place
-        for word, form, found in zip(utterance.place, utterance.words, classes, strict=False):
-            lines = [item for item in word.children("item") if item.get("type") == "pos"]
-            if own := [item for item in lines if as_class(item.text.strip())]:
-                kept, earlier = kept + 1, earlier or own[0].get("analysisStatus") == STATUS
-            elif found and not flex.items(word, "punct"):
-                item = f"{opening}{escaped(found[0])}</item>"
-                if blank := next((line for line in lines if line.get("lang") == language), None):
-                    markup.splice(blank.start, markup.end(blank), item)
-                else:
-                    markup.add_after(word.children()[-1], [item])
-                guesses.append(Guess(word.line, form, *found))
-    notes = [EARLIER] * earlier
-    if unanalysed:
-        notes.append(
-            f"Phrases that are not divided into words have no place for classes ({unanalysed:,} "
-            "here). Open the text in FLEx's Analyze tab, and export it again."
-        )
+    language = systems.translation or systems.classes or "en"
+    opening = start_tag("item", {"type": "note", "lang": language}) + NOTE_START
+    phrases = (element for element in elements(request.file, "phrases/*") if element.tag != "item")
+    guesses, kept, has_earlier = list[Guess](), 0, False
+    for phrase, (utterance, found) in zip(phrases, guessed(request, transcript), strict=True):
+        kept += sum(map(bool, utterance.tags))
+        if any(note.text.startswith(NOTE_START) for note in flex.items(phrase, "note")):
+            has_earlier = True
+            continue
+        lines = [word.line for word in utterance.place] or [phrase.line] * len(found)
+        words = zip(lines, utterance.words, found, strict=True)
+        if new := [Guess(line, word, *guess) for line, word, guess in words if guess]:
+            listed = "; ".join(f"{g.word} {g.tag} ({g.probability:.0%})" for g in new)
+            markup.add_after(phrase.children()[-1], [f"{opening}{escaped(listed)}</item>"])
+            guesses += new
+    notes = [IN_FLEX] * bool(guesses) + [EARLIER] * has_earlier
     return Filled(guesses, kept, markup.to_bytes(), tuple(notes))

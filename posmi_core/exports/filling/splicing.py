@@ -1,6 +1,7 @@
 """Adds to a user's file, and leaves every other byte as it was."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterable, Mapping
 
@@ -18,6 +19,8 @@ MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
+ESCAPES = dict.fromkeys([*range(0x20), 0xFFFE, 0xFFFF], " ")  # which XML cannot hold
+ESCAPES |= str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
 LONGEST_INDENT = 400  # bytes
 
 
@@ -54,8 +57,8 @@ class Lines:
     def to_bytes(self) -> bytes:
         usual, parts = self._ends[0] or "\n", [self._mark]
         for number, (line, end) in enumerate(zip(self._lines, self._ends, strict=True), 1):
-            if own := [line] * (line is not None) + self._added.get(number, []):
-                parts.append((end or usual).join(line or "" for line in own) + end)
+            if kept := [line] * (line is not None) + self._added.get(number, []):
+                parts.append((end or usual).join(line or "" for line in kept) + end)
         try:
             return "".join(parts).encode(self._codec)
         except UnicodeEncodeError as error:
@@ -74,7 +77,7 @@ class Markup:
         self._data, self._codec = _load(file)
         if file.is_utf8 and (declared := DECLARED.match(self._data)):
             self._codec = declared[1].decode()
-        self._changes: list[tuple[int, int, bytes]] = []
+        self._changes: list[tuple[int, int, Iterable[str]]] = []
         self._newline = "\r\n" if self._bytes("\r\n") in self._data[:2_000] else "\n"
 
     def _bytes(self, text: str) -> bytes:
@@ -97,16 +100,16 @@ class Markup:
         return self._data.index(bracket, element.close) + len(bracket)
 
     def splice(self, start: int, stop: int, text: str) -> None:
-        self._changes.append((start, stop, self._bytes(text)))
+        self._changes.append((start, stop, [text]))
 
     def add_after(self, element: Element, lines: Iterable[str]) -> None:
         """Each on a line of its own, with the element's indent."""
         end, indent = self.end(element), self.indent(element)
-        self.splice(end, end, "".join(indent + line for line in lines))
+        self._changes.append((end, end, (indent + line for line in lines)))
 
     def add_before(self, element: Element, lines: Iterable[str]) -> None:
-        indent = self.indent(element)
-        self.splice(element.start, element.start, "".join(line + indent for line in lines))
+        start, indent = element.start, self.indent(element)
+        self._changes.append((start, start, (line + indent for line in lines)))
 
     def add_inside(self, element: Element, text: str) -> None:
         """At its end."""
@@ -132,17 +135,19 @@ class Markup:
         self.splice(start if exact else element.start, self.end(element), "")
 
     def to_bytes(self) -> bytes:
-        parts, done = [], 0
+        """Make the changes, once. Added lines are drawn only now, so they are held only once."""
+        output, data, done = io.BytesIO(), memoryview(self._data), 0
         for start, stop, added in sorted(self._changes, key=lambda change: change[:2]):
-            parts += [self._data[done:start], added]
+            output.write(data[done:start])
+            output.writelines(map(self._bytes, added))
             done = max(done, stop)
-        return b"".join([*parts, self._data[done:]])
+        output.write(data[done:])
+        return output.getvalue()
 
 
 def escaped(text: str) -> str:
     """For an element's content, or an attribute in double quotes."""
-    text = re.sub(r"[\0-\x1f\ufffe\uffff]", " ", text).replace("&", "&amp;")
-    return text.replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+    return text.translate(ESCAPES)
 
 
 def start_tag(tag: str, attributes: Mapping[str, str], empty: bool = False) -> str:

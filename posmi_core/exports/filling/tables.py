@@ -1,7 +1,7 @@
 """Fills a table of tokens, or of sentences."""
 
 from posmi_core.corpus.formats.columns import WordRows
-from posmi_core.corpus.formats.reader import NO_COLUMN, NO_TAG
+from posmi_core.corpus.formats.reader import NO_COLUMN, NO_TAG, Reading
 from posmi_core.corpus.formats.sentence_rows import SentenceRows
 from posmi_core.corpus.formats.transcripts import transcript_of
 from posmi_core.exports.filling.filler import Filled, Guess, Request
@@ -16,19 +16,23 @@ def fill_words(request: Request) -> Filled:
     except ReadError:  # it need not be clear which column has the user's tags
         rows = WordRows.of(request.file, request.tag_column or NO_COLUMN)
     sentences = list(rows.sentences(lines := list[int]()))
-    words = [word for sentence in sentences for word in sentence[0]]
-    tagged = request.tag([sentence[0] for sentence in sentences])
-    guesses = [Guess(n, word, *own) for n, word, own in zip(lines, words, tagged, strict=True)]
-    return Filled(guesses, sum(bool(tag) for own in sentences for tag in own[1]), rows.table)
+    words = [word for sentence in sentences for word in sentence.words]
+    found = request.tag(Reading(iter(sentences), gloss_language=rows.layers.gloss_language))
+    guesses = [
+        Guess(line, word, *guess) for line, word, guess in zip(lines, words, found, strict=True)
+    ]
+    kept = sum(bool(tag) for sentence in sentences for tag in sentence.tags)
+    return Filled(guesses, kept, rows.table)
 
 
 def fill_sentences(request: Request) -> Filled:
     """A row gets a class for each word between spaces, and their mean probability."""
     rows, guesses, kept = SentenceRows(request.file, request.tag_column), [], 0
-    for utterance, own in guessed(request, transcript_of(request.file, rows.utterances())):
-        if sure := [guess[1] for guess in own if guess]:
-            tags = " ".join("_".join(guess[0].split()) if guess else NO_TAG for guess in own)
-            mean = round(sum(sure) / len(sure), 3)
+    transcript = transcript_of(request.file, rows.utterances())
+    for utterance, found in guessed(request, transcript, tagged_too=True):
+        if probabilities := [guess.probability for guess in found if guess]:
+            tags = " ".join("_".join(guess.tag.split()) if guess else NO_TAG for guess in found)
+            mean = round(sum(probabilities) / len(probabilities), 3)
             guesses.append(Guess(utterance.place, " ".join(utterance.words), tags, mean))
         kept += sum(map(bool, utterance.tags))
     return Filled(guesses, kept, rows.table)

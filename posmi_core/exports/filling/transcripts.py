@@ -1,11 +1,10 @@
-"""A class for each word of a transcript, as its file divides them."""
+"""A guess for each word of a transcript, as its file divides them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from posmi_core.corpus.formats.transcripts import P, Transcript, Utterance, is_word
-from posmi_core.exports.filling.filler import Request
-
-Class = tuple[str, float]
+from posmi_core.exports.filling.filler import Request, TokenGuess
 
 EARLIER = (
     "The guesses of an earlier filling stay, since you may have corrected them. "
@@ -14,17 +13,24 @@ EARLIER = (
 
 
 def guessed(
-    request: Request, transcript: Transcript[P]
-) -> Iterator[tuple[Utterance[P], list[Class | None]]]:
-    """Each utterance with its words' classes. Punctuation has none."""
+    request: Request, transcript: Transcript[P], tagged_too: bool = False
+) -> Iterator[tuple[Utterance[P], list[TokenGuess | None]]]:
+    """Each utterance with a guess for each word.
+
+    Punctuation gets none. Nor does a word that has the user's own class, unless `tagged_too`.
+    """
     utterances = list(transcript.utterances)
-    divided = list(map(transcript.divider, utterances))
-    found = iter(request.tag([[token for word in own for token in word] for own in divided]))
+    found = request.tag(replace(transcript, utterances=iter(utterances)).reading())
 
-    def of_word(tokens: Sequence[str]) -> Class | None:
+    def of_word(tokens: Sequence[str]) -> TokenGuess | None:
         """What is written as one word may be several."""
-        own = [pair for token, pair in zip(tokens, found, strict=False) if is_word(token)]
-        return ("+".join(tag for tag, _ in own), min(sure for _, sure in own)) if own else None
+        parts = [guess for token, guess in zip(tokens, found, strict=False) if is_word(token)]
+        if len(parts) < 2:
+            return parts[0] if parts else None
+        return TokenGuess("+".join(p.tag for p in parts), min(p.probability for p in parts))
 
-    for utterance, words in zip(utterances, divided, strict=True):
-        yield utterance, list(map(of_word, words))
+    for utterance in utterances:
+        guesses = list(map(of_word, transcript.divider(utterance)))
+        if any(utterance.tags) and not tagged_too:
+            guesses = [None if tag else g for g, tag in zip(guesses, utterance.tags, strict=True)]
+        yield utterance, guesses
