@@ -13,7 +13,7 @@ from posmi_core.corpus.files import Layout, Upload
 from posmi_core.exports.filling import fill_file
 from posmi_core.support.errors import PosmiError
 from tests.corpus.dictionary_files import CSV, LIFT, ROWS, TOOLBOX, workbook
-from tests.helpers import as_tsv, read
+from tests.helpers import as_tsv, read, shared
 
 CLEAN = "sentence,word,pos\n1,mira,n\n1,tolu,v\n2,kesa,n\n2,nabu,v\n"
 TAGGED = "mira\tn\ntolu\tv\n\nkesa\tn\nnabu\tv\n\n"
@@ -88,7 +88,7 @@ def test_a_first_token_that_is_a_dash_is_no_unit():
 def test_tokens_of_whitespace_are_left_out_and_their_lines_named():
     content = CLEAN.replace("1,tolu,v\n", '1, ,SPACE\n1,tolu,v\n1,"\n\n",SPACE\n')
     assert as_tsv(corpus := read(content)) == TAGGED
-    assert "Lines 3 and 5 hold only whitespace" in corpus.sources[0].notes[0]
+    assert "Lines 3 and 5 hold only whitespace" in corpus.sources[0].warnings[0]
     with pytest.warns(UserWarning, match="only whitespace"):
         assert as_tsv(posmi.corpus_from_sentences(pd.read_csv(io.StringIO(content)))) == TAGGED
 
@@ -122,6 +122,54 @@ def test_one_column_keeps_its_commas_its_quotes_and_a_word_like_its_header():
 def test_a_dataframe_is_filled_whatever_its_cells_hold(model):
     table = pd.DataFrame({"word": ["# the", "dog", None, "a\tb"], "note": ['"', "\r", None, "\0"]})
     assert posmi.fill(model, table)["posmi_tag"].notna().tolist() == [True, True, False, True]
+
+
+def layers(corpus):
+    return [(dict(s.translations), list(s.glosses), list(s.morphemes)) for s in corpus.annotated()]
+
+
+WORD_ROWS = pd.DataFrame(
+    {
+        "sentence": [1, 1, 2],
+        "word": ["yem", "vyan", "kuli"],
+        "morphemes": ["ye=m", "_", ""],
+        "Gloss (en)": ["3DU=REAL", "go", "dog"],
+        "Free translation (es)": ["Fueron.", "", "Un perro."],
+    }
+)
+CLDF = r"""ID,Primary_Text,Analyzed_Word,Gloss,Translated_Text,Meta_Language_ID
+a,yem vyan,ye=m\t,3DU=REAL\tgo,They went.,eng
+b,kuli,,dog,A dog.,eng
+"""
+
+
+def test_rows_of_words_fill_the_layers():
+    expected = [
+        ({"es": "Fueron."}, ["3DU=REAL", "go"], ["ye=m", ""]),
+        ({"es": "Un perro."}, ["dog"], [""]),
+    ]
+    for corpus in (read(WORD_ROWS.to_csv(index=False)), posmi.corpus_from_sentences(WORD_ROWS)):
+        assert layers(corpus) == expected
+        assert (corpus.gold, corpus.layers.gloss_language) == (None, "en")
+
+
+def test_cldf_examples_fill_the_layers():
+    assert layers(corpus := read(CLDF, "examples.csv")) == [
+        ({"en": "They went."}, ["3DU=REAL", "go"], ["ye=m", ""]),
+        ({"en": "A dog."}, ["dog"], [""]),
+    ]
+    assert corpus.layers.gloss_language == "en"
+    assert read(CLDF, "examples.csv", gloss_tier="none").layers.glosses is None
+    real = posmi.read_corpus(shared("formats/field/daakaka_examples.csv"))
+    assert min(real.layers.glosses.token_count, real.layers.morphemes.token_count) > 0.9 * 4408
+
+
+def test_a_column_is_a_gloss_or_a_translation_by_its_cells_and_can_be_chosen():
+    words = "sentence,word,English,x\n1,yem,they,a\n1,vyan,go,b\n1,.,,\n"
+    assert layers(read(words, tag_column="none"))[0][:2] == ({}, ["they", "go", ""])
+    assert layers(read(words, tag_column="none", gloss_tier="x"))[0][1] == ["a", "b", ""]
+    rows = "text,gloss\nyem vyan.,The two of them went.\nkuli sa te.,A dog.\n"
+    assert layers(read(rows, "a.csv"))[1][:2] == ({"": "A dog."}, [])
 
 
 MEANINGS = {"kiru": ("dog",), "sela": ("to see",)}

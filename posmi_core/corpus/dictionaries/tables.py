@@ -173,7 +173,7 @@ def read(
 ) -> Dictionary:
     rows = EntryRows(file, tag_column)
     dictionary = _with_classes_apart(Dictionary.of(file.name, "table", rows.entries(senses)))
-    dictionary = replace(dictionary, notes=(*rows.notes(), *file.notes))
+    dictionary = replace(dictionary, notes=(*rows.notes(), *file.warnings))
     if rows.table.header:
         return dictionary.with_one_spelling_of_classes()
     once = sum(count == 1 for count in dictionary.classes.values())

@@ -9,11 +9,11 @@ from itertools import groupby
 from posmi_core.corpus.builder import Described, Sentence
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.conll import NOT_A_WORD
+from posmi_core.corpus.formats.layer_columns import LayerColumns
 from posmi_core.corpus.formats.reader import NO_COLUMN, NO_TAG, Reading
 from posmi_core.corpus.metadata import REFERENCE
 from posmi_core.corpus.tables import FrameFile, Table, read_table
 from posmi_core.corpus.tables.dialects import SEPARATORS, UNCLOSED
-from posmi_core.corpus.tables.layer_columns import LayerColumns
 from posmi_core.corpus.tables.names import (
     DOCUMENT_HEADERS,
     GLOSS_HEADERS,
@@ -66,7 +66,7 @@ class WordRows:
 
     @cached_property
     def layers(self) -> LayerColumns:
-        return LayerColumns.of(self.table, (self.word, self.tag, self.sentence), by_word=True)
+        return LayerColumns.of(self.table, self.word, self.tag, by_word=True)
 
     def sentences(self, lines: list[int] | None = None) -> Iterator[AnnotatedSentence]:
         """lines: to which each word's line is added."""
@@ -163,7 +163,7 @@ def _tag_column(table: Table, word: int, sentence: int | None, asked: str | None
     if (column := table.column(TAG_HEADERS)) not in (None, word):
         return column
     left = [c for c, name in enumerate(table.header) if name and c not in (word, sentence)]
-    layers = LayerColumns.of(table, (word, sentence), by_word=True).columns
+    layers = LayerColumns.of(table, word, None, by_word=True).columns
     left = [c for c in left if table.keys[c] not in NO_TAGS and c not in layers]
     left = [c for c in left if not all(map(str.isdecimal, table.cells(c)))]
     if len(left) == 1 and holds_labels(table.cells(left[0])):

@@ -40,8 +40,8 @@ class FrameCorpus:
         reader = sentence_rows if self._by_sentence else columns
         reading = reader.read(self._file, NO_COLUMN if self._tag is None else None)
         builder.add(reading.sentences, reading.gloss_language)
-        for note in self._file.notes:
-            warnings.warn(note, stacklevel=4)
+        for warning in self._file.warnings:
+            warnings.warn(warning, stacklevel=4)
         return reading.splitting or self._file.like
 
     def sentences(self) -> Iterable[Any]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from posmi_core.corpus.files import InputFile
-from posmi_core.corpus.formats import plain
+from posmi_core.corpus.formats import interlinear, plain
+from posmi_core.corpus.formats.layer_columns import LayerColumns, items_of
 from posmi_core.corpus.formats.reader import NO_COLUMN, Reading
 from posmi_core.corpus.formats.sizing import refuse_long
 from posmi_core.corpus.formats.tiers import listed
@@ -15,7 +16,6 @@ from posmi_core.corpus.tables.names import (
     CLDF_TEXT,
     REFERENCE_HEADERS,
     TAG_HEADERS,
-    TRANSLATION_HEADERS,
 )
 from posmi_core.corpus.tables.text_column import text_column
 from posmi_core.support.errors import quote
@@ -31,18 +31,12 @@ class SentenceRows:
         self.tag = self._tag_column(tag_column)
         verse = [c for key in VERSE_HEADERS if (c := table.column([key])) is not None]
         self.reference = verse if len(verse) > 1 else [table.column(REFERENCE_HEADERS)]
-        self.translation = self._translation_column()
+        self.layers = LayerColumns.of(table, self.text, self.tag, by_word=False)
         self.is_cldf = table.column([CLDF_TEXT]) is not None
         lines = table.cells(self.text)
         self.tokenised = plain.looks_tokenised(lines, file.like) and (
             self.tag is not None or any(re.search(r" [.!?]$", line) for line in lines)
         )
-
-    def _translation_column(self) -> int | None:
-        table = self.table
-        named = [c for c, key in enumerate(table.keys) if "translation" in key or key == "english"]
-        found = (table.column(TRANSLATION_HEADERS), *named)
-        return next((column for column in found if column not in (None, self.text)), None)
 
     def _tag_column(self, asked: str | None) -> int | None:
         """A label for a whole sentence is no tag."""
@@ -53,7 +47,7 @@ class SentenceRows:
         if column is not None and column != self.text:
             rows = [r for r in table.sample if len(r) > max(column, self.text) and r[column]]
             rows = [row for row in rows if " " in row[self.text]]
-            fitting = [r for r in rows if aligned(WORDS(r[self.text]), _listed(r[column]))]
+            fitting = [r for r in rows if aligned(WORDS(r[self.text]), items_of(r[column]))]
             if len(fitting) > (0 if asked else 0.8 * len(rows)):
                 return column
         if asked:
@@ -63,25 +57,25 @@ class SentenceRows:
 
     def utterances(self) -> Iterator[Utterance[int]]:
         """Each has its row's first line for a place."""
+        layers = self.layers
         for number, row in self.table.rows(self.text, needed=self.text + 1):
             if not any(row):
                 continue
             words = WORDS(row[self.text])
-            tags = aligned(words, _listed(_cell(row, self.tag))) if self.tag is not None else None
+            tags = aligned(words, items_of(_cell(row, self.tag))) if self.tag is not None else None
             reference = " ".join(_cell(row, column) for column in self.reference)
-            about = (" ".join(cell.split()) for cell in (reference, _cell(row, self.translation)))
-            yield Utterance(
-                words, tags or [], next(about), {"": next(about)}, number, self.tokenised
+            translations = {name: row[column] for name, column in layers.translations.items()}
+            utterance = Utterance(
+                words, tags or [], " ".join(reference.split()), translations, number, self.tokenised
             )
+            lines = [items_of(_cell(row, column)) for column in (layers.morphemes, layers.glosses)]
+            if any(lines):
+                utterance.morphemes, utterance.glosses = interlinear.by_order(words, *lines)
+            yield utterance
 
 
 def _cell(row: list[str], column: int | None) -> str:
     return row[column] if column is not None and column < len(row) else ""
-
-
-def _listed(cell: str) -> list[str]:
-    """CLDF writes a backslash and a t between the items of a list."""
-    return WORDS(cell.replace("\\t", " "))
 
 
 def read(file: InputFile, tag_column: str | None) -> Reading:
@@ -90,14 +84,14 @@ def read(file: InputFile, tag_column: str | None) -> Reading:
     refuse_long(file, (len(utterance.words) for utterance in rows.utterances()))
     notes = [f"The sentences are in column {quote(table.name(rows.text))}."]
     notes += table.header_notes
-    if rows.translation is not None:
-        notes.append(f"Their translations are in {quote(table.name(rows.translation))}.")
+    notes += rows.layers.notes(table)
     language = table.column(["languageid"])
     if language is not None and len(languages := dict.fromkeys(table.cells(language))) > 1:
         notes.append(f"They are in several languages, which are read as one: {listed(languages)}.")
-    if rows.is_cldf or rows.tag is not None or rows.tokenised:
+    is_interlinear = (rows.layers.glosses, rows.layers.morphemes) != (None, None)
+    if rows.is_cldf or is_interlinear or rows.tag is not None or rows.tokenised:
         tag = None if rows.tag is None else table.name(rows.tag)
         reading = transcript_of(file, rows.utterances(), tag, notes).reading()
     else:
         reading = as_written(rows.utterances(), table.cells(rows.text), file, notes)
-    return replace(reading, columns=table.previews())
+    return replace(reading, columns=table.previews(), gloss_language=rows.layers.gloss_language)

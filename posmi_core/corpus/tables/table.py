@@ -126,7 +126,7 @@ class Table:
     def rows(self, text: int | None = None, needed: int = 0) -> Iterator[tuple[int, list[str]]]:
         """Each row below the header with its first line. All are at least as wide as the table.
 
-        A spreadsheet's errors become empty cells, and the file's notes then name their lines.
+        A spreadsheet's errors become empty cells, and the file's warnings then name their lines.
 
         text: the column of the words. A row that has only whitespace or an error there is left out.
         needed: if set, a row is refused that has fewer cells, or more than the table's width.
@@ -144,8 +144,9 @@ class Table:
             row = self._tidied(line, cells, text, left_out) if needs_tidying(written) else cells
             if row is not None and row != repeated:
                 yield line, row
-        notes = [f"{_lines(lines)} {what}" for what, lines in left_out.items()]
-        self.file.notes = tuple(dict.fromkeys([*self.file.notes, *notes]))
+        for warning in (f"{_lines(lines)} {what}" for what, lines in left_out.items()):
+            if warning not in self.file.warnings:  # the rows may be read twice
+                self.file.warn(warning)
 
     def _refuse_unless_empty(self, line: int, cells: list[str], written: str) -> None:
         if "".join(cells).strip():

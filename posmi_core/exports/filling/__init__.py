@@ -86,7 +86,7 @@ def fill_file(
         filler = filler_for(request := Request(source, file, column, again), format)
         filled = filler.fill(request)
         guesses, kept, notes = guesses + filled.guesses, kept + filled.kept, [*notes, *filled.notes]
-        notes += file.notes
+        notes += file.warnings
         if not isinstance(filled.into, bytes):
             cells = new_columns.new_cells(filled.into, filled.guesses)
             if file.sheet is None:
