@@ -1,7 +1,6 @@
 """Warnings about a corpus that can be read, but may teach little or be slow to train on."""
 
 from posmi_core.corpus.segmenting import WARNINGS
-from posmi_core.corpus.tables.table import ERROR_CAUSE
 from posmi_core.corpus.text import Corpus
 
 FEW_TOKENS, MANY_TAGS, MOST_WARNINGS = 10_000, 100, 10
@@ -11,7 +10,6 @@ def splitting_warnings(corpus: Corpus) -> list[str]:
     """What the user should check about how the files were read and split."""
     notes = {note for source in corpus.sources for note in source.notes}
     of_files = [f"{s.file}: {warning}" for s in corpus.sources for warning in s.warnings]
-    of_files += [note for note in sorted(notes) if note.endswith(ERROR_CAUSE)]
     if (more := len(of_files) - MOST_WARNINGS) > 1:
         of_files[MOST_WARNINGS:] = [f"There are {more:,} more warnings about the files."]
     return of_files + [warning for note, warning in WARNINGS.items() if note in notes]
