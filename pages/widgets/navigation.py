@@ -7,6 +7,7 @@ from typing import NoReturn
 import streamlit as st
 from streamlit.navigation.page import Page
 
+from pages.widgets import selection
 from posmi_core.support.private_apis.late_timers import ignore_late_timers
 
 PAGES = {
@@ -72,7 +73,11 @@ def ensure_navigation() -> None:
 
 
 def go_to(name: str, query: dict[str, str] | None = None) -> NoReturn:
-    st.switch_page(_page(name), query_params=query)
+    """Open a page, by default with the user's choices in its URL.
+
+    Without them, the browser's history would gain an entry that Back could not restore.
+    """
+    st.switch_page(_page(name), query_params=selection.as_query() if query is None else query)
 
 
 def link_to(name: str, label: str, part: str | None = None) -> None:

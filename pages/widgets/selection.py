@@ -59,9 +59,19 @@ def choose_corpus(digest: str | None) -> None:
 
 
 def read_url() -> None:
-    choices = remembered(_Choices)
-    if not choices.values or is_history_navigation(get_script_run_ctx()):
-        choices.values = {key: st.query_params.get(key) for key in get_args(Key)}
+    """Take the choices from the URL, if the tab is new or the user went Back or Forward.
+
+    A link in the sidebar leaves an entry without any choice in the history, which changes none.
+    """
+    choices, given = remembered(_Choices), {key: st.query_params.get(key) for key in get_args(Key)}
+    if not choices.values or (is_history_navigation(get_script_run_ctx()) and any(given.values())):
+        choices.values = given
+
+
+def as_query() -> dict[str, str]:
+    """The choices that every page's URL has, in the order that the URL has them now."""
+    keys = sorted(KEYS, key=[*st.query_params, *KEYS].index)
+    return {key: value for key in keys if (value := get(key))}
 
 
 def write_url(*keys: Key) -> None:

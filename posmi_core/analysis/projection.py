@@ -44,17 +44,17 @@ def umap(units: Floats) -> Floats:
     start = pca(units)
     start = 10 * start / max(np.abs(start).max(), 1e-6)
     start += np.random.default_rng(0).normal(0, 0.01, start.shape)  # parts equal vectors
+    room = float(np.clip(0.3 * np.sqrt(5_000 / len(units)), 0.3, 0.9))  # more for fewer words
     # With umap-learn's defaults each cluster is a blob. More repulsion shows what is in it.
     reducer = UMAP(
         n_neighbors=UMAP_NEIGHBOURS,
         precomputed_knn=neighbour_graph(units, UMAP_NEIGHBOURS),
         metric="cosine",
         init=start,
-        compatibility_layout=False,  # its newer optimiser, which is four times as fast
-        n_epochs=1_000,
-        min_dist=0.3,
-        repulsion_strength=2,
-        negative_sample_rate=15,
+        compatibility_layout=False,  # its newer optimiser, which is several times as fast
+        n_epochs=500,
+        min_dist=room,
+        repulsion_strength=3,
         random_state=0,
         n_jobs=1,
     )

@@ -34,3 +34,6 @@ def test_the_keyboard_passes_a_table_corrects_a_token_and_opens_a_row(server, pa
     page.keyboard.press("Enter")
     button(page, "Open it").press("Enter")
     expect(page.locator(".posmi-headword")).not_to_have_text("river")
+    settle(page)
+    page.go_back()
+    expect(page.locator(".posmi-headword")).to_have_text("river")

@@ -4,6 +4,7 @@ from itertools import combinations
 
 import posmi_core as posmi
 from posmi_core.jobs import projections
+from posmi_core.support.errors import counted
 from tests.browser.driver import button, settle, type_into
 from tests.browser.hands import choose, expect
 from tests.helpers import until
@@ -75,11 +76,25 @@ def test_words_are_found_chosen_and_moved_without_losing_the_view(server, page, 
     left = words[chart(page, "map.scene.data.x.map(x => 2 * x < map.scene.data.side)")]
     expect(page.get_by_text(f"{len(left)} words selected")).to_be_visible()
     hidden = left["cluster"].iloc[0]
-    page.get_by_role("toolbar", name="Legend").get_by_text(str(hidden), exact=True).click()
+    entry = page.get_by_role("toolbar", name="Legend").get_by_text(str(hidden), exact=True)
+    entry.dblclick()
+    alone = counted((left["cluster"] == hidden).sum(), "word")
+    expect(page.get_by_text(f"{alone} selected")).to_be_visible()
+    entry.dblclick()
+    expect(page.get_by_text(f"{len(left)} words selected")).to_be_visible()
+    entry.click()
     kept = left["word"][left["cluster"] != hidden]
     expect(page.get_by_text(f"{len(kept)} words selected")).to_be_visible()
     settle(page)
     choose(page, f"Put these {len(kept)} words in", "A new cluster")
+    page.get_by_label("Search", exact=True).and_(page.locator("input")).fill("-s")  # never shown
     button(page, "Move").click()
     until(lambda: run.edits.entries)
     assert {*run.corrections.moves} == {*kept}
+
+    found = words["word"][words["word"].str.endswith("s") & (words["word"] != "s")]
+    expect(page.get_by_text(f"{len(found)} words found")).to_be_visible()
+    moved = found[found.isin(kept)]
+    page.get_by_role("toolbar", name="Legend").get_by_role("button").last.click()
+    expect(page.get_by_text(f"The legend hides {len(moved)} more")).to_be_visible()
+    expect(page.get_by_text(f"these {len(found) - len(moved)} words")).to_be_visible()

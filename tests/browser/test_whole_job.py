@@ -104,16 +104,23 @@ def test_users_text_stays_text_on_every_page(server, page):
     )
 
 
-def test_on_a_phone_each_chart_of_compare_is_under_its_own_runs_name(server, page, corpus, run):
+def test_on_a_phone_cells_can_be_tapped_and_each_chart_is_under_its_runs_name(
+    server, page, corpus, run
+):
     other = posmi.train(corpus, "kmeans")
     page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"{server.url}/confusion?run={run.id}")
+    cells = page.locator(".heatmaplayer image").bounding_box()["width"] / len(corpus.gold.names)
+    assert cells > 18 and page.evaluate("document.body.scrollWidth") == 390
     page.goto(f"{server.url}/compare?run={run.id}")
     expect(page.locator(".js-plotly-plot")).to_have_count(8)
     settle(page)
     names = [
         (one.bounding_box()["y"], one.inner_text()) for one in page.locator(".posmi-side").all()
     ]
-    for own in (run, other):
-        charts = page.locator(f"[class*='{own.id}'] .js-plotly-plot").all()
+    for shown in (run, other):
+        charts = page.locator(f"[class*='{shown.id}'] .js-plotly-plot").all()
         tops = [chart.bounding_box()["y"] for chart in charts]
-        assert [max(name for name in names if name[0] < top)[1] for top in tops] == [own.title] * 4
+        assert [max(name for name in names if name[0] < top)[1] for top in tops] == [
+            shown.title
+        ] * 4
