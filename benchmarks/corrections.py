@@ -8,15 +8,14 @@ import pandas as pd
 import typer
 
 import posmi_core as posmi
-from posmi_core import queries
+from posmi_core.api import exploring
 from posmi_core.methods import DEFAULT_METHOD
-from posmi_core.store.derived import words_of
 
 PINS, AT_ONCE = 200, 20
 
 
 def session(run: posmi.Run) -> dict[str, float]:
-    table, words = queries.confusion(run), words_of(run)
+    table, words = exploring.confusion(run), run.session.words
     answers = dict(zip(words["word"], words["gold_tag"], strict=True))
     posmi.edit(run, name={cluster: table.names[tag] for cluster, tag in enumerate(table.mapping)})
     row = {"Named": run.scores["accuracy"]}

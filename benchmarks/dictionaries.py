@@ -8,7 +8,7 @@ import numpy as np
 import typer
 
 import posmi_core as posmi
-from posmi_core import queries
+from posmi_core.api import exploring
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.formats.writers import write_corpus
 
@@ -43,7 +43,7 @@ def main(file: Path, tokens: int = 24_000, seeds: int = 3) -> None:
             rows = [
                 [
                     run.record.scores["accuracy"],
-                    queries.structure(run).summary()["sparsity"],
+                    run.session.structure.summary()["sparsity"],
                     run.record.seconds,
                 ]
                 for run in runs
@@ -53,7 +53,7 @@ def main(file: Path, tokens: int = 24_000, seeds: int = 3) -> None:
                 f"| `{name}` | {' | '.join(f'{x:.1f}' for x in np.mean(rows, axis=0))} |",
                 flush=True,
             )
-        for name, accuracy in queries.references(runs[0]).items():
+        for name, accuracy in exploring.references(runs[0]).items():
             print(f"| {name} | {accuracy:.1f} | | |")
 
 

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from pages.views.teach import answers, files, questions, standing
+from pages.views.teach import answers, files, questions, status
 from pages.widgets.edit_controls import undo_button
 from pages.widgets.frame import page
 from posmi_core.store.records import ACTIVE
@@ -15,7 +15,7 @@ PARTS = {
 with page("teach") as view:
     run = view.need_model(noting_edits=False)
     if run.state in ACTIVE:
-        standing.await_training(run)
+        status.await_training(run)
         st.stop()
     with st.container(horizontal=True, vertical_alignment="center"):
         part = st.segmented_control(

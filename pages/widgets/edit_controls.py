@@ -11,11 +11,11 @@ from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors
 from pages.widgets.state import remembered, renew, widget_key
 from pages.widgets.subjects import Subject
-from posmi_core.store.derived import words_of
-from posmi_core.store.editing import editing, undo
+from posmi_core.api.editing import editing, take_back
+from posmi_core.jobs.teaching import learn_soon
 from posmi_core.store.run import Run
 from posmi_core.support.errors import PosmiError
-from posmi_core.teaching.changes import Labelling, describe_change
+from posmi_core.teaching.changes import describe_change
 from posmi_core.teaching.editor import Editor
 
 NEW = -1
@@ -29,25 +29,26 @@ class _LastEdit:
 
 
 def change(run: Run, steps: Callable[[Editor], object]) -> str:
-    """An action, which edits the run and says what it did."""
-    with editing(run) as editor:
+    """An action, which edits the run and says what it did. The run learns in the background."""
+    with editing(run, learn=False) as editor:
         steps(editor)
     if editor.edits:
         remembered(_LastEdit, run.id).id = run.edits.entries[-1].id
+        learn_soon(run)
     return "; ".join(editor.summary)
 
 
 def change_and_learn(run: Run, steps: Callable[[Editor], object]) -> str:
-    """The same, and it says what the model made of that."""
-    before = Labelling(run.corrections, run.labels())
+    """As `change`, but it waits for the run to learn, and also says what that did."""
+    before = run.session
     if not (said := change(run, steps)):
         return ""
-    return f"{said}. {describe_change(before, Labelling(run.corrections, run.labels()))}"
+    return f"{said}. {describe_change(before, run.session)}"
 
 
 def commonest_words(run: Run) -> dict[int, str]:
     """A few of each cluster that has any."""
-    firsts = words_of(run).groupby("cluster").head(3)
+    firsts = run.session.words.groupby("cluster").head(3)
     examples = firsts.groupby("cluster")["word"].agg(" ".join)
     return dict(zip(examples.index.tolist(), examples.tolist(), strict=True))
 
@@ -76,9 +77,7 @@ def move_words(run: Run, words: Sequence[str], key: str, typed: bool = False) ->
         return change(run, partial(put, target, pinned))
 
     def put(cluster: int, pinned: bool, editor: Editor) -> None:
-        editor.move(words, editor.add() if cluster == NEW else cluster, pinned)
-        if pinned:
-            editor.learn()
+        editor.tag_words(words, editor.add() if cluster == NEW else cluster, pinned)
 
     with friendly_errors(), st.container(horizontal=True, vertical_alignment="bottom"):
         what = "this word" if len(words) == 1 else f"these {len(words):,} words"
@@ -111,15 +110,17 @@ def undo_button(
     last, known = next(reversed(run.edits.entries), None), remembered(_LastEdit, run.id)
     known.id = last.id if last else None
 
-    def take_back() -> str:
+    def undo() -> str:
         if before:
             before()
-        return "Undone: " + undo(run, known.id)
+        summary = take_back(run, known.id, learn=False)
+        learn_soon(run)
+        return f"Undone: {summary}"
 
     actions.button(
         "Undo",
         f"undo-{key}",
-        take_back,
+        undo,
         Subject.of(run),
         help=plain(last.summary) if last else "There is nothing to undo.",
         icon=":material/undo:",

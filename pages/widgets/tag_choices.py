@@ -14,12 +14,12 @@ from pages.widgets.edit_controls import change_and_learn, commonest_words
 from pages.widgets.state import remembered
 from posmi_core.corpus.text import Text
 from posmi_core.figures.teaching import tag_buttons
-from posmi_core.store.answering import teach
 from posmi_core.store.run import Run
 from posmi_core.support.errors import PosmiError
-from posmi_core.teaching.given import Given
-from posmi_core.teaching.recording import offered_tags
-from posmi_core.teaching.sheets import pinned_word
+from posmi_core.teaching.batches import AnswerBatch
+from posmi_core.teaching.recording import record
+from posmi_core.teaching.sheets import word_to_tag
+from posmi_core.teaching.tag_names import offered_tags
 
 JS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 HINT = "Click any word to correct it."
@@ -78,16 +78,16 @@ def verb_button(verb: str, key: str = "") -> str:
     )
 
 
-def given_by(choice: Choice, run: Run, text: Text) -> Given:
+def answer_of(choice: Choice, run: Run, text: Text) -> AnswerBatch:
     """text: that of the token, which may be new to the run."""
-    given, own = Given(typed=True), run.corpus.text
-    if text is own:
-        given.answers[choice.token] = choice.tag
+    batch, session = AnswerBatch(typed=True), run.session
+    if text.same_as(session.text):
+        batch.answers[choice.token] = choice.tag
     else:
-        given.add_tokens(own, text, np.array([choice.token]), [choice.tag])
+        batch.add_tokens(session.text, text, np.array([choice.token]), [choice.tag])
     if choice.always:
-        given.always[pinned_word(text, choice.token, run.corrections)] = choice.tag
-    return given
+        batch.always[word_to_tag(session, text, choice.token)] = choice.tag
+    return batch
 
 
 def correctable(content: str, key: str, run: Run, text: Text, digest: str = "") -> None:
@@ -97,8 +97,8 @@ def correctable(content: str, key: str, run: Run, text: Text, digest: str = "") 
     """
 
     def correct(choice: Choice) -> str:
-        given = given_by(choice, run, text)
-        return change_and_learn(run, partial(teach, run, given=given)) or "That was answered so."
+        batch = answer_of(choice, run, text)
+        return change_and_learn(run, partial(record, batch=batch)) or "That was answered so."
 
     names, examples = run.cluster_names, commonest_words(run)
     numbers = {str(c): examples[c] for c in sorted(examples) if names[c] == str(c)}

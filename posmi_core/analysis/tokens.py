@@ -8,11 +8,12 @@ from posmi_core.model.model import Model
 
 
 def token_table(model: Model, corpus: Corpus, device: str = "cpu") -> pd.DataFrame:
-    """sentence and token (from 1), word, cluster, label, its probability, gold and unseen."""
+    """Return a row per token: sentence and token (from 1), word, cluster, label, its probability,
+    the gold tag, and whether the word was unseen in training."""
     text, gold, labels, sure = corpus.text, corpus.gold, list[Ints](), []
-    for own, posteriors in model.tagger(device).labelled_blocks(text):
-        labels.append(own)
-        sure.append(posteriors[np.arange(len(own)), own])
+    for best, posteriors in model.tagger(device, corpus=corpus).labelled_blocks(text):
+        labels.append(best)
+        sure.append(posteriors[np.arange(len(best)), best])
     clusters, lengths = np.concatenate(labels, dtype=np.int16), np.diff(text.offsets)
     tags = np.array([*gold.names, None], object)[gold.tags] if gold else [None] * len(text)
     columns = {
@@ -23,6 +24,6 @@ def token_table(model: Model, corpus: Corpus, device: str = "cpu") -> pd.DataFra
         "label": np.array(model.cluster_names, object)[clusters],
         "probability": np.concatenate(sure, dtype=np.float64).clip(max=1),
         "gold": pd.array(tags, dtype="str"),
-        "unseen": (model.vocabulary.ids_of(text.words) < 0)[text.tokens],
+        "unseen": (model.trained.text.ids_of(text.words) < 0)[text.tokens],
     }
     return pd.DataFrame(columns)

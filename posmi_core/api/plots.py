@@ -5,24 +5,24 @@ from typing import Literal, get_args
 import pandas as pd
 import plotly.graph_objects as go
 
-from posmi_core import queries
 from posmi_core.analysis.confusion import Shares
 from posmi_core.analysis.projection import pca
+from posmi_core.api import exploring
 from posmi_core.figures.bias import Scale, bias_figure
 from posmi_core.figures.confusion import confusion_figure
 from posmi_core.figures.curves import CURVES, curve_figure
 from posmi_core.figures.word_map import Colouring, map_figure
 from posmi_core.jobs import projections
-from posmi_core.store import derived
-from posmi_core.store.run import Run
+from posmi_core.model.model import Model
+from posmi_core.store.run import Run, session_of
 from posmi_core.support.errors import PosmiError, quote
 
 
-def plot_training(*runs: Run, measure: str | None = None) -> go.Figure:
+def plot_training(*runs: Run | Model, measure: str | None = None) -> go.Figure:
     """Draw one measure against the training step, a line per run.
 
     Args:
-        runs: The runs.
+        runs: Runs, or models that `fit` has made.
         measure: Such as objective or many_to_one. By default, what the first run optimises.
 
     Returns:
@@ -31,15 +31,19 @@ def plot_training(*runs: Run, measure: str | None = None) -> go.Figure:
     Example:
         >>> figure = posmi.plot_training(run, measure="many_to_one")
     """
-    table = queries.history(runs)
-    own = [n for run in runs for n in run.method.curves if n != "batch_objective" and n in table]
-    measure = measure or (*own, "objective")[0]
+    table = exploring.history(runs)
+    optimised = [
+        n for run in runs for n in run.method.curves if n != "batch_objective" and n in table
+    ]
+    measure = measure or (*optimised, "objective")[0]
     if measure not in CURVES:
         raise PosmiError(f"There is no measure {quote(measure)}. Choose from {', '.join(CURVES)}.")
     return curve_figure(table, measure)
 
 
-def plot_confusion(run: Run, other: Run | None = None, *, shares: Shares = "rows") -> go.Figure:
+def plot_confusion(
+    run: Run | Model, other: Run | Model | None = None, *, shares: Shares = "rows"
+) -> go.Figure:
     """Draw a run's clusters against the gold tags, or against another run's clusters.
 
     Args:
@@ -53,7 +57,7 @@ def plot_confusion(run: Run, other: Run | None = None, *, shares: Shares = "rows
     Example:
         >>> figure = posmi.plot_confusion(run, shares="columns")
     """
-    table = queries.confusion(run, other)
+    table = exploring.confusion(run, other)
     columns = "Gold tag" if other is None else f"Cluster of {other.title}"
     return confusion_figure(
         table.matrix(shares), table.matrix(), table.row_words(), table.cluster_names, columns
@@ -61,7 +65,7 @@ def plot_confusion(run: Run, other: Run | None = None, *, shares: Shares = "rows
 
 
 def plot_map(
-    run: Run,
+    run: Run | Model,
     *,
     words: int = 3_000,
     colour: Colouring = "cluster",
@@ -70,7 +74,7 @@ def plot_map(
     """Draw the commonest words in the plane. A run's first UMAP takes seconds, and is then kept.
 
     Args:
-        run: A run that has a model.
+        run: A run or a model.
         words: How many to draw.
         colour: cluster, gold_tag, count or confidence.
         projection: umap or pca.
@@ -81,15 +85,17 @@ def plot_map(
     Example:
         >>> figure = posmi.plot_map(run, words=100, projection="pca")
     """
-    table = derived.words_of(run).head(words)
+    table = (session := session_of(run)).words.head(words)
     if colour not in table:
         raise PosmiError(f"This run's map cannot be coloured by {quote(colour)}.")
     if projection == "pca":
-        points = pca(derived.word_vectors(run)[:words])
-    else:
+        points = pca(session.word_vectors[:words])
+    elif isinstance(run, Run):
         points = projections.wait_for_umap(run, len(table))
-    table, gold = table.assign(x=points[:, 0], y=points[:, 1]), run.corpus.gold
-    return map_figure(table, colour, gold.names if gold else (), queries.confidence_title(run))
+    else:
+        points = projections.umap_points(session.word_vectors[:words])
+    table, gold = table.assign(x=points[:, 0], y=points[:, 1]), session.corpus.gold
+    return map_figure(table, colour, gold.names if gold else (), exploring.confidence_title(run))
 
 
 def plot_bias(table: pd.DataFrame, *, scale: Scale = "absolute") -> go.Figure:

@@ -2,12 +2,12 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
 from posmi_core.analysis.bias.settings import CONTROL, BiasSettings
+from posmi_core.analysis.curves import Curves
 from posmi_core.corpus.sentences import corpus_from_sentences
 from posmi_core.corpus.text import Corpus
 from posmi_core.experiments import cluster_counts, tables
@@ -19,11 +19,12 @@ from posmi_core.jobs.bias import plan_sweep
 from posmi_core.jobs.progress_bar import follow, progress_bar, wait_for
 from posmi_core.jobs.training import continue_run, start_run
 from posmi_core.methods import DEFAULT_METHOD
+from posmi_core.methods.base import Snapshot
 from posmi_core.model.fitting import fit_plan
 from posmi_core.model.model import Model
 from posmi_core.model.planning import Plan, plan_run
 from posmi_core.store.run import Run
-from posmi_core.store.workspace import Workspace
+from posmi_core.store.workspace import Workspace, WorkspaceLike
 from posmi_core.support.errors import PosmiError
 
 
@@ -58,7 +59,7 @@ def fit(
         settings: Those of the method, such as clusters, seed and effort.
 
     Returns:
-        The model, which gives the labels that `train` would.
+        The model, which gives the labels that `train` would, and remembers its corpus and curves.
 
     Example:
         >>> posmi.fit(corpus, clusters=8, effort="quick").cluster_names[:3]
@@ -66,7 +67,15 @@ def fit(
     """
     plan = _plan(corpus, method, settings, device, threads)
     with progress_bar(method, progress) as update:
-        return fit_plan(plan, lambda now: update(now.step / now.steps, now.phase or "of the steps"))
+        curves = Curves(plan)
+
+        def observe(snapshot: Snapshot) -> None:
+            curves.observe(snapshot)
+            update(snapshot.step / snapshot.steps, snapshot.phase or "of the steps")
+
+        model = fit_plan(plan, observe)
+    model.curves = curves.rows
+    return model
 
 
 def train(
@@ -76,7 +85,7 @@ def train(
     name: str | None = None,
     device: str = "auto",
     threads: int | None = None,
-    workspace: Workspace | None = None,
+    workspace: WorkspaceLike = None,
     progress: bool = True,
     **settings: Any,
 ) -> Run:
@@ -90,7 +99,7 @@ def train(
         name: What to call the run. By default, the method and the settings that were changed.
         device: auto, cpu, cuda or mps.
         threads: By default all cores or one, by method.
-        workspace: Where to store it. By default, where the app looks.
+        workspace: A folder or a `Workspace`. By default, where the app looks.
         progress: Whether to show a bar on standard error.
         settings: Those of the method, such as clusters, seed and effort.
 
@@ -102,10 +111,10 @@ def train(
         'brown clusters=8'
     """
     plan = _plan(corpus, method, settings, device, threads)
-    return wait_for(*start_run(workspace or Workspace(), plan, name), progress=progress)
+    return wait_for(*start_run(Workspace(workspace), plan, name), progress=progress)
 
 
-def resume(run: Run, *, progress: bool = True) -> Run:
+def resume(run: Run | Model, *, progress: bool = True) -> Run:
     """Finish a run that was stopped or interrupted, to the labels of an unbroken one.
 
     Args:
@@ -119,28 +128,9 @@ def resume(run: Run, *, progress: bool = True) -> Run:
         >>> [posmi.resume(run) for run in posmi.Workspace().runs() if run.state == "stopped"]
         []
     """
+    if isinstance(run, Model):
+        raise PosmiError("A model has finished already. Only a stored run can be continued.")
     return wait_for(run, continue_run(run), progress=progress)
-
-
-def load_run(reference: str, workspace: Workspace | None = None) -> Run:
-    """Find a stored run.
-
-    Args:
-        reference: Its id, its name, or the start of its id.
-        workspace: Where to look. By default, where the app does.
-
-    Returns:
-        The run.
-
-    Example:
-        >>> posmi.load_run(run.id) == run
-        True
-    """
-    run = (workspace or Workspace()).run(reference)
-    with suppress(PosmiError):  # a run that cannot be read can still be deleted
-        if run.warning:
-            warnings.warn(run.warning, stacklevel=2)
-    return run
 
 
 def gradient_bias(
@@ -186,7 +176,7 @@ def sweep_clusters(
     counts: Sequence[int] = cluster_counts.USUAL_COUNTS,
     *,
     seeds: int = cluster_counts.USUAL_SEEDS,
-    workspace: Workspace | None = None,
+    workspace: WorkspaceLike = None,
 ) -> pd.DataFrame:
     """Suggest a number of clusters, from quick consensus runs. Gold tags play no part.
 
@@ -194,7 +184,7 @@ def sweep_clusters(
         corpus: The corpus.
         counts: The numbers of clusters to try.
         seeds: How many runs for each.
-        workspace: Where to store them. By default, where the app looks.
+        workspace: A folder or a `Workspace`. By default, where the app looks.
 
     Returns:
         A row per number: clusters, seeds, information (bits), stability (percent) and suggested.
@@ -203,7 +193,7 @@ def sweep_clusters(
         >>> posmi.sweep_clusters(corpus, [4, 8], seeds=2)["clusters"].tolist()
         [4, 8]
     """
-    grid = cluster_counts.plan_sweep(workspace or Workspace(), corpus, counts, seeds)
+    grid = cluster_counts.plan_sweep(Workspace(workspace), corpus, counts, seeds)
     cells = run_grid(grid, LocalProcesses(), progress=False)
     if len(errors := cells["error"].dropna()):
         raise PosmiError(errors.iloc[0])
@@ -221,7 +211,7 @@ def experiment(
     scheduler: str | None = None,
     workers: int | None = None,
     device: str = "auto",
-    workspace: Workspace | None = None,
+    workspace: WorkspaceLike = None,
     progress: bool = True,
     **settings: Any,
 ) -> pd.DataFrame:
@@ -237,7 +227,7 @@ def experiment(
         scheduler: The address of a Dask cluster. By default, cells train on this machine.
         workers: How many cells train at once. By default, one per core.
         device: Where local cells train: auto, cpu, cuda or mps.
-        workspace: Where to store the runs. By default, where the app looks.
+        workspace: A folder or a `Workspace`. By default, where the app looks.
         progress: Whether to show a bar on standard error.
         settings: Each applies to the methods that have it. A list gives a row for each value.
 
@@ -255,7 +245,7 @@ def experiment(
     draft = draft_experiment([corpora] if isinstance(corpora, Corpus) else corpora, design, device)
     for notice in draft.notices:
         warnings.warn(notice, stacklevel=2)
-    workspace = workspace or Workspace()
+    workspace = Workspace(workspace)
     grid = draft.joined_by([workspace.run(run.id) for run in imported]).store(workspace)
     cells = with_imported_runs(grid, run_grid(grid, executor, progress))
     summary = tables.summarise(cells)

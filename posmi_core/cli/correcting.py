@@ -23,7 +23,7 @@ def _pair(flag: str, text: str, word_first: bool) -> tuple[str, str]:
     """A word may hold an equals sign, and so may a new name."""
     left, equals, right = text.rpartition("=") if word_first else text.partition("=")
     if not equals or not left or (word_first and not right):
-        shape = "WORD=CLUSTER" if word_first else "CLUSTER=NAME"
+        shape = "WORD=TAG" if word_first else "CLUSTER=NAME"
         raise PosmiError(f"{flag} takes {shape}, not {quote(text)}.")
     return left, right
 
@@ -34,12 +34,12 @@ def edit(
     add: Annotated[list[str] | None, _many("NAME", "Add an empty cluster.")] = None,
     split: Annotated[list[str] | None, _many("CLUSTER", "Split a cluster in two.")] = None,
     merge: Annotated[list[str] | None, _many("A,B", "Merge clusters into the first.")] = None,
-    move: Annotated[list[str] | None, _many("WORD=CLUSTER", "Move a word.")] = None,
-    pin: Annotated[list[str] | None, _many("WORD=CLUSTER", "Move it, and keep it there.")] = None,
+    move: Annotated[list[str] | None, _many("WORD=TAG", "Tag a word, and no other.")] = None,
+    pin: Annotated[list[str] | None, _many("WORD=TAG", "Tag it; similar words follow.")] = None,
     undo: Annotated[bool, Option("--undo", help="Take back the last command's edits.")] = False,
     json: o.Json = False,
 ) -> None:
-    """Correct a run, and list its edits. CLUSTER is a number or a name."""
+    """Correct a run, and list its edits. CLUSTER and TAG are a number or a name."""
     found, changes = posmi.load_run(run), any((name, add, split, merge, move, pin))
     if undo and changes:
         raise PosmiError("Give --undo alone.")
@@ -106,16 +106,15 @@ def import_(
     file: Annotated[str, Argument(metavar="FILE")],
     corpus: Annotated[
         list[str] | None,
-        Option(metavar="FILE", help="The corpus that another tool's labels are for."),
+        Option(metavar="FILE", help="The corpus for a model, or for another tool's labels."),
     ] = None,
     reading: ReadingFlags = NO_FLAGS,
     json: o.Json = False,
 ) -> None:
-    """Take in a run that posmi exported, a Brown paths file, or a label for each token."""
+    """Take in an exported run or model, a Brown paths file, or a label for each token."""
     from posmi_core.store.importing import take_in
 
-    own = reading.read(corpus) if corpus else None
-    run, notice = take_in(file, own, posmi.Workspace())
+    run, notice = take_in(file, reading.read(corpus) if corpus else None, posmi.Workspace())
     if notice:
         print(notice, file=sys.stderr)
     print_outcome(run, json)

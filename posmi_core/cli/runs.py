@@ -55,17 +55,17 @@ def train(
         print(notice, file=sys.stderr)
     print_outcome(wait_for(run, job, progress=not quiet), json)
     if plan.method.universal_tags and run.has_model and not quiet:
-        from posmi_core.store.suggestions import trust_of
+        from posmi_core.teaching.suggestions import trust_of
 
-        print(trust_of(run).warning, file=sys.stderr)
+        print(trust_of(run.session).warning, file=sys.stderr)
 
 
 def marks(run: "Run | Model") -> dict[str, bool]:
     from posmi_core.model.marks import EDITED, OTHER_LANGUAGES, OUTSIDE_TEXT, WEAKLY_SUPERVISED
 
-    own = run.marks + (OUTSIDE_TEXT,) * (OTHER_LANGUAGES in run.marks)
+    found = run.marks + (OUTSIDE_TEXT,) * (OTHER_LANGUAGES in run.marks)
     known = OUTSIDE_TEXT, OTHER_LANGUAGES, WEAKLY_SUPERVISED, EDITED
-    return {mark.replace(" ", "_"): mark in own for mark in known}
+    return {mark.replace(" ", "_"): mark in found for mark in known}
 
 
 def _method_fields(run: "Run", as_json: bool) -> dict[str, Any]:
@@ -80,7 +80,7 @@ def print_outcome(run: "Run", as_json: bool) -> None:
         "name": run.name,
         **_method_fields(run, as_json),
         "state": record.state,
-        "clusters": run.settings.clusters,
+        "clusters": len(run.first_names),
         "device": record.device,
         "seconds": record.seconds,
     }
@@ -160,10 +160,10 @@ def runs(json: o.Json = False) -> None:
             **_method_fields(run, json),
             "state": run.state,
             "corpus": names.get((record := run.record).corpus),
-            "clusters": record.settings["clusters"],
-            "accuracy": run.scores.get("accuracy"),
-            "many_to_one": run.scores.get("many_to_one"),
-            "v_measure": run.scores.get("v_measure"),
+            "clusters": len(record.names or ()) or record.settings["clusters"],
+            "accuracy": (scores := run.scores).get("accuracy"),
+            "many_to_one": scores.get("many_to_one"),
+            "v_measure": scores.get("v_measure"),
             "seconds": record.seconds,
             "name": run.name,
         }

@@ -46,15 +46,15 @@ def tag(
     reading: ReadingFlags = NO_FLAGS,
 ) -> None:
     """Print each token of a file with its cluster."""
-    from posmi_core.queries import has_universal_tags, label_text, model_of
+    from posmi_core.store.run import session_of
 
     check_upos(to, upos)
-    found = open_run_or_model(run)
-    corpus = reading.read(files, model_of(found).splitting)
+    session = session_of(open_run_or_model(run))
+    corpus = reading.read(files, session.trained.splitting)
     with working("Tagging"):
-        labels = label_text(found, corpus.text, resolve_device(device))
-    names = found.cluster_names
-    upos = fills_upos(labels, names, has_universal_tags(found), upos)
+        labels = session.labels_of(corpus, resolve_device(device))
+    names = session.names
+    upos = fills_upos(labels, names, session.trained.method.universal_tags, upos)
     print_sentences(write_tagged(corpus, labels, names, to, upos), corpus.text.sentence_count)
 
 
@@ -69,20 +69,21 @@ def evaluate(
     json: o.Json = False,
 ) -> None:
     """Score a run against gold tags: percentages, and variation of information in bits."""
-    from posmi_core.queries import all_scores, model_of
+    from posmi_core.store.run import session_of
+    from posmi_core.teaching.tables import all_scores
 
     if not files and reading.given().keys() - {"encoding", "word_characters"}:
         raise PosmiError("Flags such as --format, --tier and --tag-column need a FILE to apply to.")
-    found = open_run_or_model(run)
-    corpus = reading.read(files, model_of(found).splitting) if files else None
+    session = session_of(found := open_run_or_model(run))
+    corpus = reading.read(files, session.trained.splitting) if files else None
     with working("Scoring"):
-        scores = all_scores(found, corpus, resolve_device(device))
+        scores = all_scores(session, corpus, resolve_device(device))
     print_fields(scores | {mark: True for mark, on in marks(found).items() if on}, json)
 
 
 def references(run: o.RunReference, json: o.Json = False) -> None:
     """List plain accuracies to judge a run by: of tagging some sentences by hand, and of chance."""
-    from posmi_core.queries import references
+    from posmi_core.api.exploring import references
 
     found = posmi.load_run(run)
     if found.corpus.gold is None:

@@ -1,6 +1,5 @@
 """The table of what a run can be taken away as. Each export obeys the run's edits."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -9,6 +8,7 @@ from posmi_core.corpus.formats.writers import check_upos
 from posmi_core.support.errors import PosmiError, quote
 
 if TYPE_CHECKING:
+    from posmi_core.model.model import Model
     from posmi_core.store.run import Run
 
 
@@ -65,43 +65,10 @@ EXPORTS = {
 }
 
 
-def export_chunks(run: "Run", to: str, upos: bool | None = None) -> Iterable[bytes]:
+def export_chunks(run: "Run | Model", to: str, upos: bool | None = None) -> Iterable[bytes]:
     from posmi_core.exports.writers import WRITERS, tagged
 
     if to not in EXPORTS:
         raise PosmiError(f"There is no export {quote(to)}. Choose from {', '.join(EXPORTS)}.")
     check_upos(to, upos)
     return WRITERS[to](run) if upos is None or to != "conllu" else tagged(run, "conllu", upos)
-
-
-def export(
-    run: "Run", to: str, file: str | os.PathLike[str] | None = None, *, upos: bool | None = None
-) -> bytes:
-    """Take a run away in one of several forms, each of which obeys its edits.
-
-    Args:
-        run: A run that has a model.
-        to: lexicon, xlsx, tsv, conllu, paths, vectors, report, model, spacy or run.
-        file: Where to write it as well. If that fails, a file that was there stays as it was.
-            For spacy it is a folder, unless its name ends in .zip.
-        upos: Whether CoNLL-U gets the labels as UPOS, and not XPOS. By default, for `universal`.
-
-    Returns:
-        The export's bytes. Those of spacy are a zip.
-
-    Example:
-        >>> posmi.export(run, "lexicon").decode("utf-8-sig").split(",")[:3]
-        ['word', 'count', 'cluster']
-    """
-    from posmi_core.exports import spacy
-    from posmi_core.support.disk import write_output
-
-    folder = file if to == "spacy" and not str(file).lower().endswith(".zip") else None
-    if folder is not None:
-        spacy.check_folder(folder)
-    data = b"".join(export_chunks(run, to, upos))
-    if folder is not None:
-        spacy.unzip(data, folder)
-    elif file is not None:
-        write_output(file, [data])
-    return data

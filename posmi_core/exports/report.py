@@ -7,8 +7,9 @@ from posmi_core.figures.cards import STYLE, card_body, card_heading
 from posmi_core.figures.curves import CURVES
 from posmi_core.figures.markup import cluster_chip, isolated
 from posmi_core.model.corrections import Corrections
-from posmi_core.store.derived import lexicon_of
-from posmi_core.store.run import Run
+from posmi_core.model.marks import as_mark
+from posmi_core.model.model import Model
+from posmi_core.store.run import Run, session_of
 
 MOST_WORDS = 200
 PAGE_STYLE = """
@@ -40,46 +41,45 @@ def _placed_words(corrections: Corrections) -> str:
     return f"<h2>Pinned and moved words</h2>{rows}" * bool(groups)
 
 
-def report(run: Run) -> str:
-    lexicon, record, corpus = lexicon_of(run), run.record, run.corpus
-    text, settings = (
-        corpus.text,
-        ", ".join(f"{k}={v}" for k, v in record.settings.items() if v is not None),
+def report(source: Run | Model) -> str:
+    session = session_of(source)
+    lexicon, corpus, text = session.lexicon, session.corpus, session.text
+    settings = ", ".join(
+        f"{k}={v}" for k, v in source.settings.model_dump().items() if v is not None
     )
-    facts = [
-        (
-            "Corpus",
-            f"{isolated(corpus.name)}: {len(text):,} tokens, {len(text.words):,} word types",
-        ),
-        ("Method", f"{'a refit by ' * bool(record.parent)}{record.method}{run.mark}, {run.state}"),
-        ("Settings", isolated(settings, 1_000)),
-        ("Trained", f"{record.created:%Y-%m-%d}, in {record.seconds:,.0f} s"),
-    ]
-    if answers := run.corrections.answer_count:
+    method = source.method.name + as_mark(source.marks)
+    sizes = f"{len(text):,} tokens, {len(text.words):,} word types"
+    facts = [("Corpus", f"{isolated(corpus.name)}: {sizes}")]
+    if isinstance(source, Run):
+        record = source.record
+        method = f"{'a refit by ' * bool(record.parent)}{method}, {source.state}"
+        facts.append(("Trained", f"{record.created:%Y-%m-%d}, in {record.seconds:,.0f} s"))
+    facts += [("Method", method), ("Settings", isolated(settings, 1_000))]
+    if answers := session.corrections.answer_count:
         facts.append(("Answers", f"{answers:,}"))
-    if estimate := run.estimate():
-        facts.append(("Spot check", str(estimate)))
-    for name, value in run.scores.items():
+    if session.estimate:
+        facts.append(("Spot check", str(session.estimate)))
+    for name, value in session.scores.items():
         if curve := CURVES.get(name):
             facts.append(
                 (curve.title, f"{value:.1f}%" if curve.unit == "%" else f"{value:.2f} bits")
             )
     cards = []
-    for cluster in run.clusters_in_use():
+    for cluster in session.clusters_in_use:
         card, words = lexicon.card(cluster), lexicon.table["word"][lexicon.clusters == cluster]
         cards.append(
             f"<section>{cluster_chip(cluster, lexicon.names)} {card_heading(card)}{card_body(card)}"
             f"<details><summary>Its {min(len(words), MOST_WORDS)} commonest words</summary>"
             f"{' · '.join(map(isolated, words[:MOST_WORDS]))}</details></section>"
         )
-    edits = "".join(f"<li>{isolated(entry.summary, 1_000)}</li>" for entry in run.edits.entries)
+    edits = "".join(f"<li>{isolated(entry.summary, 1_000)}</li>" for entry in session.log.entries)
     parts = [
         '<!doctype html><html lang="en"><head><meta charset="utf-8"><title>posmi report</title>',
         '<meta name="viewport" content="width=device-width">',
         f"<style>{PAGE_STYLE}{STYLE}</style></head>",
-        f"<body><h1>{isolated(run.title, 200)}</h1>{_rows(facts)}",
+        f"<body><h1>{isolated(source.title, 200)}</h1>{_rows(facts)}",
         f"<h2>Clusters</h2><main>{''.join(cards)}</main>",
-        _placed_words(run.corrections),
+        _placed_words(session.corrections),
         f"<h2>Edits</h2><ol>{edits}</ol>" * bool(edits),
         f'<p class="posmi-quiet">Written by posmi {__version__}.</p></body></html>\n',
     ]

@@ -1,64 +1,77 @@
 """A function for each export."""
 
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from posmi_core import queries
 from posmi_core.analysis.tables import to_csv, to_xlsx
 from posmi_core.corpus.formats.writers import Output, fills_upos, write_tagged
 from posmi_core.exports.report import report
 from posmi_core.exports.spacy import zipped_pipeline
+from posmi_core.model.model import Model
 from posmi_core.store import archives
-from posmi_core.store.derived import word_vectors, words_of
-from posmi_core.store.run import Run
+from posmi_core.store.creation import new_run
+from posmi_core.store.importing import store_session
+from posmi_core.store.layout import Layout
+from posmi_core.store.run import Run, session_of
+from posmi_core.teaching.session import Session
+from posmi_core.teaching.tables import cluster_table, lexicon_table
 
 
-def tagged(run: Run, to: Output, upos: bool | None = None) -> Iterator[bytes]:
-    labels, names = run.labels(), run.cluster_names
-    upos = fills_upos(labels, names, queries.has_universal_tags(run), upos)
-    return map(str.encode, write_tagged(run.corpus, labels, names, to, upos))
+def tagged(source: Run | Model, to: Output, upos: bool | None = None) -> Iterator[bytes]:
+    session = session_of(source)
+    upos = fills_upos(session.labels, session.names, source.method.universal_tags, upos)
+    return map(str.encode, write_tagged(session.corpus, session.labels, session.names, to, upos))
 
 
-def _paths(run: Run) -> Iterator[bytes]:
+def _paths(session: Session) -> Iterator[bytes]:
     """As Liang's program writes them: by bit string, then from the commonest word."""
     from posmi_core.methods.rivals.brown import bit_strings
 
-    words = queries.lexicon(run) if run.corrections.moves else words_of(run)
+    words = lexicon_table(session) if session.corrections.moves else session.words
     clusters = words["cluster"].to_numpy()
-    labels = clusters[run.corpus.text.tokens]
+    labels = clusters[session.text.tokens]
     labels = np.append(labels, np.setdiff1d(clusters, labels))  # some may have only pinned words
-    bits = [path or "0" for path in bit_strings(labels, len(run.cluster_names))]
+    bits = [path or "0" for path in bit_strings(labels, len(session.names))]
     rows = words.assign(bits=np.array(bits)[clusters]).sort_values("bits", kind="stable")
     for path, word, count in zip(rows["bits"], rows["word"], rows["count"], strict=True):
         yield f"{path}\t{word}\t{count}\n".encode()
 
 
-def _vectors(run: Run) -> Iterator[bytes]:
+def _vectors(session: Session) -> Iterator[bytes]:
     """The format has no spaces in a word, so they become underscores."""
-    vectors = word_vectors(run)
+    vectors = session.word_vectors
     yield "{} {}\n".format(*vectors.shape).encode()
     numbers = " %.4f" * vectors.shape[1]
-    for word, vector in zip(run.corpus.text.words, vectors, strict=True):
+    for word, vector in zip(session.text.words, vectors, strict=True):
         yield f"{'_'.join(word.split()) or '_'}{numbers % tuple(vector.tolist())}\n".encode()
 
 
-def _archive(run: Run) -> Iterator[bytes]:
-    run.stored_state(), run.labels(), run.confidence()  # which say so if any is absent or damaged
-    yield archives.pack(run)
+def _workbook(session: Session) -> bytes:
+    return to_xlsx({"Words": lexicon_table(session), "Clusters": cluster_table(session)})
 
 
-WRITERS: dict[str, Callable[[Run], Iterable[bytes]]] = {
-    "lexicon": lambda run: [to_csv(queries.lexicon(run))],
-    "xlsx": lambda run: [
-        to_xlsx({"Words": queries.lexicon(run), "Clusters": queries.clusters(run)})
-    ],
-    "tsv": lambda run: tagged(run, "tsv"),
-    "conllu": lambda run: tagged(run, "conllu"),
-    "paths": _paths,
-    "vectors": _vectors,
-    "report": lambda run: [report(run).encode()],
-    "model": lambda run: [run.model().to_bytes()],
-    "spacy": lambda run: [zipped_pipeline(run)],
-    "run": _archive,
+def _archive(source: Run | Model) -> bytes:
+    """A model becomes a run in a temporary workspace, since an archive is a run's folder."""
+    if isinstance(source, Run):
+        source.stored_state(), source.labels()  # which say so if any array is absent or damaged
+        return archives.pack(source)
+    with TemporaryDirectory() as folder:
+        run = new_run(Layout(Path(folder)))
+        return archives.pack(store_session(run, session_of(source), source.name))
+
+
+WRITERS: dict[str, Callable[[Run | Model], Iterable[bytes]]] = {
+    "lexicon": lambda source: [to_csv(lexicon_table(session_of(source)))],
+    "xlsx": lambda source: [_workbook(session_of(source))],
+    "tsv": lambda source: tagged(source, "tsv"),
+    "conllu": lambda source: tagged(source, "conllu"),
+    "paths": lambda source: _paths(session_of(source)),
+    "vectors": lambda source: _vectors(session_of(source)),
+    "report": lambda source: [report(source).encode()],
+    "model": lambda source: [session_of(source).new_model().to_bytes()],
+    "spacy": lambda source: [zipped_pipeline(source)],
+    "run": lambda source: [_archive(source)],
 }

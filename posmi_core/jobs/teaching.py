@@ -1,94 +1,112 @@
 """Learning from a run's answers in the background, so that the next question need not wait."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 import pandas as pd
 
 from posmi_core.model.estimate import Estimate
-from posmi_core.store.asking import Question, best_questions
-from posmi_core.store.lessons import lesson_key
+from posmi_core.store.editing import save_scores
 from posmi_core.store.run import Revision, Run
 from posmi_core.support.errors import PosmiError, explain
 from posmi_core.support.job_pool import JOBS, Job, Pool
-from posmi_core.teaching.changes import Labelling, describe_change
+from posmi_core.teaching.changes import describe_change
+from posmi_core.teaching.estimate_curve import estimate_curve
+from posmi_core.teaching.labelling import Labelling
+from posmi_core.teaching.questions import Question, best_questions
+from posmi_core.teaching.session import Session
 
 POOL = Pool("teaching", 2, urgent=True)  # so that no training keeps it waiting
 QUESTIONS = 30
 
 
-class Standing(NamedTuple):
-    """A run, as it was at some revision."""
+def learn_soon(run: Run) -> Job:
+    """Learn from answers that were stored without waiting for that, and store the scores."""
+
+    def work(job: Job) -> None:
+        done = None
+        while not job.stopping and (revision := run.revision) != done:
+            save_scores(run)
+            done = revision
+
+    return JOBS.submit(run.job_key("learning"), work, pool=POOL)
+
+
+class TeachingStatus(NamedTuple):
+    """What the Teach page shows of a run, as it was at some revision."""
 
     revision: Revision
-    labelling: Labelling
-    change: str  # since the standing before
+    session: Session
+    change: str  # what happened to the labels since the status before
     questions: list[Question]
     estimate: Estimate | None
 
 
-class Follower:
-    """Nothing here is stored, and all of it may be behind the run's log."""
+class StatusUpdater:
+    """Keeps a run's status and curve up to date. Both may be behind the run's log."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self.standing: Standing | None = None
+        self.status: TeachingStatus | None = None
         self.curve: tuple[Revision, pd.DataFrame] | None = None
-        self._failed: tuple[Revision, str] | None = None
+        self._curve_labellings: dict[str, Labelling] = {}
+        self._failure: tuple[Revision, str] | None = None
 
-    def catch_up(self, pending: Collection[int] = (), curve: bool = False) -> Job | None:
-        """The job that is doing so, unless all is up to date. Call it again when that has ended.
+    def update(self, pending: Collection[int] = (), curve: bool = False) -> Job | None:
+        """Return the job that is doing so, or None if all is current. Call again when it ends.
 
         pending: the positions that are being asked about. curve: whether that is wanted too.
         """
         revision = self._run.revision
-        if self._failed and self._failed[0] == revision:
-            (_, cause), self._failed = self._failed, None
+        work: Callable[[Revision, Session], None]
+        if self._failure and self._failure[0] == revision:
+            (_, cause), self._failure = self._failure, None
             raise PosmiError(cause)
-        curve = curve and bool(revision.edits().corrections.checks)
-        if not (self.standing and self.standing.revision == revision):
-            work = partial(self._learn, pending)
-        elif curve and not (self.curve and self.curve[0] == revision):
-            work = partial(self._draw_curve)
+        if not (self.status and self.status.revision == revision):
+            work = partial(self._update_status, pending)
+        elif curve and self.status.estimate and not (self.curve and self.curve[0] == revision):
+            work = self._update_curve
         else:
             return None
 
         def attempt(job: Job) -> None:
             job.end_if_stopping()
             try:
-                work(revision)
+                work(self._run.revision, self._run.session)  # which may have changed in the queue
             except Exception as error:
-                self._failed = revision, explain(error)
+                self._failure = revision, explain(error)
                 raise
 
         return JOBS.submit(self._run.job_key("teaching"), attempt, pool=POOL)
 
-    def _learn(self, pending: Collection[int], revision: Revision) -> None:
-        run, corrections, before = self._run, revision.edits().corrections, self.standing
-        estimate = run.tutor.estimate(corrections) if corrections.checks else None
-        labelling = Labelling(corrections, run.labels_under(corrections))
-        change = ""
+    def _update_status(
+        self, pending: Collection[int], revision: Revision, session: Session
+    ) -> None:
+        before, change = self.status, ""
         if before:  # which the page can show while the next questions are being chosen
-            same = lesson_key(before.labelling.corrections) == lesson_key(corrections)
-            change = "" if same else describe_change(before.labelling, labelling)
-            steps = len(revision.edits().log.entries) - len(before.revision.edits().log.entries)
+            if not (same_labels := session.key == before.session.key):
+                change = describe_change(before.session, session)
+            steps = len(session.log.entries) - len(before.session.log.entries)
             if change and steps > 1:
                 change = f"Over the last {steps} steps, {change[0].lower()}{change[1:]}"
-            self.standing = Standing(revision, labelling, change, before.questions, estimate)
-            if same:
+            self.status = TeachingStatus(
+                revision, session, change, before.questions, session.estimate
+            )
+            if same_labels:
                 return
-        questions = best_questions(run, corrections, QUESTIONS, pending=pending)
-        self.standing = Standing(revision, labelling, change, questions, estimate)
+        questions = best_questions(session, QUESTIONS, pending=pending)
+        self.status = TeachingStatus(revision, session, change, questions, session.estimate)
 
-    def _draw_curve(self, revision: Revision) -> None:
-        self.curve = revision, self._run.tutor.curve(revision.edits().corrections)
+    def _update_curve(self, revision: Revision, session: Session) -> None:
+        self.curve = revision, estimate_curve(session, self._curve_labellings)
 
 
-def follower(run: Run) -> Follower:
-    return _follower(run, run.checkpoint()["step"])
+def status_updater(run: Run) -> StatusUpdater:
+    """Return the one that all tabs share."""
+    return _status_updater(run, run.checkpoint()["step"])
 
 
 @lru_cache(maxsize=4)
-def _follower(run: Run, step: int) -> Follower:
-    return Follower(run)
+def _status_updater(run: Run, step: int) -> StatusUpdater:
+    return StatusUpdater(run)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
 from importlib import import_module
 
 from filelock import BaseFileLock
@@ -14,7 +13,6 @@ from posmi_core.model.planning import Plan
 from posmi_core.numerics.devices import taking_turns
 from posmi_core.store.corpora import load_vectors
 from posmi_core.store.creation import create_run, reopen_run
-from posmi_core.store.derived import remember
 from posmi_core.store.recorder import Recorder, set_fields
 from posmi_core.store.records import STOP, RunState
 from posmi_core.store.run import Run
@@ -48,7 +46,7 @@ def _submit(run: Run, lock: BaseFileLock, plan: Plan | None) -> Job:
 def train_unlocked(run: Run, stopping: Callable[[], bool], plan: Plan | None = None) -> None:
     """For whoever has the run to itself, or works for the holder of its lock.
 
-    plan: the run's own, if that is still in memory.
+    plan: the run's, if that is still in memory.
     """
 
     def told_to_stop() -> bool:
@@ -86,7 +84,7 @@ def _train(run: Run, stopping: Callable[[], bool], plan: Plan | None) -> RunStat
         return "stopped"
     set_fields(run, state="running")
     plan = plan or _stored_plan(run)
-    plan = replace(plan, resources=replace(plan.resources, remember=partial(remember, run)))
+    plan = replace(plan, resources=replace(plan.resources, remember=run.corpus_cache.array))
     plan.method.load()  # so that the clock does not count its import
     if not plan.method.own_vectors:
         import_module("sklearn.utils.extmath")  # nor that of the SVD, which it is about to need

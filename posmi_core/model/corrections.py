@@ -1,40 +1,44 @@
-"""What a list of edits makes of a model's clusters."""
+"""What a list of edits adds up to: the clusters' names, and the tags of tokens and words."""
 
-from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
-from functools import cache, partial
-from typing import Any, NamedTuple, TypeVar
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any, TypeVar
 
 import numpy as np
 
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.formats.reader import NO_TAG
-from posmi_core.corpus.text import Floats, Ints, Text
-from posmi_core.methods.tagger import Tagger
+from posmi_core.corpus.text import Floats, Ints
 from posmi_core.model.edits import (
     Add,
-    Answers,
+    AlreadyLearned,
     Checks,
     Edit,
     Forget,
     Learn,
-    Listing,
+    ListWords,
     Merge,
-    Move,
     Name,
     Split,
+    TagTokens,
+    TagWords,
 )
-from posmi_core.spelling.case import opening_positions
 from posmi_core.support import limits
 from posmi_core.support.errors import PosmiError, quote
 
-__all__ = ["Edit", "Merge", "Move"]
-
 MAX_NAME_LENGTH = 40
 T = TypeVar("T", bound=int | str)
-Route = tuple[int, ...]  # for each of the model's clusters, the edited one
+
+Route = tuple[int, ...]
+"""For each cluster of the trained model, the edited cluster that its tokens go to.
+
+Merges change every word's route. A word that was split off or tagged has a route of its own.
+"""
 
 
 def checked_name(name: str, cluster: int) -> str:
+    """Return a name for the cluster in its normal form, or refuse it. Empty gives its number."""
     name = " ".join(normalise(name).split()) or str(cluster)
     if len(name) > MAX_NAME_LENGTH or any(character < " " for character in name):
         raise PosmiError(f"A cluster's name needs 1 to {MAX_NAME_LENGTH} visible characters.")
@@ -46,78 +50,80 @@ def checked_name(name: str, cluster: int) -> str:
 
 
 def cluster_title(cluster: int, name: str) -> str:
-    """Its number, and its name if it has one."""
+    """Return a cluster's number, followed by its name if it has one."""
     return " ".join(dict.fromkeys([str(cluster), name]))
 
 
-class Casing(NamedTuple):
-    """What a training text shows of capitals."""
-
-    known: Container[str]  # its words
-    proper: Collection[str]  # those that are mostly capitalised within a sentence too, as names are
-
-
 class Corrections:
-    """A merged cluster's number is never used again, so no number changes its meaning."""
+    """The state after some edits. It knows no text: `decoding` applies it to one.
 
-    def __init__(
-        self,
-        names: Sequence[str],
-        edits: Iterable[Edit] = (),
-        casing: Callable[[], Casing] = lambda: Casing((), ()),
-    ) -> None:
-        """casing: called only when it is needed, since it may take a pass over a corpus."""
-        self.first_names, self.names, self.casing = tuple(names), list(names), cache(casing)
+    A merged cluster's number is never used again, so no number changes its meaning.
+    """
+
+    def __init__(self, names: Sequence[str], edits: Iterable[Edit] = ()) -> None:
+        self.first_names, self.names = tuple(names), list(names)
         self.edits: list[Edit] = []
-        self.moves: dict[str, int] = {}  # the words that were moved or pinned, and where to
-        self.pins: set[str] = set()
         self.merged: dict[int, int] = {}  # each cluster that is gone, and where its words went
-        self.answers: dict[int, int] = {}  # by position in the corpus
+        self.answers: dict[int, int] = {}  # the clusters of tokens, by position in the corpus
         self.elsewhere: dict[tuple[str, ...], dict[int, int]] = {}  # the same, in other sentences
+        self.moves: dict[str, int] = {}  # the clusters of tagged words
+        self.pins: set[str] = set()  # those of the tagged words that others learn from
+        self.listed: dict[str, list[int]] = {}  # a dictionary's entries
         self.checks: dict[int, int | str] = {}
-        self.listed: dict[str, list[int]] = {}
-        self.learning = False  # from pins alone
-        self._usual: Route = tuple(range(len(names)))
-        self._routes: dict[str, Route] = {}
+        self.word_routes: dict[str, Route] = {}  # of the words that do not take the usual one
+        self.learns_from_pins = False
+        self.from_file = AlreadyLearned(other_answers=0, replaced=[])
+        self._usual_route: Route = tuple(range(len(names)))
+        self._has_new_answers = False  # since any `AlreadyLearned`
         for edit in edits:
             self.apply(edit)
 
     @property
     def clusters(self) -> list[int]:
+        """All but the merged ones."""
         return [cluster for cluster in range(len(self.names)) if cluster not in self.merged]
 
     @property
     def answer_count(self) -> int:
-        """Of tokens, and of words in a dictionary."""
-        return len(self.answers) + len(self.listed) + sum(map(len, self.elsewhere.values()))
+        """How many tokens are answered, and how many words a dictionary lists, in all."""
+        tokens = len(self.answers) + sum(map(len, self.elsewhere.values()))
+        return tokens + len(self.listed) + self.from_file.other_answers
 
     @property
     def taught(self) -> bool:
-        """Whether there is anything to learn from."""
-        return bool(self.answer_count or (self.learning and self.pins))
+        """Whether there is anything that the trained model has yet to learn."""
+        pins = self.learns_from_pins and self.pins
+        return self._has_new_answers and bool(self.answer_count or pins)
 
     def taught_clusters(self) -> set[int]:
-        """Those that an answer, a dictionary's entry, a pin or a move has used."""
+        """Return the clusters that any token or word has been given."""
         tables: list[dict[Any, int]] = [self.answers, self.moves, *self.elsewhere.values()]
         listed = {cluster for clusters in self.listed.values() for cluster in clusters}
         return listed.union(*(table.values() for table in tables))
 
-    def answer_edits(self) -> Iterator[Edit]:
-        """The fewest that give its answers, checks and dictionary."""
-        for sentence, own in [((), self.answers), *self.elsewhere.items()]:
-            if own:
-                yield Answers(
-                    positions=[*own], clusters=[*own.values()], sentence=[*sentence] or None
-                )
+    def cluster_edits(self) -> list[Edit]:
+        """Return the edits that are about clusters, and not about tokens or words."""
+        return [edit for edit in self.edits if isinstance(edit, Name | Merge | Add | Split)]
+
+    def inheritance(self) -> Iterator[Edit]:
+        """Yield the edits that tell a new model, which has these names, all that was said."""
+        yield from (Merge(cluster=old, into=new) for old, new in self.merged.items())
+        yield from self.word_edits(self.pins, pinned=True)
+        for sentence, answers in [((), self.answers), *self.elsewhere.items()]:
+            if answers:
+                words = [*sentence] or None
+                yield TagTokens(positions=[*answers], clusters=[*answers.values()], sentence=words)
         if self.checks:
             yield Checks(positions=[*self.checks], tags=[*self.checks.values()])
         if self.listed:
-            yield Listing(words=self.listed)
+            yield ListWords(words=self.listed)
 
-    def unmoved(self) -> "Corrections":
-        """With only the edits that are about clusters."""
-        edits = (edit for edit in self.edits if isinstance(edit, Name | Merge | Add | Split))
-        return Corrections(self.first_names, edits, self.casing)
+    def word_edits(self, words: Iterable[str], pinned: bool) -> list[TagWords]:
+        """Return edits that give some of the tagged words their present clusters again."""
+        by_cluster = defaultdict[int, list[str]](list)
+        for word in sorted(words):
+            by_cluster[self.moves[word]].append(word)
+        return [TagWords(cluster=c, words=group, pinned=pinned) for c, group in by_cluster.items()]
 
     def name_of(self, tag: int | str) -> str:
         return tag if isinstance(tag, str) else self.names[tag]
@@ -126,7 +132,7 @@ class Corrections:
         return cluster_title(cluster, self.names[cluster])
 
     def find(self, reference: str | int) -> list[int]:
-        """The cluster with a number, or all those with a name."""
+        """Return the cluster with a number, or all those with a name. It is an error if none."""
         if not isinstance(reference, str):  # a tag or a bit string can look like a number
             return [self._existing(int(reference))]
         key = " ".join(normalise(reference).split())
@@ -151,48 +157,51 @@ class Corrections:
         return PosmiError(f"There is no cluster {quote(reference)}. The clusters are {listed}.")
 
     def apply(self, edit: Edit) -> None:
-        self._apply(edit)
+        match edit:
+            case Name():
+                self.names[edit.cluster] = checked_name(edit.name, self._existing(edit.cluster))
+            case Add():
+                limits.check_limit(len(self.names) + 1, limits.MAX_CLUSTERS, "clusters")
+                self.names.append(str(len(self.names)))
+            case Merge() | Split():
+                self._redirect(edit, self._existing(edit.cluster), self._existing(edit.into))
+            case TagTokens():
+                self._tag_tokens(edit)
+            case TagWords():
+                route = (self._existing(edit.cluster),) * len(self._usual_route)
+                self.word_routes |= dict.fromkeys(edit.words, route)
+                self.moves |= dict.fromkeys(edit.words, edit.cluster)
+                (self.pins.update if edit.pinned else self.pins.difference_update)(edit.words)
+                self._has_new_answers |= edit.pinned
+            case ListWords():
+                entries = edit.words.items()
+                self.listed |= {w: [*map(self._existing, tags)] for w, tags in entries if tags}
+            case Forget():
+                self._forget(edit.words)
+            case Learn():
+                self.learns_from_pins = True
+            case Checks():
+                self._set(self.checks, edit.positions, edit.tags)
+            case AlreadyLearned():
+                self.from_file, self.word_routes, self._has_new_answers = edit, {}, False
+        self._has_new_answers |= isinstance(edit, TagTokens | ListWords | Forget)
         self.edits.append(edit)
 
-    def _apply(self, edit: Edit) -> None:
-        if isinstance(edit, Add):
-            limits.check_limit(len(self.names) + 1, limits.MAX_CLUSTERS, "clusters")
-            self.names.append(str(len(self.names)))
-            return
-        if isinstance(edit, Learn):
-            self.learning = True
-            return
-        if isinstance(edit, Answers | Checks | Listing | Forget):
-            self._note(edit)
-            return
-        cluster = self._existing(edit.cluster)
-        if isinstance(edit, Name):
-            self.names[cluster] = checked_name(edit.name, cluster)
-        elif isinstance(edit, Move):
-            self._routes |= dict.fromkeys(edit.words, (cluster,) * len(self._usual))
-            self.moves |= dict.fromkeys(edit.words, cluster)
-            (self.pins.update if edit.pinned else self.pins.difference_update)(edit.words)
-        else:
-            self._redirect(edit, cluster, self._existing(edit.into))
-
-    def _note(self, edit: Answers | Checks | Listing | Forget) -> None:
-        if isinstance(edit, Listing):
-            self.listed |= {w: [*map(self._existing, own)] for w, own in edit.words.items() if own}
-        elif isinstance(edit, Forget):
-            for word in edit.words:
-                self.listed.pop(word, None)
-                self.pins.discard(word)
-                if self.moves.pop(word, None) is not None:
-                    del self._routes[word]
-        elif isinstance(edit, Checks):
-            self._set(self.checks, edit.positions, edit.tags)
-        elif edit.sentence is None:
-            self._set(self.answers, edit.positions, edit.clusters)
+    def _tag_tokens(self, edit: TagTokens) -> None:
+        if edit.sentence is None:
+            answers = self.answers
         elif max(edit.positions, default=0) < len(edit.sentence):
-            own = self.elsewhere.setdefault(tuple(edit.sentence), {})
-            self._set(own, edit.positions, edit.clusters)
+            answers = self.elsewhere.setdefault(tuple(edit.sentence), {})
         else:
             raise PosmiError("An answer lies beyond the end of its sentence.")
+        self._set(answers, edit.positions, edit.clusters)
+
+    def _forget(self, words: list[str]) -> None:
+        for word in words:
+            self.listed.pop(word, None)
+            self.pins.discard(word)
+            if self.moves.pop(word, None) is not None:
+                self.word_routes.pop(word, None)
 
     def _set(self, known: dict[int, T], positions: list[int], tags: Sequence[T | None]) -> None:
         for tag in set(tags):
@@ -204,147 +213,40 @@ class Corrections:
                 known[position] = tag
 
     def _redirect(self, edit: Merge | Split, old: int, new: int) -> None:
+        """Send what is in one cluster to another: all of it, or only a split's words."""
         if old == new:
             raise PosmiError(f"Cluster {self.title(old)} cannot be merged with itself.")
         turned = cache(lambda route: tuple(new if cluster == old else cluster for cluster in route))
-        for word in edit.words if isinstance(edit, Split) else list(self._routes):
-            self._routes[word] = turned(self._routes.get(word, self._usual))
+        for word in edit.words if isinstance(edit, Split) else [*self.word_routes]:
+            self.word_routes[word] = turned(self.word_routes.get(word, self._usual_route))
+        for word in edit.words if isinstance(edit, Split) else self.moves:
             if self.moves.get(word) == old:
                 self.moves[word] = new
         if isinstance(edit, Merge):
-            self._usual = turned(self._usual)
+            self._usual_route = turned(self._usual_route)
             self.merged = dict(zip(self.merged, turned(tuple(self.merged.values())), strict=True))
             self.merged[old] = new
             tables: list[dict[int, Any]] = [self.answers, self.checks, *self.elsewhere.values()]
             for table in tables:
                 table.update({position: new for position, tag in table.items() if tag == old})
-            self.listed = {w: sorted({*turned(tuple(own))}) for w, own in self.listed.items()}
+            self.listed = {w: sorted({*turned(tuple(tags))}) for w, tags in self.listed.items()}
             if self.names[new] == str(new) and self.names[old] != str(old):
                 self.names[new] = self.names[old]
             self.names[old] = str(old)
 
-    def routes(self, words: Sequence[str]) -> tuple[Ints, Ints]:
-        """(R, K) the distinct routes, the usual one first, and which each word takes."""
-        index = {self._usual: 0}
-        own = {word: index.setdefault(route, len(index)) for word, route in self._routes.items()}
-        return np.array(list(index), np.int16), np.array([own.get(word, 0) for word in words])
+    def routes(self, words: Sequence[str] = ()) -> tuple[Ints, Ints]:
+        """Return (R, K) the distinct routes, the usual one first, and which one each word takes."""
+        rows = {self._usual_route: 0}
+        row_of = {w: rows.setdefault(route, len(rows)) for w, route in self.word_routes.items()}
+        taken = np.array([row_of.get(word, 0) for word in words], np.intp)
+        return np.array(list(rows), np.int16), taken
 
-    def _at_opening(self, word: str) -> str:
-        """The word whose edits hold for this one at the start of a sentence."""
-        if (lower := word.lower()) == word or lower not in self._routes or word in self.moves:
-            return word
-        casing = self.casing()
-        return word if word in (casing.proper if lower in self.moves else casing.known) else lower
+    def reroute(self, probabilities: Floats, routes: Ints, taken: Ints) -> Floats:
+        """Turn (B, K) probabilities of trained clusters into (B, C) of edited ones.
 
-    def deciding_words(self, text: Text) -> Sequence[str]:
-        """For each word, the one whose edits hold for most of its tokens."""
-        if not self._routes or (folded := tuple(map(self._at_opening, text.words))) == text.words:
-            return text.words
-        opening = np.bincount(text.tokens[opening_positions(text)], minlength=len(folded))
-        choices = zip(text.words, folded, (2 * opening > text.counts).tolist(), strict=True)
-        return [lower if mostly else word for word, lower, mostly in choices]
-
-    def targets(self, text: Text) -> Ints:
-        """(V,) the cluster to which each word was moved or pinned, or -1."""
-        return np.array([self.moves.get(word, -1) for word in self.deciding_words(text)])
-
-    def word_routes(self, text: Text) -> tuple[Ints, Ints]:
-        return self.routes(self.deciding_words(text))
-
-    def token_routes(self, text: Text) -> tuple[Ints, Ints]:
-        taken = _by_token(text, lambda words: self.routes(words)[1], self._folded(text))
-        return self.routes(())[0], taken
-
-    def _folded(self, text: Text) -> tuple[str, ...]:
-        return tuple(map(self._at_opening, text.words)) if self._routes else text.words
-
-    def token_targets(self, text: Text, moved: bool = True) -> Ints:
-        """(N,) the cluster to which each token's word was pinned or perhaps moved, or -1."""
-        targets = self.moves if moved else {word: self.moves[word] for word in self.pins}
-        return _by_token(text, partial(_looked_up, targets, -1), self._folded(text))
-
-    def token_choices(self, text: Text) -> tuple[np.ndarray, Ints]:
-        """(R, C) the distinct choices that the dictionary leaves, all first, and each token's."""
-        if not self.listed:
-            return np.ones((1, len(self.names)), bool), np.zeros(len(text), np.int32)
-        index: dict[Route, int] = {}
-        own = {w: index.setdefault(tuple(c), len(index) + 1) for w, c in self.listed.items()}
-        table = np.zeros((len(index) + 1, len(self.names)), bool)
-        table[0] = True
-        for clusters, row in index.items():
-            table[row, clusters] = True
-        folded = tuple(
-            word.lower()
-            if word not in own and word.lower() in own and word not in self.casing().proper
-            else word
-            for word in text.words
-        )
-        return table, _by_token(text, partial(_looked_up, own, 0), folded)
-
-    def relabel(self, text: Text, labels: Ints) -> Ints:
-        table, taken = self.token_routes(text)
-        edited: Ints = table[taken, labels]
-        return edited
-
-    def edited_blocks(
-        self, text: Text, trained: Iterable[tuple[Ints, Floats]]
-    ) -> Iterator[tuple[Ints, Floats]]:
-        (table, taken), start = self.token_routes(text), 0
-        for labels, block in trained:
-            own = taken[start : (start := start + len(block))]
-            yield table[own, labels], self.reroute(block, table, own)
-
-    def reroute(self, rows: Floats, table: Ints, taken: Ints) -> Floats:
-        """Rows of probabilities over the model's clusters, each sent along its route."""
-        size = len(self.names)
-        cells = table[taken] + size * np.arange(len(rows))[:, None]
-        sums = np.bincount(cells.ravel(), rows.ravel(), len(rows) * size)
-        return sums.reshape(len(rows), size).astype(np.float32)
-
-
-def _looked_up(table: dict[str, int], missing: int, words: Sequence[str]) -> Ints:
-    return np.array([table.get(word, missing) for word in words], np.int32)
-
-
-def _by_token(text: Text, values: Callable[[Sequence[str]], Ints], folded: tuple[str, ...]) -> Ints:
-    """(N,) a value of each token's word. folded: the words that stand in at a sentence's start."""
-    found = values(text.words)[text.tokens]
-    if folded != text.words:
-        opening = opening_positions(text)
-        found[opening] = values(folded)[text.tokens[opening]]
-    return found
-
-
-class EditedTagger(Tagger):
-    """A token's label is its unedited label's route. Probabilities follow the same routes."""
-
-    def __init__(self, tagger: Tagger, corrections: Corrections) -> None:
-        self._tagger, self._corrections, self.clusters = tagger, corrections, len(corrections.names)
-
-    def posterior_blocks(self, text: Text) -> Iterator[Floats]:
-        return (posteriors for _, posteriors in self.labelled_blocks(text))
-
-    def labelled_blocks(self, text: Text) -> Iterator[tuple[Ints, Floats]]:
-        return self._corrections.edited_blocks(text, self._tagger.labelled_blocks(text))
-
-    def labels(self, text: Text) -> Ints:
-        return self._corrections.relabel(text, self._tagger.labels(text))
-
-    def word_posteriors(self, text: Text) -> Floats:
-        return self._corrections.reroute(
-            self._tagger.word_posteriors(text), *self._corrections.word_routes(text)
-        )
-
-    def context_posteriors(self, text: Text, positions: Ints) -> Floats | None:
-        if (rows := self._tagger.context_posteriors(text, positions)) is None:
-            return None
-        return self._corrections.reroute(
-            rows, self._corrections.routes(())[0], np.zeros(len(rows), np.intp)
-        )
-
-    def word_vectors(self, words: Sequence[str]) -> Floats:
-        return self._tagger.word_vectors(words)
-
-    def notes(self) -> dict[str, list[str]]:
-        added = [""] * (self.clusters - self._tagger.clusters)
-        return {heading: notes + added for heading, notes in self._tagger.notes().items()}
+        routes, taken: as `routes` gives them, with an entry of `taken` for each row.
+        """
+        rows, size = len(probabilities), len(self.names)
+        cells = routes[taken] + size * np.arange(rows)[:, None]
+        sums = np.bincount(cells.ravel(), probabilities.ravel(), rows * size)
+        return sums.reshape(rows, size).astype(np.float32)

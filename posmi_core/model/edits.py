@@ -1,8 +1,13 @@
-"""The kinds of edit, as a run's log and a model's file store them."""
+"""The kinds of edit, as a run's log and a model's file store them.
+
+Edits refer to clusters by number. A user's tags become numbers in `teaching.editor`.
+"""
 
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, NonNegativeInt
+
+# Naming a cluster, with merge and split
 
 
 class Name(BaseModel):
@@ -18,7 +23,7 @@ class Merge(BaseModel):
 
 
 class Add(BaseModel):
-    """An empty cluster, with the next number."""
+    """Adds an empty cluster, with the next number."""
 
     kind: Literal["add"] = "add"
 
@@ -32,22 +37,54 @@ class Split(BaseModel):
     words: list[str]
 
 
-class Move(BaseModel):
-    """Every token of the words goes to the cluster. A refit must keep pinned words there."""
+# Tagging a token
+
+
+class TagTokens(BaseModel):
+    """Gives single tokens a cluster, and other tokens learn from them. None withdraws an answer."""
+
+    kind: Literal["answers"] = "answers"
+    positions: list[NonNegativeInt]  # in the model's corpus, or in the sentence if there is one
+    clusters: list[int | None]
+    sentence: list[str] | None = None  # one that the corpus lacks
+
+
+# Tagging a word
+
+
+class TagWords(BaseModel):
+    """Gives every token of the words a cluster."""
 
     kind: Literal["move"] = "move"
     cluster: int
     words: list[str]
-    pinned: bool
+    pinned: bool  # whether other words learn from these
 
 
-class Answers(BaseModel):
-    """The clusters of single tokens, which other tokens learn from. None withdraws an answer."""
+class ListWords(BaseModel):
+    """A dictionary's entries: the clusters that each word may have. Other words learn from them."""
 
-    kind: Literal["answers"] = "answers"
-    positions: list[NonNegativeInt]  # in the run's corpus, or in the sentence if there is one
-    clusters: list[int | None]
-    sentence: list[str] | None = None  # one that the corpus lacks
+    kind: Literal["listing"] = "listing"
+    words: dict[str, list[int]]
+
+
+class Forget(BaseModel):
+    """Withdraws all that `TagWords` and `ListWords` have said of the words."""
+
+    kind: Literal["forget"] = "forget"
+    words: list[str]
+
+
+class Learn(BaseModel):
+    """From here on, pinned words are learned from even if there is no other answer.
+
+    It comes with a model's first pin. Format 1, and the commands of format 3, pinned without it.
+    """
+
+    kind: Literal["learn"] = "learn"
+
+
+# Spot checks
 
 
 class Checks(BaseModel):
@@ -58,27 +95,28 @@ class Checks(BaseModel):
     tags: list[int | str | None]  # a cluster, a name that none has, or None to withdraw one
 
 
-class Listing(BaseModel):
-    """A dictionary's entries: the clusters that each word may have. Other words learn from them."""
-
-    kind: Literal["listing"] = "listing"
-    words: dict[str, list[int]]
+# Continuing a model's file
 
 
-class Forget(BaseModel):
-    """Takes back the words' moves, pins and entries."""
+class AlreadyLearned(BaseModel):
+    """The model obeys all earlier edits by itself, as it was loaded from a file that had them."""
 
-    kind: Literal["forget"] = "forget"
-    words: list[str]
-
-
-class Learn(BaseModel):
-    """Similar words follow the pinned ones, even while there is no answer."""
-
-    kind: Literal["learn"] = "learn"
+    kind: Literal["learned"] = "learned"
+    other_answers: NonNegativeInt  # how many it has also learned, in sentences that are not known
+    replaced: list[NonNegativeInt]  # the clusters that have given way to the user's tags
 
 
 Edit = Annotated[
-    Name | Merge | Add | Split | Move | Answers | Checks | Listing | Forget | Learn,
+    Name
+    | Merge
+    | Add
+    | Split
+    | TagTokens
+    | TagWords
+    | ListWords
+    | Forget
+    | Learn
+    | Checks
+    | AlreadyLearned,
     Field(discriminator="kind"),
 ]

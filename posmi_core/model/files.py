@@ -1,55 +1,149 @@
 """A model as one safetensors file, which later releases go on reading."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic import BaseModel
 
+from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.splitting import RULES, Splitting
-from posmi_core.methods.state import Arrays, pack, unpack
-from posmi_core.model.edits import Edit
+from posmi_core.corpus.text import Ints, Text
+from posmi_core.methods import stored_method
+from posmi_core.methods.state import Arrays, State, check_shapes, pack, unpack
+from posmi_core.model.corrections import Corrections
+from posmi_core.model.decoding import Vocabulary
+from posmi_core.model.edits import Checks, Edit, Forget, ListWords, Split, TagTokens, TagWords
 from posmi_core.model.estimate import Estimate
+from posmi_core.model.stage import Stage
+from posmi_core.model.trained import TrainedModel
+from posmi_core.model.weights import LearnedWeights
+from posmi_core.numerics.threads import cores
 from posmi_core.support import disk
 from posmi_core.support.errors import DamageError, PosmiError
 
-FORMAT = 2
-"""The version of model files, which is apart from that of workspaces. 2 added the lesson."""
+FORMAT = 3
+"""The version of model files, which is apart from that of workspaces. 3 added `later_stages`."""
 
-KIND, ABOUT, LESSON = "posmi model", "posmi/", "lesson/"
+KIND, ABOUT, WEIGHTS = "posmi model", "posmi/", "lesson"
 REMEDY = "Export or save the model again."
+WEIGHT_NAMES = {  # each field of `LearnedWeights`, and what the file calls it
+    "tags": "tags",
+    "fallback": "fallback",
+    "prior_weight": "trust",
+    "cluster_weights": "confusions",
+    "word_logits": "tables",
+    "spelling_features": "names",
+    "spelling_weights": "weights",
+    "embedding": "embedding",
+    "pair_weights": "mixing",
+    "frequent_words": "special",
+    "frequent_pair_weights": "tensors",
+    "answered_tokens": "marks",
+    "answered_clusters": "answers",
+}
 
 
-class About(BaseModel):
-    """All but the method's arrays. Lists of words are sorted, lest they give a sentence away."""
+class StageRecord(BaseModel):
+    """A stage but for its weights. Lists of words are sorted, lest they give a sentence away."""
+
+    words: list[str]
+    proper: list[str]  # those of `Vocabulary.proper` that an edit could otherwise reach
+    edits: list[Edit]
+
+
+class About(StageRecord):
+    """All that is not an array. It is also the first stage, whose words are the method's."""
 
     method: str
     method_version: int
     package: str | None
     settings: dict[str, Any]
     values: dict[str, Any]  # of the method's state
-    words: list[str]
-    proper: list[str]  # as in a Casing
     dictionary: dict[str, list[int]] | None  # whose tags are the names
     names: tuple[str, ...]  # before any edit
-    edits: list[Edit]
     splitting: Splitting
     marks: tuple[str, ...]
-    answers: int = 0  # from which the lesson was learned
+    answers: int = 0  # how many it has learned from
     estimate: Estimate | None = None
+    later_stages: list[StageRecord] = []
 
 
-def encode(about: About, arrays: Arrays) -> bytes:
-    return disk.encode_arrays(arrays | pack(ABOUT, about.model_dump()), {KIND: FORMAT})
+def _weights_prefix(stage: int) -> str:
+    return f"{WEIGHTS}{stage or ''}/"
 
 
-def decode(path: Path) -> tuple[About, Arrays]:
+def _alphabetical(words: Sequence[str]) -> Ints:
+    return np.array(sorted(range(len(words)), key=words.__getitem__))
+
+
+def _with_sorted_words(edit: Edit) -> Edit:
+    if isinstance(edit, ListWords):
+        return ListWords(words=dict(sorted(edit.words.items())))
+    if isinstance(edit, TagWords | Split | Forget):
+        return edit.model_copy(update={"words": sorted(edit.words)})
+    return edit
+
+
+def _stage_record(stage: Stage) -> StageRecord:
+    corrections = stage.corrections
+    tagged = corrections.moves.keys() | corrections.listed.keys()
+    proper = stage.vocabulary.proper if tagged else ()
+    edits = (edit for edit in corrections.edits if not isinstance(edit, TagTokens | Checks))
+    return StageRecord(
+        words=sorted(stage.vocabulary.text.words),
+        proper=sorted(word for word in proper if word.lower() in tagged),
+        edits=list(map(_with_sorted_words, edits)),
+    )
+
+
+def encode(
+    trained: TrainedModel,
+    stages: Sequence[Stage],
+    marks: tuple[str, ...],
+    answer_count: int,
+    estimate: Estimate | None,
+) -> bytes:
+    """Return the file of a model. stages: at least one, the first on the method's own words."""
+    state = trained.method_tagger().portable(_alphabetical(trained.text.words))
+    first, *later = map(_stage_record, stages)
+    about = About(
+        **dict(first),
+        method=trained.method.name,
+        method_version=trained.method.version,
+        package=trained.method.package,
+        settings=trained.settings.model_dump(mode="json"),
+        values=dict(state.values),
+        dictionary=trained.dictionary.words if trained.dictionary else None,
+        names=stages[0].corrections.first_names,
+        splitting=trained.splitting,
+        marks=marks,
+        answers=answer_count,
+        estimate=estimate,
+        later_stages=later,
+    )
+    arrays = state.arrays | pack(ABOUT, about.model_dump())
+    for number, (_, vocabulary, weights) in enumerate(stages):
+        if weights:
+            fields = vars(weights.reordered(_alphabetical(vocabulary.text.words)))
+            arrays |= pack(_weights_prefix(number), {WEIGHT_NAMES[f]: fields[f] for f in fields})
+    return disk.encode_arrays(arrays, {KIND: FORMAT})
+
+
+def looks_like_model(start: bytes) -> bool:
+    """Whether a file that begins with these bytes is safetensors: a length, and then JSON."""
+    return start[8:9] == b"{" and start[6:8] == b"\0\0"
+
+
+def _read(path: Path) -> tuple[About, Arrays]:
     with disk.reading(path), path.open("rb") as file:
         start = file.read(9)
     if start.startswith(b"PK\x03\x04"):
         raise PosmiError(
             f"{path} is an archive, and not a model. `posmi import` takes in a whole run."
         )
-    if start[8:] != b"{":  # as a header begins
+    if not looks_like_model(start):
         raise DamageError(f"{path} is not a model that posmi saved, or it is damaged.")
     arrays, values = disk.load_arrays(path, remedy=f"Or it is not a model of posmi's. {REMEDY}")
     if not isinstance(values, dict) or KIND not in values:
@@ -60,4 +154,48 @@ def decode(path: Path) -> tuple[About, Arrays]:
         about = About.model_validate(unpack(ABOUT, arrays))
     if about.splitting.rules > RULES:
         raise PosmiError(f"{path} splits text as a newer posmi does. Upgrade to use it.")
-    return about, {name: array for name, array in arrays.items() if not name.startswith(ABOUT)}
+    return about, arrays
+
+
+def _read_stage(record: StageRecord, names: Sequence[str], stored: dict[str, Any]) -> Stage:
+    """names: of the clusters before this stage. stored: its weights, if it has any."""
+    corrections = Corrections(names, record.edits)
+    vocabulary = Vocabulary(Text.of_words(record.words), record.proper)
+    if not stored:
+        return Stage(corrections, vocabulary)
+    fields = {field: stored[name] for field, name in WEIGHT_NAMES.items()}
+    sizes = {"V": len(record.words) + 1, "K": len(names), "C": len(corrections.names)}
+    check_shapes(fields, LearnedWeights.shapes, P=5, Q=3, **sizes)
+    return Stage(corrections, vocabulary, LearnedWeights(**fields))
+
+
+def decode(path: Path) -> tuple[TrainedModel, int]:
+    """Return the model in a file, and how many answers it has learned from. No code is run."""
+    about, arrays = _read(path)
+    method = stored_method(about.method, about.package, about.method_version)
+    if about.method_version > method.version:
+        raise PosmiError(f"{path} is from a newer {method.package or 'method'}. Upgrade to use it.")
+    method_arrays = {name: x for name, x in arrays.items() if not name.startswith((ABOUT, WEIGHTS))}
+    with disk.reading(path, REMEDY):
+        settings, names, stages = method.settings.parse(about.settings), about.names, []
+        if len(names) != settings.clusters:
+            raise ValueError("The names are not those of the clusters.")
+        for number, record in enumerate([about, *about.later_stages]):
+            stages.append(_read_stage(record, names, unpack(_weights_prefix(number), arrays)))
+            names = tuple(stages[-1].corrections.names)
+        entries = about.dictionary
+        trained = TrainedModel(
+            method,
+            settings,
+            stages[0].vocabulary.text,
+            about.splitting,
+            names,
+            lambda: State(0, method_arrays, about.values),
+            about.marks,
+            None if entries is None else TagDictionary(about.names, entries),
+            threads=cores() if method.all_cores else 1,
+            stages=tuple(stages),
+            estimate=about.estimate,
+        )
+        trained.method_tagger()  # which checks the shapes of the method's arrays
+    return trained, about.answers

@@ -1,35 +1,34 @@
-"""A trained tagger and its corrections."""
+"""A trained tagger with all that it was taught."""
 
 import os
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from functools import cache, partial
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.formats.plain import looks_tokenised
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.sentences import corpus_like, is_pandas
 from posmi_core.corpus.splitting import Splitting
 from posmi_core.corpus.text import Corpus, Ints, Text
-from posmi_core.methods import IMPORTED, stored_method
-from posmi_core.methods.base import Method, Resources
+from posmi_core.methods import IMPORTED
+from posmi_core.methods.base import Method
 from posmi_core.methods.settings import Settings
-from posmi_core.methods.state import State, check_shapes, pack, unpack
+from posmi_core.methods.state import State
 from posmi_core.methods.tagger import Tagger
 from posmi_core.model import files
-from posmi_core.model.corrections import Casing, Corrections, EditedTagger
-from posmi_core.model.edits import Answers, Checks, Edit, Forget, Listing, Move, Split
+from posmi_core.model.corrections import Corrections
+from posmi_core.model.edits import AlreadyLearned, Edit, Learn, TagTokens
 from posmi_core.model.estimate import Estimate
-from posmi_core.model.lesson import Lesson
-from posmi_core.model.marks import as_mark
-from posmi_core.model.taught import TaughtTagger
-from posmi_core.numerics.devices import resolve_device
-from posmi_core.numerics.threads import cores
+from posmi_core.model.log import EditLog
+from posmi_core.model.marks import as_mark, with_edited
+from posmi_core.model.sentence_hashes import find_tokens
+from posmi_core.model.stage import Stage
+from posmi_core.model.trained import TrainedModel
+from posmi_core.model.weights import REPLACED, LearnedWeights
 from posmi_core.support import disk
 from posmi_core.support.errors import PosmiError
 
@@ -37,9 +36,11 @@ TextLike = str | Corpus | Iterable[Any]
 Tagged = list[list[tuple[str, str]]]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Model:
-    """All that tagging needs. `fit`, `load_model` and `Run.model` give one.
+    """All that tagging needs, in memory. `fit`, `load_model` and `Run.model` give one.
+
+    Every function that takes a run takes a model too. `edit` and `answer` change it in place.
 
     Example:
         >>> model = posmi.fit(corpus, clusters=8, effort="quick")
@@ -47,36 +48,68 @@ class Model:
         ['The', 'dog', 'barks', '.']
     """
 
-    method: Method
-    settings: Settings
-    vocabulary: Text  # whose words it was trained on
-    trained: Callable[[str], Tagger]  # on a device, before any edit
-    corrections: Corrections
-    dictionary: TagDictionary | None
-    splitting: Splitting
-    marks: tuple[str, ...]
-    answers: int = 0  # how many it was taught
-    lesson: Callable[[], Lesson | None] = lambda: None  # what it has learned from them
-    estimate: Callable[[], Estimate | None] = lambda: None  # its accuracy, by a spot check
+    trained: TrainedModel
+    edits: EditLog
+    corpus: Corpus | None = None  # on which it is explored and taught. Its file never has one
+    weights: LearnedWeights | None = None  # learned from the edits, if those have answers
+    estimate: Estimate | None = None  # of its accuracy, by a spot check
+    curves: list[dict[str, float]] = field(default_factory=list)  # measured during training
+    milestones: dict[str, State] = field(default_factory=dict)  # a network's earlier weights
 
     def __repr__(self) -> str:
-        sizes = f"{len(self.corrections.clusters)} clusters, {len(self.vocabulary.words):,} words"
-        return f"<Model: {self.method.name}{as_mark(self.marks)}, {sizes}>"
+        sizes = f"{len(self.corrections.clusters)} clusters, {len(self.trained.text.words):,} words"
+        return f"<Model: {self.title}, {sizes}>"
+
+    @property
+    def method(self) -> Method:
+        return self.trained.method
+
+    @property
+    def settings(self) -> Settings:
+        return self.trained.settings
+
+    @property
+    def splitting(self) -> Splitting:
+        return self.trained.splitting
+
+    @property
+    def corrections(self) -> Corrections:
+        return self.edits.corrections
 
     @property
     def cluster_names(self) -> tuple[str, ...]:
         return tuple(self.corrections.names)
 
-    def tagger(self, device: str = "cpu", *, edited: bool = True) -> Tagger:
-        tagger = self.trained(device if device.startswith("cuda:") else resolve_device(device))
-        if edited and (lesson := self.lesson()):
-            return TaughtTagger(tagger, self.corrections, lesson, self.vocabulary.words)
-        return (
-            EditedTagger(tagger, self.corrections) if edited and self.corrections.edits else tagger
-        )
+    @property
+    def marks(self) -> tuple[str, ...]:
+        """What it has learned from beyond its text, such as the user's edits."""
+        return with_edited(self.trained.marks, self.edits.is_edited)
+
+    @property
+    def name(self) -> str:
+        """That of its method. Only a run can be given another."""
+        return self.method.name
+
+    @property
+    def title(self) -> str:
+        return self.name + as_mark(self.marks)
+
+    def metrics(self) -> list[dict[str, float]]:
+        """Return what was measured during training, a row per point in time."""
+        return self.curves
+
+    def _stage(self) -> Stage:
+        return Stage(self.corrections, self.trained.vocabulary(self.corpus), self.weights)
+
+    def tagger(
+        self, device: str = "cpu", *, edited: bool = True, corpus: Corpus | None = None
+    ) -> Tagger:
+        """corpus: the one that is about to be tagged, so that its glosses and such are used."""
+        tagger = self.trained.tagger(device, corpus or self.corpus)
+        return self._stage().tagger(tagger) if edited else tagger
 
     def read(self, text: TextLike) -> Corpus:
-        """Anything that `tag` takes, as a corpus. A string is split as the model's corpus was."""
+        """Make a corpus of anything that `tag` takes. A string is split as the model's text was."""
         like = self.splitting
         if isinstance(text, Corpus):
             return text
@@ -91,6 +124,10 @@ class Model:
                 raise PosmiError("Give one string, or a list of words for each sentence.")
         return corpus_like(like, text)
 
+    def labels_of(self, corpus: Corpus, device: str = "cpu", *, edited: bool = True) -> Ints:
+        """Return (N,) the cluster of each token of any corpus."""
+        return self.tagger(device, edited=edited, corpus=corpus).labels(corpus.text)
+
     def tag(self, text: TextLike, *, device: str = "cpu") -> Tagged:
         """Label each word of some text.
 
@@ -101,11 +138,12 @@ class Model:
         Returns:
             A list of (word, label) for each sentence. A label is a cluster's name, or its number.
         """
-        own = self.read(text).text
-        return self.spell(own, self.tagger(device).labels(own))
+        corpus = self.read(text)
+        return self.spell(corpus.text, self.labels_of(corpus, device))
 
     def spell(self, text: Text, labels: Ints) -> Tagged:
-        names = np.array(self.corrections.names, object)[labels].tolist()
+        """Pair each word of a text with the name of its label."""
+        names = np.array(self.cluster_names, object)[labels].tolist()
         return [list(zip(text.spell(a, b), names[a:b], strict=True)) for a, b in text.spans()]
 
     def save(self, file: str | os.PathLike[str]) -> None:
@@ -113,101 +151,46 @@ class Model:
         disk.write_output(file, [self.to_bytes()])
 
     def to_bytes(self) -> bytes:
-        about, state = self._parts()
-        return files.encode(about, state.arrays)
-
-    def detached(self) -> "Model":
-        """As its file would give it: with nothing that keeps a corpus in memory."""
-        return _assemble(*self._parts(), self.method)
-
-    def _parts(self) -> tuple[files.About, State]:
         if self.method.name == IMPORTED:
             raise PosmiError(
                 "This run holds another tool's labels and no model. A refit of it has one."
             )
-        words, corrections = self.vocabulary.words, self.corrections
-        order = np.array(sorted(range(len(words)), key=words.__getitem__))
-        state = self.trained("cpu").portable(order)
-        if lesson := self.lesson():
-            own = pack(files.LESSON, vars(lesson.reordered(order)))
-            state = replace(state, arrays=state.arrays | own)
-        placed = corrections.moves.keys() | corrections.listed.keys()
-        moved = [w for w in corrections.casing().proper if w.lower() in placed] if placed else []
-        about = files.About(
-            method=self.method.name,
-            method_version=self.method.version,
-            package=self.method.package,
-            settings=self.settings.model_dump(mode="json"),
-            values=dict(state.values),
-            words=sorted(words),
-            proper=sorted(moved),
-            dictionary=self.dictionary.words if self.dictionary else None,
-            names=corrections.first_names,
-            edits=[_sorted(e) for e in corrections.edits if not isinstance(e, Answers | Checks)],
-            splitting=self.splitting,
-            marks=self.marks,
-            answers=self.answers,
-            estimate=self.estimate(),
-        )
-        return about, state
+        stages = self.trained.stages
+        if self.edits.is_edited or not stages:
+            stages = (*stages, self._stage())
+        count = self.corrections.answer_count
+        return files.encode(self.trained, stages, self.marks, count, self.estimate)
 
 
-def _sorted(edit: Edit) -> Edit:
-    if isinstance(edit, Listing):
-        return Listing(words=dict(sorted(edit.words.items())))
-    listing = isinstance(edit, Move | Split | Forget)
-    return edit.model_copy(update={"words": sorted(vars(edit)["words"])}) if listing else edit
+def read_model(path: Path, corpus: Corpus | None = None) -> Model:
+    """Open a model's file, to tag as it did. With a corpus, it can also be taught further."""
+    trained, answer_count = files.decode(path)
+    inherited = _inherited_edits(trained.stages, answer_count, corpus)
+    return Model(trained, EditLog(trained.names, inherited), corpus, estimate=trained.estimate)
 
 
-def _assemble(about: files.About, state: State, method: Method) -> Model:
-    vocabulary, settings = Text.of_words(about.words), method.settings.parse(about.settings)
-    dictionary = None if about.dictionary is None else TagDictionary(about.names, about.dictionary)
-    resources = Resources(threads=cores() if method.all_cores else 1, dictionary=dictionary)
-    restore = partial(method.load().restore, vocabulary, settings)
-    casing = partial(Casing, vocabulary.index, frozenset(about.proper))
-    if len(about.names) != settings.clusters:
-        raise ValueError("The names are not those of the clusters.")
-    corrections, lesson = Corrections(about.names, about.edits, casing), None
-    if parts := unpack(files.LESSON, state.arrays):
-        sizes = {"V": len(about.words) + 1, "K": settings.clusters, "C": len(corrections.names)}
-        check_shapes(parts, Lesson.shapes, P=5, Q=3, **sizes)
-        lesson = Lesson(**parts)
-        own = {name: x for name, x in state.arrays.items() if not name.startswith(files.LESSON)}
-        state = replace(state, arrays=own)
-    return Model(
-        method,
-        settings,
-        vocabulary,
-        cache(lambda device: restore(replace(resources, device=device), state)),
-        corrections,
-        dictionary,
-        about.splitting,
-        about.marks,
-        about.answers,
-        lambda: lesson,
-        lambda: about.estimate,
-    )
-
-
-def load_model(file: str | os.PathLike[str]) -> Model:
-    """Open a model's file. No code is run from it.
-
-    Args:
-        file: What `Model.save` or `posmi export RUN --to model` wrote.
-
-    Returns:
-        The model, with the edits that it had.
-
-    Example:
-        >>> posmi.fit(corpus, "brown", clusters=8).save("brown.model")
-        >>> posmi.load_model("brown.model").settings.clusters
-        8
-    """
-    about, arrays = files.decode(path := Path(file))
-    method = stored_method(about.method, about.package, about.method_version)
-    if about.method_version > method.version:
-        raise PosmiError(f"{path} is from a newer {method.package or 'method'}. Upgrade to use it.")
-    with disk.reading(path, files.REMEDY):
-        model = _assemble(about, State(0, arrays, about.values), method)
-        model.trained("cpu")  # which checks the shapes of the arrays
-    return model
+def _inherited_edits(
+    stages: tuple[Stage, ...], answer_count: int, corpus: Corpus | None
+) -> tuple[Edit, ...]:
+    """Return all that a file was told of words, and of the corpus's tokens, so that it keeps
+    holding when the model is taught further."""
+    last = stages[-1].corrections
+    edits: list[Edit] = [
+        *last.inheritance(),
+        *last.word_edits(last.moves.keys() - last.pins, False),
+    ]
+    answers, replaced = dict[int, int](), list[int]()
+    for corrections, _, weights in stages:
+        if weights:
+            trained_tags = weights.tags[: len(corrections.first_names)]
+            replaced = np.flatnonzero(trained_tags == REPLACED).tolist()
+        if weights and corpus:
+            rows, positions = find_tokens(corpus.text, weights.answered_tokens)
+            clusters = [last.merged.get(c, c) for c in weights.answered_clusters[rows].tolist()]
+            answers |= zip(positions.tolist(), clusters, strict=True)
+    if answers:
+        edits.append(TagTokens(positions=[*answers], clusters=[*answers.values()]))
+    if last.learns_from_pins:
+        edits.append(Learn())
+    others = max(0, answer_count - len(answers) - len(last.listed))
+    return (*edits, AlreadyLearned(other_answers=others, replaced=replaced))

@@ -12,6 +12,7 @@ import numpy as np
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.text import UNTAGGED, Corpus, Text
 from posmi_core.store import corpora
+from posmi_core.store.editing import save_scores
 from posmi_core.store.layout import Layout
 from posmi_core.store.records import ACTIVE, RECORD, checked_name
 from posmi_core.store.run import Run
@@ -21,7 +22,7 @@ from posmi_core.support.errors import PosmiError
 
 ID = "run"
 MEMBER = (
-    rf"runs/{ID}/(run\.json|name\.txt|progress\.json|edits\.json|[a-z]+\.safetensors"
+    rf"runs/{ID}/(run\.json|name\.txt|(progress|edits)\.json|[a-z]+\.safetensors"
     r"|(metrics|frames)\.jsonl)"
     r"|corpora/[0-9a-f]{16}/((corpus|words)\.json|[a-z]+\.safetensors|source-\d+\.conllu)"
     r"|dictionaries/[0-9a-f]{16}\.json|vectors/[0-9a-f]{16}\.safetensors"
@@ -95,19 +96,19 @@ def _check(run: Run) -> None:
     ):
         raise ValueError
     _check_corpus(corpus := run.corpus)
-    labels, _ = (
-        run.labels(edited=False),
-        (checked_name(run.name), run.metrics(), run.progress, run.labels()),
-    )
+    labels = run.labels(edited=False)
+    checked_name(run.name)
     sound = (
         labels.dtype.kind == "i"
         and labels.shape == corpus.text.tokens.shape
         and 0 <= labels.min() <= labels.max()
     )
-    sound &= labels.max() < run.settings.clusters == len(run.first_names)
+    sound &= labels.max() < len(run.first_names) == run.tagger(edited=False).clusters
     if not sound or corpus.digest != record.corpus:
         raise ValueError
     _check_model(run)
+    run.labels()
+    save_scores(run)
     if (
         record.vectors
         and corpora.load_vectors(run.layout.vectors(record.vectors)).digest != record.vectors
@@ -117,7 +118,8 @@ def _check(run: Run) -> None:
 
 def _check_model(run: Run) -> None:
     """Restoring a tagger checks the shapes of its arrays. A score may be −∞, and nothing else."""
-    tagger, words, sure = run.tagger(edited=False), run.corpus.text.words, run.confidence()
+    trained, sure = run.session.trained, run.confidence(edited=False)
+    tagger, words = trained.method_tagger(), trained.text.words
     each = np.arange(len(words), dtype=np.int32)
     arrays = tagger.portable(each).arrays.values()
     sound = all((array < np.inf).all() for array in arrays)

@@ -11,6 +11,9 @@ from posmi_core.support import disk
 MODEL = "model"
 """The milestone of the latest checkpoint. A network has earlier ones too."""
 
+MODEL_FILE = "imported"
+"""The name under which a run keeps the model's file that it was made of."""
+
 LABELS, CONFIDENCE, STATE = "labels", "confidence", "state/"
 REMEDY = "Restore it from a backup, or delete the run and train it again."
 
@@ -33,8 +36,11 @@ def labels(path: Path) -> Ints:
     return load(path, LABELS.__eq__)[0][LABELS]
 
 
-def confidence(path: Path) -> Floats | None:
-    return load(path, CONFIDENCE.__eq__)[0].get(CONFIDENCE)
+def outputs(path: Path) -> tuple[Ints, Floats | None, int]:
+    """Return the labels, any confidence, and the step at which they were stored."""
+    arrays, values = load(path, lambda name: name in (LABELS, CONFIDENCE))
+    with disk.reading(path, REMEDY):
+        return arrays[LABELS], arrays.get(CONFIDENCE), values["step"]
 
 
 def state(path: Path) -> State:

@@ -7,7 +7,7 @@ means what format 3 did.
 from contextlib import suppress
 
 from posmi_core.store import outcomes
-from posmi_core.store.editing import save_edits
+from posmi_core.store.editing import save_scores
 from posmi_core.store.locks import editing_lock
 from posmi_core.store.recorder import set_fields
 from posmi_core.store.run import Run
@@ -22,6 +22,8 @@ def migrated(run: Run) -> Run:
         if (record := run.record).format < FORMAT:
             if record.state == "finished" and run.layout.grids.exists():
                 outcomes.keep(run)  # so that experiments keep its figures if it is deleted
+            with suppress(PosmiError):  # its method or its corpus may be missing
+                save_scores(run)  # which earlier formats lack for a taught run
             with run.lock(patience=0), editing_lock(run.folder):
                 if record.format == 1:
                     _from_format_1(run)
@@ -34,5 +36,3 @@ def _from_format_1(run: Run) -> None:
         path.unlink()
     for path in run.folder.glob("[!.]*.safetensors"):
         disk.save_arrays(path, *disk.load_arrays(path))  # which adds the checksums
-    if run.corrections.moves:  # which now reach opening capitals, so score anew
-        save_edits(run, run.edits.model_copy())

@@ -8,28 +8,23 @@ import numpy as np
 
 from posmi_core.analysis.metrics import score
 from posmi_core.analysis.words import commonest_words
-from posmi_core.corpus.text import Corpus, Ints
+from posmi_core.corpus.text import Corpus, Floats, Ints
 from posmi_core.methods.base import Preview, Snapshot
-from posmi_core.methods.state import Arrays
+from posmi_core.methods.state import Arrays, State
 from posmi_core.methods.tagger import Tagger
 from posmi_core.model.fitting import check_finite
 from posmi_core.store import checkpoints
 from posmi_core.store.checkpoints import CONFIDENCE, LABELS, MODEL
-from posmi_core.store.derived import save_word_vectors
-from posmi_core.store.editing import save_edits
 from posmi_core.store.frames import Frame, append_frame, rewind_frames
 from posmi_core.store.records import (
     METRICS,
-    NAME,
     PROGRESS,
     RECORD,
-    EditLog,
-    RunRecord,
     append_metrics,
     rewind_metrics,
 )
 from posmi_core.store.run import Run
-from posmi_core.support import disk
+from posmi_core.teaching.baseline import Baseline, cached_word_vectors
 
 # Schedules, in seconds of training. They decide what is recorded, never what is learned.
 POINT_EVERY = 0.2
@@ -40,27 +35,6 @@ SCORE_PAYBACK = 4  # train for at least this many times as long as scoring took
 CHECKPOINT_EVERY = 10.0
 PREVIEW_ALLOWANCE, PREVIEW_SHARE = 1.0, 0.1  # previews may cost this, and this share of training
 FIRST_CHECKPOINT, FIRST_SHARE = 3.0, 0.15  # of a run with previews: so late, or after this share
-
-
-def store_finished(
-    run: Run,
-    corpus: Corpus,
-    record: RunRecord,
-    name: str,
-    end: Snapshot,
-    log: EditLog | None = None,
-) -> None:
-    """A run that was made in one go. It appears whole, or not at all."""
-    with disk.new_folder(run.folder) as folder:
-        draft = Run(run.layout, folder.name)
-        disk.write_text(folder / NAME, name)
-        record.model_copy(update={"state": "finished"}).save(folder / RECORD)
-        recorder = Recorder(draft, corpus)
-        recorder.seconds = record.seconds
-        recorder.observe(end, ending=True)
-        if log:
-            save_edits(draft, log)
-    disk.remove_folder(run.layout.derived(draft.id))
 
 
 def set_fields(run: Run, **fields: Any) -> None:
@@ -95,6 +69,17 @@ class Recorder:
         elif snapshot.phase != self.progress.phase:
             self._publish(snapshot)
 
+    def record_finished(self, baseline: Baseline) -> int:
+        """Store a model that was made elsewhere, with one point of curves. Returns its step."""
+        trained, tagger, labels = baseline.trained, baseline.tagger, baseline.labels
+        state = State(1, {}) if trained.stages else trained.state  # a model's file has its own
+        step, self.seconds = state.step, self.run.record.seconds
+        end = Snapshot(step, step, len(labels), {}, lambda: tagger, lambda _: state)
+        self.progress.notes = tagger.notes()
+        self._log(end, ({} if trained.stages else tagger.measure()) | self._show(end, labels))
+        self._save_model(end, labels, baseline.confidence, self.progress.scores)
+        return step
+
     def _follow(self, snapshot: Snapshot, preview: Callable[[], Preview | None]) -> None:
         """Curves from previews, and a tagger only for checkpoints."""
         started = thread_time()
@@ -112,8 +97,8 @@ class Recorder:
             tagger = snapshot.tagger()
             check_finite(values := tagger.measure(), snapshot.step)
             scores = self._scores(labels := tagger.labels(self.corpus.text), self.run.first_names)
-            own = {name: x for name, x in (values | scores).items() if name not in self._previewed}
-            self._log(snapshot, own)  # one curve must not mix the tagger's scores with a preview's
+            row = {name: x for name, x in (values | scores).items() if name not in self._previewed}
+            self._log(snapshot, row)  # one curve must not mix the tagger's scores with a preview's
             self._checkpoint(snapshot, tagger, labels, scores, ending=False)
 
     def _scores(self, labels: Ints, names: Sequence[str]) -> dict[str, float]:
@@ -159,8 +144,13 @@ class Recorder:
     ) -> None:
         self._next_checkpoint = self.seconds + CHECKPOINT_EVERY
         if ending or self.run.method.own_vectors:  # an SVD can wait until it is needed
-            save_word_vectors(self.run, snapshot.step, tagger, self.corpus.text)
-        sure = {} if (confidence := tagger.confidence()) is None else {CONFIDENCE: confidence}
+            cached_word_vectors(self.run.cache(snapshot.step), lambda: tagger, self.corpus.text)
+        self._save_model(snapshot, labels, tagger.confidence(), scores)
+
+    def _save_model(
+        self, snapshot: Snapshot, labels: Ints, confidence: Floats | None, scores: dict[str, float]
+    ) -> None:
+        sure = {} if confidence is None else {CONFIDENCE: confidence}
         self._save(MODEL, snapshot, {LABELS: labels, **sure})
         set_fields(self.run, step=snapshot.step, seconds=self.seconds, scores=scores)
 

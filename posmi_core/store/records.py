@@ -1,4 +1,4 @@
-"""The small files of a run: its record, name, progress, edits and curves."""
+"""The small files of a run: its record, name, progress and curves."""
 
 import json
 from contextlib import suppress
@@ -7,9 +7,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import TypeAdapter
 
-from posmi_core.model.edits import Edit
+from posmi_core.model.marks import with_edited
 from posmi_core.store.versions import Record
 from posmi_core.support import disk
 from posmi_core.support.errors import PosmiError
@@ -17,7 +17,7 @@ from posmi_core.support.errors import PosmiError
 RunState = Literal["queued", "running", "finished", "stopped", "failed", "interrupted"]
 ACTIVE: tuple[RunState, ...] = ("queued", "running")
 RECORD, NAME, PROGRESS, METRICS = "run.json", "name.txt", "progress.json", "metrics.jsonl"
-STOP, EDITS = "stop", "edits.json"
+STOP = "stop"
 MAX_NAME_LENGTH = 120
 _ROW = TypeAdapter(dict[str, int | float])
 
@@ -43,6 +43,7 @@ class RunRecord(Record):
     marks: tuple[str, ...] = ()  # what it has learned from, beyond its text
     parent: str | None = None  # the run of which it is a refit
     imported: bool = False
+    from_model_file: bool = False  # whether it was made of a model's file, which it then keeps
     names: tuple[str, ...] | None = None  # of the clusters, before any edit
     state: RunState = "queued"
     error: str | None = None
@@ -50,9 +51,14 @@ class RunRecord(Record):
     seconds: float = 0
     scores: dict[str, float] = {}  # noqa: RUF012 (pydantic copies defaults)
 
+    @property
+    def training_marks(self) -> tuple[str, ...]:
+        """What its model has learned from. A refit has learned from its parent's edits."""
+        return with_edited(self.marks, self.parent is not None)
+
 
 class Progress(Record):
-    """The latest news from training, which runs ahead of the stored model."""
+    """The latest report from training, which runs ahead of the stored model."""
 
     step: int = 0
     steps: int = 0
@@ -71,26 +77,6 @@ class Progress(Record):
     @property
     def fraction(self) -> float:
         return self.step / self.steps if self.steps else 0.0
-
-
-class Entry(BaseModel):
-    """One step of the user's, which is undone as a whole."""
-
-    id: str
-    made: datetime
-    summary: str
-    edits: list[Edit]
-
-
-class EditLog(Record):
-    remedy = "Restore it from a backup. Until then, or the next edit, the run has no edits."
-
-    inherited: list[Edit] = []  # noqa: RUF012 (what a refit was told, which cannot be undone)
-    entries: list[Entry] = []  # noqa: RUF012
-    scores: dict[str, float] = {}  # noqa: RUF012 (of the edited labels)
-
-    def edits(self) -> list[Edit]:
-        return [*self.inherited, *(edit for entry in self.entries for edit in entry.edits)]
 
 
 def read_record(folder: Path) -> RunRecord:
@@ -123,12 +109,6 @@ def read_progress(folder: Path) -> Progress:
     with suppress(PosmiError):
         return Progress.load(folder / PROGRESS)
     return Progress()
-
-
-def read_edit_bytes(folder: Path) -> bytes | None:
-    with disk.reading(folder / EDITS), suppress(FileNotFoundError):
-        return (folder / EDITS).read_bytes()
-    return None
 
 
 def read_metrics(path: Path) -> list[dict[str, float]]:

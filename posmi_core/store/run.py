@@ -1,35 +1,36 @@
 """A stored run: a handle on its folder, which a job or another process may be changing."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
-import numpy as np
 from filelock import BaseFileLock
 
-from posmi_core.analysis.metrics import score
 from posmi_core.corpus.dictionary import TagDictionary
-from posmi_core.corpus.text import Corpus, Floats, Ints, Text
-from posmi_core.methods import absence, stored_method
-from posmi_core.methods.base import Method, Resources
+from posmi_core.corpus.text import Corpus, Floats, Ints
+from posmi_core.methods import METHODS, stored_method
+from posmi_core.methods.base import Method
 from posmi_core.methods.settings import Settings
 from posmi_core.methods.state import State
 from posmi_core.methods.tagger import Tagger
-from posmi_core.model.corrections import Casing, Corrections
-from posmi_core.model.edits import Checks
-from posmi_core.model.estimate import Estimate
-from posmi_core.model.marks import EDITED, as_mark
+from posmi_core.model import files
+from posmi_core.model.corrections import Corrections
+from posmi_core.model.log import EditLog
+from posmi_core.model.marks import as_mark, with_edited
 from posmi_core.model.model import Model
-from posmi_core.spelling.case import keeping_case
-from posmi_core.store import checkpoints, corpora, locks, records, trash
-from posmi_core.store.checkpoints import MODEL
+from posmi_core.model.trained import TrainedModel
+from posmi_core.store import checkpoints, corpora, edit_files, locks, records, trash
+from posmi_core.store.checkpoints import MODEL, MODEL_FILE
+from posmi_core.store.edit_files import StoredLog
 from posmi_core.store.layout import Layout
-from posmi_core.store.lessons import Tutor
-from posmi_core.store.records import EDITS, METRICS, NAME, EditLog, Progress, RunRecord, RunState
+from posmi_core.store.records import METRICS, NAME, Progress, RunRecord, RunState
 from posmi_core.support import disk
+from posmi_core.support.cache import ArrayCache
 from posmi_core.support.errors import DamageError, PosmiError, quote
-from posmi_core.teaching.pupil import Pupil, Remember
+from posmi_core.teaching.baseline import Baseline
+from posmi_core.teaching.session import Session
 
 
 @dataclass(frozen=True)
@@ -47,12 +48,9 @@ class Run:
 
     def __repr__(self) -> str:
         try:
-            facts = [
-                repr(self.title),
-                self.record.method,
-                f"{len(self.clusters_in_use())} clusters",
-                self.state,
-            ]
+            summary = edit_files.read_summary(self.folder)
+            clusters = summary.clusters if summary else len(self.corrections.clusters)
+            facts = [repr(self.title), self.record.method, f"{clusters} clusters", self.state]
             if accuracy := self.scores.get("many_to_one"):
                 facts.append(f"many-to-one {accuracy:.1f}%")
         except PosmiError:
@@ -75,12 +73,13 @@ class Run:
 
     @property
     def title(self) -> str:
-        """The name, marked if the run has learned from more than its text."""
+        """The name, followed by any marks."""
         return self.name + self.mark
 
     @property
     def marks(self) -> tuple[str, ...]:
-        return self.record.marks + (EDITED,) * self._edited
+        """What it has learned from beyond its text, such as the user's edits."""
+        return with_edited(self.record.training_marks, self._has_log and self.edits.is_edited)
 
     @property
     def mark(self) -> str:
@@ -113,72 +112,61 @@ class Run:
         return records.read_progress(self.folder)
 
     def metrics(self) -> list[dict[str, float]]:
-        """What was measured during training, a row per point in time."""
+        """Return what was measured during training, a row per point in time."""
         return records.read_metrics(self.folder / METRICS)
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """Of the labels as they stand, if the corpus has gold tags.
+
+        They are stored with each edit. There are none while the app is still learning from one.
+        """
+        if not (self._has_log and (self.edits.is_edited or self.edits.inherited)):
+            return self.record.scores
+        if summary := edit_files.read_summary(self.folder):
+            return summary.scores
+        return self.session.scores if self.session.labelling.is_ready else {}
 
     # The edits
 
     @property
     def first_names(self) -> tuple[str, ...]:
         """What each cluster is called before any edit: its tag in a dictionary, or its number."""
+        if names := (record := self.record).names:
+            return names
         if dictionary := self.dictionary:
             return dictionary.tags
-        return (record := self.record).names or tuple(map(str, range(record.settings["clusters"])))
+        return tuple(map(str, range(record.settings["clusters"])))
 
     @property
-    def revision(self) -> "Revision":
-        """The model's step and the edits, as a key for whatever follows from them."""
-        step = self.checkpoint()["step"] if self.has_model else -1
-        return Revision(self, step, records.read_edit_bytes(self.folder))
+    def _has_log(self) -> bool:
+        return (self.folder / edit_files.EDITS).exists()
+
+    def _stored_log(self) -> StoredLog:
+        corpus = self.layout.corpora / self.record.corpus
+        return edit_files.read_log(self.folder, self.first_names, corpus)
 
     @property
     def edits(self) -> EditLog:
-        return _edits(self).log
-
-    @property
-    def corrections(self) -> Corrections:
-        return _edits(self).corrections
+        return self._stored_log().log
 
     @property
     def warning(self) -> str | None:
         """What to tell the user if the log of edits is damaged, and so left out."""
-        return _edits(self).damage if (self.folder / EDITS).exists() else None
+        return self._stored_log().damage if self._has_log else None
+
+    @property
+    def revision(self) -> "Revision":
+        step = self.checkpoint()["step"] if self.has_model else -1
+        return Revision(self, step, edit_files.log_bytes(self.folder))
+
+    @property
+    def corrections(self) -> Corrections:
+        return self.edits.corrections
 
     @property
     def cluster_names(self) -> tuple[str, ...]:
         return tuple(self.corrections.names)
-
-    def clusters_in_use(self) -> list[int]:
-        """All but those that were merged, or that have lost every token to the user's tags."""
-        if not (corrections := self.corrections).taught:
-            return corrections.clusters
-        lesson, outcome = self.tutor.taught(corrections)
-        sizes = np.bincount(outcome.labels, minlength=len(corrections.names))
-        trained = len(corrections.first_names)
-        return [c for c in corrections.clusters if sizes[c] or lesson.tags[c] >= 0 or c >= trained]
-
-    @property
-    def scores(self) -> dict[str, float]:
-        """Of the labels as they stand, if the corpus has gold tags."""
-        if self._edited and self.corrections.taught:
-            return _taught_scores(self.revision)
-        return self.edits.scores if self._edited else self.record.scores
-
-    @property
-    def _edited(self) -> bool:
-        """Checks alone change nothing."""
-        if not (self.folder / EDITS).exists() or self.warning:
-            return False
-        edits = self.corrections.edits
-        return not edits or not all(isinstance(edit, Checks) for edit in edits)
-
-    @property
-    def tutor(self) -> Tutor:
-        return _tutor(self, _stamp(self._existing()))
-
-    def estimate(self) -> Estimate | None:
-        """The accuracy on the tokens that were checked, if any were."""
-        return self.tutor.estimate(self.corrections) if self.corrections.checks else None
 
     # The model
 
@@ -190,69 +178,11 @@ class Run:
         return self.model_path().exists()
 
     def checkpoint(self, milestone: str = MODEL) -> dict[str, Any]:
-        """The stored model's step and training seconds."""
+        """Return the stored model's step and training seconds."""
         return checkpoints.header(self._existing(milestone))
 
     def stored_state(self, milestone: str = MODEL) -> State:
         return checkpoints.state(self._existing(milestone))
-
-    def labels(self, *, edited: bool = True) -> Ints:
-        """(N,) the cluster of each token of the run's corpus."""
-        return (
-            self.labels_under(self.corrections) if edited else checkpoints.labels(self._existing())
-        )
-
-    def labels_under(self, corrections: Corrections) -> Ints:
-        if corrections.taught:
-            return self.tutor.taught(corrections).outcome.labels
-        labels = self.labels(edited=False)
-        return corrections.relabel(self.corpus.text, labels) if corrections.edits else labels
-
-    def confidence(self, *, edited: bool = True) -> Floats | None:
-        """(V,) from 0 to 1 for each word, if the method can tell. A word that was moved has 1."""
-        return (
-            self.confidence_under(self.corrections)
-            if edited
-            else checkpoints.confidence(self._existing())
-        )
-
-    def confidence_under(self, corrections: Corrections) -> Floats | None:
-        if corrections.taught:
-            likeliest: Floats = self.tutor.taught(corrections).outcome.posteriors.max(1)
-            return likeliest.clip(max=1)
-        if (sure := self.confidence(edited=False)) is not None and corrections.moves:
-            return np.where(corrections.targets(self.corpus.text) < 0, sure, 1)
-        return sure
-
-    def model(self, milestone: str = MODEL) -> Model:
-        """With the edits as they stand. Its arrays are read when they are first needed."""
-        record, path = self.record, self._existing(milestone)
-        if absent := absence(record.method, record.package):
-            raise PosmiError(absent)
-        method = self.method
-        if record.method_version > method.version:
-            raise PosmiError(
-                f"The run {quote(self.name)} is from a newer posmi. Upgrade to use it."
-            )
-        folder = self.layout.corpora / record.corpus
-        text, stamp = corpora.load_vocabulary(folder), (_stamp(path), method.registration)
-        corrections = self.corrections
-        return Model(
-            method,
-            method.settings.parse(record.settings),
-            text,
-            cache(partial(_tagger, self, path, text, stamp)),
-            corrections,
-            self.dictionary,
-            corpora.load_splitting(folder),
-            self.marks,
-            corrections.answer_count,
-            lambda: self.tutor.taught(corrections).lesson if corrections.taught else None,
-            lambda: self.tutor.estimate(corrections) if corrections.checks else None,
-        )
-
-    def tagger(self, device: str = "cpu", milestone: str = MODEL, *, edited: bool = True) -> Tagger:
-        return self.model(milestone).tagger(device, edited=edited)
 
     def _existing(self, milestone: str = MODEL) -> Path:
         if not (path := self.model_path(milestone)).exists():
@@ -260,6 +190,74 @@ class Run:
                 raise DamageError(f"The run is damaged: {path} is missing. {checkpoints.REMEDY}")
             raise PosmiError(f"The run {quote(self.name)} is {state} and has no model yet.")
         return path
+
+    def trained(self, milestone: str = MODEL) -> TrainedModel:
+        """Return the model before any edit. Its arrays are read when it first tags."""
+        record, path = self.record, self._existing(milestone)
+        if record.from_model_file:
+            return files.decode(self.model_path(MODEL_FILE))[0]
+        folder, method = self.layout.corpora / record.corpus, self.method
+        newer = record.method_version > method.version
+        return TrainedModel(
+            method,
+            self.settings,
+            corpora.load_vocabulary(folder),
+            corpora.load_splitting(folder),
+            self.first_names,
+            partial(_refuse_newer, self.name) if newer else partial(checkpoints.state, path),
+            record.training_marks,
+            self.dictionary,
+            record.threads,
+            path,
+        )
+
+    def cache(self, step: int) -> ArrayCache:
+        """For what follows from the model at some step of its training."""
+        return ArrayCache(self.layout.derived(self.id), step)
+
+    @property
+    def corpus_cache(self) -> ArrayCache:
+        """For what follows from the corpus alone, which all its runs share."""
+        return ArrayCache(self.layout.derived(self.record.corpus))
+
+    # The model with its edits
+
+    @property
+    def session(self) -> Session:
+        """The model, the corpus and the edits as they now stand, in memory."""
+        with disk.reading(path := self._existing()):
+            file = (stat := path.stat()).st_ino, stat.st_mtime_ns, stat.st_size
+        try:
+            corpus: Corpus | str = self.corpus
+        except PosmiError as error:  # without which the model can still tag new text
+            corpus = str(error)
+        method = self.record.method in METHODS and self.method.registration
+        return _with_log(_unedited_session(self, corpus, (file, method)), self.edits)
+
+    def labels(self, *, edited: bool = True) -> Ints:
+        """Return (N,) the cluster of each token of the run's corpus."""
+        return self.session.labels if edited else checkpoints.labels(self._existing())
+
+    def confidence(self, *, edited: bool = True) -> Floats | None:
+        """Return (V,) from 0 to 1 for each word, if the method can tell. A tagged word has 1."""
+        session = self.session
+        return session.labelling.confidence if edited else session.baseline.confidence
+
+    def clusters_in_use(self) -> list[int]:
+        return self.session.clusters_in_use if self.has_model else self.corrections.clusters
+
+    def model(self) -> Model:
+        """Return a copy in memory, with the corpus and the edits. Changing it leaves the run."""
+        (model := self.session.new_model()).curves = self.metrics()
+        _ = model.trained.state  # now, since the run may be deleted
+        return model
+
+    def tagger(self, device: str = "cpu", milestone: str = MODEL, *, edited: bool = True) -> Tagger:
+        if milestone != MODEL:
+            return self.trained(milestone).tagger(device)
+        session = self.session
+        unedited = partial(session.trained.tagger, corpus=session.baseline.corpus_if_any)
+        return session.model.tagger(device) if edited else unedited(device)
 
     # Changes
 
@@ -287,73 +285,43 @@ class Run:
             disk.remove_folder(self.layout.derived(self.id))
 
 
-class Edits(NamedTuple):
-    log: EditLog
-    corrections: Corrections
-    damage: str | None = None
-
-
 class Revision(NamedTuple):
+    """A key that changes whenever a run's model or its edits do."""
+
     run: Run
     step: int
     log: bytes | None
 
-    def edits(self) -> Edits:
-        return _decoded_edits(self.run, self.log)
 
-
-def _edits(run: Run) -> Edits:
-    return _decoded_edits(run, records.read_edit_bytes(run.folder))
-
-
-@lru_cache(maxsize=16)
-def _decoded_edits(run: Run, data: bytes | None) -> Edits:
-    def casing() -> Casing:
-        return Casing(run.corpus.text.index, frozenset(keeping_case(run.corpus.text)))
-
-    path, unedited = run.folder / EDITS, Corrections(run.first_names, (), casing)
-    if data is None:
-        return Edits(EditLog(), unedited)
-    try:
-        log = EditLog.decode(data, path)
-        with disk.reading(path, EditLog.remedy):
-            try:
-                corrections = Corrections(run.first_names, log.edits(), casing)
-            except PosmiError as error:  # an edit names a cluster that the run lacks
-                raise ValueError from error
-            if (places := [*corrections.answers, *corrections.checks]) and max(places) >= len(
-                run.corpus.text
-            ):
-                raise ValueError
-            return Edits(log, corrections)
-    except DamageError as error:
-        return Edits(EditLog(), unedited, damage=str(error))
-
-
-def _stamp(path: Path) -> tuple[int, ...]:
-    with disk.reading(path):
-        return (stat := path.stat()).st_ino, stat.st_mtime_ns, stat.st_size
-
-
-@lru_cache(maxsize=2)
-def _tutor(run: Run, stamp: object) -> Tutor:
-    def pupil(remember: Remember) -> Pupil:
-        return Pupil(run.corpus.text, run.tagger(edited=False), remember)
-
-    return Tutor(run.layout.derived(run.id), run.checkpoint()["step"], pupil)
-
-
-@lru_cache(maxsize=64)
-def _taught_scores(revision: Revision) -> dict[str, float]:
-    run, corrections = revision.run, revision.edits().corrections
-    if (gold := run.corpus.gold) is None:
-        return {}
-    return score(run.labels_under(corrections), gold, corrections.names).known()
+def _refuse_newer(name: str) -> State:
+    raise PosmiError(f"The run {quote(name)} is from a newer posmi. Upgrade to use it.")
 
 
 @lru_cache(maxsize=3)
-def _tagger(run: Run, path: Path, text: Text, stamp: object, device: str) -> Tagger:
-    resources = Resources(device, run.record.threads, dictionary=run.dictionary)
-    restore, state = run.method.load().restore, checkpoints.state(path)
-    with disk.reading(path, checkpoints.REMEDY):
-        return restore(text, run.settings, resources, state)
+def _unedited_session(run: Run, corpus: Corpus | str, version: object) -> Session:
+    """version: differs once the model's file or its method has been replaced."""
+    labels, confidence, step = checkpoints.outputs(run.model_path())
+    baseline = Baseline(
+        run.trained(), corpus, run.cache(step), run.corpus_cache, (labels, confidence)
+    )
+    return Session(baseline, EditLog(run.first_names))
+
+
+@lru_cache(maxsize=4)
+def _with_log(unedited: Session, log: EditLog) -> Session:
+    return unedited.with_log(log)
+
+
+SESSIONS = WeakKeyDictionary[Model, Session]()
+"""The present session of each model in memory, which holds what has been computed for it."""
+
+
+def session_of(source: Run | Model) -> Session:
+    """Return a run's or a model's session, through which all functions treat the two alike."""
+    if isinstance(source, Run):
+        return source.session
+    if not isinstance(source, Model):
+        raise PosmiError("Give a run or a model, such as `train`, `load_run` or `fit` returns.")
+    if source not in SESSIONS:
+        SESSIONS[source] = Session.of(source)
+    return SESSIONS[source]

@@ -11,9 +11,10 @@ from posmi_core.methods import absence
 from posmi_core.store import corpora, trash
 from posmi_core.store.checkpoints import MODEL
 from posmi_core.store.corpora import CorpusRecord
+from posmi_core.store.edit_files import EDITS
 from posmi_core.store.layout import Layout, default_root
 from posmi_core.store.migration import migrated
-from posmi_core.store.records import EDITS, NAME, RECORD, RunRecord, checked_name, read_name
+from posmi_core.store.records import NAME, RECORD, RunRecord, checked_name, read_name
 from posmi_core.store.run import Run
 from posmi_core.store.trash import Deleted
 from posmi_core.support import disk
@@ -22,6 +23,8 @@ from posmi_core.support.job_pool import JOBS
 
 P = TypeVar("P")
 T = TypeVar("T")
+WorkspaceLike = str | os.PathLike[str] | None
+"""A `Workspace`, its folder, or None for the default one."""
 
 
 class Workspace:
@@ -35,11 +38,15 @@ class Workspace:
         []
     """
 
-    def __init__(self, root: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, root: WorkspaceLike = None) -> None:
         self.layout = Layout(Path(root or default_root()).expanduser().resolve())
 
     def __repr__(self) -> str:
         return f"Workspace({str(self.layout.root)!r})"
+
+    def __fspath__(self) -> str:
+        """A workspace stands for its folder, so `Workspace(x)` takes a path or a workspace."""
+        return str(self.layout.root)
 
     def add_corpus(self, corpus: Corpus) -> bool:
         """Store a corpus, and say whether it is new. Adding it again mends a damaged copy."""
@@ -151,7 +158,7 @@ class Workspace:
             return known[1]
         record = (run := migrated(Run(self.layout, id))).record
         try:
-            _ = run.settings, run.marks  # not its scores, which may have to wait for a lesson
+            _ = run.settings, run.marks
             if record.state == "finished":
                 run.checkpoint()
         except PosmiError as error:

@@ -1,30 +1,36 @@
 """From what a user asks for, by name or number, to edits and a line that sums them up."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
-from posmi_core.analysis.lexicon import Lexicon
 from posmi_core.corpus.builder import normalise
 from posmi_core.model.corrections import Corrections
-from posmi_core.model.edits import Add, Edit, Learn, Merge, Move, Name, Split
+from posmi_core.model.edits import Add, Edit, Learn, Merge, Name, Split, TagWords
 from posmi_core.support.errors import PosmiError, quote
+from posmi_core.teaching.session import Session
+from posmi_core.teaching.tag_names import match_tags
 
 Cluster = int | str
 """A number, or a name."""
 
 
 class Editor:
-    """Edits that are stored, and undone, together. Each sees the effect of those before it."""
+    """Gathers the edits of one step. Each sees the effect of those before it."""
 
-    def __init__(self, before: Corrections, lexicon: Callable[[Corrections], Lexicon]) -> None:
-        """lexicon: gives the words of the model's corpus, under some corrections."""
-        self.corrections = Corrections(before.first_names, before.edits, before.casing)
-        self._before, self._lexicon = before, lexicon
+    def __init__(self, session: Session) -> None:
+        self.session = session  # as it was before the step
+        self.corrections = Corrections(session.log.names, session.corrections.edits)
         self.edits: list[Edit] = []
         self.summary: list[str] = []
 
     def apply(self, edit: Edit) -> None:
         self.corrections.apply(edit)
         self.edits.append(edit)
+
+    def result(self) -> Session:
+        """Return the session that has these edits as its last step."""
+        return self.session.with_log(
+            self.session.log.with_step(self.edits, "; ".join(self.summary))
+        )
 
     def _one(self, reference: Cluster) -> int:
         first, *others = self.corrections.find(reference)
@@ -35,19 +41,26 @@ class Editor:
             )
         return first
 
+    def existing(self, tag: str) -> int | None:
+        """Return the first cluster with this name, or else the one with this number, if any."""
+        known = tag in self.corrections.names or tag.isdecimal()
+        return self.corrections.find(tag)[0] if known else None
+
     def name(self, reference: Cluster, name: str) -> None:
         self.apply(Name(cluster=(cluster := self._one(reference)), name=name))
         self.summary.append(f"Named {cluster} {quote(self.corrections.names[cluster])}")
 
     def add(self, name: str = "", quietly: bool = False) -> int:
+        """Add an empty cluster, and return its number. quietly: leave it out of the summary."""
         cluster = len(self.corrections.names)
         self.apply(Add())
         self.apply(Name(cluster=cluster, name=name))
-        self.summary += [f"Added {self.corrections.title(cluster)}"] * (not quietly)
+        if not quietly:
+            self.summary.append(f"Added {self.corrections.title(cluster)}")
         return cluster
 
     def merge(self, references: Sequence[Cluster]) -> None:
-        """Into the first. A name stands for every cluster that has it."""
+        """Merge clusters into the first. A name stands for every cluster that has it."""
         found = (cluster for one in references for cluster in self.corrections.find(one))
         if len(clusters := list(dict.fromkeys(found))) < 2:
             raise PosmiError("Give at least two different clusters to merge.")
@@ -57,41 +70,51 @@ class Editor:
         self.summary.append(f"Merged {', '.join(titles[1:])} into {titles[0]}")
 
     def split(self, reference: Cluster) -> None:
-        """In two, by the vectors of its words. Pinned words stay."""
+        """Split a cluster in two, by the vectors of its words. Pinned words stay."""
         cluster = self._one(reference)
         title, new = self.corrections.title(cluster), len(self.corrections.names)
-        if not (words := self._lexicon(self.corrections).halves(cluster)):
+        so_far = self.session.trial(self.edits)
+        if not (words := so_far.lexicon.halves(cluster)):
             raise PosmiError(f"Cluster {title} has too few different words to split.")
         self.apply(Add())
-        if self.corrections.taught:  # then the words' tokens may have been trained into any cluster
-            self.apply(Move(cluster=new, words=words, pinned=False))
+        if so_far.labelling.weights:  # then the words' tokens may come from any trained cluster
+            self.apply(TagWords(cluster=new, words=words, pinned=False))
         else:
             self.apply(Split(cluster=cluster, into=new, words=words))
         self.summary.append(f"Split {_listed(words)} from {title} into {new}")
 
-    def move(self, words: Iterable[str], reference: Cluster, pinned: bool) -> None:
-        """Where several clusters have the name, each word goes to its likeliest of them."""
-        words, options = [normalise(word) for word in words], self.corrections.find(reference)
-        if not words or not all(word.strip() for word in words):
-            raise PosmiError("Give the word to move or pin.")
-        targets = [options[0]] * len(words)
-        if options[1:]:
-            lexicon = self._lexicon(self._before)
-            beliefs, ids = lexicon.beliefs(0.01), lexicon.corpus.text.ids_of(words)
-            known = [option for option in options if option < beliefs.shape[1]] or options[:1]
-            targets = [
-                known[beliefs[i, known].argmax() if i >= 0 and known[1:] else 0] for i in ids
-            ]
-        for cluster in dict.fromkeys(targets):
-            own = [word for word, target in zip(words, targets, strict=True) if target == cluster]
-            self.apply(Move(cluster=cluster, words=own, pinned=pinned))
-            verb = "Pinned" if pinned else "Moved"
-            self.summary.append(f"{verb} {_listed(own)} to {self.corrections.title(cluster)}")
+    def tag_words(self, words: Iterable[str], tag: Cluster, teach: bool = True) -> None:
+        """Give every token of some words a tag, which is added if it is new.
 
-    def learn(self) -> None:
-        """From now on, similar words follow the pinned ones."""
-        if not self.corrections.learning:
+        Where several clusters have that name, each word goes to its likeliest of them.
+        teach: whether similar words follow.
+        """
+        words = [normalise(word) for word in words]
+        if not words or not all(word.strip() for word in words):
+            raise PosmiError("Give the word to tag.")
+        if isinstance(tag, str):
+            if not (tag := match_tags([tag], self.corrections, typed=True)[tag]):
+                raise PosmiError("Give the tag.")
+            if self.existing(tag) is None:
+                self.add(tag)
+        targets = self._likeliest(words, self.corrections.find(tag))
+        for cluster in dict.fromkeys(targets):
+            group = [word for word, target in zip(words, targets, strict=True) if target == cluster]
+            self.apply(TagWords(cluster=cluster, words=group, pinned=teach))
+            what, title = _listed(group), self.corrections.title(cluster)
+            self.summary.append(
+                f"Tagged {what} as {title}" if teach else f"Moved {what} to {title}"
+            )
+        if teach and not self.corrections.learns_from_pins:
             self.apply(Learn())
+
+    def _likeliest(self, words: list[str], options: list[int]) -> list[int]:
+        """Return one of some clusters for each word. The first is for words that are unseen."""
+        known = [option for option in options if option < len(self.session.names)]
+        if len(known) < 2:
+            return [(known or options)[0]] * len(words)
+        beliefs, ids = self.session.lexicon.beliefs(0.01), self.session.text.ids_of(words)
+        return [known[beliefs[word, known].argmax() if word >= 0 else 0] for word in ids]
 
 
 def _listed(words: list[str]) -> str:

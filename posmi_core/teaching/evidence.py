@@ -1,4 +1,4 @@
-"""Answers, pins and a dictionary's entries, all as tokens with the clusters that they may have."""
+"""The learner's training rows: every kind of answer, as tokens and the clusters that they allow."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,9 +8,10 @@ import numpy as np
 from posmi_core.corpus.builder import CorpusBuilder
 from posmi_core.corpus.text import BOUNDARY, Floats, Ints, Text
 from posmi_core.model.corrections import Corrections
-from posmi_core.model.fingerprints import EVERY_COPY, mark_tokens
-from posmi_core.teaching.features import UNKNOWN, Tokens
-from posmi_core.teaching.pupil import Pupil
+from posmi_core.model.decoding import Decoder, Vocabulary
+from posmi_core.model.sentence_hashes import EVERY_COPY, token_keys
+from posmi_core.teaching.corpus_features import CorpusFeatures
+from posmi_core.teaching.token_features import UNKNOWN, Tokens
 
 TOKENS_OF_A_WORD, ROWS_OF_WORDS = 6, 1_500  # the more words there are, the fewer tokens of each
 WORD_POWER = 0.5  # so many tokens of a word weigh as their number to this power
@@ -19,12 +20,25 @@ MOST_ROWS = 120_000
 
 
 class Evidence(NamedTuple):
-    tokens: Tokens
-    labels: Ints  # (B,) under all edits but the moves and pins, or -1 for a word with no sentence
+    """B rows. Words have the corpus's ids, and those that it lacks have the ids after them."""
+
+    words: Ints  # (B,)
+    around: Ints  # (B, 4) the neighbours, BOUNDARY or UNKNOWN
+    trained: Floats  # (B, K) the trained tagger's probabilities
+    labels: Ints  # (B,) after the edits of clusters alone, or -1 for a word with no sentence
     edited: Floats  # (B, C) the probabilities, likewise
-    allowed: np.ndarray  # (B, C)
+    allowed: np.ndarray  # (B, C) the clusters that the answer allows
     weights: Floats  # (B,)
-    pinned: np.ndarray  # (B,) whether it stands for a pin
+    pinned: np.ndarray  # (B,) whether the row stands for a pinned word
+
+
+class _Answers(NamedTuple):
+    """What is said of some tokens of one text. The last three are as in `Evidence`."""
+
+    positions: Ints
+    allowed: np.ndarray
+    weights: Floats
+    pinned: np.ndarray
 
 
 def text_of(sentences: Sequence[Sequence[str]]) -> Text:
@@ -32,99 +46,100 @@ def text_of(sentences: Sequence[Sequence[str]]) -> Text:
     return builder.build("answers", ()).text
 
 
-def _arrays(answers: dict[int, int]) -> tuple[Ints, Ints]:
+def _as_arrays(answers: dict[int, int]) -> tuple[Ints, Ints]:
     return np.array(list(answers), np.int64), np.array(list(answers.values()), np.int64)
 
 
-def _elsewhere(corrections: Corrections) -> tuple[Text, Ints, Ints] | None:
-    """The answered sentences that the corpus lacks, with the positions and their clusters."""
-    if not (own := {words: one for words, one in corrections.elsewhere.items() if one}):
+def _other_sentences(corrections: Corrections) -> tuple[Text, dict[int, int]] | None:
+    """Return the answered sentences that the corpus lacks, and the answers by position in them."""
+    if not (sentences := {words: tags for words, tags in corrections.elsewhere.items() if tags}):
         return None
-    text, parts = text_of(list(own)), list(map(_arrays, own.values()))
-    positions = [start + places for start, (places, _) in zip(text.offsets, parts, strict=False)]
-    return text, np.concatenate(positions), np.concatenate([clusters for _, clusters in parts])
+    text = text_of(list(sentences))
+    placed = zip(text.offsets.tolist(), sentences.values(), strict=False)
+    return text, {start + at: cluster for start, tags in placed for at, cluster in tags.items()}
 
 
-def answered_marks(text: Text, corrections: Corrections) -> tuple[Ints, Ints]:
-    """As a Lesson has them, in an order that says nothing of the text."""
-    positions, clusters = _arrays(corrections.answers)
-    marks = mark_tokens(text, positions)
-    if other := _elsewhere(corrections):
-        (more := mark_tokens(*other[:2]))[:, 1] = EVERY_COPY
-        marks, clusters = np.vstack([marks, more]), np.append(clusters, other[2])
-    order = np.lexsort(marks.T[::-1])
-    return marks[order], clusters[order].astype(np.int16)
+def answered_tokens(text: Text, corrections: Corrections) -> tuple[Ints, Ints]:
+    """Return the answered tokens' keys and clusters, in an order that says nothing of the text."""
+    positions, clusters = _as_arrays(corrections.answers)
+    keys = token_keys(text, positions)
+    if other := _other_sentences(corrections):
+        other_positions, other_clusters = _as_arrays(other[1])
+        other_keys = token_keys(other[0], other_positions)
+        other_keys[:, 1] = EVERY_COPY
+        keys, clusters = np.vstack([keys, other_keys]), np.append(clusters, other_clusters)
+    order = np.lexsort(keys.T[::-1])
+    return keys[order], clusters[order].astype(np.int16)
 
 
-def _word_tokens(
-    text: Text, corrections: Corrections
-) -> tuple[Ints, np.ndarray, Floats, np.ndarray]:
-    """A few tokens of each pinned or listed word: positions, and then as in Evidence."""
-    targets = corrections.token_targets(text, moved=False)
-    choices, listed = corrections.token_choices(text)
-    decided = (targets >= 0) | (listed > 0)
-    decided[list(corrections.answers)] = False
-    positions = np.random.default_rng(0).permutation(np.flatnonzero(decided))
-    positions = positions[np.argsort(text.tokens[positions], kind="stable")]
-    _, first, counts = np.unique(text.tokens[positions], return_index=True, return_counts=True)
+def _token_answers(answers: dict[int, int], cluster_count: int) -> _Answers:
+    positions, clusters = _as_arrays(answers)
+    allowed = clusters[:, None] == np.arange(cluster_count)
+    return _Answers(positions, allowed, np.ones(len(answers)), np.zeros(len(answers), bool))
+
+
+def _word_answers(text: Text, decoder: Decoder) -> _Answers:
+    """Let a few random tokens of each pinned or listed word stand for it."""
+    pins, (choices, entries) = decoder.word_tags(pinned_only=True), decoder.dictionary_choices
+    eligible = (pins >= 0) | (entries > 0)
+    eligible[list(decoder.corrections.answers)] = False
+    shuffled = np.random.default_rng(0).permutation(np.flatnonzero(eligible))
+    by_word = shuffled[np.argsort(text.tokens[shuffled], kind="stable")]
+    _, starts, counts = np.unique(text.tokens[by_word], return_index=True, return_counts=True)
     most = int(np.clip(ROWS_OF_WORDS // max(1, len(counts)), 2, TOKENS_OF_A_WORD))
-    kept = np.arange(len(positions)) - np.repeat(first, counts) < most
-    positions, counts = positions[kept], counts.clip(max=most)
-    own = targets[positions, None]
-    allowed = np.where(own < 0, choices[listed[positions]], own == np.arange(choices.shape[1]))
-    return positions, allowed, np.repeat(counts ** (WORD_POWER - 1), counts), own[:, 0] >= 0
+    rank_in_word = np.arange(len(by_word)) - np.repeat(starts, counts)
+    positions, counts = by_word[rank_in_word < most], counts.clip(max=most)
+    pin = pins[positions, None]
+    allowed = np.where(pin < 0, choices[entries[positions]], pin == np.arange(choices.shape[1]))
+    return _Answers(
+        positions, allowed, np.repeat(counts ** (WORD_POWER - 1), counts), pin[:, 0] >= 0
+    )
 
 
-def gather(pupil: Pupil, corrections: Corrections) -> Evidence:
-    """Tokens that were checked before they were answered are left out."""
-    text, unmoved = pupil.text, corrections.unmoved()
-    one, index, parts = np.eye(len(corrections.names), dtype=bool), dict(text.index), []
+def gather(
+    corpus: CorpusFeatures, vocabulary: Vocabulary, corrections: Corrections
+) -> tuple[Evidence, Tokens]:
+    """Return the rows to learn from. A token that was checked and then answered gives none."""
+    text, size, ids = corpus.text, len(corrections.names), dict(corpus.text.index)
+    of_clusters = Corrections(corrections.first_names, corrections.cluster_edits())
 
-    def add(
-        own: Text,
-        positions: Ints,
-        allowed: np.ndarray,
-        weights: Floats | float = 1,
-        pinned: np.ndarray | bool = False,
-    ) -> None:
-        if own is text:
-            ids, (labels, trained) = np.arange(len(text.words) + 1), pupil.at(positions)
-        else:
-            ids = np.array([*(index.setdefault(word, len(index)) for word in own.words), 0])
-            labels, trained = Pupil(own, pupil.tagger).at(positions)
-        ids[-1], (table, taken) = BOUNDARY, unmoved.token_routes(own)
-        tokens = ids[own.tokens[positions]], ids[own.contexts(positions, 2)], trained
-        edited = table[taken[positions], labels], unmoved.reroute(trained, table, taken[positions])
-        each = (np.broadcast_to(value, len(positions)) for value in (weights, pinned))
-        parts.append([*tokens, *edited, allowed, *each])
+    def token_rows(source: CorpusFeatures, answers: _Answers) -> Evidence:
+        positions, source_text = answers.positions, source.text
+        word_ids = np.array([*(ids.setdefault(w, len(ids)) for w in source_text.words), BOUNDARY])
+        words, around = source_text.tokens[positions], source_text.contexts(positions, 2)
+        labels, trained = source.at(positions)
+        edited = Decoder(of_clusters, vocabulary, source_text).decode(positions, labels, trained)
+        return Evidence(word_ids[words], word_ids[around], trained, *edited, *answers[1:])
 
-    answers = corrections.answers.items()
-    positions, clusters = _arrays({at: c for at, c in answers if at not in corrections.checks})
-    add(text, positions, one[clusters])
-    if other := _elsewhere(corrections):
-        add(*other[:2], one[other[2]])
-    if corrections.pins or corrections.listed:
-        add(text, *_word_tokens(text, corrections))
-    by_word = corrections.listed | {word: [corrections.moves[word]] for word in corrections.pins}
-    if absent := sorted(word for word in by_word if word not in text.index)[:MOST_ABSENT]:
-        trained = pupil.tagger.word_posteriors(text_of([absent]))
+    unchecked = {at: c for at, c in corrections.answers.items() if at not in corrections.checks}
+    parts = [token_rows(corpus, _token_answers(unchecked, size))]
+    if other := _other_sentences(corrections):
+        source = CorpusFeatures(other[0], corpus.tagger)
+        parts.append(token_rows(source, _token_answers(other[1], size)))
+    entries = corrections.listed | {word: [corrections.moves[word]] for word in corrections.pins}
+    if entries:
         parts.append(
-            [
-                np.array([index.setdefault(word, len(index)) for word in absent]),
-                np.full((len(absent), 4), UNKNOWN),
-                trained,
-                np.full(len(absent), -1),
-                unmoved.reroute(trained, *unmoved.routes(absent)),
-                np.array([one[by_word[word]].any(0) for word in absent]),
-                np.full(len(absent), ABSENT_WEIGHT),
-                np.array([word in corrections.pins for word in absent]),
-            ]
+            token_rows(corpus, _word_answers(text, Decoder(corrections, vocabulary, text)))
+        )
+    if absent := sorted(word for word in entries if word not in text.index)[:MOST_ABSENT]:
+        trained = corpus.tagger.word_posteriors(text_of([absent]))
+        parts.append(
+            Evidence(
+                words=np.array([ids.setdefault(word, len(ids)) for word in absent]),
+                around=np.full((len(absent), 4), UNKNOWN),
+                trained=trained,
+                labels=np.full(len(absent), -1),
+                edited=of_clusters.reroute(trained, *of_clusters.routes(absent)),
+                allowed=np.array([np.bincount(entries[w], minlength=size) > 0 for w in absent]),
+                weights=np.full(len(absent), ABSENT_WEIGHT),
+                pinned=np.array([word in corrections.pins for word in absent]),
+            )
         )
     columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
     if len(columns[0]) > MOST_ROWS:
-        rows = np.random.default_rng(0).permutation(len(columns[0]))[:MOST_ROWS]
-        columns = [column[rows] for column in columns]
-    own, around, trained, labels, edited, allowed, weights, pinned = columns
-    words = tuple(index) if len(index) > len(text.words) else text.words
-    tokens = Tokens(words, own, around, trained)
-    return Evidence(tokens, labels, edited, allowed, weights.astype(np.float32), pinned)
+        sample = np.random.default_rng(0).permutation(len(columns[0]))[:MOST_ROWS]
+        columns = [column[sample] for column in columns]
+    rows = Evidence(*columns)
+    spellings = tuple(ids) if len(ids) > len(text.words) else text.words
+    tokens = Tokens(spellings, rows.words, rows.around, rows.trained)
+    return rows._replace(weights=rows.weights.astype(np.float32)), tokens

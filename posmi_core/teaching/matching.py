@@ -12,7 +12,7 @@ from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.formats.reader import NO_TAG
 from posmi_core.corpus.text import Text
 from posmi_core.support.errors import PosmiError, quote
-from posmi_core.teaching.given import Given
+from posmi_core.teaching.batches import AnswerBatch
 from posmi_core.teaching.sheets import ALWAYS, CHECK, ELSEWHERE, HERE, INNER_SPACE, LISTED, contexts
 
 NUMBER = re.compile(r"(\d{1,9}|\d{1,3}(?:\D\d{3}){1,2})(?:[.,]0{1,2})?")
@@ -74,9 +74,11 @@ class _Finder:
         )
 
 
-def match_rows(text: Text, rows: Iterable[Row], fail: Callable[[int, str], PosmiError]) -> Given:
+def match_rows(
+    text: Text, rows: Iterable[Row], fail: Callable[[int, str], PosmiError]
+) -> AnswerBatch:
     """Rows without a tag are skipped. fail: makes the error for a line and a cause."""
-    given, finder, placed = Given(typed=True), _Finder(text), list[Row]()
+    batch, finder, placed = AnswerBatch(typed=True), _Finder(text), list[Row]()
     for row in rows:
         tag, word = (ESCAPED.sub("", normalise(cell.strip())) for cell in (row.tag, row.word))
         row = row._replace(tag=tag, word=word, scope=" ".join(row.scope.lower().split()) or HERE)
@@ -85,11 +87,11 @@ def match_rows(text: Text, rows: Iterable[Row], fail: Callable[[int, str], Posmi
         if row.scope not in SCOPES:
             raise fail(row.line, f"the scope {quote(row.scope)} is none of {', '.join(SCOPES)}.")
         if row.scope == ELSEWHERE:
-            _add_elsewhere(given, text, row, fail)
+            _add_elsewhere(batch, text, row, fail)
         elif row.scope == LISTED and word:
-            given.listed[word].append(tag)
+            batch.listed[word].append(tag)
         elif row.scope == ALWAYS and word and not row.sentence.strip():
-            given.always[word] = tag
+            batch.always[word] = tag
         else:
             placed.append(row)
     found = [finder.by_context(row) if row.context.strip() else None for row in placed]
@@ -108,11 +110,11 @@ def match_rows(text: Text, rows: Iterable[Row], fail: Callable[[int, str], Posmi
                 f"this token is {quote(row.tag)} here, and {quote(earlier.tag)} on line "
                 f"{earlier.line}. Keep one.",
             )
-        (given.checks if row.scope == CHECK else given.answers)[position] = row.tag
+        (batch.checks if row.scope == CHECK else batch.answers)[position] = row.tag
         if row.scope == ALWAYS:
-            given.always_at.append(position)
-    given.chosen = any(row.suggestions.strip("[] ") for row in placed)
-    return given
+            batch.always_at.append(position)
+    batch.chosen = any(row.suggestions.strip("[] ") for row in placed)
+    return batch
 
 
 def _mismatch(text: Text, row: Row, position: int | None) -> str:
@@ -124,20 +126,20 @@ def _mismatch(text: Text, row: Row, position: int | None) -> str:
     place = f"token {number(row.token)} of sentence {number(row.sentence)}"
     cause = f"the run's corpus has no {place}"
     if position is not None:
-        own = contexts(text, np.array([position]))[0]
-        own = own if row.context else text.words[text.tokens[position]]
+        found = contexts(text, np.array([position]))[0]
+        found = found if row.context else text.words[text.tokens[position]]
         cause = (
-            f"in the run's corpus, {place} is {quote(own)}, not {quote(row.context or row.word)}"
+            f"in the run's corpus, {place} is {quote(found)}, not {quote(row.context or row.word)}"
         )
     return f"{cause}. Is this sheet for another corpus? Nothing was taken from it."
 
 
 def _add_elsewhere(
-    given: Given, text: Text, row: Row, fail: Callable[[int, str], PosmiError]
+    batch: AnswerBatch, text: Text, row: Row, fail: Callable[[int, str], PosmiError]
 ) -> None:
     line = ESCAPED.sub("", normalise(row.context))
     words, at = [word.replace(INNER_SPACE, " ") for word in line.split(" ")], number(row.token)
     if not at or at > len(words) or not re.fullmatch(r"\[.+\]", words[at - 1]) or not all(words):
         raise fail(row.line, "the context should have this token in square brackets.")
     words[at - 1] = words[at - 1][1:-1]
-    given.elsewhere[tuple(words)][at - 1] = row.tag
+    batch.elsewhere[tuple(words)][at - 1] = row.tag

@@ -1,70 +1,111 @@
 """Which tokens to ask about: those that teach most, or for a spot check any at random."""
 
+from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
+
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 
 from posmi_core.corpus.text import Floats, Ints
+from posmi_core.model.corrections import Corrections
 from posmi_core.numerics.threads import single_blas
-from posmi_core.teaching.features import Features, tokens_at
-from posmi_core.teaching.pupil import Pupil
+from posmi_core.teaching.corpus_features import CorpusFeatures
+from posmi_core.teaching.session import Session
+from posmi_core.teaching.token_features import TokenFeatures, tokens_at
 
-POOL, MOST_POOL, MOST_KNOWN = 2_000, 5_000, 1_500
+POOL, MOST_POOL = 2_000, 5_000  # how many tokens are drawn, by their doubt, to choose from
+MOST_KNOWN = 1_500  # answered tokens that the choice takes into account
 NOISE, LEAST_DOUBT = 0.15, 0.05
-DRAWN_BY, WEIGHED_BY, OWN_DOUBT = 1.0, 0.0, 0.5  # powers of the doubt
+LEAST_LIKELY = 0.01  # to be suggested, where the tag or the token's label is only a number
 
 
-def greedy(covariance: Floats, weights: Floats, noise: Floats, count: int) -> list[int]:
-    """Each pick most reduces the weighted variance of a Gaussian process, given those before."""
-    gains, variances = weights @ covariance**2, covariance.diagonal().copy()
-    factors, picks = np.zeros((count, len(weights)), covariance.dtype), list[int]()
+class Question(NamedTuple):
+    position: int
+    likeliest: list[str]  # the tags in order, or none for a spot check
+
+
+def best_questions(
+    session: Session, count: int, skipped: Collection[int] = (), pending: Collection[int] = ()
+) -> list[Question]:
+    """Return the tokens whose tags would teach most, best first.
+
+    skipped: positions not to ask about. pending: positions that are about to be answered.
+    """
+    corrections, labelling = session.corrections, session.labelling
+    labels, probabilities, _ = labelling.predictions
+    doubt = 1 - probabilities.astype(np.float32)
+    numbered = np.array([name == str(at) for at, name in enumerate(session.names)])
+    numbered[list(corrections.taught_clusters())] = False
+    doubt[numbered[labels]] = 1  # a number is no answer, however sure
+
+    choices, entries = labelling.decoder.dictionary_choices
+    leaves_a_choice = (choices.sum(1) > 1) | (np.arange(len(choices)) == 0)
+    undecided = (labelling.decoder.word_tags() < 0) & leaves_a_choice[entries]
+    known = np.array([*corrections.answers, *pending], np.int64)
+    undecided[known] = undecided[[*corrections.checks, *skipped]] = False
+    if not undecided.any():
+        return []
+    features = session.baseline.features
+    positions = _most_informative(features, doubt, known, np.flatnonzero(undecided), count)
+    guesses = zip(positions.tolist(), *labelling.at(positions, obey=False), strict=True)
+    return [Question(at, _ranked_tags(corrections, *guess)) for at, *guess in guesses]
+
+
+def spot_checks(session: Session, count: int, skipped: Collection[int] = ()) -> list[Question]:
+    """Return the next of one shuffle of all tokens, so that asking twice gives the same ones."""
+    corrections, size = session.corrections, len(session.text)
+    taken = np.array([*corrections.answers, *corrections.checks, *skipped], np.int64)
+    order = np.random.default_rng([size, 1]).permutation(size)[: count + len(taken)]
+    return [Question(position, []) for position in order[~np.isin(order, taken)][:count].tolist()]
+
+
+def _ranked_tags(corrections: Corrections, label: int, probabilities: Floats) -> list[str]:
+    """Return the token's label first, and then the other tags from the likeliest down."""
+    sums, is_named = defaultdict[str, float](float), corrections.names[label] != str(label)
+    for cluster in corrections.clusters:
+        name, share = corrections.names[cluster], float(probabilities[cluster]) + (cluster == label)
+        if (is_named and name != str(cluster)) or share >= LEAST_LIKELY:
+            sums[name] += share
+    return sorted(sums, key=sums.__getitem__, reverse=True)
+
+
+def _most_informative(
+    corpus: CorpusFeatures, doubt: Floats, known: Ints, candidates: Ints, count: int
+) -> Ints:
+    """Choose among some positions. doubt: (N,) from 0 to 1. known: those that have answers."""
+    random = np.random.default_rng(len(known))
+    doubt = doubt[candidates].astype(np.float32) + LEAST_DOUBT
+    drawn = np.argsort(random.exponential(size=len(candidates)) / doubt)
+    pool = drawn[: np.clip(6 * count, POOL, MOST_POOL)]
+    known = random.permutation(known)[:MOST_KNOWN]
+    with single_blas():
+        tokens, size = tokens_at(corpus, np.append(known, candidates[pool])), len(known)
+        kernel = TokenFeatures(corpus, tokens).products()
+        covariance = kernel[size:, size:]
+        if size:  # take out what the answers already explain
+            among_known = kernel[:size, :size] + NOISE * np.eye(size, dtype=np.float32)
+            root = cholesky(among_known, lower=True)
+            explained = solve_triangular(root, kernel[:size, size:], lower=True)
+            covariance = covariance - explained.T @ explained
+        picks = greedy(
+            covariance, NOISE / doubt[pool] ** 0.5, min(count, MOST_POOL // 4, len(pool))
+        )
+    rest = np.delete(drawn, picks)[: count - len(picks)]
+    return candidates[np.append(pool[picks], rest)]
+
+
+def greedy(covariance: Floats, noise: Floats, count: int) -> list[int]:
+    """Pick points of a Gaussian process, each of which most reduces the total variance left."""
+    gains, variances = (covariance**2).sum(0), covariance.diagonal().copy()
+    factors, picks = np.zeros((count, len(noise)), covariance.dtype), list[int]()
     for step in range(count):
         scores = gains / (variances + noise)
         scores[picks] = -np.inf
         picks.append(best := int(scores.argmax()))
-        past = factors[:step]
+        past = factors[:step]  # the covariance left is covariance - past.T @ past
         new = (covariance[best] - past[:, best] @ past) / np.sqrt(variances[best] + noise[best])
-        weighted = weights * new
-        gains += new * (
-            new * (weighted @ new) - 2 * (covariance @ weighted - past @ weighted @ past)
-        )
+        gains += new * (new * (new @ new) - 2 * (covariance @ new - past @ new @ past))
         variances -= new**2
         factors[step] = new
     return picks
-
-
-def best_questions(pupil: Pupil, doubt: Floats, known: Ints, free: Ints, count: int) -> Ints:
-    """Some of the `free` positions, best first.
-
-    doubt: (N,) from 0 to 1. known: the positions whose tags were given.
-    """
-    random = np.random.default_rng(len(known))
-    doubt = doubt[free].astype(np.float32) + LEAST_DOUBT
-    order = np.argsort(random.exponential(size=len(free)) / doubt**DRAWN_BY)
-    pool = order[: np.clip(6 * count, POOL, MOST_POOL)]
-    if not len(pool):
-        return free
-    known = random.permutation(known)[:MOST_KNOWN]
-    with single_blas():
-        among = Features(pupil, tokens_at(pupil, np.append(known, free[pool]))).products()
-        covariance = among[(size := len(known)) :, size:]
-        if size:
-            root = cholesky(
-                among[:size, :size] + NOISE * np.eye(size, dtype=np.float32), lower=True
-            )
-            explained = solve_triangular(root, among[:size, size:], lower=True)
-            covariance = covariance - explained.T @ explained
-        own = doubt[pool]
-        picks = greedy(
-            covariance,
-            own**WEIGHED_BY,
-            NOISE / own**OWN_DOUBT,
-            min(count, MOST_POOL // 4, len(pool)),
-        )
-    rest = np.delete(order, picks)[: count - len(picks)]
-    return free[np.append(pool[picks], rest)]
-
-
-def random_questions(size: int, taken: Ints, count: int) -> Ints:
-    """The next of one shuffle of all positions, so that asking twice gives the same ones."""
-    order = np.random.default_rng([size, 1]).permutation(size)[: count + len(taken)]
-    return order[~np.isin(order, taken)][:count]

@@ -1,174 +1,131 @@
-"""From what was given, by the names of tags, to edits."""
+"""From a batch of answers, which names its tags, to edits."""
 
-import unicodedata
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
 
-import numpy as np
-
-from posmi_core.corpus.builder import normalise
-from posmi_core.corpus.text import Text
 from posmi_core.corpus.upos import UPOS
-from posmi_core.model.corrections import Corrections, checked_name
-from posmi_core.model.edits import Answers, Checks, Forget, Listing, Move
-from posmi_core.support.errors import quote
+from posmi_core.methods import IMPORTED
+from posmi_core.model.corrections import checked_name
+from posmi_core.model.edits import Checks, Forget, ListWords, TagTokens
+from posmi_core.support.errors import PosmiError, quote
+from posmi_core.teaching.batches import AnswerBatch
 from posmi_core.teaching.editor import Editor
-from posmi_core.teaching.given import Given
-from posmi_core.teaching.sheets import pinned_word
+from posmi_core.teaching.sheets import word_to_tag
+from posmi_core.teaching.tag_names import match_tags
 
 MOST_LISTED = 10
-
-
-def offered_tags(corrections: Corrections) -> list[str]:
-    """The run's names, in an order that gives no guess away. The universal tags are offered too,
-    unless most of the names are others."""
-    names = {corrections.names[c] for c in corrections.clusters if corrections.names[c] != str(c)}
-    names |= {tag for tag in corrections.checks.values() if isinstance(tag, str)}
-    own = sorted(names.difference(UPOS), key=str.casefold)
-    if 2 * len(own) > len(names):
-        return sorted(names, key=str.casefold)
-    return [*UPOS, *own]
-
-
-def _key(tag: str) -> str:
-    """What is left of a tag however it is typed."""
-    folded = unicodedata.normalize("NFKC", tag).casefold()
-    return folded.rstrip(".") if folded.rstrip(".").isalpha() else folded
-
-
-def _spellings(tags: Sequence[str], corrections: Corrections, typed: bool) -> dict[str, str]:
-    """Each tag as the run spells it. Letter case is kept where it may tell two tag sets apart."""
-    clean = {tag: " ".join(normalise(tag).split()) for tag, _ in Counter(tags).most_common()}
-    names = [*corrections.names, *(t for t in corrections.checks.values() if isinstance(t, str))]
-    folded, keys = {_key(name): name for name in reversed(names)}, set(map(_key, clean.values()))
-    offered = {_key(name): name for name in offered_tags(corrections)} | folded
-    if typed and keys <= offered.keys():
-        folded = offered
-    if not typed and not keys <= folded.keys():
-        return clean
-    return {
-        tag: own if own in names else folded.setdefault(_key(own), own)
-        for tag, own in clean.items()
-    }
-
-
-def _existing(name: str, corrections: Corrections) -> int | None:
-    known = name in corrections.names or name.isdecimal()
-    return corrections.find(name)[0] if known else None
 
 
 def _counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
-def _note_new_tags(given: Given, tags: set[str], corrections: Corrections) -> None:
-    """One may be a slip of the hand."""
-    if new := sorted(tag for tag in tags - {*corrections.names, *UPOS} if not tag.isdecimal()):
-        listed = ", ".join(map(quote, new[:MOST_LISTED])) + ", …" * (len(new) > MOST_LISTED)
-        given.notices.append(f"The run has {_counted(len(new), 'new tag')}: {listed}.")
+def record(editor: Editor, batch: AnswerBatch) -> int:
+    """Make edits of a batch. Returns how many of its tokens, entries and checks were new.
+
+    Tags that the model lacks are added. What the user should know is added to the batch's notices.
+    """
+    if batch.elsewhere and editor.session.trained.method.name == IMPORTED:
+        raise PosmiError(
+            "This run holds another tool's labels and no model, so it can only learn from the "
+            "sentences of its own corpus. A refit of it can learn from others."
+        )
+    names = match_tags([*batch.tags(), *batch.checks.values()], editor.corrections, batch.typed)
+    clusters = _clusters_of_tags(editor, batch, names)
+    count = _record_checks(editor, batch, names) + _record_tokens(editor, batch, clusters)
+    _record_words(editor, batch, clusters)
+    return count + _record_entries(editor, batch, clusters)
 
 
-def record(editor: Editor, text: Text, given: Given) -> int:
-    """Tags that the run lacks are added. Returns how many answers, entries or checks were new."""
-    own, tags = editor.corrections, given.tags()
-    names, clusters = _spellings([*tags, *given.checks.values()], own, given.typed), {}
-    if given.typed and len(tags) > 2 and not all(map(str.isdecimal, own.names)):
-        _note_new_tags(given, {names[tag] for tag in tags}, own)
+def _clusters_of_tags(editor: Editor, batch: AnswerBatch, names: dict[str, str]) -> dict[str, int]:
+    """Find or add a cluster for each tag. names: each tag as the model spells it."""
+    tags, before, clusters = batch.tags(), list(editor.corrections.names), {}
     for tag, _ in Counter(tags).most_common():
-        found = _existing(names[tag], own)
+        found = editor.existing(names[tag])
         quietly = len(tags) > 2 or names[tag] in UPOS  # which are on offer before they are used
         clusters[tag] = editor.add(names[tag], quietly) if found is None else found
-    checks = _checks(editor, given, names)
-    said: list[tuple[str, int]] = []
-
-    def answer(known: dict[int, int], table: dict[int, str], words: list[str] | None) -> None:
-        if new := {
-            at: clusters[tag] for at, tag in table.items() if known.get(at) != clusters[tag]
-        }:
-            editor.apply(Answers(positions=[*new], clusters=[*new.values()], sentence=words))
-            spelled = words.__getitem__ if words else lambda at: text.words[text.tokens[at]]
-            said.extend((spelled(at), cluster) for at, cluster in new.items())
-
-    answer(own.answers, given.answers, None)
-    for words, table in given.elsewhere.items():
-        answer(own.elsewhere.get(words, {}), table, list(words))
-    if len(said) > 1:
-        editor.summary.append(f"Answered {_counted(len(said), 'token')}")
-    elif said and not (given.always_at or given.always):
-        editor.summary.append(
-            f"Answered {quote(own.names[said[0][1]])} for {quote(said[0][0], 30)}"
-        )
-    always = given.always | {
-        pinned_word(text, at, own): given.answers[at] for at in given.always_at
-    }
-    pins: dict[str, list[str]] = {}
-    for word, tag in always.items():
-        if word not in own.pins or own.names[own.moves[word]] != own.names[clusters[tag]]:
-            pins.setdefault(own.names[clusters[tag]], []).append(word)
-    for name, pinned in pins.items():
-        editor.move(pinned, name, pinned=True)
-        editor.learn()
-    listed = {word: sorted({clusters[tag] for tag in one}) for word, one in given.listed.items()}
-    if listed := {word: one for word, one in listed.items() if own.listed.get(word) != one}:
-        editor.apply(Listing(words=listed))
-        editor.summary.append(f"Took {_counted(len(listed), 'word')} from a dictionary")
-    return len(said) + len(listed) + checks
+    new = sorted(set(editor.corrections.names[len(before) :]).difference(UPOS))
+    if new and batch.typed and len(tags) > 2 and not all(map(str.isdecimal, before)):
+        listed = ", ".join(map(quote, new[:MOST_LISTED])) + ", …" * (len(new) > MOST_LISTED)
+        batch.notices.append(f"The run has {_counted(len(new), 'new tag')}: {listed}.")  # a slip?
+    return clusters
 
 
-def _checks(editor: Editor, given: Given, names: dict[str, str]) -> int:
-    """A token that the model has learned from cannot measure it."""
-    own, tags = editor.corrections, dict[str, int | str]()
-    for tag in set(given.checks.values()):
-        found = _existing(names[tag], own)
+def _record_tokens(editor: Editor, batch: AnswerBatch, clusters: dict[str, int]) -> int:
+    corrections, text, answered = editor.corrections, editor.session.text, []
+    for sentence, tags in [((), batch.answers), *batch.elsewhere.items()]:
+        known = corrections.elsewhere.get(sentence, {}) if sentence else corrections.answers
+        new = {at: clusters[tag] for at, tag in tags.items() if known.get(at) != clusters[tag]}
+        if new:
+            words = list(sentence) or None
+            editor.apply(TagTokens(positions=[*new], clusters=[*new.values()], sentence=words))
+        for at, cluster in new.items():
+            answered.append((sentence[at] if sentence else text.words[text.tokens[at]], cluster))
+    if len(answered) > 1:
+        editor.summary.append(f"Answered {_counted(len(answered), 'token')}")
+    elif answered and not (batch.always_at or batch.always):
+        word, cluster = answered[0]
+        editor.summary.append(f"Answered {quote(corrections.names[cluster])} for {quote(word, 30)}")
+    return len(answered)
+
+
+def _tagged_words(editor: Editor, batch: AnswerBatch) -> dict[str, str]:
+    session = editor.session
+    by_token = {word_to_tag(session, session.text, at): batch.answers[at] for at in batch.always_at}
+    return batch.always | by_token
+
+
+def _record_words(editor: Editor, batch: AnswerBatch, clusters: dict[str, int]) -> None:
+    corrections, by_name = editor.corrections, defaultdict[str, list[str]](list)
+    for word, tag in _tagged_words(editor, batch).items():
+        name = corrections.names[clusters[tag]]
+        if word not in corrections.pins or corrections.names[corrections.moves[word]] != name:
+            by_name[name].append(word)
+    for name, words in by_name.items():
+        editor.tag_words(words, name)
+
+
+def _record_entries(editor: Editor, batch: AnswerBatch, clusters: dict[str, int]) -> int:
+    entries = {word: sorted({clusters[tag] for tag in tags}) for word, tags in batch.listed.items()}
+    known = editor.corrections.listed
+    if new := {word: allowed for word, allowed in entries.items() if known.get(word) != allowed}:
+        editor.apply(ListWords(words=new))
+        editor.summary.append(f"Took {_counted(len(new), 'word')} from a dictionary")
+    return len(new)
+
+
+def _record_checks(editor: Editor, batch: AnswerBatch, names: dict[str, str]) -> int:
+    """A check adds no cluster. A token that the model has learned from cannot measure it."""
+    checks, answers = editor.corrections.checks, editor.corrections.answers
+    tags: dict[str, int | str] = {}
+    for tag in set(batch.checks.values()):
+        found = editor.existing(names[tag])
         tags[tag] = checked_name(names[tag], -1) if found is None else found
-    free = {at: t for at, t in given.checks.items() if at in own.checks or at not in own.answers}
-    if lost := len(given.checks) - len(free):
-        given.notices.append(
+    fair = {at: tags[tag] for at, tag in batch.checks.items() if at in checks or at not in answers}
+    if lost := len(batch.checks) - len(fair):
+        batch.notices.append(
             f"Left out of the check: {_counted(lost, 'token')} that the model had learned from."
         )
-    if given.checks and given.chosen:
-        given.notices.append(
+    if batch.checks and batch.chosen:
+        batch.notices.append(
             "These were chosen as hard questions, so the estimate will be too low. "
             "A spot check draws its tokens at random."
         )
-    if new := {at: tags[tag] for at, tag in free.items() if own.checks.get(at) != tags[tag]}:
+    if new := {at: tag for at, tag in fair.items() if checks.get(at) != tag}:
         editor.apply(Checks(positions=list(new), tags=list(new.values())))
         editor.summary.append(f"Checked {_counted(len(new), 'token')}")
     return len(new)
 
 
-def withdraw(editor: Editor, text: Text, given: Given) -> None:
-    """Take back whatever was said of these tokens and words."""
-    own = editor.corrections
-    words = [*given.always, *given.listed, *(pinned_word(text, at, own) for at in given.always_at)]
-    if words:
+def withdraw(editor: Editor, batch: AnswerBatch) -> None:
+    """Take back whatever was said of the batch's tokens and words."""
+    if words := [*_tagged_words(editor, batch), *batch.listed]:
         editor.apply(Forget(words=words))
-    tables = [(None, given.answers), *((list(w), table) for w, table in given.elsewhere.items())]
-    for sentence, table in tables:
-        if table:
+    for sentence, tags in [((), batch.answers), *batch.elsewhere.items()]:
+        if tags:
+            nothing: list[int | None] = [None] * len(tags)
             editor.apply(
-                Answers(positions=[*table], clusters=[None] * len(table), sentence=sentence)
+                TagTokens(positions=[*tags], clusters=nothing, sentence=[*sentence] or None)
             )
-    if given.checks:
-        editor.apply(Checks(positions=list(given.checks), tags=[None] * len(given.checks)))
-    editor.summary.append(f"Withdrew {_counted(len(given.tags()) + len(given.checks), 'answer')}")
-
-
-def earlier(corrections: Corrections, count: int) -> Corrections:
-    """With today's clusters and checks, and what had been taught by the so-manyth answer."""
-    past, left = Corrections(corrections.first_names, (), corrections.casing), count
-    for edit in corrections.edits:
-        if isinstance(edit, Answers):
-            size = max(0, left)
-            past.apply(
-                edit.model_copy(
-                    update={"positions": edit.positions[:size], "clusters": edit.clusters[:size]}
-                )
-            )
-        elif isinstance(edit, Listing):
-            words = np.random.default_rng(0).permutation(list(edit.words))[: max(0, left)].tolist()
-            past.apply(Listing(words={word: edit.words[word] for word in words}))
-        elif left > 0 or not isinstance(edit, Move | Forget):
-            past.apply(edit)
-        left = count - past.answer_count if left > 0 else 0
-    return past
+    if batch.checks:
+        editor.apply(Checks(positions=list(batch.checks), tags=[None] * len(batch.checks)))
+    editor.summary.append(f"Withdrew {_counted(len(batch.tags()) + len(batch.checks), 'answer')}")

@@ -9,10 +9,10 @@ from scipy.special import softmax
 
 from posmi_core.corpus.text import Floats
 from posmi_core.numerics import lbfgs
-from posmi_core.teaching.features import Features
+from posmi_core.teaching.token_features import TokenFeatures
 
 VARIANCE = 14.0  # of each weight, before any answer
-TRUST, TRUST_SPREAD = 0.85, 0.2  # the prior's weight before any answer, and its deviation
+PRIOR_WEIGHT, PRIOR_SPREAD = 0.85, 0.2  # the prior's weight before any answer, and its deviation
 SLIPS = 0.04  # the share of answers that are taken to be given at random
 MOST_DUAL = 2_000  # rows, up to which they are fewer unknowns than the features
 STEPS, LEAST_GAIN = 100, 1e-4  # for each row
@@ -28,7 +28,7 @@ class Problem(NamedTuple):
 class Fit(NamedTuple):
     dense: Floats
     sparse: Floats
-    trust: float
+    prior_weight: float
 
 
 def likelihood(logits: Floats, problem: Problem) -> tuple[float, Floats]:
@@ -49,18 +49,20 @@ def _maximise(
     """curvature: (F,) the sum of squares of each feature, by which the steps are scaled."""
     prior = problem.prior - problem.prior.mean(1, keepdims=True)
     steps = ((0.03 * curvature + 1 / VARIANCE) ** -0.5).astype(np.float32)[:, None]
-    trust_step = float(0.3 * problem.weights.sum() + TRUST_SPREAD**-2) ** -0.5
+    prior_step = float(0.3 * problem.weights.sum() + PRIOR_SPREAD**-2) ** -0.5
 
     def unpack(flat: Floats) -> tuple[Floats, float]:
-        return steps * flat[:-1].reshape(len(steps), -1), TRUST + trust_step * float(flat[-1])
+        return steps * flat[:-1].reshape(len(steps), -1), PRIOR_WEIGHT + prior_step * float(
+            flat[-1]
+        )
 
     def objective(flat: Floats) -> tuple[float, Floats]:
-        weights, trust = unpack(flat)
-        value, errors = likelihood(forward(weights) + trust * prior, problem)
+        weights, prior_weight = unpack(flat)
+        value, errors = likelihood(forward(weights) + prior_weight * prior, problem)
         value, gradient = lbfgs.penalised(value, backward(errors), weights, 0.5 / VARIANCE)
-        value -= 0.5 * ((trust - TRUST) / TRUST_SPREAD) ** 2
-        slope = float((errors * prior).sum()) - (trust - TRUST) / TRUST_SPREAD**2
-        return value, np.append(steps * gradient, np.float32(trust_step * slope))
+        value -= 0.5 * ((prior_weight - PRIOR_WEIGHT) / PRIOR_SPREAD) ** 2
+        slope = float((errors * prior).sum()) - (prior_weight - PRIOR_WEIGHT) / PRIOR_SPREAD**2
+        return value, np.append(steps * gradient, np.float32(prior_step * slope))
 
     start = np.zeros(len(steps) * prior.shape[1] + 1, np.float32)
     lbfgs.begin(ascent := lbfgs.Ascent(), objective, start)
@@ -71,19 +73,21 @@ def _maximise(
     return unpack(ascent.weights)
 
 
-def regress(features: Features, problem: Problem) -> Fit:
+def regress(features: TokenFeatures, problem: Problem) -> Fit:
     dense, sparse, weights = features.dense, features.sparse, problem.weights
     if len(dense) <= MOST_DUAL:  # the same problem, in a basis of the rows' own span
         root = cholesky(features.products() + 1e-3 * np.eye(len(dense)), lower=True)
         short = root.astype(np.float32)
-        found, trust = _maximise(short.__matmul__, short.T.__matmul__, weights @ short**2, problem)
+        found, prior_weight = _maximise(
+            short.__matmul__, short.T.__matmul__, weights @ short**2, problem
+        )
         shares = solve_triangular(root.T, found).astype(np.float32)
-        return Fit(dense.T @ shares, sparse.T @ shares, trust)
+        return Fit(dense.T @ shares, sparse.T @ shares, prior_weight)
     width = dense.shape[1]
-    found, trust = _maximise(
+    found, prior_weight = _maximise(
         lambda found: dense @ found[:width] + sparse @ found[width:],
         lambda errors: np.vstack([(errors.T @ dense).T, sparse.T @ errors]),
         np.append(np.einsum("b,bf,bf->f", weights, dense, dense), weights @ sparse.power(2)),
         problem,
     )
-    return Fit(found[:width], found[width:], trust)
+    return Fit(found[:width], found[width:], prior_weight)

@@ -9,7 +9,7 @@ import pandas as pd
 from posmi_core.analysis.tables import to_csv
 from posmi_core.corpus.metadata import REFERENCE, TRANSLATION
 from posmi_core.corpus.text import Corpus, Ints, Text
-from posmi_core.model.corrections import Corrections
+from posmi_core.teaching.session import Session
 
 HERE, ALWAYS, CHECK, LISTED, ELSEWHERE = "here", "always", "check", "dictionary", "other text"
 """The values of the column `scope`."""
@@ -52,26 +52,24 @@ def token_rows(corpus: Corpus, positions: Ints) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def pinned_word(text: Text, position: int, corrections: Corrections) -> str:
-    """The word that “always” is about: without a capital that only opens its sentence."""
+def word_to_tag(session: Session, text: Text, position: int) -> str:
+    """Return a token's word as it is tagged “always”: without a capital that only opens it."""
     word: str = text.words[text.tokens[position]]
-    if (
-        word == (lower := word.lower())
-        or word in corrections.moves
-        or lower not in corrections.casing().known
-    ):
+    lower, vocabulary = word.lower(), session.baseline.vocabulary
+    if word == lower or word in session.corrections.moves or lower not in vocabulary.text.index:
         return word
     start = int(text.offsets[text.sentence_of(np.array(position))])
     opens = not any(map(str.isalnum, "".join(text.spell(start, position))))
-    return lower if opens and word not in corrections.casing().proper else word
+    return lower if opens and word not in vocabulary.proper else word
 
 
-def answer_rows(corpus: Corpus, corrections: Corrections) -> pd.DataFrame:
-    """sentence, token, word, tag, scope and context, of all that was answered, pinned or listed."""
-    text, names, moves = corpus.text, corrections.names, corrections.moves
+def answer_rows(session: Session) -> pd.DataFrame:
+    """List every answer and check, with its sentence, token, word, tag, scope and context."""
+    corpus, corrections = session.corpus, session.corrections
+    names, moves = corrections.names, corrections.moves
     scopes, shown = [HERE] * len(corrections.answers), set[str]()
     for row, (position, cluster) in enumerate(corrections.answers.items() if moves else ()):
-        if moves.get(word := pinned_word(text, position, corrections)) == cluster:
+        if moves.get(word := word_to_tag(session, corpus.text, position)) == cluster:
             scopes[row] = ALWAYS
             shown.add(word)
     tags = [*corrections.answers.values(), *corrections.checks.values()]
@@ -80,11 +78,11 @@ def answer_rows(corpus: Corpus, corrections: Corrections) -> pd.DataFrame:
     table.insert(4, "scope", scopes + [CHECK] * len(corrections.checks))
     rows: list[tuple[int | None, str, str, str, str]] = [
         (at + 1, words[at], names[cluster], ELSEWHERE, marked(words, at))
-        for words, own in corrections.elsewhere.items()
-        for at, cluster in own.items()
+        for words, answers in corrections.elsewhere.items()
+        for at, cluster in answers.items()
     ]
     rows += [(None, word, names[c], ALWAYS, "") for word, c in moves.items() if word not in shown]
-    rows += [(None, w, names[c], LISTED, "") for w, own in corrections.listed.items() for c in own]
+    rows += [(None, w, names[c], LISTED, "") for w, cs in corrections.listed.items() for c in cs]
     if rows:
         others = pd.DataFrame(rows, columns=["token", "word", "tag", "scope", "context"])
         table = pd.concat([table, others], ignore_index=True)

@@ -12,15 +12,21 @@ from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.containers import Unpacker
 from posmi_core.corpus.dictionaries import is_dictionary, read_entries
 from posmi_core.corpus.dictionary import read_dictionary
-from posmi_core.corpus.files import FileLike, InputFile, Layout
+from posmi_core.corpus.files import FileLike, InputFile, Layout, Member, Upload
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.sentences import corpus_from_sentences
 from posmi_core.corpus.tables import Table, read_table
 from posmi_core.corpus.tables.names import SENTENCE_HEADERS, header_key
 from posmi_core.corpus.text import Corpus, Text
 from posmi_core.support.errors import PosmiError, ReadError, quote
-from posmi_core.teaching.given import Given, from_dictionary, from_sentences
+from posmi_core.teaching.batches import (
+    AnswerBatch,
+    from_corrections,
+    from_dictionary,
+    from_sentences,
+)
 from posmi_core.teaching.matching import Row, match_rows, number
+from posmi_core.teaching.session import Session
 
 SHEET, SENTENCES, DICTIONARY = KINDS = "sheet", "sentences", "dictionary"
 NEEDED = {"sentence", "token", "tag"}
@@ -36,8 +42,8 @@ def _counts_tokens(headers: list[str], rows: list[list[str]]) -> bool:
 
 
 def _is_sheet(headers: list[str], rows: list[list[str]]) -> bool:
-    own = {"tag", "suggestions", "context"} & set(headers) or len(headers) <= 3
-    return bool(own) and _counts_tokens(headers, rows)
+    fits = {"tag", "suggestions", "context"} & set(headers) or len(headers) <= 3
+    return bool(fits) and _counts_tokens(headers, rows)
 
 
 def _row(line: int, headers: list[str], cells: list[str]) -> Row:
@@ -62,35 +68,68 @@ def _is_word_list(corpus: Corpus, file: InputFile, table: Table) -> bool:
     gaps = sum(after - before > 1 for before, after in pairwise(lines))
     if corpus.sources[0].format != "columns" or table.column(SENTENCE_HEADERS) is not None:
         return False
-    pairs = {(word, tag) for own in corpus.sentences() for word, tag in zip(*own, strict=True)}
+    pairs = {pair for words, tags in corpus.sentences() for pair in zip(words, tags, strict=True)}
     repeats = 1 - len(pairs) / len(corpus.text)
     return repeats < 0.2 and (not gaps or (repeats == 0 and len(lines) > 50 * gaps))
 
 
-def _dictionary(text: Text, source: FileLike, reading: Mapping[str, Any]) -> Given:
+def _dictionary(text: Text, source: FileLike, reading: Mapping[str, Any]) -> AnswerBatch:
     layout = Layout.of(reading.get("tier"), reading.get("word_column"), reading.get("header"))
     column = None if (asked := reading.get("tag_column")) is None else str(asked).strip().lower()
     entries = read_entries(source, reading.get("encoding", "utf-8"), layout, column)
     return from_dictionary(read_dictionary(entries, text))
 
 
-def read_given(own: Corpus, source: FileLike, kind: str | None, **reading: Any) -> Given:
-    """own: the run's. kind: one of KINDS, or None to recognise it. reading: for `read_corpus`."""
+def read_answers(
+    corpus: Corpus, source: Any, check: bool = False, kind: str | None = None, **reading: Any
+) -> AnswerBatch:
+    """Read anything that `posmi.answer` takes, with a session in place of a run or a model.
+
+    corpus: that of the model to be taught. check: whether the answers are only to measure it.
+    kind: one of KINDS, or None to recognise a file's. reading: for `read_corpus`.
+    """
+    text = corpus.text
+    if isinstance(source, str | os.PathLike | Upload | Member):
+        batch = _from_file(corpus, source, kind, reading)
+    elif isinstance(source, Session):
+        batch = from_corrections(text, source.baseline.vocabulary.text, source.corrections)
+    elif isinstance(source, pd.DataFrame):
+        batch = from_frame(text, source)
+    elif isinstance(source, Mapping):
+        batch = from_mapping(source)
+    elif isinstance(source, Corpus):
+        batch = from_sentences(text, source)
+    else:
+        rows = list(source)
+        if not all(isinstance(row, Mapping) for row in rows):
+            batch = from_sentences(text, corpus_from_sentences(rows))
+        else:
+            batch = from_frame(text, pd.DataFrame(rows)) if rows else AnswerBatch()
+    if not (batch.tags() or batch.checks):
+        batch.notices.append("There was no answer to take: no row has a tag.")
+    return batch.as_checks() if check else batch
+
+
+def _from_file(
+    taught_on: Corpus, source: FileLike, kind: str | None, reading: Mapping[str, Any]
+) -> AnswerBatch:
     if kind not in (None, *KINDS):
         raise PosmiError(f"There is no kind {quote(str(kind))}. Choose from {', '.join(KINDS)}.")
-    text, encoding = own.text, reading.get("encoding", "utf-8")
+    text, encoding = taught_on.text, reading.get("encoding", "utf-8")
     source = source if _is_folder(source) else InputFile(source).again  # a pipe is read only once
     if kind == DICTIONARY:
         return _dictionary(text, source, reading)
     if kind == SENTENCES:
-        return from_sentences(text, read_corpus(source, **reading, like=own.splitting))
+        return from_sentences(text, read_corpus(source, **reading, like=taught_on.splitting))
     table = read_table(file := next(Unpacker(encoding).files(source)))
     if kind == SHEET or _is_sheet(list(map(header_key, table.header)), table.sample):
-        return match_rows(text, _file_rows(file, table), file.error)
+        batch = match_rows(text, _file_rows(file, table), file.error)
+        batch.notices += file.notes
+        return batch
     if is_dictionary(source, encoding):
         return _dictionary(text, source, reading)
     try:
-        corpus = read_corpus(source, **reading, like=own.splitting)
+        corpus = read_corpus(source, **reading, like=taught_on.splitting)
     except ReadError as error:
         try:
             return _dictionary(text, source, reading)
@@ -98,38 +137,38 @@ def read_given(own: Corpus, source: FileLike, kind: str | None, **reading: Any) 
             raise error from None
     if corpus.gold is None:
         with suppress(PosmiError):
-            given = _dictionary(text, source, reading)
-            tags = set(given.tags())
+            batch = _dictionary(text, source, reading)
+            tags = set(batch.tags())
             if len(tags) < 3 or 4 * len(tags & text.index.keys()) < 3 * len(tags):
-                return given
+                return batch
         raise file.error(
             None,
             "this reads as text without tags, so there is nothing to learn. If it is a "
             "dictionary, set its kind (--kind) to that.",
         )
-    given = from_sentences(text, corpus)
-    if len(given.answers) < len(given.tags()) / 2 and _is_word_list(corpus, file, table):
+    batch = from_sentences(text, corpus)
+    if len(batch.answers) < len(batch.tags()) / 2 and _is_word_list(corpus, file, table):
         return _dictionary(text, source, reading)
-    return given
+    return batch
 
 
 def _is_folder(source: FileLike) -> bool:
     return isinstance(source, str | os.PathLike) and os.path.isdir(source)
 
 
-def from_frame(text: Text, frame: pd.DataFrame) -> Given:
+def from_frame(text: Text, frame: pd.DataFrame) -> AnswerBatch:
     """Answers, tagged sentences as `corpus_from_sentences` takes them, or words and their tags."""
     headers = [header_key(str(name)) for name in frame.columns]
     rows = frame.astype(object).where(frame.notna(), "").map(_cell).to_numpy().tolist()
     if _is_sheet(headers, rows[:1_000]):
         if "tag" not in headers:
             raise PosmiError("The answers need the columns sentence, token and tag.")
-        own = (_row(at, headers, cells) for at, cells in enumerate(rows, 1))
-        return match_rows(text, own, lambda row, cause: PosmiError(f"Row {row:,}: {cause}"))
+        numbered = (_row(at, headers, cells) for at, cells in enumerate(rows, 1))
+        return match_rows(text, numbered, lambda row, cause: PosmiError(f"Row {row:,}: {cause}"))
     if {"word", "tag"} <= set(headers) and not set(headers) & set(SENTENCE_HEADERS):
         word, tag = headers.index("word"), headers.index("tag")
         if all(isinstance(cell, str) for cell in frame.iloc[:, word].dropna()):
-            return _listed((row[word], own) for row in rows for own in row[tag].split())
+            return _listed((row[word], one) for row in rows for one in row[tag].split())
     return from_sentences(text, corpus_from_sentences(frame))
 
 
@@ -137,17 +176,17 @@ def _cell(value: object) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def from_mapping(entries: Mapping[str, str | Iterable[str]]) -> Given:
+def from_mapping(entries: Mapping[str, str | Iterable[str]]) -> AnswerBatch:
     return _listed(
         (word, tag)
-        for word, own in entries.items()
-        for tag in ([own] if isinstance(own, str) else own)
+        for word, tags in entries.items()
+        for tag in ([tags] if isinstance(tags, str) else tags)
     )
 
 
-def _listed(pairs: Iterable[tuple[str, str]]) -> Given:
-    given = Given()
+def _listed(pairs: Iterable[tuple[str, str]]) -> AnswerBatch:
+    batch = AnswerBatch()
     for word, tag in pairs:
         if word and tag:
-            given.listed[normalise(word)].append(normalise(str(tag)))
-    return given
+            batch.listed[normalise(word)].append(normalise(str(tag)))
+    return batch

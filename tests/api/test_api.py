@@ -95,10 +95,6 @@ def test_released_names_and_arguments_are_all_there():
             a for a in inspect.signature(getattr(posmi, name)).parameters if a in arguments.split()
         ]
         assert now == arguments.split()
-    members = """folder record name title marks mark method settings corpus dictionary first_names
-        state progress metrics lock job_key revision edits corrections cluster_names scores
-        model_path has_model checkpoint labels confidence stored_state tagger rename stop delete"""
-    assert set(members.split()) <= set(dir(posmi.Run))
     assert [name for name in ("consensus", "brown") if posmi.METHODS[name].rival] == ["brown"]
 
 

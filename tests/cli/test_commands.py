@@ -130,7 +130,7 @@ def test_clusters_lists_what_the_method_knows_of_them(posmi, corpus, file, metho
 
 def test_correcting_refitting_and_taking_a_run_away(posmi, file, tmp_path):
     posmi("train", file, "--method=brown", "--name=a")
-    assert "no cluster “NOUN”" in posmi("edit", "a", "--name=0=X", "--pin=the=NOUN", fails=True)
+    assert "no cluster “99”" in posmi("edit", "a", "--name=0=X", "--pin=the=99", fails=True)
     assert "takes WORD=CLUSTER" in posmi("edit", "a", "--pin=the", fails=True)
     assert "no edit to undo" in posmi("edit", "a", "--undo", fails=True)
     posmi("edit", "a", "--name=0=NOUN", "--name=1=a=b", "--merge=NOUN,2", "--pin==1+1=NOUN")

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 import posmi_core as posmi
 from posmi_core.model.corrections import Corrections
-from posmi_core.model.edits import Add, Merge, Move, Split
+from posmi_core.model.decoding import Decoder, Vocabulary
+from posmi_core.model.edits import Add, Merge, Split, TagWords
 
 TEXT = posmi.corpus_from_sentences([list("abcdabcdaabb")]).text
 STEPS = st.tuples(
@@ -25,13 +26,14 @@ def test_a_log_has_the_effect_of_its_edits_made_one_by_one_on_the_tokens(steps, 
         if kind == "+":
             corrections.apply(Add())
         elif kind in "vp":
-            corrections.apply(Move(cluster=one, words=words, pinned=kind == "p"))
+            corrections.apply(TagWords(cluster=one, words=words, pinned=kind == "p"))
             labels[chosen], pins = one, pins | set(words) if kind == "p" else pins - set(words)
         elif one != other:
             split = Split(cluster=one, into=other, words=words)
             corrections.apply(split if kind == "s" else Merge(cluster=one, into=other))
             labels[(labels == one) & (chosen | (kind == "m"))] = other
-    np.testing.assert_array_equal(corrections.relabel(TEXT, first), labels)
+    decoder = Decoder(corrections, Vocabulary(TEXT), TEXT)
+    np.testing.assert_array_equal(decoder.reroute_labels(first), labels)
     table, taken = corrections.routes(TEXT.words)
     np.testing.assert_array_equal(
         corrections.reroute(np.eye(3)[first], table, taken[TEXT.tokens]).argmax(1), labels

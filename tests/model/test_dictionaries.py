@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import posmi_core as posmi
-from posmi_core import queries
+from posmi_core.api import exploring
 from posmi_core.corpus.dictionary import read_dictionary
 from posmi_core.corpus.files import Upload
 from posmi_core.model.planning import plan_run
@@ -56,7 +56,7 @@ def test_labels_are_the_dictionarys_tags_also_for_words_that_only_it_has(corpus,
     assert set(tagged) <= set(gold)
     accuracy = 100 * np.mean([ours == true for ours, true in zip(tagged, gold, strict=True)])
     assert posmi.evaluate(run).accuracy == run.record.scores["accuracy"] == pytest.approx(accuracy)
-    assert accuracy > queries.references(run, wait=False)["random choice"]
+    assert accuracy > exploring.references(run, wait=False)["random choice"]
     assert posmi.tag(run, [["the", "zorble", "blick"]])[0][1] == ("zorble", "$")
 
 
@@ -77,14 +77,18 @@ def test_a_cutoff_frees_the_rare_words_of_a_gold_dictionary():
 def test_chance_and_the_supervised_references():
     run = posmi.train(read("a\tX\nb\tY\na\tZ\n\n" * 150), "hmm", dictionary="gold", iterations=1)
     expected = {"random choice": 200 / 3, "10 tagged sentences": 100, "100 tagged sentences": 100}
-    assert list(queries.references(run, wait=False)) == ["random choice"]
-    assert queries.references(run) == queries.references(run, wait=False) == pytest.approx(expected)
+    assert list(exploring.references(run, wait=False)) == ["random choice"]
+    assert (
+        exploring.references(run)
+        == exploring.references(run, wait=False)
+        == pytest.approx(expected)
+    )
 
 
 def test_a_supervised_reference_is_scored_on_sentences_that_it_has_not_seen():
     tags = np.random.default_rng(0).choice(["X", "Y"], 400)
     run = posmi.train(read("".join(f"w{n}\t{tag}\n\n" for n, tag in enumerate(tags))), "brown")
-    assert 42 < queries.references(run)["100 tagged sentences"] < 58
+    assert 42 < exploring.references(run)["100 tagged sentences"] < 58
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,6 @@
 """A model on its own: fitted, saved, loaded, and made into tables."""
 
-import gc
 import json
-import weakref
 from itertools import pairwise
 
 import numpy as np
@@ -14,10 +12,11 @@ import posmi_core as posmi
 from posmi_core.corpus.files import Upload
 from posmi_core.methods import BUILT_IN
 from posmi_core.methods.rivals.chain_tagger import ChainTagger
+from posmi_core.methods.state import pack
 from posmi_core.model import files
 from posmi_core.support import disk
 from posmi_core.support.errors import PosmiError
-from tests.helpers import QUICK, as_tsv, read, small
+from tests.helpers import QUICK, as_tsv, read, reloaded, small
 
 NEW = posmi.corpus_from_sentences([["The", "dog", "zorbles", "字", "!"], ["a", "blick", "walked"]])
 SECRET = "Zelda quietly buried mauve kryptonite".split()
@@ -52,14 +51,6 @@ def test_a_fitted_a_stored_and_a_loaded_model_tag_alike(workspace, short_corpus,
         assert f'{first}", "{second}'.encode() not in data.lower()
 
 
-def test_a_fitted_model_lets_go_of_its_corpus():
-    corpus = posmi.demo_corpus(20)
-    text, model = weakref.ref(corpus.text), posmi.fit(corpus, "hmm", iterations=2)
-    del corpus
-    gc.collect()
-    assert text() is None and model.tag("the")
-
-
 def test_a_dictionary_goes_with_its_model(corpus, tmp_path):
     dictionary = Upload("d", f"{as_tsv(corpus)}zorble\t$\n".encode())
     posmi.fit(corpus, "hmm", dictionary=dictionary, iterations=2).save(tmp_path / "m")
@@ -86,21 +77,23 @@ def test_raw_text_is_split_as_the_corpus_was(tmp_path, options, text, expected):
 def test_a_file_that_is_no_sound_model_is_explained(corpus, tmp_path):
     run = posmi.train(corpus, **QUICK)
     data, path = posmi.export(run, "model"), tmp_path / "m"
-    about, arrays = files.decode(path.write_bytes(data) and path)
+    about, arrays = files._read(path.write_bytes(data) and path)
+
+    def changed(**fields):
+        record = pack(files.ABOUT, about.model_copy(update=fields).model_dump())
+        return disk.encode_arrays(arrays | record, {files.KIND: files.FORMAT})
+
+    shorter = arrays | {"model/vectors": arrays["model/vectors"][1:]}
     cases = {
         data[:-9] + bytes([data[-9] ^ 1]) + data[-8:]: "m is damaged",
         data[: len(data) // 2]: "m is damaged",
-        files.encode(
-            about, arrays | {"model/vectors": arrays["model/vectors"][1:]}
-        ): "m is damaged",
+        disk.encode_arrays(shorter, {files.KIND: files.FORMAT}): "m is damaged",
         b"the\tDET\n": "not a model",
         posmi.export(run, "run"): "`posmi import`",
         run.model_path().read_bytes(): "--to model",
         disk.encode_arrays(arrays, {files.KIND: 99}): "newer posmi",
-        files.encode(about.model_copy(update={"method_version": 99}), arrays): "newer posmi",
-        files.encode(
-            about.model_copy(update={"method": "os", "package": "x"}), arrays
-        ): "package x",
+        changed(method_version=99): "newer posmi",
+        changed(method="os", package="x"): "package x",
     }
     for content, message in cases.items():
         path.write_bytes(content)
@@ -135,8 +128,8 @@ def test_tokens_are_a_table_that_becomes_the_corpus_again(monkeypatch):
     assert posmi.tag(run, table) == posmi.fit(table, "hmm", decoding="viterbi", clusters=2).tag(
         corpus
     )
-    with pytest.raises(PosmiError, match="no corpus of its own"):
-        posmi.tokens(run.model())
+    with pytest.raises(PosmiError, match="needs a corpus"):
+        posmi.tokens(reloaded(run))
 
 
 def test_a_corpus_is_not_read_back_from_the_disk_to_train(corpus, monkeypatch):

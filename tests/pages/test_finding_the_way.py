@@ -10,7 +10,7 @@ import posmi_core as posmi
 from pages.widgets.messages import without_flags
 from pages.widgets.navigation import GROUPS, PAGES
 from pages.widgets.next_steps import AFTER, steps_after
-from posmi_core import queries
+from posmi_core.api import exploring
 from tests.helpers import ROOT
 from tests.pages.visits import errors, labelled, press, visit
 
@@ -76,7 +76,7 @@ def test_messages_name_controls_and_keep_flags_and_commands_in_brackets():
 
 def test_a_button_stands_in_for_a_click_on_a_cell_or_a_row(run):
     app = press(visit("confusion"), "Open a cell")
-    table = queries.confusion(run)
+    table = exploring.confusion(run)
     (rows, columns), _ = table.order(), labelled(app.selectbox, "Column").select(1)
     count = table.counts[rows[0], columns[1]]
     assert any(f"{count:,} tokens have" in x.proto.body for x in press(app, "Open it").get("html"))

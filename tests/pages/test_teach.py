@@ -7,11 +7,11 @@ import pytest
 
 import posmi_core as posmi
 from posmi_core.analysis.tables import to_csv
-from posmi_core.store.answering import teach
-from posmi_core.store.editing import editing
+from posmi_core.api.editing import editing
 from posmi_core.support.job_pool import JOBS
 from posmi_core.teaching import learner
-from posmi_core.teaching.given import Given
+from posmi_core.teaching.batches import AnswerBatch
+from posmi_core.teaching.recording import record
 from tests.helpers import QUICK
 from tests.pages.visits import errors, labelled, press, shown, visit
 
@@ -35,6 +35,7 @@ def test_a_spot_check_gives_no_guess_away(run):
         return re.findall('data-key=.*? aria-label="(.*?)"', html(part(name, run)))
 
     before = offered("Spot check")
+    JOBS.get(run.job_key("teaching")).wait()
     posmi.answer(run, posmi.ask(run, 9).assign(tag="X"))
     part("Questions", run)
     JOBS.get(run.job_key("teaching")).wait()
@@ -73,8 +74,8 @@ def test_the_next_question_does_not_wait_for_the_learner(run, monkeypatch):
 
     monkeypatch.setattr(learner, "learn", noted)
     first = int(re.search(r'data-for="(\d+)"', html(app))[1])
-    with editing(run) as editor:
-        teach(run, editor, Given(answers={first: "X"}))
+    with editing(run, learn=False) as editor:
+        record(editor, AnswerBatch(answers={first: "X"}))
     assert f'data-for="{first}"' not in html(app.run()) and errors(app) == []
     JOBS.get(run.job_key("teaching")).wait()
     assert threads == ["posmi-job"]

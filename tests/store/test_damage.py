@@ -12,7 +12,7 @@ import posmi_core as posmi
 from posmi_core.corpus.files import Upload
 from posmi_core.support import disk
 from posmi_core.support.errors import PosmiError
-from tests.helpers import small
+from tests.helpers import reloaded, small
 
 TEXT = "the zorble walked ."
 
@@ -52,7 +52,7 @@ def test_a_model_tags_without_its_name_its_curves_or_its_corpus(workspace, corpu
     for name in ("name.txt", "metrics.jsonl", "frames.jsonl", "progress.json"):
         (run.folder / name).write_bytes(b"\xff")
     flip(workspace.layout.corpora / corpus.digest / "tokens.safetensors")
-    assert posmi.tag(run, TEXT) == run.model().detached().tag(TEXT) == expected
+    assert posmi.tag(run, TEXT) == reloaded(run).tag(TEXT) == expected
     assert run.name == run.id
     with pytest.raises(PosmiError, match=r"tokens\.safetensors is damaged.* Add the same corpus"):
         posmi.evaluate(run)

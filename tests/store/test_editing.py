@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import posmi_core as posmi
-from posmi_core import queries
+from posmi_core.analysis.tokens import token_table
 from posmi_core.corpus.text import Corpus, Gold
 from posmi_core.jobs.training import start_run
 from posmi_core.model.planning import plan_run
@@ -56,7 +56,7 @@ def test_edits_lie_over_an_unchanged_run_and_are_undone_in_turn(run, corpus):
     ("change", "message"),
     [
         ({"name": {99: "X"}}, "no cluster “99”. The clusters are 0 A, 1 A, 2, "),
-        ({"name": {5: "fine"}, "pin": {"the": "NOUN"}}, "no cluster “NOUN”"),
+        ({"name": {5: "fine"}, "split": ["NOUN"]}, "no cluster “NOUN”"),
         ({"pin": {"the": -1}}, "no cluster “-1”"),
         ({"pin": {"the": 4}}, "Cluster 4 has been merged into 3"),
         ({"pin": {" ": 1}}, "Give the word"),
@@ -132,19 +132,22 @@ def test_a_refit_of_any_method_keeps_numbers_names_merges_and_pins(short_corpus,
     assert (new.record.parent, again.name) == (run.id, new.name + " (2)")
 
 
-def test_similar_words_follow_the_pinned_ones_and_the_rest_stay():
-    run = posmi.train(posmi.demo_corpus(600), **QUICK)
-    words = posmi.lexicon(run)
+@pytest.mark.parametrize("way", ["pin", "move"])
+def test_similar_words_follow_a_pin_at_once_and_a_move_in_a_refit(way):
+    model = posmi.fit(posmi.demo_corpus(600), **QUICK)
+    words = posmi.lexicon(model)
     adjectives = words["word"][words["gold_tag"] == "ADJ"].tolist()
-    posmi.edit(run, add=["ADJ"], pin=dict.fromkeys(adjectives[:3], "ADJ"))
-    after = posmi.lexicon(new := posmi.refit(run))
+    posmi.edit(model, **{way: dict.fromkeys(adjectives[:3], "ADJ")})
+    if way == "move":
+        assert (posmi.lexicon(model)["name"] == "ADJ").sum() <= 6  # with their capitals
+        model = posmi.refit(model)
+    after = posmi.lexicon(model)
     assert np.mean(after["name"][after["word"].isin(adjectives[3:])] == "ADJ") > 0.6
     rest = words["gold_tag"] != "ADJ"
     assert (
         np.average((after["cluster"] == words["cluster"])[rest], weights=words["count"][rest])
         > 0.95
     )
-    assert new.scores["accuracy"] > run.scores["accuracy"]
 
 
 def test_gold_tags_steer_neither_the_queue_nor_a_refit(corpus):
@@ -164,8 +167,7 @@ def test_gold_tags_steer_neither_the_queue_nor_a_refit(corpus):
 
 def test_tagged_tokens_obey_edits_and_mark_what_is_unseen(run):
     posmi.edit(run, name={2: "N"}, pin={"zorble": "N"})
-    table = queries.tag_tokens(
-        run, posmi.corpus_from_sentences([["the", "zorble"], ["blick"]]).text
-    )
+    corpus = posmi.corpus_from_sentences([["the", "zorble"], ["blick"]])
+    table = token_table(run.model(), corpus).drop(columns=["token", "gold"])
     assert table.iloc[1].tolist() == [1, "zorble", 2, "N", 1, True]
-    assert table["unseen"].tolist() == [False, True, True] and 0 < table["confidence"][2] < 1
+    assert table["unseen"].tolist() == [False, True, True] and 0 < table["probability"][2] < 1

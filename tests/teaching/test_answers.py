@@ -60,10 +60,10 @@ def test_answers_name_the_classes_and_everything_obeys_them(taught, tmp_path):
     assert [label for sentence in model.tag(corpus) for _, label in sentence] == labels.tolist()
     assert posmi.tokens(run)["label"].tolist() == labels.tolist()
     assert posmi.export(run, "tsv").decode().split()[1::2] == labels.tolist()
-    assert model.tag(new) == posmi.tag(run, new) and model.answers == 61
+    assert model.tag(new) == posmi.tag(run, new) and model.corrections.answer_count == 61
     assert posmi.lexicon(run)["name"][0] == pd.Series(labels[corpus.text.tokens == 0]).mode()[0]
     shutil.rmtree(run.layout.derived(run.id))
-    stored._tutor.cache_clear()
+    stored._unedited_session.cache_clear()
     assert (
         names(posmi.import_run(posmi.corpus.files.Upload("r", posmi.export(run, "run")))).tolist()
         == labels.tolist()

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 import posmi_core as posmi
-from posmi_core import queries
-from posmi_core.store.derived import words_of
-from tests.helpers import QUICK
+from posmi_core.api import exploring
+from tests.helpers import QUICK, reloaded
 
 EXTRA = ["House stood .", "the house stood , Bill said !", "Bill saw Bill ; a bill", "« House"]
 
@@ -20,16 +19,16 @@ def labels(tagger, text):
     return [label for _, label in posmi.tag(tagger, [text.split()])[0]]
 
 
-def test_a_pin_reaches_its_word_at_the_start_of_a_sentence_but_not_a_name(run):
-    posmi.edit(run, add=["N"], pin=dict.fromkeys(["house", "bill", "zorble"], "N"))
-    for tagger in (run, run.model().detached(), posmi.refit(run)):
+def test_a_words_tag_holds_at_the_start_of_a_sentence_but_not_a_name(run):
+    posmi.edit(run, add=["N"], move=dict.fromkeys(["house", "bill", "zorble"], "N"))
+    for tagger in (run, reloaded(run), posmi.refit(run)):
         assert labels(tagger, "House stood")[0] == labels(tagger, "« Zorble")[1] == "N"
-    for tagger in (run, run.model().detached()):
+    for tagger in (run, reloaded(run)):
         assert "N" not in (labels(tagger, "Bill stood")[0], labels(tagger, "the Zorble")[1])
     assert set(posmi.tokens(run).query("word == 'House'")["label"]) == {"N"}
     assert posmi.lexicon(run).set_index("word")["name"]["House"] == "N"
-    assert queries.word_posterior(run, "House")[-1] == pytest.approx(1)
-    posmi.edit(run, pin={"House": 0})
+    assert exploring.word_posterior(run, "House")[-1] == pytest.approx(1)
+    posmi.edit(run, move={"House": 0})
     assert labels(run, "House house") == ["0", "N"]
 
 
@@ -47,7 +46,7 @@ def test_a_moved_word_is_certain_wherever_it_is_shown(corpus, method):
     posmi.edit(run, move={(word := corpus.text.words[id]): 1})
     shown = [posmi.lexicon(run)["confidence"][id], posmi.tokens(run, [[word]])["probability"][0]]
     if method == "consensus":
-        shown += [run.confidence()[id], words_of(run)["confidence"][id]]
+        shown += [run.confidence()[id], run.session.words["confidence"][id]]
     np.testing.assert_allclose(shown, 1, atol=1e-6)
 
 
@@ -66,7 +65,7 @@ def test_reports_and_lexicons_have_every_pinned_word_also_after_a_refit(run):
 
 def test_a_refit_keeps_unseen_marks_with_the_other_marks(run):
     posmi.edit(run, name={12: "MARK"}, pin={"house": 0})
-    for one in (run, new := posmi.refit(run), posmi.refit(new).model().detached()):
+    for one in (run, new := posmi.refit(run), reloaded(posmi.refit(new))):
         assert labels(one, "the ¶ dog ‽ ¿")[1::2] == ["MARK", "MARK"]
 
 
@@ -75,9 +74,9 @@ def test_clusters_that_share_a_name_agree_by_it_and_are_told_apart_by_number(run
     for one in (run, other):
         posmi.edit(one, name={0: "N", 1: "N", 2: "V"})
     table, (ours, theirs) = (
-        queries.confusion(run, other),
+        exploring.confusion(run, other),
         (posmi.tokens(one)["label"] for one in (run, other)),
     )
     assert table.scores().accuracy == pytest.approx(100 * (ours == theirs).mean())
     assert table.names[:4] == table.cluster_names[:4] == ("0 N", "1 N", "2 V", "3")
-    assert {"0 N", "1 N"} <= set(queries.structure(run).transitions())
+    assert {"0 N", "1 N"} <= set(run.session.structure.transitions())

@@ -15,7 +15,6 @@ from posmi_core.analysis.lexicon import Card
 from posmi_core.figures.cards import card_body, card_heading
 from posmi_core.figures.markup import dot
 from posmi_core.figures.style import colour_of
-from posmi_core.store.derived import lexicon_of
 from posmi_core.store.run import Run
 from posmi_core.teaching.editor import Editor
 
@@ -23,7 +22,7 @@ CARDS_AT_ONCE, CARDS_IN_SIGHT = 24, 4
 
 
 def show_cards(run: Run) -> None:
-    lexicon, choices = lexicon_of(run), cluster_choices(run)
+    lexicon, choices = run.session.lexicon, cluster_choices(run)
     groups = [
         list(choices)[at : at + CARDS_AT_ONCE] for at in range(0, len(choices), CARDS_AT_ONCE)
     ]

@@ -23,11 +23,11 @@ from posmi_core.corpus.dictionary import read_dictionary
 from posmi_core.corpus.files import Layout, Upload
 from posmi_core.exports.filling import FilledFile, fill_file
 from posmi_core.exports.filling.fillers import DICTIONARIES
-from posmi_core.store.answering import teach
-from posmi_core.store.comparing import Comparison
 from posmi_core.store.run import Run
 from posmi_core.support.errors import PosmiError
-from posmi_core.teaching.given import from_dictionary
+from posmi_core.teaching.batches import from_dictionary
+from posmi_core.teaching.dictionary_comparison import Comparison
+from posmi_core.teaching.recording import record
 
 MOST_ROWS = 1_000
 COLUMNS = {
@@ -61,13 +61,13 @@ class _LastReport:
 
 def _report(run: Run, file: Upload, encoding: str, layout: Layout, tags: str | None) -> _Report:
     dictionary = read_entries(file, encoding, layout, tags and tags.strip().lower())
-    own, format = Comparison(run, dictionary), DICTIONARIES[dictionary.format]
+    comparison, format = Comparison(run.session, dictionary), DICTIONARIES[dictionary.format]
     try:
         filled: FilledFile | str = fill_file(run, file, layout, format, encoding, tags)
     except PosmiError as error:
         filled = describe(error)
-    lists = own.missing(MOST_ROWS), own.contradicted(MOST_ROWS)
-    return _Report(dictionary, own.is_new, own.coverage(), *lists, filled)
+    lists = comparison.missing(MOST_ROWS), comparison.contradicted(MOST_ROWS)
+    return _Report(dictionary, comparison.is_new, comparison.coverage(), *lists, filled)
 
 
 def show_dictionary(run: Run) -> None:
@@ -122,8 +122,8 @@ def _figures(report: _Report) -> None:
 
 
 def _teach(run: Run, dictionary: Dictionary) -> str:
-    given = from_dictionary(read_dictionary(dictionary, run.corpus.text))
-    return change(run, partial(teach, run, given=given))
+    batch = from_dictionary(read_dictionary(dictionary, run.corpus.text))
+    return change(run, partial(record, batch=batch))
 
 
 def _buttons(run: Run, report: _Report, given: PurePath, seen: int) -> None:

@@ -5,10 +5,11 @@ from functools import partial
 
 import streamlit as st
 
-from posmi_core.exports import EXPORTS, Export, export
+from posmi_core.api.files import export
+from posmi_core.exports import EXPORTS, Export
 from posmi_core.exports.spacy import NO_SPACY, has_spacy
-from posmi_core.queries import may_ask_for_upos
 from posmi_core.store.run import Run
+from posmi_core.teaching.tables import may_ask_for_upos
 
 AS_UPOS = Export(
     "CoNLL-U, as UPOS", "upos.conllu", "The same with the labels as UPOS, since all are universal."
@@ -34,5 +35,5 @@ def show_exports(run: Run) -> None:
     for name, entry in EXPORTS.items():
         obstacle = NO_SPACY if name == "spacy" and not has_spacy() else ""
         _download(run, entry, partial(export, run, name), obstacle)
-        if name == "conllu" and may_ask_for_upos(run, run.labels()):
+        if name == "conllu" and may_ask_for_upos(run.session, run.labels()):
             _download(run, AS_UPOS, partial(export, run, name, upos=True))

@@ -10,8 +10,8 @@ from pages.widgets import actions, dialogs, selection
 from pages.widgets.messages import notify
 from pages.widgets.state import remembered
 from pages.widgets.subjects import Subject
+from posmi_core.api.editing import refit
 from posmi_core.store.creation import new_run
-from posmi_core.store.refitting import refit
 from posmi_core.store.run import Run
 from posmi_core.support.job_pool import JOBS, Job
 

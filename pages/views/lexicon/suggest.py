@@ -9,17 +9,16 @@ from pages.widgets import actions, dialogs
 from pages.widgets.edit_controls import change
 from pages.widgets.subjects import Subject
 from posmi_core.corpus.upos import MEANINGS
-from posmi_core.queries import structure
 from posmi_core.store.run import Revision, Run
-from posmi_core.store.suggestions import (
+from posmi_core.support.errors import PosmiError, quote
+from posmi_core.support.job_pool import JOBS, Job
+from posmi_core.teaching.suggestions import (
     accept,
     named_by_user,
     suggestions,
     trust_of,
     universal_tagger,
 )
-from posmi_core.support.errors import PosmiError, quote
-from posmi_core.support.job_pool import JOBS, Job
 
 COLUMNS = {
     "accept": st.column_config.CheckboxColumn("Accept", width=60),
@@ -43,7 +42,7 @@ def suggest_button(run: Run) -> None:
             job.end_if_stopping()
             job.fraction = fraction
 
-        universal_tagger(run, report)
+        universal_tagger(run.session, report)
 
     def start() -> None:
         save_names(run)
@@ -80,15 +79,17 @@ def _wait(job: Job) -> None:
 
 def _offer(revision: Revision) -> None:
     run = revision.run
-    table = suggestions(run)
+    table = suggestions(run.session)
     clusters, names = table["cluster"].tolist(), table["name"].tolist()
     table = table.assign(
-        accept=~table["cluster"].isin(named_by_user(run)),
+        accept=~table["cluster"].isin(named_by_user(run.session)),
         cluster=list(map(run.corrections.title, clusters)),
-        examples=structure(run).sizes()["examples"].iloc[clusters].tolist(),
+        examples=run.session.structure.sizes()["examples"].iloc[clusters].tolist(),
         meaning=[MEANINGS[name] for name in names],
     )
-    st.caption(f"{trust_of(run).warning} Names that you have given stay, unless you tick them.")
+    st.caption(
+        f"{trust_of(run.session).warning} Names that you have given stay, unless you tick them."
+    )
     ticked = st.data_editor(
         table[list(COLUMNS)],
         key=f"suggestions-{hash(revision)}",

@@ -7,7 +7,6 @@ from pages.widgets import display
 from pages.widgets.edit_controls import cluster_choices, move_words
 from pages.widgets.sentences import show_occurrences
 from posmi_core.analysis.words import search_words
-from posmi_core.store.derived import lexicon_of
 from posmi_core.store.run import Run
 
 MOST_ROWS = 100_000
@@ -15,7 +14,7 @@ ORDERS = ("Frequency", "Beginning", "Ending", "Least sure")
 
 
 def show_words(run: Run) -> None:
-    words, choices = lexicon_of(run).table, cluster_choices(run)
+    words, choices = run.session.lexicon.table, cluster_choices(run)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         hint = "A word, or -ing, or un-"
         query = st.text_input("Search", placeholder=hint, icon=":material/search:", width=240)

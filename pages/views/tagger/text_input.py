@@ -18,14 +18,14 @@ from posmi_core.support.errors import PosmiError
 
 def text_input(run: Run) -> Corpus | None:
     """At first it is one of the corpus's own sentences."""
-    own = run.corpus
+    trained_on = run.corpus
     left, right = st.columns([3, 1], gap="medium", vertical_alignment="center")
     typing, uploading, filling = left.tabs(
         ["Type", "Upload", "Fill your own file"], key="tagger-source", on_change="rerun"
     )
     with typing:
-        example = " ".join(own.text.spell(0, min(own.text.offsets[1], 60)))[:1_000]
-        key = f"to-tag-{own.digest}"
+        example = " ".join(trained_on.text.spell(0, min(trained_on.text.offsets[1], 60)))[:1_000]
+        key = f"to-tag-{trained_on.digest}"
         typed = st.text_area("Type or paste text", example, 130, key=key, persist_state="session")
         st.button("Tag", type="primary", icon=":material/sell:")  # leaving the box sends its text
     with uploading:
@@ -37,7 +37,7 @@ def text_input(run: Run) -> Corpus | None:
         return None
     with right:
         format = format_input("format")
-    like = own.splitting
+    like = trained_on.splitting
     if uploading.open and file:
         with uploading:
             corpus = _read_upload(file.file_id, format, encoding, like, as_upload(file))

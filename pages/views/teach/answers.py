@@ -6,21 +6,22 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages.views.teach.standing import show_standing
+from pages.views.teach.status import show_status
 from pages.widgets import actions, display
 from pages.widgets.edit_controls import change
 from pages.widgets.subjects import Subject
 from pages.widgets.tag_choices import Choice, palette, relayed
+from posmi_core.api.teaching import answers
 from posmi_core.corpus.metadata import REFERENCE, TRANSLATION
 from posmi_core.figures.teaching import question_card, sentence_line, tag_buttons
-from posmi_core.store.answering import answers, teach
 from posmi_core.store.run import Revision, Run
+from posmi_core.teaching.batches import AnswerBatch
 from posmi_core.teaching.editor import Editor
-from posmi_core.teaching.given import Given
 from posmi_core.teaching.matching import Row
-from posmi_core.teaching.recording import offered_tags, withdraw
+from posmi_core.teaching.recording import record, withdraw
 from posmi_core.teaching.sheets import ALWAYS, CHECK, ELSEWHERE, HERE
 from posmi_core.teaching.sources import from_frame
+from posmi_core.teaching.tag_names import offered_tags
 
 MOST_ROWS = 20_000
 COLUMNS: dict[str, Any] = {name: name.title() for name in (*Row._fields, REFERENCE, TRANSLATION)}
@@ -72,19 +73,19 @@ def show_answers(run: Run) -> None:
     with st.container():
         if len(chosen) == 1:
             _show_one(run, chosen, f"{key}-{chosen.index[0]}")
-    show_standing(run)
+    show_status(run)
 
 
-def _given(run: Run, rows: pd.DataFrame) -> Given:
+def _batch(run: Run, rows: pd.DataFrame) -> AnswerBatch:
     return from_frame(run.corpus.text, rows)
 
 
 def _withdraw(run: Run, rows: pd.DataFrame, editor: Editor) -> None:
-    withdraw(editor, run.corpus.text, _given(run, rows))
+    withdraw(editor, _batch(run, rows))
 
 
 def _show_one(run: Run, chosen: pd.DataFrame, about: str) -> None:
-    old, row = _given(run, chosen), chosen.iloc[0]
+    old, row = _batch(run, chosen), chosen.iloc[0]
     positions = [*old.answers, *old.checks]
 
     def replace(choice: Choice, editor: Editor) -> None:
@@ -93,7 +94,7 @@ def _show_one(run: Run, chosen: pd.DataFrame, about: str) -> None:
             scope = ALWAYS if choice.always else HERE
         _withdraw(run, chosen, editor)
         editor.summary.clear()
-        teach(run, editor, _given(run, chosen.assign(tag=choice.tag, scope=scope)))
+        record(editor, _batch(run, chosen.assign(tag=choice.tag, scope=scope)))
 
     if positions:
         card = question_card(run.corpus, positions[0])

@@ -4,18 +4,21 @@ from functools import partial
 
 import streamlit as st
 
-from pages.views.teach.standing import show_standing
+from pages.views.teach.status import show_status
 from pages.widgets import actions
 from pages.widgets.edit_controls import change
 from pages.widgets.file_inputs import ENCODINGS, as_upload
 from pages.widgets.messages import friendly_errors, notify
 from pages.widgets.state import renew, widget_key
 from pages.widgets.subjects import Subject
-from posmi_core.store.answering import Answers, as_given, ask, sheet_of, teach
+from posmi_core.api.teaching import ask
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
 from posmi_core.support.errors import PosmiError
-from posmi_core.teaching.sources import DICTIONARY, SENTENCES, SHEET
+from posmi_core.teaching.recording import record
+from posmi_core.teaching.sheets import write_sheet
+from posmi_core.teaching.sources import DICTIONARY, SENTENCES, SHEET, read_answers
+from posmi_core.teaching.tag_names import offered_tags
 
 KINDS = {
     None: "Automatic",
@@ -34,15 +37,16 @@ def show_files(run: Run) -> None:
         _own_tags(run)
     with right:
         _upload(run)
-    show_standing(run)
+    show_status(run)
 
 
-def _take(run: Run, source: Answers, check: bool = False, **reading: str | None) -> str:
-    given = as_given(run, source, check, **reading)
-    said = change(run, partial(teach, run, given=given))
-    for notice in given.notices:
+def _take(run: Run, source: object, check: bool = False, **reading: str | None) -> str:
+    source = source.session if isinstance(source, Run) else source
+    batch = read_answers(run.corpus, source, check, **reading)
+    said = change(run, partial(record, batch=batch))
+    for notice in batch.notices:
         notify(notice, "info")
-    return said or "The run has these answers already." * bool(given.tags() or given.checks)
+    return said or "The run has these answers already." * bool(batch.tags() or batch.checks)
 
 
 def _sheet(run: Run) -> None:
@@ -57,7 +61,7 @@ def _sheet(run: Run) -> None:
         count = st.number_input("Rows", 1, 10_000, 100, 50, width=140)
 
     def sheet(xlsx: bool) -> bytes:
-        return sheet_of(run, ask(run, count, check=check), check, xlsx)
+        return write_sheet(ask(run, count, check=check), offered_tags(run.corrections), check, xlsx)
 
     with st.container(horizontal=True):
         for title, ending in (("Workbook", "xlsx"), ("CSV", "csv")):
@@ -111,10 +115,10 @@ def _upload(run: Run) -> None:
 
 def _other_runs(run: Run) -> None:
     workspace = Workspace(run.layout.root)
-    corpora = {record.digest: record.name for record in workspace.corpora()}
+    corpora = {stored.digest: stored.name for stored in workspace.corpora()}
     titles = {
-        other.id: f"{other.name} · {corpora.get(record.corpus, '')} · {count:,} answers"
-        for other, record in workspace.records().items()
+        other.id: f"{other.name} · {corpora.get(about.corpus, '')} · {count:,} answers"
+        for other, about in workspace.records().items()
         if other != run and (count := _told(other))
     }
     if not titles:
@@ -130,10 +134,10 @@ def _other_runs(run: Run) -> None:
 def _told(run: Run) -> int:
     """A damaged run has its own message, in the sidebar."""
     try:
-        own = run.corrections
+        corrections = run.corrections
     except PosmiError:
         return 0
-    return own.answer_count + len(own.checks) or len(own.pins)
+    return corrections.answer_count + len(corrections.checks) or len(corrections.pins)
 
 
 def _own_tags(run: Run) -> None:

@@ -7,21 +7,21 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from pages.views.teach.standing import first_standing, show_curve, show_standing
+from pages.views.teach.status import first_status, show_curve, show_status
 from pages.widgets.edit_controls import change
 from pages.widgets.state import remembered
-from pages.widgets.tag_choices import Choice, given_by, palette, relayed, verb_button
+from pages.widgets.tag_choices import Choice, answer_of, palette, relayed, verb_button
 from posmi_core.analysis.concordance import concordance, spread
 from posmi_core.figures.concordance import concordance_table
 from posmi_core.figures.markup import isolated
 from posmi_core.figures.teaching import question_card, tag_buttons
 from posmi_core.jobs.teaching import QUESTIONS
-from posmi_core.store.answering import teach
-from posmi_core.store.asking import Question, best_questions, spot_checks
 from posmi_core.store.run import Run
-from posmi_core.teaching.given import Given
-from posmi_core.teaching.recording import offered_tags
-from posmi_core.teaching.sheets import pinned_word
+from posmi_core.teaching.batches import AnswerBatch
+from posmi_core.teaching.questions import Question, best_questions, spot_checks
+from posmi_core.teaching.recording import record
+from posmi_core.teaching.sheets import word_to_tag
+from posmi_core.teaching.tag_names import offered_tags
 
 OTHER_SENTENCES = 5
 PAUSE = 3  # questions before a word is asked about again
@@ -29,7 +29,7 @@ UNNAMED = "This run has no tags yet. One trained with <b>Universal tags</b> need
 
 
 @dataclass
-class _Desk:
+class _Asking:
     """What one tab is asking. A question and its buttons hold still until it is answered."""
 
     shown: Question | None = None  # with every tag on offer
@@ -40,8 +40,7 @@ class _Desk:
 
     def question(self, run: Run, more: Callable[[], Iterable[Question]]) -> Question | None:
         """The one on show; or the last that was answered, if that has been undone; or a new one."""
-        own = run.corrections
-        taken = own.answers.keys() | own.checks.keys()
+        taken = run.corrections.answers.keys() | run.corrections.checks.keys()
         while self.answered and self.answered[-1].position not in taken:
             self.shown = self.answered.pop()
         if self.shown is None or self.shown.position in taken:
@@ -49,12 +48,12 @@ class _Desk:
             self.shown = next((one for one in more() if one.position not in taken), None)
         return self.shown
 
-    def act(self, run: Run, given: Callable[[Choice], Given], choice: Choice) -> None:
+    def act(self, run: Run, answer: Callable[[Choice], AnswerBatch], choice: Choice) -> None:
         self.turn += 1
         if choice.verb:
             self.skipped.add(choice.token)
         else:
-            change(run, partial(teach, run, given=given(choice)))
+            change(run, partial(record, batch=answer(choice)))
         if self.shown and self.shown.position == choice.token:
             self.answered += [self.shown] * (not choice.verb)
             self.shown = None
@@ -66,10 +65,10 @@ def _with_all_tags(run: Run, question: Question) -> Question:
     return question._replace(likeliest=list(dict.fromkeys([*likeliest, *offered])))
 
 
-def _ask(run: Run, desk: _Desk, question: Question, check: bool) -> None:
-    def given(choice: Choice) -> Given:
-        own = given_by(choice, run, run.corpus.text)
-        return own.as_checks() if check else own
+def _ask(run: Run, asking: _Asking, question: Question, check: bool) -> None:
+    def answer(choice: Choice) -> AnswerBatch:
+        batch = answer_of(choice, run, run.corpus.text)
+        return batch.as_checks() if check else batch
 
     buttons = tag_buttons(question.likeliest, run.cluster_names, always=not check)
     named = not all(map(str.isdecimal, run.cluster_names))
@@ -82,36 +81,37 @@ def _ask(run: Run, desk: _Desk, question: Question, check: bool) -> None:
     )
     foot = f'<p>{verb_button("Skip", "s")}<span class="posmi-quiet">{hint}</span></p>'
     card = question_card(run.corpus, question.position)
-    content = f'<div class="posmi-question" data-turn="{desk.turn}">{card}</div>'
+    content = f'<div class="posmi-question" data-turn="{asking.turn}">{card}</div>'
     content += palette(buttons + foot, question.position)
-    relayed(content, "question", f"{run.id}-{check}", partial(desk.act, run, given))
+    relayed(content, "question", f"{run.id}-{check}", partial(asking.act, run, answer))
 
 
 def show_question(run: Run) -> None:
-    desk, standing = remembered(_Desk, run.id), first_standing(run)
+    asking, status = remembered(_Asking, run.id), first_status(run)
 
     def more() -> Iterable[Question]:
         words = run.corpus.text.tokens
-        recent = {words[one.position] for one in desk.answered[-PAUSE:]}
-        yield from sorted(standing.questions, key=lambda one: words[one.position] in recent)
-        yield from desk.spare
-        desk.spare = best_questions(run, run.corrections, QUESTIONS, desk.skipped)
-        yield from desk.spare
+        recent = {words[one.position] for one in asking.answered[-PAUSE:]}
+        yield from sorted(status.questions, key=lambda one: words[one.position] in recent)
+        yield from asking.spare
+        asking.spare = best_questions(run.session, QUESTIONS, asking.skipped)
+        yield from asking.spare
 
     def open_ones() -> Iterable[Question]:
-        own, text = run.corrections, run.corpus.text
-        unpinned = (one for one in more() if pinned_word(text, one.position, own) not in own.moves)
-        return (_with_all_tags(run, one) for one in unpinned)
+        session = run.session
+        for one in more():
+            if word_to_tag(session, session.text, one.position) not in session.corrections.moves:
+                yield _with_all_tags(run, one)
 
-    if (question := desk.question(run, open_ones)) is None:
+    if (question := asking.question(run, open_ones)) is None:
         st.success("Every token is answered or skipped.", icon=":material/check:")
-        show_standing(run)
+        show_status(run)
         return
-    _ask(run, desk, question, check=False)
+    _ask(run, asking, question, check=False)
     place = st.container()
     _show_others(run, question.position)
     with place:
-        show_standing(run, [question.position])
+        show_status(run, [question.position])
 
 
 def _show_others(run: Run, position: int) -> None:
@@ -128,17 +128,17 @@ def _show_others(run: Run, position: int) -> None:
 
 
 def show_check(run: Run) -> None:
-    desk = remembered(_Desk, f"{run.id}-check")
+    asking = remembered(_Asking, f"{run.id}-check")
 
     def more() -> Iterable[Question]:
-        drawn = spot_checks(run, run.corrections, 1, desk.skipped)
+        drawn = spot_checks(run.session, 1, asking.skipped)
         return (_with_all_tags(run, one) for one in drawn)
 
-    if question := desk.question(run, more):
-        _ask(run, desk, question, check=True)
+    if question := asking.question(run, more):
+        _ask(run, asking, question, check=True)
     else:
         st.success("Every token is answered, checked or skipped.", icon=":material/check:")
     place = st.container()
     show_curve(run)
     with place:
-        show_standing(run, curve=True)
+        show_status(run, curve=True)

@@ -14,6 +14,7 @@ from posmi_core.support import disk
 from posmi_core.support.errors import PosmiError
 
 if TYPE_CHECKING:
+    from posmi_core.model.model import Model
     from posmi_core.store.run import Run
 
 NO_SPACY = "This export needs spaCy, which `pip install 'posmi[spacy]'` adds."
@@ -23,7 +24,7 @@ def has_spacy() -> bool:
     return find_spec("spacy") is not None
 
 
-def zipped_pipeline(run: "Run") -> bytes:
+def zipped_pipeline(run: "Run | Model") -> bytes:
     if not has_spacy():
         raise PosmiError(NO_SPACY)
     from posmi_core.exports.spacy.pipeline import write_pipeline

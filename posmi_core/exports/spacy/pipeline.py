@@ -14,8 +14,8 @@ from posmi_core.corpus.upos import universal_tag
 from posmi_core.exports.spacy.tagger import add_tagger
 from posmi_core.exports.spacy.tokenizer import tokenizer_like
 from posmi_core.model.corrections import Corrections
-from posmi_core.model.marks import as_mark
-from posmi_core.store.run import Run
+from posmi_core.model.model import Model
+from posmi_core.store.run import Run, session_of
 from posmi_core.support.errors import PosmiError
 
 MOST_CELLS = 2**27  # words times labels
@@ -28,22 +28,22 @@ def _attributes(name: str) -> dict[str, str]:
 
 def _add_rules(nlp: Language, names: list[str], corrections: Corrections) -> None:
     """A later rule wins. A word that was moved, pinned or listed with one class keeps it."""
-    decided = {word: own[0] for word, own in corrections.listed.items() if len(own) == 1}
+    decided = {word: tags[0] for word, tags in corrections.listed.items() if len(tags) == 1}
     words = defaultdict[str, list[str]](list)
     for word, cluster in sorted((decided | corrections.moves).items()):
         words[corrections.names[cluster]].append(word)
     rules: list[tuple[dict[str, object], dict[str, str]]] = []
     rules += [({"TAG": name}, _attributes(name)) for name in names if universal_tag(name)]
-    rules += [({"ORTH": {"IN": own}}, {"POS": ""} | _attributes(n)) for n, own in words.items()]
+    rules += [({"ORTH": {"IN": ws}}, {"POS": ""} | _attributes(n)) for n, ws in words.items()]
     spaces: list[dict[str, object]] = [{"IS_SPACE": True}, {"ORTH": ZERO_WIDTH_SPACE}]
     rules += [(space, {"TAG": "_SP", "POS": "SPACE"}) for space in spaces]
     ruler = nlp.add_pipe("attribute_ruler")
     ruler.add_patterns([{"patterns": [[token]], "attrs": attrs} for token, attrs in rules])
 
 
-def write_pipeline(run: Run, folder: Path) -> None:
-    corpus, nlp = run.corpus, spacy.blank("xx")
-    text, spelled = corpus.text, np.array(run.cluster_names, object)[run.labels()]
+def write_pipeline(run: Run | Model, folder: Path) -> None:
+    corpus, nlp = (session := session_of(run)).corpus, spacy.blank("xx")
+    text, spelled = corpus.text, np.array(run.cluster_names, object)[session.labels]
     tags, names = pd.factorize(spelled, sort=True)
     if len(text.words) * len(names) > MOST_CELLS:
         raise PosmiError(
@@ -57,7 +57,7 @@ def write_pipeline(run: Run, folder: Path) -> None:
     _add_rules(nlp, list(names), run.corrections)
     nlp.meta |= {
         "name": "posmi_tagger",
-        "description": f"Trained on the labels of the run {run.name}{as_mark(run.marks)}.",
-        "posmi": {"run": run.id, "method": run.record.method},
+        "description": f"Trained on the labels of the run {run.title}.",
+        "posmi": {"run": run.id if isinstance(run, Run) else None, "method": run.method.name},
     }
     nlp.to_disk(folder)

@@ -8,7 +8,7 @@ from pages.widgets import dialogs, display
 from pages.widgets.messages import friendly_errors
 from posmi_core.figures.markup import isolated
 from posmi_core.figures.teaching import estimate_figure
-from posmi_core.jobs.teaching import Follower, Standing, follower
+from posmi_core.jobs.teaching import StatusUpdater, TeachingStatus, status_updater
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
 from posmi_core.support.job_pool import Job
@@ -16,46 +16,46 @@ from posmi_core.support.job_pool import Job
 ENOUGH_CHECKS = 100
 
 
-def first_standing(run: Run) -> Standing:
-    """The latest, which may be behind the log. Only the very first is waited for."""
-    own = follower(run)
-    while own.standing is None:
-        if job := own.catch_up():
+def first_status(run: Run) -> TeachingStatus:
+    """Return the latest, which may be behind the log. Only the very first is waited for."""
+    updater = status_updater(run)
+    while updater.status is None:
+        if job := updater.update():
             with st.spinner("Reading the corpus"):
                 job.wait()
-    return own.standing
+    return updater.status
 
 
-def show_standing(run: Run, pending: Collection[int] = (), curve: bool = False) -> None:
+def show_status(run: Run, pending: Collection[int] = (), curve: bool = False) -> None:
     """Draw this last: it sets the model learning. pending: the token that is being asked about."""
-    own, corrections = follower(run), run.corrections
+    updater, corrections = status_updater(run), run.corrections
     with friendly_errors(), st.container(gap=None):
-        job, standing = own.catch_up(pending, curve), own.standing
-        current = standing is not None and standing.revision == run.revision
+        job, status = updater.update(pending, curve), updater.status
+        current = status is not None and status.revision == run.revision
         count, last = corrections.answer_count, next(reversed(run.edits.entries), None)
         totals = f"<b>{count:,} answer{'s' * (count != 1)}</b>"
-        if standing and standing.estimate:
-            totals += f" · Accuracy: <b>{standing.estimate}</b>"
+        if status and status.estimate:
+            totals += f" · Accuracy: <b>{status.estimate}</b>"
         elif not corrections.checks:
             totals += " · A spot check will tell you the accuracy."
-        change = standing.change if standing and current else "Learning…"
+        change = status.change if status and current else "Learning…"
         said = f"{isolated(last.summary, 120)}. " if last else ""
         st.html(
             f'<div class="posmi-standing"><div>{totals}</div>'
             f'<div class="posmi-change" role="status">{said}{isolated(change, 200)}</div></div>'
         )
         if job:
-            _redraw_after(job, own, standing)
+            _redraw_after(job, updater, status)
 
 
 @st.fragment(run_every=0.25)
-def _redraw_after(job: Job, own: Follower, shown: Standing | None) -> None:
-    if not job.active or own.standing is not shown:
+def _redraw_after(job: Job, updater: StatusUpdater, shown: TeachingStatus | None) -> None:
+    if not job.active or updater.status is not shown:
         dialogs.redraw_page()
 
 
 def show_curve(run: Run) -> None:
-    checked, latest = len(run.corrections.checks), follower(run).curve
+    checked, latest = len(run.corrections.checks), status_updater(run).curve
     if checked < ENOUGH_CHECKS:
         st.caption(
             f"{ENOUGH_CHECKS} checks narrow the interval to 20 points or less. So far: {checked}."

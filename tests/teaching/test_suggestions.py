@@ -3,7 +3,7 @@ import pandas as pd
 
 import posmi_core as posmi
 from posmi_core.corpus.upos import UPOS
-from posmi_core.store import suggestions
+from posmi_core.teaching import suggestions
 from tests.helpers import QUICK
 
 
@@ -16,7 +16,7 @@ def test_a_suggestion_is_the_likeliest_tag_of_a_clusters_tokens(run, monkeypatch
     assert table["name"].tolist() == means.idxmax(axis=1).tolist()
     np.testing.assert_allclose(table["probability"], means.max(axis=1), atol=1e-3)
 
-    monkeypatch.delattr(suggestions, "_universal_model")  # it is kept
+    monkeypatch.delattr(suggestions, "fit_plan")  # it is kept
     assert posmi.suggest(run).equals(table)
 
 

@@ -8,13 +8,15 @@ import numpy as np
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import UNTAGGED, Corpus, Ints, Text
 from posmi_core.model.corrections import Corrections
-from posmi_core.model.fingerprints import find_tokens, mark_tokens
+from posmi_core.model.sentence_hashes import find_tokens, token_keys
 from posmi_core.support.errors import PosmiError, quote
 from posmi_core.teaching.evidence import text_of
 
 
 @dataclass
-class Given:
+class AnswerBatch:
+    """All that one request or one file says. `recording.record` makes edits of it."""
+
     answers: dict[int, str] = field(default_factory=dict)  # by position in the run's corpus
     checks: dict[int, str] = field(default_factory=dict)
     always: dict[str, str] = field(default_factory=dict)  # by word
@@ -28,9 +30,9 @@ class Given:
     notices: list[str] = field(default_factory=list)
 
     def tags(self) -> list[str]:
-        """Those to learn from, with repeats."""
+        """Return the tags to learn from, with repeats."""
         tables = [self.answers, *self.elsewhere.values()]
-        listed = [tag for own in self.listed.values() for tag in own]
+        listed = [tag for tags in self.listed.values() for tag in tags]
         return [
             *(tag for table in tables for tag in table.values()),
             *self.always.values(),
@@ -38,19 +40,19 @@ class Given:
         ]
 
     def add_tokens(self, text: Text, source: Text, positions: Ints, tags: list[str]) -> None:
-        """Tokens of another text. Those in sentences that `text` has become tokens of that."""
+        """Add answers about tokens of `source`. Any whose sentence `text` has are moved there."""
         found = _matched(text, source, positions)
         sentences, spelled = source.sentence_of(positions).tolist(), dict[int, tuple[str, ...]]()
-        for at, own, sentence, tag in zip(positions.tolist(), found, sentences, tags, strict=True):
-            if own >= 0:
-                self.answers[own] = tag
+        for at, twin, sentence, tag in zip(positions.tolist(), found, sentences, tags, strict=True):
+            if twin >= 0:
+                self.answers[twin] = tag
                 continue
             start, stop = source.offsets[sentence : sentence + 2].tolist()
             if sentence not in spelled:
                 spelled[sentence] = tuple(source.spell(start, stop))
             self.elsewhere[spelled[sentence]][at - start] = tag
 
-    def as_checks(self) -> "Given":
+    def as_checks(self) -> "AnswerBatch":
         if self.listed:
             raise PosmiError("A dictionary cannot be a check, which needs tokens drawn at random.")
         if self.elsewhere:
@@ -62,52 +64,55 @@ class Given:
 
 
 def _matched(text: Text, source: Text, positions: Ints) -> list[int]:
+    """Return where some tokens of `source` are in `text`, or -1 for any that it lacks."""
+    if not len(positions):  # and `source` may then be a model's words alone
+        return []
     found = np.full(len(positions), -1)
-    rows, own = find_tokens(text, mark_tokens(source, positions))
-    found[rows] = own
+    rows, twins = find_tokens(text, token_keys(source, positions))
+    found[rows] = twins
     return list(found.tolist())
 
 
-def from_sentences(text: Text, tagged: Corpus) -> Given:
+def from_sentences(text: Text, tagged: Corpus) -> AnswerBatch:
     if (gold := tagged.gold) is None:
         raise PosmiError(f"{quote(tagged.name)} has no tags to learn from.")
-    given, positions = Given(), np.flatnonzero(gold.tags != UNTAGGED)
-    given.add_tokens(text, tagged.text, positions, gold.spell(gold.tags[positions]).tolist())
-    return given
+    batch, positions = AnswerBatch(), np.flatnonzero(gold.tags != UNTAGGED)
+    batch.add_tokens(text, tagged.text, positions, gold.spell(gold.tags[positions]).tolist())
+    return batch
 
 
-def from_dictionary(dictionary: TagDictionary) -> Given:
+def from_dictionary(dictionary: TagDictionary) -> AnswerBatch:
     tags = dictionary.tags
-    listed = {word: [tags[at] for at in own] for word, own in dictionary.words.items()}
-    return Given(listed=listed, notices=list(dictionary.notes))
+    listed = {word: [tags[at] for at in ids] for word, ids in dictionary.words.items()}
+    return AnswerBatch(listed=listed, notices=list(dictionary.notes))
 
 
-def from_corrections(text: Text, source: Text, corrections: Corrections) -> Given:
-    """Another run's answers. A cluster's number means nothing beyond its own run."""
-    given, names = Given(), corrections.names
+def from_corrections(text: Text, source: Text, corrections: Corrections) -> AnswerBatch:
+    """Take another model's answers, which are about `source`. A cluster's number is left out."""
+    batch, names = AnswerBatch(), corrections.names
     named = {at for at, name in enumerate(names) if name != str(at)}
     answers = {at: names[c] for at, c in corrections.answers.items() if c in named}
-    given.add_tokens(text, source, np.array(list(answers), np.int64), list(answers.values()))
-    for words, own in corrections.elsewhere.items():
-        if kept := {at: names[c] for at, c in own.items() if c in named}:
-            given.add_tokens(text, text_of([words]), np.array(list(kept)), [*kept.values()])
+    batch.add_tokens(text, source, np.array(list(answers), np.int64), list(answers.values()))
+    for words, tags in corrections.elsewhere.items():
+        if kept := {at: names[c] for at, c in tags.items() if c in named}:
+            batch.add_tokens(text, text_of([words]), np.array(list(kept)), [*kept.values()])
     moves, listed = corrections.moves.items(), corrections.listed.items()
-    given.always = {word: names[c] for word, c in moves if c in named}
-    given.listed = {word: [names[c] for c in own] for word, own in listed if named >= set(own)}
+    batch.always = {word: names[c] for word, c in moves if c in named}
+    batch.listed = {word: [names[c] for c in tags] for word, tags in listed if named >= {*tags}}
     checks = {at: t for at, t in corrections.checks.items() if isinstance(t, str) or t in named}
     found = _matched(text, source, np.array(list(checks), np.int64))
     pairs = zip(found, checks.values(), strict=True)
-    given.checks = {at: corrections.name_of(tag) for at, tag in pairs if at >= 0}
+    batch.checks = {at: corrections.name_of(tag) for at, tag in pairs if at >= 0}
     used = {
         *corrections.answers.values(),
         *corrections.moves.values(),
         *corrections.checks.values(),
     }
     if left := sorted(tag for tag in used - named if isinstance(tag, int)):
-        given.notices.append(
+        batch.notices.append(
             f"Answers that gave only a cluster's number ({', '.join(map(str, left))}) were left "
             "out. Name those clusters in the other run, and take its answers again."
         )
-    if given.checks and len(text) > len(source):
-        given.notices.append("The checks were drawn from the smaller corpus, and describe that.")
-    return given
+    if batch.checks and len(text) > len(source):
+        batch.notices.append("The checks were drawn from the smaller corpus, and describe that.")
+    return batch

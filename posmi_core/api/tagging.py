@@ -1,0 +1,74 @@
+"""Tagging text with a run or a model, and scoring the result."""
+
+import pandas as pd
+
+from posmi_core.analysis.metrics import Scores, score
+from posmi_core.analysis.tokens import token_table
+from posmi_core.corpus.text import Corpus
+from posmi_core.model.model import Model, Tagged, TextLike
+from posmi_core.numerics.devices import resolve_device
+from posmi_core.store.run import Run, session_of
+from posmi_core.teaching.tables import gold_of
+
+
+def tag(run: Run | Model, text: TextLike, *, device: str = "cpu") -> Tagged:
+    """Label each word of some text, obeying any edits.
+
+    Args:
+        run: A run or a model.
+        text: A string, which is split as the run's corpus was; a corpus; a list of words for each
+            sentence; or a Series or a DataFrame, as `corpus_from_sentences` takes them.
+        device: auto, cpu, cuda or mps.
+
+    Returns:
+        A list of (word, label) for each sentence. A label is a cluster's name, or its number.
+
+    Example:
+        >>> [word for word, label in posmi.tag(run, "The dog barks.")[0]]
+        ['The', 'dog', 'barks', '.']
+    """
+    session = session_of(run)
+    corpus = session.model.read(text)
+    return session.model.spell(corpus.text, session.labels_of(corpus, resolve_device(device)))
+
+
+def tokens(run: Run | Model, text: TextLike | None = None, *, device: str = "cpu") -> pd.DataFrame:
+    """Make a table of every token and its label.
+
+    Args:
+        run: A run or a model.
+        text: Whatever `tag` takes. By default, the run's own corpus.
+        device: auto, cpu, cuda or mps.
+
+    Returns:
+        A row per token: sentence and token (both from 1), word, label, the model's probability for
+        that label, and the gold tag, which is missing where there is none.
+
+    Example:
+        >>> list(posmi.tokens(run))
+        ['sentence', 'token', 'word', 'label', 'probability', 'gold']
+    """
+    session = session_of(run)
+    corpus = session.corpus if text is None else session.model.read(text)
+    return token_table(session.model, corpus, device).drop(columns=["cluster", "unseen"])
+
+
+def evaluate(run: Run | Model, corpus: Corpus | None = None, *, device: str = "cpu") -> Scores:
+    """Score labels against gold tags.
+
+    Args:
+        run: A run or a model.
+        corpus: One with gold tags. By default, the run's own.
+        device: auto, cpu, cuda or mps.
+
+    Returns:
+        Many-to-one, one-to-one and V-measure in percent, and variation of information in bits.
+        Where clusters are named as gold tags are, the plain accuracy too.
+
+    Example:
+        >>> posmi.evaluate(run).many_to_one > 50
+        True
+    """
+    session = session_of(run)
+    gold = gold_of(corpus := corpus or session.corpus)
+    return score(session.labels_of(corpus, device), gold, session.names)
