@@ -18,9 +18,8 @@ WORDS, NEIGHBOURS = 2_000, 10
 
 def neighbour_purity(run: posmi.Run) -> float:
     """How often, in percent, the ten nearest of all words share a common word's commonest tag."""
-    from posmi_core.store.derived import word_vectors, words_of
 
-    vectors, tags = word_vectors(run), words_of(run)["gold_tag"].factorize()[0]
+    vectors, tags = run.session.word_vectors, run.session.words["gold_tag"].factorize()[0]
     cosines = vectors[:WORDS] @ vectors.T
     np.fill_diagonal(cosines, -np.inf)
     nearest = np.argpartition(-cosines, NEIGHBOURS, axis=1)[:, :NEIGHBOURS]

@@ -12,7 +12,6 @@ from posmi_core.analysis.projection import pca
 from posmi_core.corpus.text import Floats
 from posmi_core.jobs import projections
 from posmi_core.numerics.threads import single_blas
-from posmi_core.store.derived import word_vectors
 
 NEIGHBOURS, GRID = 10, 64
 
@@ -46,7 +45,7 @@ def main(runs: list[str], words: int = 5_000) -> None:
     print("| Run | Layout | Trustworthiness | Neighbours kept (%) | Area (%) | Seconds |")
     print("|---" * 6 + "|")
     for name in runs:
-        units = word_vectors(posmi.Workspace().run(name))[:words]
+        units = posmi.Workspace().run(name).session.word_vectors[:words]
         for title, layout in layouts.items():
             with single_blas():
                 started, points = time.perf_counter(), layout(units)

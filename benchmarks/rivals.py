@@ -17,7 +17,6 @@ import typer
 
 import posmi_core as posmi
 from benchmarks.process import measure
-from posmi_core import queries
 from posmi_core.analysis.metrics import score
 from posmi_core.corpus.text import Ints
 from posmi_core.methods.base import Resources
@@ -124,7 +123,7 @@ def structure(file: Path, seeds: int = 3) -> None:
                 posmi.train(corpus, method, seed=seed, order="trigram", **given)
                 for seed in range(seeds)
             ]
-            rows = pd.DataFrame(queries.structure(run).summary() | run.scores for run in runs)
+            rows = pd.DataFrame(run.session.structure.summary() | run.scores for run in runs)
         print(method, rows.mean().round(2).to_dict(), flush=True)
 
 

@@ -6,8 +6,8 @@ from pages.views.confusion import cell, errors, matrix
 from pages.views.confusion.columns import choose_columns
 from pages.widgets.frame import page
 from pages.widgets.pacing import let_browser_paint
-from posmi_core import queries
 from posmi_core.analysis.confusion import Shares
+from posmi_core.api import exploring
 
 SHARES: dict[Shares, str] = {"counts": "Counts", "rows": "Row shares", "columns": "Column shares"}
 
@@ -25,7 +25,7 @@ with page("confusion") as view:
         persist_state="session",
         help="Row shares say what a cluster is made of. Column shares say where a tag went.",
     )
-    table = queries.confusion(run, other)
+    table = exploring.confusion(run, other)
     matrix.show_scores(table, against_gold=other is None)
     open_cell = partial(cell.open_cell, run, other)
     matrix.show_matrix(table, shares, other, open_cell)

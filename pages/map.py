@@ -11,13 +11,12 @@ from pages.widgets.other_run import choose_other_run
 from pages.widgets.sentences import show_occurrences
 from posmi_core.analysis.disputes import disputed_words
 from posmi_core.jobs.projections import USUAL_WORDS
-from posmi_core.store.derived import words_of
 
 SIZES = (500, 2_000, USUAL_WORDS, 10_000, 20_000)
 
 with page("map") as view:
     run = view.need_model()
-    words = words_of(run)
+    words = run.session.words
 
     controls = st.container(horizontal=True, vertical_alignment="bottom", gap="small")
     query = controls.text_input(
@@ -38,7 +37,7 @@ with page("map") as view:
         other = choose_other_run(view, run, "Compare with", help)
     disputed = None
     if other:
-        words["other_cluster"] = words_of(other)["cluster"]
+        words["other_cluster"] = other.session.words["cluster"]
         disputed = disputed_words(*words[["cluster", "other_cluster", "count"]].to_numpy().T)
     colourings = titles(run, words)
     colour = colour_place.selectbox(

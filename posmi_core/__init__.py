@@ -17,12 +17,16 @@ __version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from posmi_core.analysis.metrics import Scores
+    from posmi_core.api.editing import edit, refit, review_queue, suggest, undo
+    from posmi_core.api.exploring import clusters, lexicon, neighbours
+    from posmi_core.api.files import export, import_run, load_model, load_run
     from posmi_core.api.plots import plot_bias, plot_confusion, plot_map, plot_training
+    from posmi_core.api.tagging import evaluate, tag, tokens
+    from posmi_core.api.teaching import answer, answers, ask, estimate
     from posmi_core.api.training import (
         experiment,
         fit,
         gradient_bias,
-        load_run,
         resume,
         sweep_clusters,
         train,
@@ -31,20 +35,13 @@ if TYPE_CHECKING:
     from posmi_core.corpus.reading import join_corpora, read_corpus
     from posmi_core.corpus.sentences import corpus_from_sentences
     from posmi_core.corpus.text import Corpus, Text
-    from posmi_core.exports import export
     from posmi_core.exports.dictionary_lists import contradicted, coverage, missing
     from posmi_core.exports.filling import fill
     from posmi_core.methods import METHODS
     from posmi_core.methods.registration import register_method, register_objective
     from posmi_core.methods.settings import Settings
-    from posmi_core.model.model import Model, load_model
-    from posmi_core.queries import clusters, evaluate, lexicon, neighbours, tag, tokens
-    from posmi_core.store.answering import answer, answers, ask, estimate
-    from posmi_core.store.editing import edit, undo
-    from posmi_core.store.importing import import_run
-    from posmi_core.store.refitting import refit, review_queue
+    from posmi_core.model.model import Model
     from posmi_core.store.run import Run
-    from posmi_core.store.suggestions import suggest
     from posmi_core.store.workspace import Workspace
     from posmi_core.support.errors import PosmiError
 
@@ -101,11 +98,15 @@ __all__ = [
 
 _MODULES = {
     "analysis.metrics": ["Scores"],
+    "api.editing": ["edit", "refit", "review_queue", "suggest", "undo"],
+    "api.exploring": ["clusters", "lexicon", "neighbours"],
+    "api.files": ["export", "import_run", "load_model", "load_run"],
+    "api.tagging": ["evaluate", "tag", "tokens"],
+    "api.teaching": ["answer", "answers", "ask", "estimate"],
     "api.training": [
         "experiment",
         "fit",
         "gradient_bias",
-        "load_run",
         "resume",
         "sweep_clusters",
         "train",
@@ -115,21 +116,14 @@ _MODULES = {
     "corpus.sentences": ["corpus_from_sentences"],
     "corpus.text": ["Corpus", "Text"],
     "support.errors": ["PosmiError"],
-    "exports": ["export"],
     "exports.dictionary_lists": ["contradicted", "coverage", "missing"],
     "exports.filling": ["fill"],
     "methods": ["METHODS"],
     "methods.registration": ["register_method", "register_objective"],
     "methods.settings": ["Settings"],
-    "model.model": ["Model", "load_model"],
+    "model.model": ["Model"],
     "api.plots": ["plot_bias", "plot_confusion", "plot_map", "plot_training"],
-    "queries": ["clusters", "evaluate", "lexicon", "neighbours", "tag", "tokens"],
-    "store.answering": ["answer", "answers", "ask", "estimate"],
-    "store.editing": ["edit", "undo"],
-    "store.importing": ["import_run"],
-    "store.refitting": ["refit", "review_queue"],
     "store.run": ["Run"],
-    "store.suggestions": ["suggest"],
     "store.workspace": ["Workspace"],
 }
 

@@ -6,9 +6,11 @@ import time
 from collections import deque
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
+import posmi_core as posmi
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.formats.writers import write_corpus
 from posmi_core.corpus.reading import read_corpus
@@ -71,6 +73,13 @@ def as_tsv(corpus):
 def snapshots(method, text, state=None, resources=None, **values):
     settings = METHODS[method].settings.parse({"clusters": 5} | small(method) | values)
     return METHODS[method].load().train(text, settings, resources or Resources(), state)
+
+
+def reloaded(source, corpus=None):
+    """The model in the file that a run or a model is saved as."""
+    with TemporaryDirectory() as folder:
+        posmi.export(source, "model", file := Path(folder, "model"))
+        return posmi.load_model(file, corpus)
 
 
 def last(iterable):

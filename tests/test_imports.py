@@ -12,7 +12,6 @@ LAYERS = [  # each may import itself, and whatever comes on a later line
     "api",
     "experiments exports",
     "jobs",
-    "queries",
     "store figures",
     "teaching",
     "analysis",

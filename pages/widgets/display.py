@@ -15,7 +15,7 @@ from pages.widgets.keyboard_buttons import keyboard_button
 from pages.widgets.navigation import go_to
 from pages.widgets.state import widget_key
 from posmi_core.analysis.tables import to_csv
-from posmi_core.queries import confidence_title
+from posmi_core.api.exploring import confidence_title
 from posmi_core.store.run import Run
 
 CONFIDENCE_HELP = (

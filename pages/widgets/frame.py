@@ -22,10 +22,10 @@ from posmi_core.jobs import projections
 from posmi_core.model.marks import EDITED, OTHER_LANGUAGES, WEAKLY_SUPERVISED
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
-from posmi_core.store.suggestions import trust_of
 from posmi_core.store.workspace import Workspace
 from posmi_core.support.errors import quote
 from posmi_core.support.job_pool import JOBS
+from posmi_core.teaching.suggestions import trust_of
 
 CSS, *SCRIPTS = (
     Path(__file__).with_name(name).read_text(encoding="utf-8")
@@ -83,7 +83,7 @@ class View:
         if draft and OTHER_LANGUAGES in noted:
             noted.remove(OTHER_LANGUAGES)
             with notes:
-                show_trust(trust_of(run), "run")
+                show_trust(trust_of(run.session), "run")
         if marks := [MARKS[mark] for mark in noted if mark in MARKS]:
             notes.caption(f":material/menu_book: {' '.join(marks)}")
         return run

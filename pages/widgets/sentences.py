@@ -5,9 +5,9 @@ import streamlit as st
 
 from pages.widgets.display import download
 from pages.widgets.tag_choices import HINT, correctable
-from posmi_core import queries
 from posmi_core.analysis.concordance import Side, concordance, sort_lines, spread
 from posmi_core.analysis.tables import with_names
+from posmi_core.api import exploring
 from posmi_core.corpus.text import Corpus, Ints
 from posmi_core.figures.concordance import concordance_table
 from posmi_core.store.run import Run
@@ -36,7 +36,7 @@ def show_concordance(corpus: Corpus, run: Run | None, positions: Ints, key: str)
         label_visibility="collapsed",
     )
     shown, names = spread(positions, MOST_SENTENCES), run.cluster_names if run else ()
-    lines = queries.concordance(run, shown) if run else concordance(corpus, shown)
+    lines = exploring.concordance(run, shown) if run else concordance(corpus, shown)
     lines = sort_lines(lines, ORDERS[order])
     table = concordance_table(corpus.text, shown, lines, run.labels() if run else None, names)
     if run:

@@ -24,13 +24,13 @@ def suggest(
     json: o.Json = False,
 ) -> None:
     """Suggest a universal tag for each cluster of any run."""
-    from posmi_core.store.suggestions import apply_suggestions, suggestions
+    from posmi_core.api.editing import apply_suggestions
 
     if overwrite and not apply:
         raise PosmiError("Give --overwrite together with --apply.")
     found = posmi.load_run(run)
     with working("Finding universal tags"):
-        table = suggestions(found)
+        table = posmi.suggest(found)
     if apply and (kept := apply_suggestions(found, table, overwrite)):
         titles = ", ".join(map(found.corrections.title, kept))
         print(f"Your own names stay: {titles}. --overwrite replaces them.", file=sys.stderr)

@@ -3,11 +3,11 @@
 from contextlib import suppress
 
 from posmi_core.corpus.text import Corpus
-from posmi_core.queries import all_scores
 from posmi_core.store.outcomes import folder_of
 from posmi_core.store.run import Run
 from posmi_core.store.versions import Record
 from posmi_core.support.errors import PosmiError
+from posmi_core.teaching.tables import all_scores
 
 
 class _Scores(Record):
@@ -24,6 +24,6 @@ def held_out_scores(run: Run, digest: str) -> dict[str, float]:
 
 
 def score_held_out(run: Run, corpus: Corpus) -> None:
-    scores = _Scores(scores=all_scores(run, corpus, edited=False) if corpus.gold else {})
+    scores = _Scores(scores=all_scores(run.session, corpus, edited=False) if corpus.gold else {})
     folder_of(run).mkdir(parents=True, exist_ok=True)
     scores.save(folder_of(run) / f"held-out-{corpus.digest}.json")

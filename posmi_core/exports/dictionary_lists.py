@@ -10,18 +10,20 @@ from posmi_core.analysis.tables import to_csv, to_xlsx
 from posmi_core.corpus.dictionaries import entries_as_asked
 from posmi_core.corpus.files import FileLike
 from posmi_core.corpus.tables import FrameFile
-from posmi_core.store.comparing import Comparison
-from posmi_core.store.run import Run
+from posmi_core.model.model import Model
+from posmi_core.store.run import Run, session_of
 from posmi_core.support import disk
 from posmi_core.support.errors import PosmiError
+from posmi_core.teaching.dictionary_comparison import Comparison
 
 Output = str | os.PathLike[str] | None
 
 
-def _compared(run: Run, dictionary: FileLike | pd.DataFrame, reading: dict[str, Any]) -> Comparison:
+def _compared(
+    run: Run | Model, dictionary: FileLike | pd.DataFrame, reading: dict[str, Any]
+) -> Comparison:
     source = FrameFile(dictionary) if isinstance(dictionary, pd.DataFrame) else dictionary
-    run.checkpoint()  # which says so if there is no model
-    return Comparison(run, entries_as_asked(source, **reading))
+    return Comparison(session_of(run), entries_as_asked(source, **reading))
 
 
 def _checked(count: int) -> int:
@@ -37,11 +39,11 @@ def _written(table: pd.DataFrame, output: Output) -> pd.DataFrame:
     return table
 
 
-def coverage(run: Run, dictionary: FileLike | pd.DataFrame, **reading: Any) -> pd.DataFrame:
+def coverage(run: Run | Model, dictionary: FileLike | pd.DataFrame, **reading: Any) -> pd.DataFrame:
     """Count a dictionary's entries, and how much of a run's corpus they cover.
 
     Args:
-        run: A run that has a model.
+        run: A run or a model.
         dictionary: LIFT, Toolbox, CLDF entries or a table; or a DataFrame.
         reading: Any of encoding, word_column, tag_column and header, as `fill` takes them.
 
@@ -59,7 +61,7 @@ def coverage(run: Run, dictionary: FileLike | pd.DataFrame, **reading: Any) -> p
 
 
 def missing(
-    run: Run,
+    run: Run | Model,
     dictionary: FileLike | pd.DataFrame,
     count: int = 50,
     *,
@@ -69,7 +71,7 @@ def missing(
     """List the commonest words of a run's corpus that a dictionary lacks.
 
     Args:
-        run: A run that has a model. It does not change.
+        run: A run or a model. It does not change.
         dictionary: As `coverage` takes it. The guesses are in its own classes.
         count: How many to list.
         output: Also write the list, as xlsx if the name ends so, and otherwise as CSV.
@@ -87,7 +89,7 @@ def missing(
 
 
 def contradicted(
-    run: Run,
+    run: Run | Model,
     dictionary: FileLike | pd.DataFrame,
     count: int = 50,
     *,
@@ -97,7 +99,7 @@ def contradicted(
     """List the entries of a dictionary whose words are used as those of another class are.
 
     Args:
-        run: A run that has a model. It does not change.
+        run: A run or a model. It does not change.
         dictionary: As `coverage` takes it.
         count: How many to list at most, the surest first.
         output: Also write the list, as xlsx if the name ends so, and otherwise as CSV.

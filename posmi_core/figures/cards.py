@@ -50,8 +50,8 @@ def card_body(card: Card, link: Callable[[str], str] | None = None) -> str:
 
 
 def tagged_sentence(tokens: pd.DataFrame) -> str:
-    """From the columns word, cluster, label, confidence and unseen, indexed by position."""
-    spans, columns = [], tokens[["word", "cluster", "label", "confidence", "unseen"]]
+    """From the columns word, cluster, label, probability and unseen, indexed by position."""
+    spans, columns = [], tokens[["word", "cluster", "label", "probability", "unseen"]]
     for position, word, cluster, label, confidence, unseen in columns.itertuples():
         colour, kind = colour_of(cluster, label), "posmi-tagged" + " posmi-unseen" * unseen
         style = f"background:{translucent(colour, 0.08 + 0.2 * confidence)};border-color:{colour}"

@@ -17,7 +17,6 @@ from posmi_core.analysis import projection
 from posmi_core.analysis.projection import UMAP_FEWEST_WORDS
 from posmi_core.corpus.text import Floats
 from posmi_core.corpus.vectors import unit_rows
-from posmi_core.store.derived import word_vectors
 from posmi_core.store.run import Run
 from posmi_core.support import disk
 from posmi_core.support.errors import PosmiError
@@ -136,5 +135,5 @@ def _compute(run: Run, words: int, path: Path, job: Job) -> None:
     if path != _path(run, words):  # training has gone on since this was queued
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    points = _worker.lay_out(word_vectors(run)[:words], job.end_if_stopping)
+    points = _worker.lay_out(run.session.word_vectors[:words], job.end_if_stopping)
     disk.save_arrays(path, {"points": points}, VERSION)

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 
 from posmi_core.methods.base import Snapshot
 from posmi_core.methods.state import State
-from posmi_core.model.corrections import Corrections
+from posmi_core.model.log import EditLog
 from posmi_core.model.model import Model
 from posmi_core.model.planning import Plan
+from posmi_core.model.trained import TrainedModel
 from posmi_core.support.errors import PosmiError
 
 
@@ -22,22 +23,34 @@ def snapshots(plan: Plan, state: State | None = None) -> Iterator[Snapshot]:
     raise RuntimeError("The method ended before its last step.")
 
 
-def fit_plan(plan: Plan, observe: Callable[[Snapshot], None]) -> Model:
+def fit_plan(plan: Plan, observe: Callable[[Snapshot], object]) -> Model:
+    """Train in memory. observe: is shown each snapshot."""
+    milestones = {}
     for snapshot in snapshots(plan):
         observe(snapshot)
+        if snapshot.milestone:
+            milestones[snapshot.milestone] = snapshot.state(False)
         if snapshot.step == snapshot.steps:
-            tagger = snapshot.tagger()
-            check_finite(tagger.measure(), snapshot.step)
+            state = snapshot.state(False)
+            check_finite(snapshot.tagger().measure(), snapshot.step)
     return Model(
+        trained_model(plan, state), EditLog(plan.names), plan.corpus, milestones=milestones
+    )
+
+
+def trained_model(plan: Plan, state: State) -> TrainedModel:
+    """Return the model that a plan has led to, from its last state."""
+    return TrainedModel(
         plan.method,
         plan.settings,
         plan.corpus.text,
-        lambda device: tagger,
-        Corrections(plan.names),
-        plan.resources.dictionary,
         plan.corpus.splitting,
+        plan.names,
+        lambda: state,
         plan.marks,
-    ).detached()
+        plan.resources.dictionary,
+        plan.resources.threads,
+    )
 
 
 def check_finite(values: Mapping[str, float], step: int) -> None:

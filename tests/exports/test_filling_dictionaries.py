@@ -14,7 +14,7 @@ from posmi_core.corpus.dictionaries import read_entries
 from posmi_core.corpus.files import Layout, Upload
 from posmi_core.exports.filling import fill_file
 from tests.corpus.dictionary_files import workbook
-from tests.helpers import QUICK, shared
+from tests.helpers import QUICK, reloaded, shared
 
 CLASSES = {"NOUN": "n", "VERB": "v & aux", "ADJ": "adj"}
 
@@ -191,7 +191,7 @@ def test_a_taught_run_and_its_model_guess_alike(run, words, entries):
         answered = posmi.answer(taught, Upload("a", data))
     assert answered["coverage"].item() == pytest.approx(covered)
     assert [g.tag for g in filled(taught, data).guesses] == [g.tag for g in untaught.guesses]
-    guesses = filled(taught.model().detached(), data).guesses
+    guesses = filled(reloaded(taught), data).guesses
     assert sum(words.get(g.word) == g.tag for g in guesses) > 0.7 * len(guesses)
 
 

@@ -5,7 +5,7 @@ import ast
 import pytest
 
 import posmi_core as posmi
-from posmi_core import queries
+from posmi_core.api import exploring
 from posmi_core.experiments.grids import stored_grids
 from tests.helpers import ROOT
 from tests.pages.visits import errors, labelled, press, visit
@@ -95,10 +95,10 @@ def test_a_cells_dialog_follows_a_correction(run, page):
 
     app = press(press(visit(page), "Open a cell"), "Open it")
     if page == "confusion":
-        table = queries.confusion(run)
+        table = exploring.confusion(run)
         positions, noun = table.positions(*(places[0] for places in table.order())), "tokens have"
     else:
-        structure = queries.structure(run)
+        structure = run.session.structure
         positions, noun = structure.positions(*structure.clusters_at(0, 0)), "times"
     assert f"{len(positions):,} {noun}" in said()
     word = run.corpus.text.words[run.corpus.text.tokens[positions[0]]]

@@ -12,7 +12,6 @@ from pages.widgets.markup import plain
 from pages.widgets.pacing import let_browser_paint
 from pages.widgets.sentences import show_concordance
 from pages.widgets.subjects import Subject
-from posmi_core import queries
 from posmi_core.analysis.structure import EDGE, Structure
 from posmi_core.analysis.tables import distinct_titles
 from posmi_core.figures.markup import isolated
@@ -37,7 +36,7 @@ MEASURES = {
 
 def show_runs(runs: list[Run]) -> None:
     """Each part is a row, with the same scales for both runs."""
-    structures = [queries.structure(run) for run in runs]
+    structures = [run.session.structure for run in runs]
     sides = list(zip(runs, structures, strict=True))
     _row(sides, _transitions)
     most = pd.concat([structure.sizes() for structure in structures])[["tokens", "types"]].max()
@@ -98,7 +97,7 @@ def _transitions(run: Run, structure: Structure) -> None:
 
 def _sentences(run: Run, first: int, second: int) -> None:
     """It counts anew each time that it is drawn, since tokens can be corrected in it."""
-    structure = queries.structure(run)
+    structure = run.session.structure
     titles = dict(enumerate(distinct_titles(structure.names))) | {-1: EDGE}
     one, other = (plain(titles.get(cluster, str(cluster))) for cluster in (first, second))
     positions = structure.positions(first, second)

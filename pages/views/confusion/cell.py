@@ -8,8 +8,8 @@ import streamlit as st
 from pages.widgets import dialogs, display
 from pages.widgets.sentences import show_concordance
 from pages.widgets.subjects import Subject
-from posmi_core import queries
 from posmi_core.analysis.words import count_words
+from posmi_core.api import exploring
 from posmi_core.figures.markup import cluster_chip, isolated
 from posmi_core.store.run import Run
 from posmi_core.support.errors import PosmiError, counted
@@ -25,7 +25,7 @@ def open_cell(run: Run, other: Run | None, cluster: int, column: int) -> None:
 
 def _cell(run: Run, other: Run | None, cluster: int, column: int) -> None:
     """It counts anew each time that it is drawn, since tokens can be corrected in it."""
-    table = queries.confusion(run, other)
+    table = exploring.confusion(run, other)
     if cluster >= table.clusters or column >= len(table.names):
         raise PosmiError("This cell's cluster is gone: the edit that made it has been undone.")
     positions, name = table.positions(cluster, column), isolated(table.names[column])

@@ -12,6 +12,7 @@ from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors
 from pages.widgets.navigation import go_to
 from pages.widgets.state import key_holding
+from posmi_core.api.exploring import distinct_names
 from posmi_core.corpus.formats.writers import write_corpus
 from posmi_core.experiments import designs, imported_runs, tables, writers
 from posmi_core.experiments.commands import STORED
@@ -19,7 +20,6 @@ from posmi_core.experiments.executors import executor_for
 from posmi_core.experiments.grids import Grid, stored_grids
 from posmi_core.figures.experiments import strip_figure, time_figure
 from posmi_core.figures.markup import isolated
-from posmi_core.queries import distinct_names
 from posmi_core.store.workspace import Workspace
 from posmi_core.support.errors import quote
 

@@ -14,9 +14,9 @@ from pages.widgets import actions, display
 from pages.widgets.markup import plain
 from pages.widgets.tag_choices import correctable
 from posmi_core.analysis.concordance import concordance, spread
+from posmi_core.api.exploring import confidence_title
 from posmi_core.corpus.metadata import TRANSLATION
 from posmi_core.figures.markup import cluster_chip, isolated, text_direction
-from posmi_core.queries import confidence_title
 from posmi_core.store.run import Run
 from posmi_core.support.errors import counted, quote
 

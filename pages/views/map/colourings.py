@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from posmi_core.analysis.tables import distinct_titles
+from posmi_core.api.exploring import confidence_title
 from posmi_core.corpus.text import Ints
 from posmi_core.figures.style import colour_of, gold_colours
-from posmi_core.queries import confidence_title
 from posmi_core.store.run import Run
 
 EXAMPLES = 3

@@ -11,7 +11,6 @@ from pages.views.map.colourings import colourings, group_words
 from pages.views.map.layout import MapPoints
 from pages.views.map.picks import Picks, take
 from posmi_core.analysis.projection import place_beside
-from posmi_core.store.derived import word_vectors
 from posmi_core.store.run import Run
 
 FOLDER = Path(__file__).with_name("chart")
@@ -47,7 +46,7 @@ def placed(run: Run, words: pd.DataFrame, layout: MapPoints, picks: Picks) -> pd
     rare |= {*[word for word in picks.found if word >= size][:MOST_RARE]}
     extra = sorted(rare | {word for word in picks.words[:1] if word >= size})
     if extra:
-        vectors = word_vectors(run)
+        vectors = run.session.word_vectors
         points = np.vstack([points, place_beside(points, vectors[:size], vectors[extra])])
     return words.iloc[[*range(size), *extra]].assign(x=points[:, 0], y=points[:, 1])
 

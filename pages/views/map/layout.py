@@ -11,7 +11,6 @@ from pages.widgets.subjects import Subject
 from posmi_core.analysis.projection import UMAP_FEWEST_WORDS, pca
 from posmi_core.corpus.text import Floats
 from posmi_core.jobs import projections
-from posmi_core.store.derived import word_vectors
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
 from posmi_core.support.job_pool import JOBS, Job
@@ -48,7 +47,7 @@ def lay_out(run: Run, words: int, projection: str) -> MapPoints:
 
 @st.cache_resource(max_entries=8, show_spinner=False)
 def _pca(id: str, step: int, words: int, _run: Run) -> Floats:
-    return pca(word_vectors(_run)[:words])
+    return pca(_run.session.word_vectors[:words])
 
 
 @st.fragment(run_every=2)

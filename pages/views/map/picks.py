@@ -12,7 +12,6 @@ from posmi_core.analysis.neighbours import nearest
 from posmi_core.analysis.words import search_words
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.text import Ints
-from posmi_core.store.derived import word_vectors
 from posmi_core.store.run import Run
 
 NEIGHBOURS = 10
@@ -73,7 +72,7 @@ def picks_of(
     selection.write_url("word")
     chosen, neighbours = index.get(selection.get("word") or ""), []
     if chosen is not None:
-        vectors = word_vectors(run)
+        vectors = run.session.word_vectors
         others = np.arange(laid_out) != chosen
         neighbours = nearest(vectors[:laid_out], vectors[chosen], NEIGHBOURS, others)[0].tolist()
     in_dispute = None if disputed is None else disputed.tolist()

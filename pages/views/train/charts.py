@@ -16,8 +16,8 @@ import streamlit as st
 from pages.views.train.line_styles import LineStyle
 from pages.widgets import dialogs, display
 from pages.widgets.state import remembered
+from posmi_core.api.exploring import distinct_names, references
 from posmi_core.figures.curves import AXES, CURVES, LOGARITHMIC
-from posmi_core.queries import distinct_names, references
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
 

@@ -15,7 +15,7 @@ from pages.views.train.status import show_status
 from pages.widgets import dialogs
 from pages.widgets.frame import View, polling
 from pages.widgets.messages import friendly_errors
-from posmi_core.queries import history
+from posmi_core.api.exploring import history
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.widgets.frame import View
 from pages.widgets.state import key_holding, remembered, renew, widget_key
-from posmi_core.queries import distinct_names
+from posmi_core.api.exploring import distinct_names
 from posmi_core.store.run import Run
 
 MOST_SHOWN = 4

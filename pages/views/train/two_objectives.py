@@ -11,10 +11,10 @@ from pages.views.train.overlay import show_only
 from pages.widgets import actions, selection, training
 from pages.widgets.messages import notify
 from pages.widgets.subjects import Subject
+from posmi_core.api.exploring import distinct_names
 from posmi_core.corpus.text import Corpus
 from posmi_core.methods import PAPERS_PAIR
 from posmi_core.model.planning import plan_run
-from posmi_core.queries import distinct_names
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace

@@ -7,10 +7,9 @@ import streamlit as st
 from pages.widgets import display
 from pages.widgets.markup import plain
 from pages.widgets.pacing import let_browser_paint
-from posmi_core import queries
 from posmi_core.analysis.tables import distinct_titles, with_names
+from posmi_core.api import exploring
 from posmi_core.figures.posterior import posterior_figure
-from posmi_core.store.derived import words_of
 from posmi_core.store.run import Run
 
 NEIGHBOURS, LIKELIEST = 30, 5
@@ -31,20 +30,20 @@ def show_runs(runs: list[Run], word: str, min_count: int) -> None:
         let_browser_paint()
         with second:
             st.markdown("**Nearest neighbours**", help="By the cosine between word vectors.")
-            near = queries.neighbours(run, word, count=NEIGHBOURS, min_count=min_count)
+            near = exploring.neighbours(run, word, count=NEIGHBOURS, min_count=min_count)
             display.word_table(near, "neighbours", f"neighbours-{run.id}", most_rows=8, run=run)
             display.vectors_note(run)
 
 
 def _confidence(run: Run, word: str) -> None:
-    confidence, own = words_of(run).get("confidence"), run.corpus.text.index.get(word)
+    confidence, own = run.session.words.get("confidence"), run.corpus.text.index.get(word)
     if confidence is not None and own is not None:
-        title = queries.confidence_title(run)
+        title = exploring.confidence_title(run)
         st.markdown(f"**{title}** {confidence[own]:.2f}", help=display.CONFIDENCE_HELP)
 
 
 def _likeliest(run: Run, word: str) -> pd.DataFrame:
-    posterior, words = queries.word_posterior(run, word), words_of(run)
+    posterior, words = exploring.word_posterior(run, word), run.session.words
     used = np.array(run.clusters_in_use())
     clusters = used[np.argsort(-posterior[used], kind="stable")[:LIKELIEST]]
     examples = [" ".join(words["word"][words["cluster"] == cluster][:4]) for cluster in clusters]

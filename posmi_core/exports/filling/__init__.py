@@ -15,8 +15,7 @@ from posmi_core.exports.filling import new_columns
 from posmi_core.exports.filling.filler import PROBABILITY, TAG, Guess, Request
 from posmi_core.exports.filling.fillers import filler_for
 from posmi_core.model.model import Model
-from posmi_core.queries import model_of
-from posmi_core.store.run import Run
+from posmi_core.store.run import Run, session_of
 from posmi_core.support import disk
 from posmi_core.support.errors import ReadError
 
@@ -54,7 +53,7 @@ def _fill_frame(
     tag_column: str | int | None,
 ) -> pd.DataFrame:
     file = FrameFile(frame)
-    file.layout, file.like = layout, model_of(source).splitting
+    file.layout, file.like = layout, session_of(source).model.splitting
     request = Request(source, file, _column_key(tag_column), file)
     added = guess_table(filler_for(request, format).fill(request).guesses).set_index("line")
     added = added.reindex(range(FIRST_LINE, FIRST_LINE + len(frame)))
@@ -71,7 +70,7 @@ def fill_file(
 ) -> FilledFile:
     if isinstance(given, str | os.PathLike) and os.path.isdir(given):
         raise ReadError(os.fspath(given), None, "this is a folder. Fill its files one at a time.")
-    whole, model = InputFile(given, encoding), model_of(source)
+    whole, model = InputFile(given, encoding), session_of(source).model
     again = whole.again if isinstance(whole.again, Upload) else given  # a pipe has been read
     parts = list(Unpacker(encoding).files(again))
     is_workbook = parts[0].sheet is not None and parts[0].name.startswith(f"{whole.name}, ")

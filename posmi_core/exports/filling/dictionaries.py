@@ -12,7 +12,8 @@ from posmi_core.corpus.formats.xml_files import Element
 from posmi_core.exports.filling.filler import Filled, Guess, Request
 from posmi_core.exports.filling.splicing import Lines, Markup, escaped, start_tag
 from posmi_core.model.model import Model
-from posmi_core.store.comparing import Comparison, WordGuess, model_guesses
+from posmi_core.store.run import session_of
+from posmi_core.teaching.dictionary_comparison import Comparison, WordGuess, model_guesses
 
 P = TypeVar("P")
 
@@ -43,11 +44,11 @@ def _guessed(
     dictionary = read_entries(request.whole, file.encoding, file.layout, request.tag_column)
     entries = [replace(e, capitalised=dictionary.entries[0].capitalised) for e, _ in blank]
     notes = [*dictionary.notes, dictionary.summary]
-    if isinstance(source, Model):
+    if isinstance(source, Model) and source.corpus is None:
         guesses = model_guesses(source, entries)
         notes.append(NO_TEXTS)
     else:
-        guesses = (comparison := Comparison(source, dictionary)).guesses(entries)
+        guesses = (comparison := Comparison(session_of(source), dictionary)).guesses(entries)
         notes.append(
             "The texts have {in_texts:,} of the entries. The dictionary's own classes cover "
             "{coverage:.0f}% of the tokens.".format_map(comparison.coverage())

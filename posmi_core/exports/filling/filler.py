@@ -13,8 +13,7 @@ from posmi_core.corpus.formats.reader import Reading
 from posmi_core.corpus.invisible import clean_word
 from posmi_core.corpus.tables import FrameFile, Table
 from posmi_core.model.model import Model
-from posmi_core.queries import model_of
-from posmi_core.store.run import Run
+from posmi_core.store.run import Run, session_of
 
 TAG, PROBABILITY = "posmi_tag", "posmi_probability"
 
@@ -51,7 +50,7 @@ class Request:
             builder.add([sentence], reading.gloss_language)
         if not any(are_visible):
             raise self.file.error(None, "it has no words to give classes to.")
-        model = model_of(self.source)
+        model = session_of(self.source).model
         table, names = token_table(model, builder.build()), model.cluster_names
         shared = cache(lambda cluster, probability: TokenGuess(names[cluster], probability))
         found = map(shared, table["cluster"], table["probability"].round(3))

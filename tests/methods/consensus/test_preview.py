@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import posmi_core as posmi
+from posmi_core.api.exploring import history
 from posmi_core.methods.base import Resources
 from posmi_core.methods.consensus.preview import matching_numbers
-from posmi_core.queries import history
 from posmi_core.store.frames import read_frames
 from tests.helpers import last, snapshots
 
