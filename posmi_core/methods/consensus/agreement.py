@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -165,20 +166,24 @@ def confidence(
     return share
 
 
-def _tried_on(vectors: Floats, counts: Floats, size: int) -> tuple[Floats, Floats]:
-    """What stands for a large corpus's words while clusterings are tried."""
+def _trial_words(counts: Floats, size: int) -> tuple[Ints | slice, Floats]:
+    """The rows, and their weights, that stand for a large corpus while clusterings are tried."""
     rows, shares = even_sample(counts)
-    return (
-        (vectors[rows], shares * SAMPLE_TOKENS)
-        if 10 * size < len(rows) < len(counts)
-        else (vectors, counts)
-    )
+    if 10 * size < len(rows) < len(counts):
+        return rows, shares * SAMPLE_TOKENS
+    return slice(None), counts
 
 
-def partition(vectors: Floats, counts: Floats, size: int, rng: np.random.Generator) -> Ints:
-    """(T,) labels, from one try."""
-    clusters = cluster_once(*_tried_on(vectors, counts, size), size, rng)[1]
-    labels: Ints = clusters.closeness(vectors).argmax(1)
+def partition(
+    vectors: Floats, counts: Floats, size: int, rng: np.random.Generator, start: Ints | None = None
+) -> Ints:
+    """(T,) labels from one try or, if that costs less, by going on from the labels `start`."""
+    rows, weights = _trial_words(counts, size)
+    sample = vectors[rows]
+    attempts = [cluster_once(sample, weights, size, rng)]
+    if start is not None:
+        attempts.append(_settle(Clusters.of(sample, weights, start[rows], size), sample, weights))
+    labels: Ints = min(attempts, key=itemgetter(0))[1].closeness(vectors).argmax(1)
     return labels
 
 
@@ -211,10 +216,10 @@ def agree(
     rng: np.random.Generator,
     threads: int,
 ) -> WordClusters:
-    attempts = in_parallel(
-        partial(cluster_once, *_tried_on(vectors, counts, size), size), rng.spawn(tries), threads
-    )
-    best = min(attempts, key=lambda attempt: attempt[0])[1]
+    """Cluster the words' vectors, as the best of several tries."""
+    rows, weights = _trial_words(counts, size)
+    attempt = partial(cluster_once, vectors[rows], weights, size)
+    best = min(in_parallel(attempt, rng.spawn(tries), threads), key=itemgetter(0))[1]
     closeness = _settle(best, vectors, counts)[1].closeness(vectors)
     posteriors = np.zeros((len(counts), size), dtype=np.float32)
     posteriors[:, : closeness.shape[1]] = softmax(closeness / SOFTNESS, axis=1)

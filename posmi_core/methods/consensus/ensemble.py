@@ -69,7 +69,7 @@ class _OnGpu:
             resources.threads,
         )
         self._windows = dict(zip(problem.windows, copies, strict=True))
-        rows = 2 * problem.windows[BOTH_SIDES].pairs.nnz + 30 * len(problem.forms.words)
+        rows = 2 * len(problem.windows[BOTH_SIDES].pairs.counts) + 30 * len(problem.forms.words)
         member_bytes = 4 * rows * min(problem.labels, MOST_LABELS)
         self.most_members = max(1, memory_of(self._device) // 4 // member_bytes)
 
@@ -107,6 +107,7 @@ class Ensemble:
         """finished: the (T, L) descriptions by the members that have been trained already."""
         self._problem, self._settings, self._threads = problem, settings, resources.threads
         self._rounds = settings.rounds(len(problem.text.words))
+        self.size = sum(self._rounds)
         words, self._context = together(
             [problem.words.merged, problem.context.merged], self._threads
         )

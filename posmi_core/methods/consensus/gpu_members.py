@@ -31,15 +31,15 @@ class DeviceContexts:
     def __init__(self, counts: ContextCounts, device: str) -> None:
         self.neighbours = DeviceMatrix(counts.neighbours, device)
         self.transposed = DeviceMatrix(counts.transposed, device)
-        pairs = counts.pairs.tocoo()
-        rows, starts = np.column_stack(pairs.coords).ravel(), 2 * np.arange(pairs.nnz + 1)
+        (firsts, seconds, tokens), width = counts.pairs, counts.neighbours.shape[1]
+        rows, starts = np.column_stack([firsts, seconds]).ravel(), 2 * np.arange(len(tokens) + 1)
 
         def by_context(values: Floats) -> Sparse:
-            return csr_array((values.repeat(2), rows, starts), (pairs.nnz, pairs.shape[0]))
+            return csr_array((values.repeat(2), rows, starts), (len(tokens), width))
 
-        self.context_rows = DeviceMatrix(by_context(np.ones_like(pairs.data)), device)  # (P, R)
-        self.row_tokens = DeviceMatrix(canonical(by_context(pairs.data).T), device)  # (R, P)
-        self.tokens = to_device(pairs.data, device)  # (P,)
+        self.context_rows = DeviceMatrix(by_context(np.ones_like(tokens)), device)  # (P, R)
+        self.row_tokens = DeviceMatrix(canonical(by_context(tokens).T), device)  # (R, P)
+        self.tokens = to_device(tokens, device)  # (P,)
 
 
 class _Classifiers:

@@ -146,66 +146,50 @@ def word_gradient(
             store(scores, i, lane, load(q, i, lane) * (load(scores, i, lane) - centre))
 
 
+@inline
+def _normaliser(sides: Floats, first: int, second: int, width: int) -> Any:
+    summed = spread(0)
+    for lane in range(0, width, LANES):
+        summed = summed + load(sides, first, lane) * load(sides, second, lane)
+    return total(summed)
+
+
+@inline
+def _subtract_predictions(
+    firsts: Ints, seconds: Ints, counts: Floats, sides: Floats, out: Floats, width: int
+) -> None:
+    for pair in range(len(counts)):
+        a, b = firsts[pair], seconds[pair]
+        scale = counts[pair] / _normaliser(sides, a, b, width)
+        for lane in range(0, width, LANES):
+            predicted = load(sides, a, lane) * load(sides, b, lane) * scale
+            store(out, a, lane, load(out, a, lane) - predicted)
+            store(out, b, lane, load(out, b, lane) - predicted)
+
+
 @kernel
 def subtract_predictions(
-    starts: Ints, columns: Ints, counts: Floats, sides: Floats, out: Floats
+    firsts: Ints, seconds: Ints, counts: Floats, sides: Floats, out: Floats
 ) -> None:
     """For each pair of context rows, take its count times p from both of its rows of `out`.
 
     sides: the `powers` of each row alone. p is the normalised product of two, with no exp.
     """
-    width = out.shape[1]
-    for a in range(len(starts) - 1):
-        entries = range(np.uint32(starts[a]), np.uint32(starts[a + 1]))
-        if width == LANES:
-            first, own = load(sides, a, 0), spread(0)
-            for j in entries:
-                both = first * load(sides, columns[j], 0)
-                p = both * (counts[j] / total(both))
-                own = own + p
-                store(out, columns[j], 0, load(out, columns[j], 0) - p)
-            store(out, a, 0, load(out, a, 0) - own)
-        elif width == 3 * LANES:  # as for the 45 tags of the Penn Treebank
-            a0, a1, a2 = load(sides, a, 0), load(sides, a, LANES), load(sides, a, 2 * LANES)
-            own0 = own1 = own2 = spread(0)
-            for j in entries:
-                b = columns[j]
-                p0, p1 = a0 * load(sides, b, 0), a1 * load(sides, b, LANES)
-                p2 = a2 * load(sides, b, 2 * LANES)
-                scale = counts[j] / total(p0 + p1 + p2)
-                p0, p1, p2 = p0 * scale, p1 * scale, p2 * scale
-                own0, own1, own2 = own0 + p0, own1 + p1, own2 + p2
-                _subtract(out, b, p0, p1, p2)
-            _subtract(out, a, own0, own1, own2)
-        else:
-            for j in entries:
-                b, summed = columns[j], spread(0)
-                for lane in range(0, width, LANES):
-                    summed = summed + load(sides, a, lane) * load(sides, b, lane)
-                scale = counts[j] / total(summed)
-                for lane in range(0, width, LANES):
-                    p = load(sides, a, lane) * load(sides, b, lane) * scale
-                    store(out, a, lane, load(out, a, lane) - p)
-                    store(out, b, lane, load(out, b, lane) - p)
-
-
-@inline
-def _subtract(out: Floats, row: int, first: Any, second: Any, third: Any) -> None:
-    store(out, row, 0, load(out, row, 0) - first)
-    store(out, row, LANES, load(out, row, LANES) - second)
-    store(out, row, 2 * LANES, load(out, row, 2 * LANES) - third)
+    if out.shape[1] == LANES:
+        _subtract_predictions(firsts, seconds, counts, sides, out, LANES)
+    elif out.shape[1] == 3 * LANES:  # as for the 45 tags of the Penn Treebank
+        _subtract_predictions(firsts, seconds, counts, sides, out, 3 * LANES)
+    else:
+        _subtract_predictions(firsts, seconds, counts, sides, out, out.shape[1])
 
 
 @kernel
-def log_normalisers(starts: Ints, columns: Ints, counts: Floats, sides: Floats) -> float:
+def log_normalisers(firsts: Ints, seconds: Ints, counts: Floats, sides: Floats) -> float:
     """The sum over all tokens of log Σ_z exp(the context's logit for z)."""
     result = 0.0
-    for a in range(len(starts) - 1):
-        for j in range(starts[a], starts[a + 1]):
-            b, summed = columns[j], spread(0)
-            for lane in range(0, sides.shape[1], LANES):
-                summed = summed + load(sides, a, lane) * load(sides, b, lane)
-            result += counts[j] * math.log(np.float64(total(summed)))
+    for pair in range(len(counts)):
+        normaliser = _normaliser(sides, firsts[pair], seconds[pair], sides.shape[1])
+        result += counts[pair] * math.log(np.float64(normaliser))
     return result
 
 

@@ -85,15 +85,15 @@ class ContextClassifier(Classifier):
 
     def learn(self, rate: float) -> None:
         """One step towards the labels whose counts are in `gradient`."""
-        kernels.subtract_predictions(*_csr(self._contexts.pairs), self.softmax, self.gradient)
+        kernels.subtract_predictions(*self._contexts.pairs, self.softmax, self.gradient)
         self.ascend(rate)
 
     def cross_entropy(self, q: Floats) -> float:
         """H(q, p)."""
         self.count_labels(q)
-        normalisers = kernels.log_normalisers(*_csr(self._contexts.pairs), self.softmax)
+        normalisers = kernels.log_normalisers(*self._contexts.pairs, self.softmax)
         chosen = (self.gradient * self.logits).sum(dtype=np.float64)
-        return float((normalisers - chosen) / self._contexts.pairs.data.sum(dtype=np.float64))
+        return float((normalisers - chosen) / self._contexts.pairs.counts.sum(dtype=np.float64))
 
 
 class CpuMember:

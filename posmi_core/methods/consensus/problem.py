@@ -78,6 +78,14 @@ class Linear:
         return Linear(with_height(matrix, matrix.shape[0] + 1), np.tile(self.penalties, places))
 
 
+class RowPairs(NamedTuple):
+    """The P distinct contexts, each as its two rows, and how often each occurs."""
+
+    firsts: Ints  # (P,)
+    seconds: Ints  # (P,)
+    counts: Floats  # (P,)
+
+
 class ContextCounts(NamedTuple):
     """The contexts of all tokens, in one window.
 
@@ -87,7 +95,7 @@ class ContextCounts(NamedTuple):
 
     neighbours: Sparse  # (T, R) how often each learned word has each row in its context
     transposed: Sparse  # (R, T)
-    pairs: Sparse  # (R, R) how often two rows make a context
+    pairs: RowPairs
 
 
 class Problem:
@@ -170,5 +178,6 @@ class Problem:
             (len(self.counts), rows),
         )
         first, second = sides if len(sides) == 2 else (np.full_like(sides[0], rows - 1), sides[0])
-        pairs = count_pairs(first, second, (rows, rows))
+        counted = count_pairs(first, second, (rows, rows)).tocoo(copy=False)
+        pairs = RowPairs(counted.row, counted.col, counted.data)
         self.windows[window] = ContextCounts(neighbours, canonical(neighbours.T), pairs)

@@ -30,7 +30,7 @@ def by_autograd(words, counts, context, contexts, start):
         torch.from_numpy(matrix.toarray()).double().to_sparse()
         for matrix in (words.features, context.features, contexts.neighbours)
     )
-    pairs, counts = contexts.pairs.tocoo(), torch.from_numpy(counts[:, None]).double()
+    pairs, counts = contexts.pairs, torch.from_numpy(counts[:, None]).double()
     starts = start, np.zeros((len(context.penalties), start.shape[1]))
     weights = [torch.tensor(x, dtype=torch.float64, requires_grad=True) for x in starts]
     averages = [torch.zeros(2, *x.shape, dtype=torch.float64) for x in starts]
@@ -40,10 +40,10 @@ def by_autograd(words, counts, context, contexts, start):
 
     for step, temperature in enumerate((*TEMPERATURES, None), 1):
         q, logits = (of_words @ weights[0]).softmax(1), of_context @ weights[1]
-        normalisers = (logits[pairs.row] + logits[pairs.col]).logsumexp(1)
+        normalisers = (logits[pairs.firsts] + logits[pairs.seconds]).logsumexp(1)
         scores = neighbours @ logits
         bound = total_entropy((counts * q).sum(0)) + (q * scores).sum()
-        bound = bound - torch.from_numpy(pairs.data).double() @ normalisers
+        bound = bound - torch.from_numpy(pairs.counts).double() @ normalisers
         if temperature is None:
             break
         climbed = bound - TYPE_WEIGHT * total_entropy(q.sum(0))
