@@ -8,14 +8,23 @@ from typing import Literal
 
 import numpy as np
 
-from posmi_core.corpus.dictionaries.entries import Dictionary
-from posmi_core.corpus.morphology import word_structures
+from posmi_core.corpus.dictionaries.entries import Dictionary, Entry
+from posmi_core.corpus.morphology import WordStructure, morphemes_of, word_structures
 from posmi_core.corpus.text import UNTAGGED, Corpus, Ints
 from posmi_core.support.errors import PosmiError, quote
 
 Origin = Literal["model", "gold", "dictionary"]
-AMBIGUOUS = -2  # a form that a dictionary lists under several classes
 MOST_LISTED = 50  # labels in a message
+
+
+def _with_gloss(entries: Sequence[Entry], glosses: Sequence[str]) -> list[Entry]:
+    """The entries that have one of some glosses, in whatever letter case and punctuation."""
+
+    def letters(gloss: str) -> str:
+        return "".join(filter(str.isalnum, gloss.lower()))
+
+    wanted = set(map(letters, glosses)) - {""}
+    return [entry for entry in entries if wanted.intersection(map(letters, entry.glosses))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,28 +58,40 @@ class LabelledCorpus:
     def of_dictionary(cls, corpus: Corpus, dictionary: Dictionary) -> "LabelledCorpus":
         """A token has its word's class, or its stem's if the dictionary lacks the whole word.
 
-        A word that is listed under several classes has no label, since that would be a guess.
+        Of homographs, the entry with the token's gloss counts. Where that leaves several classes,
+        the token has no label, since that would be a guess.
         """
-        text, names = corpus.text, tuple(dictionary.classes)
-        classes: dict[str, set[str]] = defaultdict(set)
-        for entry in dictionary.entries:
+        text, layers, names = corpus.text, corpus.layers, tuple(dictionary.classes)
+        entries: dict[str, list[Entry]] = defaultdict(list)
+        for entry in (entry for entry in dictionary.entries if entry.classes):
             for form in (entry.headword, *entry.spellings):
-                classes[form.lower() if entry.capitalised else form].update(entry.classes)
+                entries[form.lower() if entry.capitalised else form].append(entry)
+        structures = word_structures(layers) or [WordStructure()]
+        glosses = layers.glosses.values if layers.glosses else ("",)
 
-        def label_of(form: str) -> int:
-            listed = classes.get(form) or classes.get(form.lower())
-            if not listed:
-                return UNTAGGED
-            return names.index(min(listed)) if len(listed) == 1 else AMBIGUOUS
+        def label_of(word: str, structure: WordStructure, gloss: str) -> int:
+            stem_gloss = morphemes_of(gloss)[len(structure.prefixes) :][:1]
+            homographs = entries.get(word) or entries.get(word.lower()) or []
+            of_stem = entries.get(structure.stem, [])
+            candidates = (
+                _with_gloss(homographs, [gloss])
+                or _with_gloss(of_stem, stem_gloss)
+                or homographs
+                or of_stem
+            )
+            classes = {name for entry in candidates for name in entry.classes}
+            return names.index(classes.pop()) if len(classes) == 1 else UNTAGGED
 
-        labels = np.array([label_of(word) for word in text.words], np.int32)[text.tokens]
-        if morphemes := corpus.layers.morphemes:
-            stems = [structure.stem for structure in word_structures(corpus.layers)]
-            of_stems = np.array([label_of(stem) for stem in stems], np.int32)[morphemes.ids]
-            labels = np.where(labels == UNTAGGED, of_stems, labels)
-        if labels.max() < 0:
+        cut_ids = layers.morphemes.ids if layers.morphemes else 0
+        gloss_ids = layers.glosses.ids if layers.glosses else 0
+        shape = len(text.words), len(structures), len(glosses)
+        triples = np.ravel_multi_index((text.tokens, cut_ids, gloss_ids), shape)
+        codes, kinds = np.unique(triples, return_inverse=True)
+        distinct = zip(*np.unravel_index(codes, shape), strict=True)
+        labels = [label_of(text.words[w], structures[m], glosses[g]) for w, m, g in distinct]
+        if max(labels) == UNTAGGED:
             raise dictionary.error("it gives a class to none of this corpus's words.")
-        return cls(corpus, labels.clip(min=UNTAGGED), names, "dictionary")
+        return cls(corpus, np.array(labels, np.int32)[kinds], names, "dictionary")
 
     @cached_property
     def counts(self) -> Ints:

@@ -22,7 +22,7 @@ def glossed_word(word: str, *below: str) -> str:
     if not below:
         return word
     lines = "".join(f"<small>{isolated(line, 60) if line else '&nbsp;'}</small>" for line in below)
-    return f'<span class="posmi-glossed">{word}{lines}</span>'
+    return f'<span class="posmi-glossed"><span>{word}</span>{lines}</span>'
 
 
 def marked_translation(corpus: Corpus, position: int, find: FindEquivalent | None = None) -> str:
@@ -46,7 +46,7 @@ def interlinear_words(corpus: Corpus, position: int, attributes: str = "") -> st
         shown = html.escape(shorten(word, LONGEST_WORD))
         if place in example.marked:
             shown = f"<mark{' ' * bool(attributes)}{attributes}>{shown}</mark>"
-        cells.append(glossed_word(f"<span>{shown}</span>" if below else shown, *below))
+        cells.append(glossed_word(shown, *below))
     return " ".join(cells)
 
 

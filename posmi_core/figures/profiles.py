@@ -1,12 +1,11 @@
-"""Two labels side by side, a dendrogram of all labels, and a label's profile as HTML."""
+"""Two labels side by side, and a dendrogram of all labels."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from posmi_core.corpus.text import Floats
-from posmi_core.figures.markup import isolated
 from posmi_core.figures.style import MUTED, PALETTE, figure, literal, titled
 
 ROW_HEIGHT = 22
@@ -81,26 +80,3 @@ def dendrogram_figure(linkage: Floats, names: Sequence[str]) -> go.Figure:
     }
     distance = titled("Distance between their habits", rangemode="tozero")
     return figure([branches], ROW_HEIGHT * len(names) + 70, xaxis=distance, yaxis=leaves)
-
-
-def feature_list(rows: pd.DataFrame) -> str:
-    """Some rows of a profile on one line, each with its share."""
-    return " ".join(
-        f'<span class="posmi-word" title="{row["count"]:,} tokens of {row["words"]:,} words. '
-        f'Elsewhere {row["other_share"]:.0f}%.">{isolated(row["feature"], 40)} '
-        f'<span class="posmi-quiet">{row["share"]:.0f}%</span></span>'
-        for row in rows.to_dict("records")
-    )
-
-
-def profile_table(rows: pd.DataFrame, examples: Callable[[str, str], str]) -> str:
-    """A profile in which each feature opens to show the HTML that `examples(kind, feature)` is."""
-    head = "".join(f"<th>{name}</th>" for name in ("", "Tokens", "Here", "Elsewhere", "Words"))
-    body = "".join(
-        f"<tr><td><details><summary>{row['kind']}: <b>{isolated(row['feature'])}</b></summary>"
-        f"{examples(row['kind'], row['feature'])}</details></td><td>{row['count']:,}</td>"
-        f"<td>{row['share']:.0f}%</td><td>{row['other_share']:.0f}%</td><td>{row['words']:,}</td>"
-        "</tr>"
-        for row in rows.to_dict("records")
-    )
-    return f'<table class="posmi-card"><tr>{head}</tr>{body}</table>'

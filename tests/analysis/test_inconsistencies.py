@@ -45,16 +45,6 @@ def test_a_consistent_annotation_has_few_and_one_tag_has_none(corpus):
     assert listing.doubtful_tags(single, single.gold.tags, ["X"], 5) == []
 
 
-def test_an_answer_that_disagrees_with_the_others_comes_first(corpus):
-    gold = corpus.gold
-    asked = np.random.default_rng(0).choice(len(gold.tags), 60, replace=False).tolist()
-    answers = {position: gold.names[gold.tags[position]] for position in asked}
-    wrong = next(position for position, tag in answers.items() if tag == "NOUN")
-    first = listing.doubtful_answers(corpus, answers | {wrong: "VERB"}, gold.tags, 5)[0]
-    assert (first.layer, first.found, first.suggested) == ("answer", "VERB", "NOUN")
-    assert first.positions.tolist() == [wrong]
-
-
 def test_a_form_that_is_cut_or_glossed_in_two_ways_is_listed_before_homonyms():
     homonym = ("kori kori Kori", "dog hill Dog", "n n n", "")
     corpus = glossed_corpus(*TALES, homonym)

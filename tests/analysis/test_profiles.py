@@ -142,6 +142,13 @@ def test_a_dictionary_labels_words_and_stems_but_not_homographs():
     assert [[*labelled.names, ""][label] for label in labelled.labels] == ["n", "v", "", "", "n"]
 
 
+def test_a_gloss_chooses_between_homographs():
+    listed = "word\tpos\tgloss\nmesa\tn\tchild\nmesa\tv\tplay\n"
+    corpus = glossed_corpus(("mesa=na ta-mesa mesa", "child=DEF PST-play other", "x x x", ""))
+    labelled = LabelledCorpus.of_dictionary(corpus, read_entries(Upload("a.tsv", listed.encode())))
+    assert [[*labelled.names, ""][label] for label in labelled.labels] == ["n", "v", ""]
+
+
 def test_clusters_of_one_name_are_one_label_unless_asked_for_by_number():
     corpus, clusters, names = from_pairs(["a/A b/B c/C"]), np.arange(3), ["N", "1", "N"]
     joined = LabelledCorpus.of_clusters(corpus, clusters, names)

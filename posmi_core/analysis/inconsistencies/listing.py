@@ -1,6 +1,7 @@
 """All kinds of inconsistency in one list, each with the tokens that are its evidence."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +11,10 @@ from posmi_core.analysis.concordance import marked_context, reference_of
 from posmi_core.analysis.inconsistencies.slips import Progress, suspect_tags
 from posmi_core.analysis.inconsistencies.variants import variants
 from posmi_core.corpus.metadata import REFERENCE
-from posmi_core.corpus.text import UNTAGGED, Corpus, Ints
+from posmi_core.corpus.text import Corpus, Ints
 from posmi_core.numerics.sparse import numbering
 
-LAYERS = ("tag", "morphemes", "gloss", "answer")
+LAYERS = {"tag": "tags", "morphemes": "morphemes", "gloss": "glosses", "answer": "answers"}
 LIKE_TOKENS, LISTED_EVIDENCE = 10, 3
 LEAST_PROBABILITY = 0.05  # of a slip, for a tag to be listed at all
 COLUMNS = (
@@ -40,7 +41,7 @@ class _LikeTokens:
         text = corpus.text
         self.words = numbering(word.lower() for word in text.words)[0][text.tokens]
         endings = numbering(word.lower()[-2:] for word in text.words)[0][text.tokens]
-        self._tags, tagged = tags, type(text)(text.words, tags, text.offsets)
+        self._tags, tagged = tags, replace(text, tokens=tags)
         self._traits = [  # with the points for sharing each
             (self.words, 16),
             (endings, 2),
@@ -65,6 +66,12 @@ class _LikeTokens:
         return int(np.count_nonzero(self.words[self.with_tag(tag)] == self.words[position]))
 
 
+def layers_of(corpus: Corpus) -> list[str]:
+    """Those of the LAYERS that a corpus has."""
+    layers = corpus.gold, corpus.layers.morphemes, corpus.layers.glosses
+    return [name for name, layer in zip(LAYERS, layers, strict=False) if layer]
+
+
 def doubtful_tags(
     corpus: Corpus,
     tags: Ints,
@@ -73,7 +80,10 @@ def doubtful_tags(
     progress: Progress = lambda done: None,
     clusters: Ints | None = None,
 ) -> list[Inconsistency]:
-    """The `count` likeliest slips among some tags. With `clusters` they are answers."""
+    """The `count` likeliest slips among some tags.
+
+    clusters: (N,) given where the tags are answers, from the model before it was taught.
+    """
     suspects, like = suspect_tags(corpus, tags, progress, clusters), _LikeTokens(corpus, tags)
     found = []
     for at in np.argsort(-suspects.probabilities, kind="stable")[:count]:
@@ -93,19 +103,6 @@ def doubtful_tags(
             )
         )
     return found
-
-
-def doubtful_answers(
-    corpus: Corpus, answers: Mapping[int, str], clusters: Ints, count: int
-) -> list[Inconsistency]:
-    """The answers that disagree with the other answers.
-
-    answers: a tag for some positions. clusters: (N,) from the model before it was taught.
-    """
-    ids, index = numbering(answers.values())
-    tags = np.full(len(corpus.text), UNTAGGED)
-    tags[list(answers)] = ids
-    return doubtful_tags(corpus, tags, list(index), count, clusters=clusters)
 
 
 def doubtful_analyses(corpus: Corpus) -> list[Inconsistency]:

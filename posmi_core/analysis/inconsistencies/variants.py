@@ -1,9 +1,10 @@
 """One form that is cut into morphemes, or glossed, in several ways."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
+from unicodedata import category
 
 import numpy as np
 import pandas as pd
@@ -36,14 +37,20 @@ class _Analysis(NamedTuple):
     positions: Ints
 
 
-def _forms_with_several(forms: Ints, layer: TokenLayer) -> Iterator[list[_Analysis]]:
-    """For each form with several values of a layer, those values, the commonest first.
+def _comparable(layer: str, value: str) -> str:
+    """Without what makes no difference: an opening capital, and punctuation around morphemes."""
+    if layer == "morphemes":
+        return "".join(c for c in value.lower() if c in "-=~" or category(c)[0] in "LMN")
+    return value.lower() if value[:2].istitle() else value
 
-    A capital that only opens a value makes no difference.
-    """
-    values = numbering(value.lower() if value[:2].istitle() else value for value in layer.values)[
-        0
-    ][layer.ids]
+
+def _value_ids(name: str, layer: TokenLayer) -> Ints:
+    return numbering(_comparable(name, value) for value in layer.values)[0][layer.ids]
+
+
+def _forms_with_several(forms: Ints, name: str, layer: TokenLayer) -> Iterator[list[_Analysis]]:
+    """For each form with several values of a layer, those values, the commonest first."""
+    values = _value_ids(name, layer)
     tokens = pd.DataFrame({"form": forms, "value": values})[layer.ids > 0]
     tokens = tokens[tokens.groupby("form")["value"].transform("nunique") > 1]
     analyses: dict[object, list[_Analysis]] = defaultdict(list)
@@ -55,11 +62,15 @@ def _forms_with_several(forms: Ints, layer: TokenLayer) -> Iterator[list[_Analys
         yield sorted(several, key=lambda analysis: -len(analysis.positions))
 
 
+def _letters(analysis: str) -> str:
+    return "".join(c for c in analysis.lower() if category(c)[0] in "LMN")
+
+
 def _likeness(gloss: str, other: str) -> float:
     """SAME_MEANING if two glosses differ only in signs and capitals. Otherwise it is less, down to
     UNLIKE, by the morpheme in which they differ most."""
     pair = [one[:LONGEST_COMPARED].lower() for one in (gloss, other)]
-    letters = ["".join(filter(str.isalnum, one)) for one in pair]
+    letters = [_letters(one) for one in pair]
     if letters[0] == letters[1]:
         return SAME_MEANING
     pieces = [morphemes_of(one) for one in pair]
@@ -69,46 +80,48 @@ def _likeness(gloss: str, other: str) -> float:
     return SIMILAR * ratio if ratio >= LEAST_LIKENESS else UNLIKE
 
 
-def _cut_likeness(corpus: Corpus, one: _Analysis, other: _Analysis) -> float:
-    """Two cuts are of one word, and not of homonyms, as far as their usual glosses are alike."""
+def _are_homonyms(corpus: Corpus, one: _Analysis, other: _Analysis) -> bool:
+    """Whether two cuts of a form have unlike glosses, morpheme for morpheme."""
     if (glosses := corpus.layers.glosses) is None:
-        return SAME_MEANING
-    usual = [
-        Counter(glosses.ids[analysis.positions].tolist()).most_common(1)[0][0]
+        return False
+    first, second = (
+        glosses.values[np.bincount(glosses.ids[analysis.positions]).argmax()]
         for analysis in (one, other)
-    ]
-    if not all(usual):
-        return SAME_MEANING
-    return _likeness(*(glosses.values[gloss] for gloss in usual))
+    )
+    is_comparable = first and second and len(morphemes_of(first)) == len(morphemes_of(second))
+    return bool(is_comparable) and _likeness(first, second) == UNLIKE
+
+
+def _score(corpus: Corpus, layer: str, rarer: _Analysis, commoner: _Analysis) -> float:
+    """From 0 to 1: how surely two analyses of a form should be one."""
+    usual, unusual = len(commoner.positions), len(rarer.positions)
+    usual_share = usual / (usual + unusual + 1)
+    if layer == "gloss":
+        return _likeness(rarer.spelling, commoner.spelling) * usual_share
+    likeness = UNLIKE if _are_homonyms(corpus, rarer, commoner) else SAME_MEANING
+    if _letters(rarer.spelling) != _letters(commoner.spelling):
+        return likeness * SIMILAR * usual_share
+    # Only the breaks differ. The more often both are used, the more it needs settling.
+    return likeness * usual / (usual + 1) * (1 - (1 - SIMILAR) / (unusual + 1))
 
 
 def _variants(corpus: Corpus, name: str, layer: TokenLayer, forms: Ints) -> Iterator[Variant]:
-    for analyses in _forms_with_several(forms, layer):
+    for analyses in _forms_with_several(forms, name, layer):
         for rank, rarer in enumerate(analyses[1:], 1):
-            scores = []
-            for commoner in analyses[: min(rank, MOST_RIVALS)]:
-                if name == "morphemes":
-                    likeness = max(_cut_likeness(corpus, rarer, commoner), 2 * UNLIKE)
-                else:
-                    likeness = _likeness(rarer.spelling, commoner.spelling)
-                usual, unusual = len(commoner.positions), len(rarer.positions)
-                scores.append(likeness * usual / (usual + unusual + 1))
+            rivals = analyses[: min(rank, MOST_RIVALS)]
+            scores = [_score(corpus, name, rarer, commoner) for commoner in rivals]
             best = analyses[int(np.argmax(scores))]
             spellings = rarer.spelling, best.spelling
             yield Variant(name, *spellings, rarer.positions, best.positions, max(scores))
 
 
 def variants(corpus: Corpus) -> list[Variant]:
-    """Each rarer cut of a word, and each rarer gloss of a word that is cut in one way.
-
-    The score is the commoner analysis's share of the two, less where their meanings differ.
-    """
+    """Each rarer cut of a word, and each rarer gloss of a word that is cut in one way."""
     text, layers, found = corpus.text, corpus.layers, list[Variant]()
     forms = numbering(word.lower() for word in text.words)[0][text.tokens]
     if morphemes := layers.morphemes:
         found += _variants(corpus, "morphemes", morphemes, forms)
-        cuts = numbering(value.lower() for value in morphemes.values)[0][morphemes.ids]
-        forms = forms * len(morphemes.values) + cuts
+        forms = forms * len(morphemes.values) + _value_ids("morphemes", morphemes)
     if layers.glosses:
         found += _variants(corpus, "gloss", layers.glosses, forms)
     return found

@@ -7,15 +7,27 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import regex
+from scipy.sparse import hstack
 
 from posmi_core.analysis.labelled import LabelledCorpus
 from posmi_core.corpus.morphology import grammatical_labels, word_structures
 from posmi_core.corpus.text import BOUNDARY, UNTAGGED, Floats, Ints, Text
-from posmi_core.numerics.sparse import Sparse, incidence, numbering
+from posmi_core.numerics.sparse import (
+    Sparse,
+    canonical,
+    count_pairs,
+    incidence,
+    incidence_by_columns,
+    numbering,
+)
 from posmi_core.spelling.case import WORDLIKE
 
 START, END = "[start]", "[end]"  # of the sentence, in a frame
+SHAPES = ("begins with a capital", "has a digit", "punctuation or a symbol")
 LONGEST_ENDING, LONGEST_BEGINNING = 4, 3  # in letters
+LEAST_WORDS = 3  # letters that fewer words share are no affix
+LETTER = regex.compile(r"\p{L}")
 SHORTEST_REST = 2  # letters that an ending or a beginning must leave of its word
 
 
@@ -54,25 +66,38 @@ class FeatureSet:
 
     def having(self, column: int, positions: Ints) -> Ints:
         """Those of the positions whose tokens have one feature."""
-        has_it = self.matrix[:, [column]].toarray()[:, 0] > 0
+        has_it = self.matrix @ (np.arange(len(self.features)) == column) > 0
         return positions[has_it[self.values[positions]]]
 
 
-def _letter_affixes(word: str) -> Iterable[Feature]:
-    longest = len(word) - SHORTEST_REST if word[-1].isalpha() or not word.isascii() else 0
-    for size in range(1, min(longest, LONGEST_ENDING) + 1):
-        yield Feature("ending", "-" + word[-size:])
-    for size in range(1, min(longest, LONGEST_BEGINNING) + 1):
-        yield Feature("beginning", word[:size] + "-")
+def _letter_affixes(text: Text) -> FeatureSet:
+    """The last and the first letters of each word that has letters."""
+    words = ["", *(word if word.isalpha() or LETTER.search(word) else "" for word in text.words)]
+    endings = [
+        ["-" + word[-size:] if len(word) >= size + SHORTEST_REST else "" for word in words]
+        for size in range(1, LONGEST_ENDING + 1)
+    ]
+    beginnings = [
+        [word[:size] + "-" if len(word) >= size + SHORTEST_REST else "" for word in words]
+        for size in range(1, LONGEST_BEGINNING + 1)
+    ]
+    matrices, features = [], list[Feature]()
+    for kind, columns in (("ending", endings), ("beginning", beginnings)):
+        matrix, names = incidence_by_columns(columns, LEAST_WORDS)
+        matrices.append(matrix)
+        features += [Feature(kind, name) for name in names]
+    return FeatureSet(text.tokens + 1, canonical(hstack(matrices)), features)
 
 
-def _shapes(word: str) -> Iterable[Feature]:
-    if word[0].isupper():
-        yield Feature("shape", "begins with a capital")
-    if not word.isalpha() and any(map(str.isdigit, word)):
-        yield Feature("shape", "has a digit")
-    if not word.isalnum() and not WORDLIKE.search(word):
-        yield Feature("shape", "punctuation or a symbol")
+def _shape(word: str) -> int:
+    """0 for a plain word, or else the sum of the bits of its SHAPES."""
+    if word.isalpha():
+        return int(word[0].isupper())
+    return word[0].isupper() + 2 * any(map(str.isdigit, word)) + 4 * (not WORDLIKE.search(word))
+
+
+def _shapes(code: int) -> Iterable[Feature]:
+    return [Feature("shape", name) for bit, name in enumerate(SHAPES) if code >> bit & 1]
 
 
 def _places(code: int) -> Iterable[Feature]:
@@ -101,7 +126,7 @@ class ProfileFeatures:
         """The file's morphemes if it has them for most tokens, or else first and last letters."""
         layers, lowered = self.labelled.corpus.layers, self.lowered
         if layers.morphemes is None or 2 * layers.morphemes.token_count < len(lowered):
-            return FeatureSet.of(lowered.tokens, lambda word: _letter_affixes(lowered.words[word]))
+            return _letter_affixes(lowered)
         structures = word_structures(layers)
         return FeatureSet.of(
             layers.morphemes.ids,
@@ -135,13 +160,12 @@ class ProfileFeatures:
 
     @cached_property
     def neighbouring_words(self) -> list[FeatureSet]:
-        words, repeated = self.lowered.words, self.lowered.counts[self.lowered.tokens] > 1
-        return self._on_both_sides(
-            FeatureSet.of(
-                np.where(repeated, self.lowered.tokens, -1),
-                lambda word: [] if word < 0 else [Feature("word", words[word])],
-            )
-        )
+        lowered = self.lowered
+        repeated = np.flatnonzero(lowered.counts > 1)
+        shape = len(lowered.words) + 1, len(repeated)
+        matrix = count_pairs(repeated + 1, np.arange(len(repeated)), shape)
+        features = [Feature("word", lowered.words[word]) for word in repeated.tolist()]
+        return self._on_both_sides(FeatureSet(lowered.tokens + 1, matrix, features))
 
     @cached_property
     def frames(self) -> FeatureSet:
@@ -161,7 +185,9 @@ class ProfileFeatures:
     def places(self) -> FeatureSet:
         """Whether a token is first or last in its sentence, if punctuation is passed over."""
         text = self.text
-        is_word = np.array([WORDLIKE.search(word) is not None for word in text.words])[text.tokens]
+        is_word = np.array([bool(w.isalnum() or WORDLIKE.search(w)) for w in text.words])[
+            text.tokens
+        ]
         words_before = np.append(0, is_word.cumsum())  # (N + 1,) from the start of the corpus
         lengths = np.diff(text.offsets)
         is_first = words_before[:-1] == np.repeat(words_before[text.offsets[:-1]], lengths)
@@ -182,7 +208,7 @@ class ProfileFeatures:
         text = self.text
         return [
             self.affixes,
-            FeatureSet.of(text.tokens, lambda word: _shapes(text.words[word])),
+            FeatureSet.of(np.array(list(map(_shape, text.words)))[text.tokens], _shapes),
             *self.glosses,
             *self.neighbouring_labels,
             *self.neighbouring_words,

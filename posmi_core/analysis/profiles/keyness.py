@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import rel_entr
 
-from posmi_core.analysis.profiles.features import FeatureSet, ProfileFeatures
+from posmi_core.analysis.profiles.features import LEAST_WORDS, FeatureSet, ProfileFeatures
 from posmi_core.corpus.text import UNTAGGED, Floats, Ints
 
 LEAST_SCORE = 3.84  # G² at which p = 0.05
 LEAST_COUNT, LEAST_SHARE = 2, 0.01  # of the label's tokens
-LETTER_KINDS, LEAST_WORDS = ("ending", "beginning"), 3  # letters of fewer words are no affix
+LETTER_KINDS = ("ending", "beginning")
 EACH_KIND = 5
 ALIKE = 2  # how many times the other's share a label may have of a feature that they share
 
@@ -100,15 +100,17 @@ class Keyness:
             self._totals[group] = _Tally.of(self.features, group, positions)
         return self._totals[group]
 
-    def distinctive(
-        self, label: int, count: int = EACH_KIND, groups: Sequence[FeatureSet] = ()
-    ) -> pd.DataFrame:
+    def distinctive(self, label: int, count: int = EACH_KIND) -> pd.DataFrame:
         """The features that a label has more of than all other labelled tokens, the surest first.
 
-        count: how many of each kind to list at most. groups: the sets to look in, if not all.
+        count: how many of each kind to list at most.
         """
-        positions, rows = self.features.positions(label), list[ProfileRow]()
-        for group in groups or self.features.all:
+        return self.of_tokens(self.features.positions(label), self.features.all, count)
+
+    def of_tokens(self, positions: Ints, groups: Sequence[FeatureSet], count: int) -> pd.DataFrame:
+        """As `distinctive`, for any labelled tokens, such as a cluster's, and some sets alone."""
+        rows = []
+        for group in groups:
             inside = _Tally.of(self.features, group, positions)
             outside = self._total(group).without(inside)
             for column, score in self._best(group, positions, inside.keyness(outside), count):
