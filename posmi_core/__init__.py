@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from posmi_core.api.exploring import clusters, lexicon, neighbours
     from posmi_core.api.files import export, import_run, load_model, load_run
     from posmi_core.api.plots import plot_bias, plot_confusion, plot_map, plot_training
+    from posmi_core.api.profiles import inconsistencies, profile, search
     from posmi_core.api.tagging import evaluate, tag, tokens
     from posmi_core.api.teaching import answer, answers, ask, estimate
     from posmi_core.api.training import (
@@ -72,6 +73,7 @@ __all__ = [
     "fit",
     "gradient_bias",
     "import_run",
+    "inconsistencies",
     "join_corpora",
     "lexicon",
     "load_model",
@@ -82,12 +84,14 @@ __all__ = [
     "plot_confusion",
     "plot_map",
     "plot_training",
+    "profile",
     "read_corpus",
     "refit",
     "register_method",
     "register_objective",
     "resume",
     "review_queue",
+    "search",
     "suggest",
     "sweep_clusters",
     "tag",
@@ -101,6 +105,7 @@ _MODULES = {
     "api.editing": ["edit", "refit", "review_queue", "suggest", "undo"],
     "api.exploring": ["clusters", "lexicon", "neighbours"],
     "api.files": ["export", "import_run", "load_model", "load_run"],
+    "api.profiles": ["inconsistencies", "profile", "search"],
     "api.tagging": ["evaluate", "tag", "tokens"],
     "api.teaching": ["answer", "answers", "ask", "estimate"],
     "api.training": [

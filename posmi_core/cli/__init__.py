@@ -16,6 +16,7 @@ from posmi_core.cli import (
     dictionaries,
     experiments,
     filling,
+    profiles,
     runs,
     teaching,
     universal,
@@ -48,6 +49,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     *(using.tag, using.evaluate, using.references, using.clusters, using.neighbours, bias.bias),
     *(correcting.edit, correcting.review, correcting.refit, correcting.export, correcting.import_),
     *(filling.fill, dictionaries.coverage, dictionaries.missing, dictionaries.contradicted),
+    *(profiles.profile, profiles.search, profiles.inconsistencies),
     *(teaching.ask, teaching.answer, teaching.estimate),
     *(universal.suggest, universal.train_weights),
 )
