@@ -32,50 +32,46 @@ def normalise(word: str) -> str:
 
 
 class _Column:
-    """A growing sequence of strings, kept as integers."""
+    """A growing sequence of strings, kept as integers. The empty string is 0."""
 
     def __init__(self) -> None:
-        self.index: dict[str, int] = defaultdict(count().__next__)
+        self.index: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
         self.ids = array("i")
 
     def extend(self, strings: Iterable[str]) -> None:
-        self.ids.extend(map(self.index.__getitem__, strings))
+        self.ids.fromlist([*map(self.index.__getitem__, strings)])
+
+    def put(self, start: int, strings: Sequence[str]) -> None:
+        """Add strings at a position. Empty ones take no memory until others follow them."""
+        if any(strings):
+            self.pad(start)
+            self.extend(strings)
+
+    def pad(self, length: int) -> None:
+        """Add empty strings up to this length."""
+        self.ids.frombytes(bytes(self.ids.itemsize * (length - len(self.ids))))
 
     def ranked(self) -> tuple[tuple[str, ...], Ints]:
         """The distinct strings in NFC, commonest first, and the sequence in their terms."""
         ids = np.frombuffer(self.ids, dtype=np.int32)
         spellings = [normalise(string) for string in self.index]
         totals: dict[str, int] = defaultdict(int)
-        for spelling, total in zip(spellings, np.bincount(ids).tolist(), strict=True):
+        for spelling, total in zip(
+            spellings, np.bincount(ids, minlength=len(spellings)).tolist(), strict=True
+        ):
             totals[spelling] += total
         totals.pop("", None)
         names = tuple(sorted(totals, key=totals.__getitem__, reverse=True))
         rank = {name: i for i, name in enumerate(names)} | {"": UNTAGGED}
         return names, np.array([rank[spelling] for spelling in spellings], dtype=np.int32)[ids]
 
-
-class _TokenLayerBuilder:
-    """Gathers a string for some tokens. It takes no memory until a token has one."""
-
-    def __init__(self) -> None:
-        self._index: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
-        self._ids = array("i")
-
-    def add(self, start: int, strings: Sequence[str]) -> None:
-        """Add the strings of one sentence, whose first token is at `start`."""
-        if any(strings):
-            self._pad(start)
-            self._ids.extend(map(self._index.__getitem__, strings))
-
-    def _pad(self, length: int) -> None:
-        self._ids.frombytes(bytes(self._ids.itemsize * (length - len(self._ids))))
-
-    def build(self, tokens: int) -> TokenLayer | None:
-        if not self._ids:
+    def as_layer(self, length: int) -> TokenLayer | None:
+        """The sequence as a layer of so many tokens, or None if it has no string."""
+        if not self.ids:
             return None
-        self._pad(tokens)
-        cleaned = TokenLayer.of(normalise(clean_word(string)) for string in self._index)
-        return TokenLayer(cleaned.values, cleaned.ids[np.frombuffer(self._ids, np.int32)])
+        self.pad(length)
+        cleaned = TokenLayer.of(normalise(clean_word(string)) for string in self.index)
+        return TokenLayer(cleaned.values, cleaned.ids[np.frombuffer(self.ids, np.int32)])
 
 
 def _without_invisible(sentence: AnnotatedSentence) -> AnnotatedSentence:
@@ -112,7 +108,7 @@ class CorpusBuilder:
         self._words, self._tags = _Column(), _Column()
         self._offsets = array("q", [0])
         self._metadata, self._translations = MetadataBuilder(), MetadataBuilder()
-        self._glosses, self._morphemes = _TokenLayerBuilder(), _TokenLayerBuilder()
+        self._glosses, self._morphemes = _Column(), _Column()
         self._gloss_languages = set[str]()
 
     def __len__(self) -> int:
@@ -123,10 +119,11 @@ class CorpusBuilder:
         ids, index = self._words.ids, self._words.index
         added, earlier = Added(bytearray(), []), len(self._offsets) - 1
         for given in sentences:
-            sentence = AnnotatedSentence(*given)
+            sentence = given if isinstance(given, AnnotatedSentence) else AnnotatedSentence(*given)
             if len(sentence.words) != len(sentence.tags):
                 raise PosmiError("Each word needs one tag, or an empty string in its place.")
-            if not (self._verbatim or "".join([*sentence.words, *sentence.tags]).isprintable()):
+            joined = "" if self._verbatim else "".join(sentence.words) + "".join(sentence.tags)
+            if not (joined.isascii() or joined.isprintable()):
                 for at, word in enumerate(sentence.words, 1):
                     if word and not clean_word(word):
                         added.skipped.append(SkippedToken(len(self._offsets) - earlier, at, word))
@@ -138,12 +135,12 @@ class CorpusBuilder:
                 self._metadata.add(len(self._offsets) - 1, sentence.about)
             if sentence.translations or sentence.glosses or sentence.morphemes:
                 self._add_layers(sentence, gloss_language)
+            self._tags.put(len(ids), sentence.tags)
             self._words.extend(sentence.words)
-            self._tags.extend(sentence.tags)
             self._offsets.append(len(ids))
-            if len(ids) > limits.MAX_TOKENS or len(index) > limits.MAX_TYPES:
+            if len(ids) > limits.MAX_TOKENS or len(index) - 1 > limits.MAX_TYPES:
                 limits.check_limit(len(ids), limits.MAX_TOKENS, "tokens")
-                limits.check_limit(len(index), limits.MAX_TYPES, "word types")
+                limits.check_limit(len(index) - 1, limits.MAX_TYPES, "word types")
         return added
 
     def _add_layers(self, sentence: AnnotatedSentence, gloss_language: str) -> None:
@@ -157,8 +154,8 @@ class CorpusBuilder:
             if translation := normalise(" ".join(written.split())):
                 translations.setdefault(_translation_key(name), translation)
         self._translations.add(len(self._offsets) - 1, translations)
-        self._glosses.add(len(self), sentence.glosses)
-        self._morphemes.add(len(self), sentence.morphemes)
+        self._glosses.put(len(self), sentence.glosses)
+        self._morphemes.put(len(self), sentence.morphemes)
         if any(sentence.glosses):
             self._gloss_languages.add(gloss_language)
 
@@ -166,8 +163,8 @@ class CorpusBuilder:
         gloss_languages = set(map(language_code, self._gloss_languages))
         translations = self._translations.build(len(self._offsets) - 1)
         return Layers(
-            glosses=self._glosses.build(len(self)),
-            morphemes=self._morphemes.build(len(self)),
+            glosses=self._glosses.as_layer(len(self)),
+            morphemes=self._morphemes.as_layer(len(self)),
             gloss_language=gloss_languages.pop() if len(gloss_languages) == 1 else "",
         ).with_translations(
             Translation(key.partition("#")[0], strings) for key, strings in translations.items()
@@ -176,9 +173,10 @@ class CorpusBuilder:
     def build(self, name: str = "corpus", sources: Sequence[Source] = ()) -> Corpus:
         if not len(self):
             raise PosmiError("There are no words to read.")
-        if "" in self._words.index:
+        if not np.frombuffer(self._words.ids, np.int32).all():
             raise PosmiError("A word cannot be the empty string.")
         text = Text(*self._words.ranked(), offsets=np.array(self._offsets))
+        self._tags.pad(len(self))
         names, tags = self._tags.ranked()
         gold = Gold(names, tags) if names else None
         metadata, layers = self._metadata.build(text.sentence_count), self._layers()

@@ -15,7 +15,7 @@ from typing import BinaryIO
 from zipfile import BadZipFile
 
 from posmi_core.corpus.invisible import BYTE_ORDER_MARK, clean_line
-from posmi_core.corpus.splitting import FIRST_RULES, Splitting
+from posmi_core.corpus.splitting import Splitting
 from posmi_core.support import limits
 from posmi_core.support.errors import PosmiError, ReadError, quote
 
@@ -151,7 +151,7 @@ class InputFile:
     def lines(self, whole: bool = True) -> Iterator[Line]:
         """Each line's number and its text. Unless `whole`, a huge line is cut, and is the last."""
         lines = self.verbatim_lines(whole)
-        if self.like.rules == FIRST_RULES:
+        if not self.like.version.drops_invisible:
             return ((number, line.lstrip(BYTE_ORDER_MARK)) for number, line in lines)
         return (pair if pair[1].isascii() else self._cleaned(*pair) for pair in lines)
 

@@ -41,8 +41,10 @@ def clean_line(line: str) -> str:
 
 
 def clean_text(text: str) -> str:
-    """Running text, before it is split."""
-    return _DISPLAY.sub("", _SEAM.sub(" ", text)) if _ANY.search(text) else text
+    """Running text, without the characters that only steer its display."""
+    if text.isascii() or not _ANY.search(text):
+        return text
+    return _DISPLAY.sub("", _SEAM.sub(" ", text))
 
 
 class SkippedToken(NamedTuple):

@@ -65,8 +65,11 @@ class MetadataBuilder:
         """Add one sentence's fields. Sentences come in order, and any may be passed over."""
         for name, value in fields.items():
             if value:
-                self._pad(name, sentence)
-                self._data[name] += value.encode(errors="replace")
+                starts, data = self._starts[name], self._data[name]
+                if len(starts) < sentence:
+                    self._pad(name, sentence - 1)
+                starts.append(len(data))
+                data += value.encode(errors="replace")
 
     def _pad(self, name: str, sentence: int) -> None:
         starts = self._starts[name]

@@ -17,7 +17,7 @@ from posmi_core.corpus.formats.tiers import listed
 from posmi_core.corpus.invisible import describe_skipped
 from posmi_core.corpus.languages import language_code
 from posmi_core.corpus.layers import Layers, merged_meanings
-from posmi_core.corpus.splitting import FIRST_RULES, Splitting, in_common
+from posmi_core.corpus.splitting import Splitting, in_common
 from posmi_core.corpus.tables import read_table
 from posmi_core.corpus.tables.names import CLDF_TEXT
 from posmi_core.corpus.tag_map import TagMap
@@ -112,7 +112,7 @@ def read_corpus(
     renaming = None if tag_map is None else TagMap(tag_map)
     for file in inputs:
         file.layout, file.like = layout, like._replace(word_characters=word_characters)
-    builder = CorpusBuilder(verbatim=like.rules == FIRST_RULES)
+    builder = CorpusBuilder(verbatim=not like.version.drops_invisible)
     formats = {file: _format_of(file, format, column, bool(translations)) for file in inputs}
     refuse_too_many((file, count) for file in inputs if (count := FORMATS[formats[file]].count))
     read = [_read_file(builder, file, formats[file], column, renaming) for file in inputs]

@@ -12,8 +12,8 @@ from posmi_core.corpus.formats.data_frames import FrameCorpus
 from posmi_core.corpus.formats.plain import has_unspaced_words, looks_tokenised
 from posmi_core.corpus.formats.reader import NO_TAG
 from posmi_core.corpus.metadata import TEXT
-from posmi_core.corpus.segmenting import Segmenter
-from posmi_core.corpus.splitting import FIRST_RULES, Splitting
+from posmi_core.corpus.segmenting import segmenter_for
+from posmi_core.corpus.splitting import Splitting
 from posmi_core.corpus.text import AnnotatedSentence, Corpus
 from posmi_core.support.errors import PosmiError, quote
 
@@ -124,7 +124,7 @@ def corpus_like(
     layers: _GivenLayers | None = None,
 ) -> Corpus:
     """A corpus from sentences in memory, whose strings are split as another corpus's were."""
-    builder = CorpusBuilder(verbatim=like.rules == FIRST_RULES)
+    builder = CorpusBuilder(verbatim=not like.version.drops_invisible)
     if is_pandas(sentences, "DataFrame"):
         frame = FrameCorpus(sentences, like)
         if tags is None and not frame.has_lists:
@@ -148,7 +148,7 @@ def _splitter(
     sample: list[str], tags: object, like: Splitting
 ) -> tuple[Callable[[str], Split], Splitting]:
     """As a file of such lines would be split."""
-    segmenter = Segmenter(sample, like)
+    segmenter = segmenter_for(sample, like)
     unspaced = segmenter.lacks_spaces or has_unspaced_words(sample, like)
     if len(sample) > 1 and not unspaced and all(len(line.split()) < 2 for line in sample):
         raise PosmiError(

@@ -3,8 +3,23 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-FIRST_RULES, RULES = 1, 3
-"""The first and the latest version of the rules. What was stored without one has the first."""
+
+class Rules(NamedTuple):
+    """What one version of the rules does. A stored corpus or model keeps its own version."""
+
+    drops_invisible: bool = True  # direction marks and the like; see invisible.py
+    knows_scripts: bool = True  # and abbreviations and addresses; if not, see first_rules.py
+    knows_typed_marks: bool = True  # << and >> are quotes, and an apostrophe may be a letter
+    splits_morphemes: bool = True  # in a tier of morphemes that is read as the text
+
+
+VERSIONS = {
+    1: Rules(False, False, False, False),
+    2: Rules(knows_typed_marks=False, splits_morphemes=False),
+    3: Rules(),
+}
+FIRST_RULES, RULES = min(VERSIONS), max(VERSIONS)
+"""The first and the latest version. What was stored without one has the first."""
 
 
 class Splitting(NamedTuple):
@@ -17,13 +32,13 @@ class Splitting(NamedTuple):
     abbreviations: tuple[str, ...] | None = None  # those of the text, if it was split at all
 
     @property
-    def splits_morphemes(self) -> bool:
-        """Whether a tier of morphemes that is read as text is split at its breaks."""
-        return self.rules >= 3
+    def version(self) -> Rules:
+        """What its version of the rules does."""
+        return VERSIONS.get(self.rules, Rules())
 
 
 def in_common(parts: Sequence[Splitting]) -> Splitting:
-    """That of a corpus of several parts."""
+    """The splitting of a corpus whose files, or parts, were split in these ways."""
     formats = {part.format for part in parts}
     learned = [part.abbreviations for part in parts if part.abbreviations is not None]
     return Splitting(

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import posmi_core as posmi
 from posmi_core.corpus.advice import advice
-from posmi_core.corpus.segmenting import Segmenter, sentences
+from posmi_core.corpus.segmenting import segmenter_for, sentences
 from posmi_core.corpus.splitting import FIRST_RULES, RULES, Splitting
 from tests.helpers import as_tsv, read
 
@@ -36,7 +36,7 @@ def test_sentences_and_words_follow_unicodes_rules(text, expected):
 
 def test_the_options():
     text = "ma' !kung. Next,\nline"
-    assert split(text) == "ma|'|! / kung|. / Next|,|line"
+    assert split(text) == "ma'|! / kung|. / Next|,|line"
     assert split(text, "lines", word_characters="' !") == "ma'|!kung|.|Next|, / line"
     assert split(text, "tokenised") == "ma'|!kung.|Next, / line"
     assert split("'na a^b]", word_characters="^]'") == "'na|a^b]"
@@ -45,7 +45,7 @@ def test_the_options():
 @given(st.text("aB3 .!'-\n字ा“”@:/་።፡", max_size=60), st.sampled_from([FIRST_RULES, RULES]))
 def test_no_character_is_lost(text, rules):
     lines = text.split("\n")
-    segmenter = Segmenter(lines, Splitting(rules=rules))
+    segmenter = segmenter_for(lines, Splitting(rules=rules))
     words = [word for sentence in segmenter.sentences(lines) for word in segmenter.words(sentence)]
     between_words = dict.fromkeys(map(ord, " \n་፡"))
     assert "".join(words).translate(between_words) == text.translate(between_words) and all(words)

@@ -21,8 +21,8 @@ Block = list[str | Row]
 
 def output_columns(files: Sequence[InputFile]) -> tuple[str, ...]:
     """The ten of CoNLL-U, and then any that files in CoNLL-U Plus have of their own."""
-    own = (name for file in files for name in conll.columns_of(file))
-    return tuple(dict.fromkeys([*conll.STANDARD, *own]))
+    names = (name for file in files for name in conll.columns_of(file))
+    return tuple(dict.fromkeys([*conll.STANDARD, *names]))
 
 
 def declaration(columns: tuple[str, ...]) -> str:
@@ -35,8 +35,8 @@ def sentence_ids(file: InputFile) -> Iterator[str]:
 
 def blocks(file: InputFile, columns: tuple[str, ...]) -> Iterator[Block]:
     """All that a file has, invisible characters too, with its rows laid out in these columns."""
-    own, split = conll.columns_of(file), conll.splitter(file)
-    places = [own.index(name) if name in own else -1 for name in columns]
+    present, split = conll.columns_of(file), conll.splitter(file)
+    places = [present.index(name) if name in present else -1 for name in columns]
     block, words, gap = Block(), 0, False
     for _, line in file.verbatim_lines():
         line = line.lstrip(BYTE_ORDER_MARK)
@@ -45,19 +45,22 @@ def blocks(file: InputFile, columns: tuple[str, ...]) -> Iterator[Block]:
             gap = True
             continue
         row, cells = None, split(seen)
-        if not conll.is_comment(seen, own) and len(cells) == len(own):
-            written = cells if seen == line or len(split(line)) != len(own) else split(line)
+        if not conll.is_comment(seen, present) and len(cells) == len(present):
+            written = cells if seen == line or len(split(line)) != len(present) else split(line)
             written.append(NO_TAG)
             row = [written[at] or NO_TAG for at in places]
-            row[ID] = cells[places[ID]] if "ID" in own else str(1 if gap else words + 1)
+            row[ID] = cells[places[ID]] if "ID" in present else str(1 if gap else words + 1)
         first = row[ID].partition("-")[0] if row else None
         if words and (first == "1" or (gap and first != str(words + 1))):
-            yield block
-            block, words = [], 0
+            end = len(block)
+            while not gap and isinstance(block[end - 1], str):  # they are the next sentence's
+                end -= 1
+            yield block[:end]
+            block, words = block[end:], 0
         if row:
             block.append(row)
             words += row[ID].isdecimal()
-        elif not conll.declared_columns(seen) or own == columns == conll.STANDARD:
+        elif not conll.declared_columns(seen) or present == columns == conll.STANDARD:
             block.append(line if line[0] == "#" else seen)
         gap = False
     if words:
@@ -88,7 +91,9 @@ def _joined(words: Sequence[str], written: str) -> list[bool]:
 def new_sentence(
     id: str, words: Sequence[str], about: Mapping[str, str], cells: Sequence[str], more: int = 0
 ) -> str:
-    """cells: each word's UPOS and XPOS. more: how many columns follow MISC.
+    """A sentence as CoNLL-U, given each word's UPOS and XPOS as `cells`.
+
+    `more` is how many columns follow MISC.
 
     `# text` must be the words and spaces alone. Where marks such as the Ethiopic wordspace stood
     between them, `# text_orig` has it as written.
@@ -99,7 +104,9 @@ def new_sentence(
         joined = _joined(
             [re.sub(r"\s", " ", w) if not w.isprintable() else w for w in words], written
         )
-        spaced = (word + " " * (not own) for word, own in zip(words, joined, strict=True))
+        spaced = (
+            word + " " * (not is_joined) for word, is_joined in zip(words, joined, strict=True)
+        )
         comments["text"] = text = "".join(spaced).rstrip(" ")
         if "".join(text.split()) != "".join(written.split()):
             comments["text_orig"] = written.rstrip()
@@ -109,7 +116,7 @@ def new_sentence(
     ends = [misc + "\t_" * more for misc in (NO_TAG, "SpaceAfter=No")]
     lines = [f"# {name} = {value}\n" for name, value in comments.items()]
     lines += [
-        f"{at}\t{word}\t_\t{tags}\t_\t_\t_\t_\t{ends[own]}\n"
-        for at, (word, tags, own) in enumerate(zip(words, cells, joined, strict=True), 1)
+        f"{at}\t{word}\t_\t{tags}\t_\t_\t_\t_\t{ends[is_joined]}\n"
+        for at, (word, tags, is_joined) in enumerate(zip(words, cells, joined, strict=True), 1)
     ]
     return "".join(lines) + "\n"

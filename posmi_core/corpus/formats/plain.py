@@ -7,8 +7,9 @@ import regex
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.reader import Reading, split_at_spaces
 from posmi_core.corpus.metadata import TEXT
-from posmi_core.corpus.segmenting import NO_SPACES, Segmenter, sample_of, scripts
-from posmi_core.corpus.splitting import FIRST_RULES, Splitting
+from posmi_core.corpus.segmenting import AnySegmenter, sample_of, scripts, segmenter_for
+from posmi_core.corpus.splitting import Splitting
+from posmi_core.corpus.text import AnnotatedSentence
 
 VERSE_RANGE = "<range>"
 """In a Bible with a verse to a line, this stands for a verse that is joined to the one above."""
@@ -30,13 +31,13 @@ def looks_tokenised(lines: Iterable[str], like: Splitting) -> bool:
 def _paragraphs(lines: list[str], like: Splitting) -> bool:
     """Whether the lines mostly have several sentences, by their script's own marks."""
     within = sum(len(scripts.STOP_APART.findall(line)) for line in lines if not line.isascii())
-    return like.rules != FIRST_RULES and 2 * within > sum(map(bool, lines))
+    return like.version.knows_scripts and 2 * within > sum(map(bool, lines))
 
 
 def has_unspaced_words(lines: Iterable[str], like: Splitting) -> bool:
     """Whether what stands between spaces is mostly several words. A list of words is not so."""
     sample = sample_of(line[:1_000] for line in lines)[:50_000].strip()
-    if like.rules == FIRST_RULES or sample.isascii():
+    if not like.version.knows_scripts or sample.isascii():
         return False
     if 4 * len(OWN_SPACES.findall(sample)) > len(sample.split()):
         return True
@@ -53,8 +54,8 @@ def _lines(file: InputFile, whole: bool = True) -> Iterator[str]:
     return ("" if line.strip() == VERSE_RANGE else line for _, line in file.lines(whole))
 
 
-def segmenter_of(file: InputFile) -> Segmenter:
-    return Segmenter(_lines(file, whole=False), file.like)
+def segmenter_of(file: InputFile) -> AnySegmenter:
+    return segmenter_for(_lines(file, whole=False), file.like)
 
 
 def read_tokenised(file: InputFile, tag_column: str | None) -> Reading:
@@ -63,7 +64,7 @@ def read_tokenised(file: InputFile, tag_column: str | None) -> Reading:
     note = "Read without tags: a sentence to a line, and words split at spaces."
     return Reading(
         ((words, [""] * len(words)) for words in lines),
-        notes=(note, *[NO_SPACES] * segmenter.lacks_spaces),
+        notes=(note, *[scripts.NO_SPACES] * segmenter.lacks_spaces),
     )
 
 
@@ -74,7 +75,7 @@ def read_text(file: InputFile, tag_column: str | None, by_line: bool) -> Reading
     notes = (f"Read without tags: posmi split {what}.", *segmenter.word_notes)
     split = ((segmenter.words(text), text) for text in written)
     return Reading(
-        ((words, [""] * len(words), {TEXT: text}) for words, text in split),
+        (AnnotatedSentence(words, [""] * len(words), {TEXT: text}) for words, text in split),
         notes=notes if by_line else notes + segmenter.sentence_notes,
         splitting=segmenter.splitting,
     )

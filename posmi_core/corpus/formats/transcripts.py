@@ -18,7 +18,7 @@ from posmi_core.corpus.formats.interlinear import (
 from posmi_core.corpus.formats.interlinear import is_word as is_word
 from posmi_core.corpus.formats.reader import Reading
 from posmi_core.corpus.metadata import REFERENCE, TEXT
-from posmi_core.corpus.segmenting import Segmenter, sample_of
+from posmi_core.corpus.segmenting import sample_of, segmenter_for
 from posmi_core.corpus.splitting import Splitting
 from posmi_core.corpus.text import AnnotatedSentence
 
@@ -31,7 +31,7 @@ EDGE = regex.compile(r"(?<![\w])(['’])\w|\w(['’])(?!\w)")
 QUOTATION = regex.compile(r"(?<!\w)['`‘’]\w.{0,400}?[^\w\s]['’](?!\w)|[`‘]")
 
 
-EDGE_PUNCTUATION = '.,;:!?"“”«»'
+PUNCTUATION = ".,;:!?\"“”«»`‘’'"
 
 
 @dataclass(slots=True)
@@ -53,11 +53,11 @@ class Divider:
 
     def __init__(self, lines: Iterable[str], like: Splitting, of_morphemes: bool = False) -> None:
         """With `of_morphemes`, the words are from a tier of morphemes, and split at its breaks."""
-        self.at_breaks = of_morphemes and like.splits_morphemes
+        self.at_breaks = of_morphemes and like.version.splits_morphemes
         sample = sample_of(lines)
         self.letters = "" if like.abbreviations is not None else _letters(sample)
         self.letters = "".join(c for c in self.letters if c not in like.word_characters)
-        self.segmenter = Segmenter(
+        self.segmenter = segmenter_for(
             [sample],
             like._replace(
                 word_characters=like.word_characters + self.letters,
@@ -133,11 +133,11 @@ class Transcript(Generic[P]):
         by_word = self.divider(utterance)
         tokens = [token for word in by_word for token in word]
 
-        def by_token(values: Sequence[str], trimmed: str = "") -> list[str]:
+        def by_token(values: Sequence[str]) -> list[str]:
             if not any(values):
                 return []
             pairs = zip(by_word, values, strict=True)
-            return [each for word, value in pairs for each in self._shared(word, value, trimmed)]
+            return [each for word, value in pairs for each in self._shared(word, value)]
 
         about = {REFERENCE: utterance.reference}
         if not (utterance.divided or self.divider.at_breaks):
@@ -147,25 +147,42 @@ class Transcript(Generic[P]):
             by_token(utterance.tags) or [""] * len(tokens),
             about,
             utterance.translations,
-            by_token(utterance.glosses, EDGE_PUNCTUATION),
-            by_token(utterance.morphemes, EDGE_PUNCTUATION),
+            by_token(_trimmed(utterance.glosses, by_word)),
+            by_token(_trimmed(utterance.morphemes, by_word)),
         )
 
-    def _shared(self, tokens: Sequence[str], value: str, trimmed: str) -> list[str]:
+    def _shared(self, tokens: Sequence[str], value: str) -> list[str]:
         """A word's tag, gloss or morphemes for each of its tokens. Its punctuation gets none.
 
         A word that is several words gives them nothing, and a word that is several morphemes gives
-        each its part. `trimmed` is the punctuation that the value may repeat from the word.
+        each its part.
         """
         if len(tokens) == 1:
             return [value]
-        value = value.strip(trimmed)
         are_words = [is_word(token) is not None for token in tokens]
         parts = split_at_breaks(value) if self.divider.at_breaks and sum(are_words) > 1 else [value]
         if len(parts) != sum(are_words):
             return [""] * len(tokens)
         rest = iter(parts)
         return [next(rest) if is_a_word else "" for is_a_word in are_words]
+
+
+def _trimmed(values: Sequence[str], by_word: Sequence[Sequence[str]]) -> Sequence[str]:
+    """Each word's gloss or morphemes, without the punctuation that they repeat from the text."""
+    if not any(values):
+        return ()
+    return [
+        value if value.isalnum() else _without_punctuation(value, tokens)
+        for value, tokens in zip(values, by_word, strict=True)
+    ]
+
+
+def _without_punctuation(value: str, tokens: Sequence[str]) -> str:
+    """Trim a value. Marks that are in the word stay, and so do brackets that pair: `you(pl)`."""
+    if not (word := "".join(filter(is_word, tokens))):
+        return ""
+    unpaired = (pair for pair in ("()", "[]") if value.count(pair[0]) != value.count(pair[1]))
+    return value.strip("".join(c for c in chain(PUNCTUATION, *unpaired) if c not in word))
 
 
 def transcript_of(
@@ -189,7 +206,7 @@ def as_written(
     utterances: Iterator[Utterance[P]], sample: list[str], file: InputFile, notes: list[str]
 ) -> Reading:
     """For text in an ordinary spelling, whose words are split as those of raw text are."""
-    segmenter = Segmenter(sample, file.like)
+    segmenter = segmenter_for(sample, file.like)
 
     def sentence(utterance: Utterance[P]) -> AnnotatedSentence:
         words = segmenter.words(text := " ".join(utterance.words) + " ")

@@ -5,20 +5,22 @@ splits any text differently needs a new version, and the old ones stay.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from posmi_core.corpus.invisible import ZERO_WIDTH_SPACE, clean_text
 from posmi_core.corpus.segmenting import scripts
 from posmi_core.corpus.segmenting.abbreviations import Usage
-from posmi_core.corpus.segmenting.sentences import Sentences, unicode_sentences_of
-from posmi_core.corpus.segmenting.words import UnicodeWords, Words
-from posmi_core.corpus.splitting import FIRST_RULES, Splitting
+from posmi_core.corpus.segmenting.apostrophes import apostrophes_as_letters
+from posmi_core.corpus.segmenting.first_rules import FirstSegmenter
+from posmi_core.corpus.segmenting.scripts import NO_SPACES
+from posmi_core.corpus.segmenting.sentences import Sentences
+from posmi_core.corpus.segmenting.words import Words
+from posmi_core.corpus.splitting import Splitting
 
 SAMPLE = 2**19  # characters
 OTHER_SPACES = re.compile(f"[{ZERO_WIDTH_SPACE}\v\f\x85\u2028\u2029\u3000]")
 
-NO_SPACES = "The text seems to be written without spaces."
 BY_DICTIONARY = (
     "The text is written without spaces, so ICU's dictionaries found the words. They know Chinese, "
     "Japanese, Thai, Lao, Khmer and Burmese. For another language, or for words as you would "
@@ -34,10 +36,11 @@ WARNINGS = {
     BY_DICTIONARY: BY_DICTIONARY,
     BY_SYLLABLE: BY_SYLLABLE,
 }
-"""For each note on a reading that calls for one."""
+"""The warning that goes with a note on how a file was split, by that note."""
 
 
 def sample_of(lines: Iterable[str]) -> str:
+    """The start of a text, from its first line that is not blank."""
     taken, size = list[str](), 0
     for line in lines:
         if taken or line.strip():
@@ -48,14 +51,14 @@ def sample_of(lines: Iterable[str]) -> str:
 
 
 class Segmenter:
+    """Splits a text into sentences and words, in the way that its start shows to suit it."""
+
     def __init__(self, lines: Iterable[str], like: Splitting) -> None:
-        """lines: the start of the text. like: what is settled; the rest is judged by the lines."""
-        self._first, sample = like.rules == FIRST_RULES, sample_of(lines)
-        self._sample = sample if self._first else clean_text(sample)
-        self._opening = "\n".join(s[:1_000].strip() for s in self._sample.split("\n", 200)[:200])
-        self._usage, self._like = Usage(self._sample), like
-        judge = scripts.lacked_spaces if self._first else scripts.lacks_spaces
-        self._unspaced = judge(self._opening)
+        """What `like` has settled is kept, and the rest is judged by the first `lines`."""
+        self._sample, self._like = clean_text(sample_of(lines)), like
+        self._opening = scripts.opening_of(self._sample)
+        self._usage = Usage(self._sample)
+        self._unspaced = scripts.lacks_spaces(self._opening)
 
     @property
     def lacks_spaces(self) -> bool:
@@ -63,41 +66,47 @@ class Segmenter:
         return self._unspaced and scripts.mostly_unspaced_script(self._opening)
 
     @cached_property
-    def splitting(self) -> Splitting:
-        """With which other text is split as this is."""
+    def _new_letters(self) -> str:
+        """The apostrophes that this text uses as letters, unless that was settled by another."""
         like = self._like
-        if self._first:
-            return like
+        if like.abbreviations is not None or not like.version.knows_typed_marks:
+            return ""
+        found = apostrophes_as_letters(self._sample)
+        return "".join(mark for mark in found if mark not in like.word_characters)
+
+    @cached_property
+    def splitting(self) -> Splitting:
+        """All that is needed to split other text as this text is split."""
+        like = self._like
         learned = self._usage.abbreviations() if like.abbreviations is None else like.abbreviations
-        return like._replace(unspaced=like.unspaced or self._unspaced, abbreviations=learned)
+        return like._replace(
+            word_characters=like.word_characters + self._new_letters,
+            unspaced=like.unspaced or self._unspaced,
+            abbreviations=learned,
+        )
 
     @cached_property
     def words(self) -> Callable[[str], list[str]]:
-        """Splits a sentence."""
-        if self._first:
-            return UnicodeWords(self._like.word_characters, spaced=not self._unspaced)
+        """Splits a sentence into its words."""
         return Words(self.splitting)
 
     @cached_property
-    def _sentences(self) -> Sentences:
+    def sentences(self) -> Sentences:
+        """Splits lines into sentences."""
         return Sentences(self.splitting, self._sample, self._usage)
-
-    def sentences(self, lines: Iterable[str]) -> Iterator[str]:
-        return unicode_sentences_of(lines) if self._first else self._sentences(lines)
 
     def at_spaces(self, line: str) -> list[str]:
         """Splits a sentence that is tokenised. No-break spaces stay inside their words."""
-        line = line if self._first else OTHER_SPACES.sub(" ", line)
-        return list(filter(None, line.replace("\t", " ").split(" ")))
+        return list(filter(None, OTHER_SPACES.sub(" ", line).replace("\t", " ").split(" ")))
 
     @property
     def word_notes(self) -> tuple[str, ...]:
         """What a user should know of how `words` splits."""
-        if self._first:
-            return (NO_SPACES,) * self._unspaced
         notes = []
         if self.lacks_spaces:
             notes.append(BY_SYLLABLE if scripts.TSHEG[0] in self._opening else BY_DICTIONARY)
+        if self._new_letters:
+            notes.append(f"Taken for letters: {' '.join(self._new_letters)}")
         if learned := self.splitting.abbreviations:
             listed = " ".join(f"{word}." for word in learned[:12]) + " …" * (len(learned) > 12)
             notes.append(f"Taken for abbreviations: {listed}")
@@ -105,5 +114,16 @@ class Segmenter:
 
     @property
     def sentence_notes(self) -> tuple[str, ...]:
-        by_line = not self._first and self._sentences.ends_at_lines
+        """What a user should know of how `sentences` splits."""
+        by_line = self.sentences.ends_at_lines
         return ("The lines are not wrapped, so the end of a line ends a sentence.",) * by_line
+
+
+AnySegmenter = Segmenter | FirstSegmenter
+
+
+def segmenter_for(lines: Iterable[str], like: Splitting) -> AnySegmenter:
+    """A segmenter for a text that begins with `lines`, by the version of the rules in `like`."""
+    if like.version.knows_scripts:
+        return Segmenter(lines, like)
+    return FirstSegmenter(sample_of(lines), like)

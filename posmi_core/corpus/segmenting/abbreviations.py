@@ -25,6 +25,8 @@ _INITIALS = regex.compile(r"(?:\p{L}\p{M}*\.)+\p{L}\p{M}*")
 _INITIAL = regex.compile(r"(?!I$)\p{Lu}\p{M}*")
 _NEXT = regex.compile(r"""\s*+[\p{Pi}\p{Ps}"']?(\w*)""")
 _STOP = regex.compile(r"""[\p{Sentence_Terminal}\p{Pi}\p{Pf}\p{Ps}:"'\n]""")
+_SENTENCE_GAP = regex.compile(r"[.!?\n](?:(?<=\n)\s*\n|(?<=(\w{1,7}+)(?<!\.\w+)[.!?])\s)")
+"""An empty line, or a stop after a word, whose end is its first group."""
 _WORD = re.compile(r"(\W*)(\w+)")
 
 
@@ -32,11 +34,11 @@ def is_abbreviation(stop: regex.Match[str], learned: Collection[str]) -> bool:
     """Whether a full stop that `DOTTED` found is a part of its word."""
     if (word := stop[1]) in BEFORE_NUMBERS and word_after(stop.string, stop.end())[:1].isdigit():
         return True
-    return word in KNOWN or word in learned or _INITIALS.fullmatch(word) is not None
+    return word in KNOWN or word in learned or ("." in word and bool(_INITIALS.fullmatch(word)))
 
 
 def is_initial(word: str) -> bool:
-    return _INITIAL.fullmatch(word) is not None
+    return not (word.isalpha() and len(word) > 1) and _INITIAL.fullmatch(word) is not None
 
 
 def word_after(text: str, position: int) -> str:
@@ -52,19 +54,18 @@ class Usage:
 
     @cached_property
     def capitalised(self) -> bool:
-        """Unless most sentences begin with a small letter."""
+        """Whether at least half of the sentences begin with a capital."""
         sample = self._sample
-        starts = regex.finditer(r"^|\n\s*\n|(?<=(\w{1,7}+)(?<!\.\w+))[.!?]\s", sample)
-        firsts = [
+        firsts = [word_after(sample, 0)[:1]] + [
             word_after(sample, start.end())[:1]
-            for start in starts
+            for start in _SENTENCE_GAP.finditer(sample)
             if not (start[1] and (start[1] in KNOWN or is_initial(start[1])))
         ]
         return sum(map(str.isupper, firsts)) >= sum(map(str.islower, firsts))
 
     @cached_property
     def _counts(self) -> tuple[Counter[str], Counter[str]]:
-        """Of words where a sentence surely goes on, and where one seems to begin."""
+        """How often each word stands inside a sentence, and where one seems to begin."""
         inner, first, last = Counter[str](), Counter[str](), "\n"
         for gap, word in _WORD.findall("\n\n" + self._sample):
             if gap == " " or not _STOP.search(gap):
@@ -102,7 +103,7 @@ class Usage:
                     sample.startswith((",", ";"), stop.end())
                     or after[:1].islower()
                     or after[:1].isdigit()
-                    or (after[:1].isupper() and not self.begins_sentences(after) and word.istitle())
+                    or (after[:1].isupper() and word.istitle() and not self.begins_sentences(after))
                 )
         likely = [
             word
@@ -113,7 +114,7 @@ class Usage:
         return tuple(sorted(word for word in likely if dotted[word] >= 0.9 * totals[word]))
 
     def ends_sentence(self, word: str, after: str) -> bool:
-        """Whether the full stop of an abbreviation or an initial does that too."""
+        """Whether the full stop of an abbreviation or an initial also ends its sentence."""
         if word in LEADING or not after[:1].isupper():
             return False
         return self.begins_sentences(after) if word[0].isupper() else not self.is_name(after)

@@ -1,5 +1,7 @@
 """Addresses of web pages and of e-mail, each of which is one word."""
 
+from collections.abc import Iterator
+
 import regex
 
 from posmi_core.corpus.segmenting.scripts import UNSPACED
@@ -17,4 +19,17 @@ ADDRESS = regex.compile(
       | (?<![.\-'’]) {_DOMAIN} (?! [\-'’.]?{_LETTER} ) (?: (?=/|:\d|\?\w+=) {_PATH} )?
     )"""
 )
-may_hold_address = regex.compile(r"@|://|mailto:|\.\w").search
+_SIGN = regex.compile(r"\.\w")  # beside @, :// and mailto:
+
+
+def address_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where the addresses are. The search is slow, so it only looks around the signs of one."""
+    if "@" in text or "://" in text or "mailto:" in text:
+        yield from (address.span() for address in ADDRESS.finditer(text))
+        return
+    end = 0
+    while sign := _SIGN.search(text, end):
+        start = text.rfind(" ", end, sign.start()) + 1
+        end = found if (found := text.find(" ", sign.end())) >= 0 else len(text)
+        for address in ADDRESS.finditer(text[start:end]):
+            yield start + address.start(), start + address.end()

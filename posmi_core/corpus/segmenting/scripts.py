@@ -2,6 +2,8 @@
 
 import regex
 
+NO_SPACES = "The text seems to be written without spaces."
+
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}ー]"
 TSHEG = "་༌"  # which ends a Tibetan syllable
 TIBETAN = rf"[\u0f40-\u0fbc{TSHEG}]"
@@ -65,15 +67,13 @@ def lacks_spaces(sample: str) -> bool:
     return has_long_runs(sample) or (5 * sum(gaps) < len(gaps) and mostly_unspaced_script(sample))
 
 
-def lacked_spaces(sample: str) -> bool:
-    """The same, by the first version of the rules."""
-    runs = regex.findall(f"{UNSPACED}+", sample)
-    long = sum(len(run) for run in runs if len(run) > LONGEST_WORD)
-    return 4 * long > len(sample) or (4 * sum(map(len, runs)) > len(sample) and " " not in sample)
+def opening_of(sample: str) -> str:
+    """The start of each of a text's first lines, by which its spacing is judged."""
+    return "\n".join(line[:1_000].strip() for line in sample.split("\n", 200)[:200])
 
 
 def with_spaces(text: str) -> str:
-    """Between the words that ICU's dictionaries find, and between Tibetan syllables."""
+    """Put spaces between the words that ICU's dictionaries find, and Tibetan syllables."""
     from icu4py.breakers import WordBreaker
 
     spaced = RUN.sub(lambda run: f" {' '.join(WordBreaker(run[0], 'und'))} ", text)

@@ -4,6 +4,7 @@ The rules are applied to a copy of the text, in which each mark that they would 
 by one that they judge rightly.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
@@ -20,24 +21,26 @@ from posmi_core.corpus.segmenting.abbreviations import (
     is_initial,
     word_after,
 )
-from posmi_core.corpus.segmenting.addresses import ADDRESS, may_hold_address
+from posmi_core.corpus.segmenting.addresses import address_spans
 from posmi_core.corpus.splitting import Splitting
 
 LONG_PARAGRAPH = 2**16
-LETTER, STOP, NO_STOP, BREAK = "A", "!", "_", "\n"  # in the copy
+LETTER, STOP, NO_STOP, BREAK, CLOSER = "A", "!", "_", "\n", ")"  # in the copy
 NARROWEST = 40  # characters, to which a text is taken to be wrapped on no other evidence
 
 CLOSED = regex.compile(rf"(?r)[\p{{Sentence_Terminal}}…](?:\s?{scripts.CLOSERS}){{0,4}}\s*\Z")
 STOPS = regex.compile(r"\p{Sentence_Terminal}+")
 LONE_STOP = regex.compile(rf"(?<!\.)\.(?={scripts.CLOSERS}{{0,4}}\s)")
 QUOTED_STOP = regex.compile(rf"[!?](?=[!?]{{0,4}}{scripts.CLOSERS}{{1,4}} \p{{Ll}})")
-ITEM_NUMBER = regex.compile(r"(?<=^\s{0,9}\d{1,3})\.(?= )")
+ITEM_NUMBER = regex.compile(r"\s{0,9}\d{1,3}\.(?= )")
 OPENING = regex.compile(r"(?<=[。！？][”’」』]?)[“‘\p{Ps}]")
+TYPED_CLOSERS = regex.compile(rf"(?<=\p{{Sentence_Terminal}}{scripts.CLOSERS}{{0,3}})(?:>| >>)+")
+ONE_SENTENCE = re.compile(r"[ \"-\-/->@-~]*+[.!?]? ?")  # in ASCII, with no stop but at its end
 UNSPACED = regex.compile(rf"{scripts.UNSPACED}|{scripts.TIBETAN}|[，。、]")
 
 
 def unicode_split(paragraph: str, masked: str | None = None) -> list[str]:
-    """The library leaves out sentences of punctuation alone. Here they join a neighbour."""
+    """A paragraph's sentences, found in its masked copy. Lone punctuation joins a neighbour."""
     masked, starts, end = masked or paragraph, [], 0
     for sentence in unicode_sentences(masked):
         starts.append(masked.index(sentence, end))
@@ -61,20 +64,16 @@ def in_paragraphs(pieces: Iterable[str], split: Callable[[str], list[str]]) -> I
     yield from split("".join(parts)) if parts else ()
 
 
-def unicode_sentences_of(lines: Iterable[str]) -> Iterator[str]:
-    """The first version of the rules: an empty line ends a sentence, and other ends are spaces."""
-    return in_paragraphs((line + " " for line in lines), unicode_split)
-
-
 def _as(character: str) -> Callable[[regex.Match[str]], str]:
     return lambda found: character * len(found[0])
 
 
 class Sentences:
-    """How a text's lines and capitals are meant is judged by a sample of it."""
+    """Splits lines into sentences. A sample shows how the text uses line ends and capitals."""
 
     def __init__(self, splitting: Splitting, sample: str, usage: Usage) -> None:
         self._usage, self._unspaced = usage, splitting.unspaced
+        self._typed_quotes = splitting.version.knows_typed_marks
         self._abbreviations = frozenset(splitting.abbreviations or ())
         letters = "".join(regex.escape(c) for c in splitting.word_characters if STOPS.match(c))
         self._in_words = regex.compile(rf"[{letters}](?=\w)") if letters else None
@@ -107,17 +106,22 @@ class Sentences:
         """Whether a sentence may run from one line into the next."""
         if self.wrapped or line.endswith(SOFT_HYPHEN):
             return True
-        if CLOSED.search(self._own_stops(end := line[-40:].rstrip())):
+        end = line[-40:].rstrip()
+        is_plainly_closed = end.isascii() and end.endswith((".", "!", "?"))
+        if is_plainly_closed or CLOSED.search(self._with_known_stops(end)):
             return end.rpartition(" ")[2].removesuffix(".") in LEADING
         first = word_after(after, 0)[:1]
         begun = self._usage.capitalised or end.endswith(",")
         return self._punctuated and begun and (first.islower() or first.isdigit())
 
     def __call__(self, lines: Iterable[str]) -> Iterator[str]:
-        """Each has the space that follows it, if one does."""
-        return in_paragraphs(
-            self._pieces(lines), lambda text: unicode_split(text, self._mask(text))
-        )
+        """The sentences of these lines, each with the space that follows it, if one does."""
+        return in_paragraphs(self._pieces(lines), self._split)
+
+    def _split(self, paragraph: str) -> list[str]:
+        if ONE_SENTENCE.fullmatch(paragraph):
+            return [paragraph]
+        return unicode_split(paragraph, self._mask(paragraph))
 
     def _pieces(self, lines: Iterable[str]) -> Iterator[str]:
         last = ""
@@ -135,7 +139,10 @@ class Sentences:
             last = line
         yield clean_text(last) + " "
 
-    def _own_stops(self, text: str) -> str:
+    def _with_known_stops(self, text: str) -> str:
+        """The text, with marks that Unicode's rules know in place of those that they misjudge."""
+        if self._typed_quotes and ">" in text:
+            text = TYPED_CLOSERS.sub(_as(CLOSER), text)
         if text.isascii():
             return text
         text = scripts.OWN_STOPS.sub(_as(STOP), text.replace(ZERO_WIDTH_SPACE, " "))
@@ -143,7 +150,12 @@ class Sentences:
         return scripts.UNWRITTEN_SHAD.sub(BREAK, text) if self._unspaced else text
 
     def _mask(self, text: str) -> str:
-        masked = ADDRESS.sub(_as(LETTER), text) if may_hold_address(text) else text
+        """A copy of the same length, whose stops are those that end sentences."""
+        parts, done = list[str](), 0
+        for start, end in address_spans(text):
+            parts += [text[done:start], LETTER * (end - start)]
+            done = end
+        masked = "".join(parts) + text[done:]
         if self._in_words:
             masked = self._in_words.sub(NO_STOP, masked)
         parts, done = [], 0
@@ -154,7 +166,10 @@ class Sentences:
                 parts += [masked[done : stop.start(1)], word.replace(".", NO_STOP)]
                 parts.append(STOP if ends else NO_STOP)
                 done = stop.end()
-        masked = self._own_stops(ITEM_NUMBER.sub(NO_STOP, "".join(parts) + masked[done:], 1))
+        masked = "".join(parts) + masked[done:]
+        if item := ITEM_NUMBER.match(masked):
+            masked = item[0][:-1] + NO_STOP + masked[item.end() :]
+        masked = self._with_known_stops(masked)
         if self._usage.capitalised:
-            return QUOTED_STOP.sub(NO_STOP, masked)
+            return QUOTED_STOP.sub(NO_STOP, masked) if "!" in masked or "?" in masked else masked
         return LONE_STOP.sub(STOP, masked)

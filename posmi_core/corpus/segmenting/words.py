@@ -1,15 +1,22 @@
 """Words by Unicode's rules (UAX #29), and what posmi adds to them."""
 
-from collections.abc import Iterator
-from itertools import accumulate, pairwise
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, chain, pairwise
 
 import regex
 from unicode_segmentation_rs import split_word_bounds
 
 from posmi_core.corpus.invisible import ZERO_WIDTH_SPACE, clean_text
 from posmi_core.corpus.segmenting import scripts
-from posmi_core.corpus.segmenting.abbreviations import DOTTED, is_abbreviation, is_initial
-from posmi_core.corpus.segmenting.addresses import ADDRESS, may_hold_address
+from posmi_core.corpus.segmenting.abbreviations import (
+    BEFORE_NUMBERS,
+    DOTTED,
+    KNOWN,
+    is_abbreviation,
+    is_initial,
+)
+from posmi_core.corpus.segmenting.addresses import address_spans
 from posmi_core.corpus.splitting import Splitting
 
 INSIDE = r"(?<=\w)['’\-‐‑־](?=\w)"
@@ -18,11 +25,16 @@ DOUBLE_MARKS = regex.compile(f"({scripts.ETHIOPIC_STOP}|፡-)")
 LAST_TSHEG = regex.compile(rf"[{scripts.TSHEG}]++(?![\u0f40-\u0fbc])")
 INVISIBLE = regex.compile(r"[\s\p{Cc}\p{Cf}]*")
 WORD_TO_COME = regex.compile(r"\W{0,9}\w")
+TYPED_QUOTES = regex.compile("<<|>>(?!>)")
+SPANS_SPACES = re.compile("[\u0f00-\u0fff\u1200-\u139f\u2d80-\u2dde\uab01-\uab2e]")
+"""Tibetan and Ethiopic, whose marks are judged together with what stands beyond a space."""
+MOST_REMEMBERED = 2**18  # chunks
+IN_CONTEXT = ""  # in place of the words of a chunk that cannot be split by itself
 JOINER = "_"  # the rules never break between it and a letter or digit
 
 
 class UnicodeWords:
-    """The first version of the rules.
+    """Splits words by Unicode's rules, with a few changes.
 
     Apostrophes and hyphens between letters stay inside a word, as do any extra word characters.
     A row of full stops is one token. A script without spaces is split only at spaces, or else
@@ -52,8 +64,21 @@ class UnicodeWords:
         ]
 
 
+class _Remembered(dict[str, Sequence[str]]):
+    """A function's results. A lookup is quicker than `lru_cache`'s, which keeps an order."""
+
+    def __init__(self, split: Callable[[str], Sequence[str]]) -> None:
+        self._split = split
+
+    def __missing__(self, chunk: str) -> Sequence[str]:
+        if len(self) > MOST_REMEMBERED:
+            self.clear()
+        self[chunk] = words = self._split(chunk)
+        return words
+
+
 class Words:
-    """Addresses and abbreviations stay whole, and each script has its own way between words."""
+    """Splits a sentence into words. Addresses and abbreviations stay whole."""
 
     def __init__(self, splitting: Splitting) -> None:
         self._extra = extra = splitting.word_characters
@@ -61,9 +86,37 @@ class Words:
         self._tibetan = UnicodeWords(extra + scripts.TSHEG, spaced=True)
         self._unspaced = splitting.unspaced
         self._abbreviations = frozenset(splitting.abbreviations or ())
+        self._may_take_stop = self._abbreviations | KNOWN | BEFORE_NUMBERS
+        self._typed_quotes = splitting.version.knows_typed_marks and not {"<", ">"} & set(extra)
+        self._chunks = _Remembered(self._chunk)
 
     def __call__(self, sentence: str) -> list[str]:
-        sentence, words, done = clean_text(sentence), [], 0
+        """Most chunks between spaces recur, so each is split once and remembered."""
+        if not sentence.isascii():
+            sentence = clean_text(sentence)
+            if self._unspaced or SPANS_SPACES.search(sentence):
+                return self._split(sentence)
+        words = list(chain.from_iterable(map(self._chunks.__getitem__, sentence.split(" "))))
+        return self._split(sentence) if IN_CONTEXT in words else words
+
+    def _chunk(self, chunk: str) -> Sequence[str]:
+        """The words of what stands between two spaces, unless they depend on what follows."""
+        if chunk.isascii():
+            if chunk.isalnum():
+                return (chunk,)
+            if chunk[:-1].isalpha() and chunk[-1] not in self._extra:
+                word, mark = chunk[:-1], chunk[-1]
+                may_take_stop = len(word) == 1 or word in self._may_take_stop
+                if mark in ",;:?!" or (mark == "." and not may_take_stop):
+                    return word, mark
+        if "." in chunk and any(
+            stop[1] in BEFORE_NUMBERS or is_initial(stop[1]) for stop in DOTTED.finditer(chunk)
+        ):
+            return (IN_CONTEXT,)
+        return self._split(chunk)
+
+    def _split(self, sentence: str) -> list[str]:
+        words, done = list[str](), 0
         for start, stop in sorted(self._wholes(sentence)):
             if start >= done:
                 words += [*self._between(sentence[done:start]), sentence[start:stop]]
@@ -71,8 +124,10 @@ class Words:
         return words + self._between(sentence[done:])
 
     def _wholes(self, sentence: str) -> Iterator[tuple[int, int]]:
-        if may_hold_address(sentence):
-            yield from (address.span() for address in ADDRESS.finditer(sentence))
+        """The spans that are one word each, though Unicode's rules would cut them."""
+        if self._typed_quotes and ("<<" in sentence or ">>" in sentence):
+            yield from (quote.span() for quote in TYPED_QUOTES.finditer(sentence))
+        yield from address_spans(sentence)
         if not sentence.isascii():
             yield from (word.span() for word in scripts.GREEK_WHOLES.finditer(sentence))
         for stop in DOTTED.finditer(sentence):
@@ -82,6 +137,7 @@ class Words:
                 yield stop.start(1), stop.end()
 
     def _between(self, text: str) -> list[str]:
+        """The words of a stretch that has none of those spans, by the rules of its script."""
         if text.isascii():
             return self._plain(text)
         text = text.replace(ZERO_WIDTH_SPACE, " ")

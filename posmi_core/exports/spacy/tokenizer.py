@@ -11,9 +11,9 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 
 from posmi_core.corpus.invisible import ZERO_WIDTH_SPACE
-from posmi_core.corpus.segmenting import Segmenter, scripts
+from posmi_core.corpus.segmenting import scripts, segmenter_for
 from posmi_core.corpus.segmenting.abbreviations import KNOWN
-from posmi_core.corpus.splitting import FIRST_RULES, Splitting
+from posmi_core.corpus.splitting import Splitting
 from posmi_core.corpus.text import Text
 
 ADDRESS = re.compile(r"(?i)(?:[a-z]{2,12}://|www\.|mailto:)\S*[\w/]$|\w[\w.+%'-]*@[\w.-]*\w$")
@@ -29,17 +29,17 @@ def _marks() -> str:
     parts = []
     for is_mark, run in groupby(codes, lambda code: unicodedata.category(chr(code))[0] in "PS"):
         if is_mark:
-            own = list(run)
-            parts.append(f"{re.escape(chr(own[0]))}-{re.escape(chr(own[-1]))}")
+            span = list(run)
+            parts.append(f"{re.escape(chr(span[0]))}-{re.escape(chr(span[-1]))}")
     return f"[{''.join(parts)}]"
 
 
 def _unspaced_words(text: Text) -> list[str]:
     """Patterns for the longest of the text's words at a place, by its first letter."""
-    own = sorted(filter(scripts.RUN.fullmatch, text.words), key=lambda word: (word[0], -len(word)))
+    runs = sorted(filter(scripts.RUN.fullmatch, text.words), key=lambda word: (word[0], -len(word)))
     return [
         f"{first}(?:{'|'.join(word[1:] for word in words)})"
-        for first, words in groupby(own, itemgetter(0))
+        for first, words in groupby(runs, itemgetter(0))
     ]
 
 
@@ -51,18 +51,19 @@ def tokenizer_like(nlp: Language, splitting: Splitting, text: Text) -> Tokenizer
         rf"(?<=\d)[{BETWEEN_DIGITS}]\d",
         f"(?<={whole})[{re.escape(IN_A_WORD)}]{whole}",
     ]
-    first = splitting.rules == FIRST_RULES
-    apart = [r"\.{2,}", f"(?={mark})(?!{'|'.join(inside)}).", ZERO_WIDTH_SPACE]
+    version = splitting.version
+    repeated = r"\.{2,}" + "|<<|>>(?!>)" * version.knows_typed_marks
+    apart = [repeated, f"(?={mark})(?!{'|'.join(inside)}).", ZERO_WIDTH_SPACE]
     apart += _unspaced_words(text) if splitting.unspaced else []
     tokenizer = Tokenizer(
         nlp.vocab,
-        prefix_search=re.compile(rf"^(?:\.{{2,}}|{mark})").search,
-        suffix_search=re.compile(rf"(?:\.{{2,}}|{mark})$").search,
+        prefix_search=re.compile(rf"^(?:{repeated}|{mark})").search,
+        suffix_search=re.compile(rf"(?:{repeated}|{mark})$").search,
         infix_finditer=re.compile("|".join(apart)).finditer,
-        token_match=None if first else INITIALS.match,
-        url_match=None if first else ADDRESS.match,
+        token_match=INITIALS.match if version.knows_scripts else None,
+        url_match=ADDRESS.match if version.knows_scripts else None,
     )
-    split = Segmenter([], splitting).words
+    split = segmenter_for([], splitting).words
     dotted = [f"{word}." for word in sorted({*KNOWN, *(splitting.abbreviations or ())})]
     counts = dict.fromkeys(dotted, 0) | dict(zip(text.words, text.counts.tolist(), strict=True))
     cut = (w for w in counts if not w.isalnum() and len(w.split()) == 1 and len(tokenizer(w)) > 1)

@@ -1,0 +1,59 @@
+"""Whether a text writes a sound, such as a glottal stop, with an apostrophe at a word's edge."""
+
+from collections import Counter
+
+import regex
+
+from posmi_core.corpus.segmenting.scripts import UNSPACED
+
+APOSTROPHES = "'’‘"
+LONGEST_QUOTATION = 400  # characters
+RAREST = 1 / 1_000  # of the words. English possessives such as `dogs'` are rarer than this
+
+_LETTER = rf"[\p{{L}}\p{{M}}--{UNSPACED}]"
+_AT_AN_EDGE = regex.compile(
+    rf"""(?V1x) ['’‘`‚] (?<!['’‘`].) (?!['’‘`]) (?:
+        (?<!\w.) (?=(?P<opened>{_LETTER}++))
+      | (?<=(?P<closed>{_LETTER}{{1,40}}).) (?!\w)
+      | (?<=[^\w\s].) (?!\w)
+    )"""
+)
+
+
+def apostrophes_as_letters(sample: str) -> str:
+    """The apostrophes that belong to the words which they touch more often than they quote them.
+
+    A mark quotes if it pairs with another, unless its word recurs and never stands without it.
+    """
+    paired, unpaired = list[regex.Match[str]](), list[regex.Match[str]]()
+    opening = None
+    for mark in _AT_AN_EDGE.finditer(sample):
+        if mark["opened"]:
+            unpaired += [opening] if opening else []
+            opening = mark
+        elif opening and (not mark["closed"] or mark.start() - opening.end() < LONGEST_QUOTATION):
+            paired += [opening, mark] if mark["closed"] else [opening]
+            opening = None
+        elif mark["closed"]:
+            unpaired.append(mark)
+    unpaired += [opening] if opening else []
+    least = RAREST * sample.count(" ")
+    if len(paired) + len(unpaired) <= least:
+        return ""
+
+    words = Counter(regex.findall(f"(?V1){_LETTER}+", sample.lower()))
+    marked = Counter(map(_word, paired + unpaired))
+
+    def is_spelled_so(mark: regex.Match[str]) -> bool:
+        return marked[_word(mark)] >= max(2, words[_word(mark)])
+
+    letters, quotes = Counter[str](), Counter[str]()
+    for mark in paired:
+        (letters if is_spelled_so(mark) else quotes)[mark[0]] += 1
+    for mark in unpaired:  # a long quotation is opened again, with a capital, in each paragraph
+        letters[mark[0]] += is_spelled_so(mark) or not (mark["opened"] or "").istitle()
+    return "".join(c for c in APOSTROPHES if letters[c] > max(quotes[c], least))
+
+
+def _word(mark: regex.Match[str]) -> str:
+    return (mark["opened"] or mark["closed"]).lower()
