@@ -58,13 +58,13 @@ def clear_uploader(name: str) -> None:
 
 
 def format_input(key: str, titles: Mapping[str, str] | None = None) -> str | None:
-    """titles: by the formats' names, if they are not those of a corpus."""
+    """A choice of a corpus's formats, or of others whose `titles` are given by their names."""
     help = (
         "For text without tags: in raw text posmi finds the sentences and the words; with a "
         "sentence to a line, only the words; and tokenised text is split at its spaces alone."
     )
-    own = titles or {name: entry.title for name, entry in FORMATS.items()}
-    options: dict[str | None, str] = {None: AUTOMATIC} | dict(own)
+    titled = titles or {name: entry.title for name, entry in FORMATS.items()}
+    options: dict[str | None, str] = {None: AUTOMATIC} | dict(titled)
     return st.selectbox(
         "Format",
         options,

@@ -24,6 +24,7 @@ class Findings:
 
     tiers: dict[str, str] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
+    layer_tiers: dict[str, str] = field(default_factory=dict)  # if they are not the `tiers`
     problem: str | None = None
     choices: dict[str, str] = field(default_factory=dict)  # which the problem offers
 
@@ -32,6 +33,7 @@ class Findings:
         if sources := list(sources):
             self.tiers = {name: x for source in sources for name, x in source.tiers.items()}
             self.columns = {name: x for source in sources for name, x in source.columns.items()}
+            self.layer_tiers = {name: x for s in sources for name, x in s.layer_tiers.items()}
 
     def note_failure(self, error: Exception) -> None:
         self.problem, self.choices = describe(error), {}
@@ -65,7 +67,8 @@ def layout_inputs(key: str, found: Findings) -> tuple[Layout, str | None]:
         accept_new_options=True,
         placeholder=AUTOMATIC,
         help="The tiers, markers or writing system that hold the language's own text, in a file "
-        "from ELAN, Toolbox or FLEx. A name that you type may hold *, as in tx@*.",
+        "from ELAN, Toolbox or FLEx. A name that you type may hold *, as in tx@*. "
+        "A tier of morphemes is split at its breaks.",
         persist_state="session",
     )
 

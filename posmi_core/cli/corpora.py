@@ -10,7 +10,7 @@ from typer import Argument
 from posmi_core.cli import options as o
 from posmi_core.cli.output import print_fields, print_json, print_sentences
 from posmi_core.cli.reading import NO_FLAGS, ReadingFlags, reads_corpus
-from posmi_core.corpus.advice import advice
+from posmi_core.corpus.advice import advice, file_warnings
 from posmi_core.corpus.formats import FORMATS
 from posmi_core.corpus.formats.writers import write_corpus
 from posmi_core.corpus.languages import language_title
@@ -94,7 +94,8 @@ def _description(source: Source) -> list[str]:
 
 
 def warn(corpus: Corpus) -> None:
-    for warning in advice(corpus):
+    """Print the advice on a corpus. The warnings about its files came as they were read."""
+    for warning in advice(corpus)[len(file_warnings(corpus)) :]:
         print(warning, file=sys.stderr)
 
 

@@ -1,6 +1,7 @@
 """The flags of every command that reads a corpus."""
 
 import inspect
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import wraps
@@ -9,6 +10,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from posmi_core.cli.output import working
+from posmi_core.corpus.advice import file_warnings
 from posmi_core.corpus.formats import FORMATS
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.splitting import Splitting
@@ -57,13 +59,17 @@ class ReadingFlags:
     morpheme_tier: Annotated[str | None, _layer_tier("morphemes")] = None
 
     def given(self) -> dict[str, Any]:
-        """Those that differ from their defaults."""
+        """The flags that differ from their defaults, by their names in Python."""
         defaults = asdict(ReadingFlags())
         return {name: value for name, value in asdict(self).items() if value != defaults[name]}
 
     def read(self, files: Sequence[str], like: Splitting | None = None) -> Corpus:
+        """Read the files, and say on standard error what was left out of them."""
         with working("Reading"):
-            return read_corpus(*files, **self.given(), like=like)
+            corpus = read_corpus(*files, **self.given(), like=like)
+        for warning in file_warnings(corpus):
+            print(warning, file=sys.stderr)
+        return corpus
 
 
 NO_FLAGS = ReadingFlags()

@@ -6,16 +6,22 @@ from posmi_core.corpus.text import Corpus
 FEW_TOKENS, MANY_TAGS, MOST_WARNINGS = 10_000, 100, 10
 
 
+def file_warnings(corpus: Corpus) -> list[str]:
+    """What was left out of the files, or may have been misread in them."""
+    warnings = [f"{s.file}: {warning}" for s in corpus.sources for warning in s.warnings]
+    if (more := len(warnings) - MOST_WARNINGS) > 1:
+        warnings[MOST_WARNINGS:] = [f"There are {more:,} more warnings about the files."]
+    return warnings
+
+
 def splitting_warnings(corpus: Corpus) -> list[str]:
     """What the user should check about how the files were read and split."""
     notes = {note for source in corpus.sources for note in source.notes}
-    of_files = [f"{s.file}: {warning}" for s in corpus.sources for warning in s.warnings]
-    if (more := len(of_files) - MOST_WARNINGS) > 1:
-        of_files[MOST_WARNINGS:] = [f"There are {more:,} more warnings about the files."]
-    return of_files + [warning for note, warning in WARNINGS.items() if note in notes]
+    return file_warnings(corpus) + [warning for note, warning in WARNINGS.items() if note in notes]
 
 
 def advice(corpus: Corpus) -> list[str]:
+    """Every warning about a corpus that is to be trained on."""
     warnings = splitting_warnings(corpus)
     if len(corpus.text) < FEW_TOKENS:
         warnings.append(

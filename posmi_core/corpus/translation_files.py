@@ -16,7 +16,7 @@ from posmi_core.corpus.formats.plain import VERSE_RANGE
 from posmi_core.corpus.layers import Translation
 from posmi_core.corpus.metadata import REFERENCE, Strings
 from posmi_core.corpus.text import Corpus
-from posmi_core.support.errors import ReadError
+from posmi_core.support.errors import ReadError, counted
 
 VERSES = re.compile(r"(\w{3})[ .](\d{1,3})[ :.](\d{1,3})[a-z]?(?:\W(\d{1,3})[a-z]?)?")
 """A reference such as `MRK 1:2` or `MRK 1:2-3`."""
@@ -204,7 +204,7 @@ def _unequal(
     translated_sizes = np.array([len(line.split()) * (line != VERSE_RANGE) for line in translated])
     return file.error(
         _first_out_of_step(sizes, translated_sizes) + 1,
-        f"it has {len(translated):,} lines, but {text.file} has {text.count:,} "
+        f"it has {counted(len(translated), 'line')}, but {text.file} has {text.count:,} "
         f"{'lines' if text.by_line else 'sentences'}. Judging by their lengths, they go out "
         "of step about here. Each needs a line of translation, which may be empty.",
     )

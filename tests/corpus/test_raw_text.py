@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 import posmi_core as posmi
 from posmi_core.corpus.advice import advice
 from posmi_core.corpus.segmenting import segmenter_for, sentences
-from posmi_core.corpus.splitting import FIRST_RULES, RULES, Splitting
+from posmi_core.corpus.segmenting.words import Words
+from posmi_core.corpus.splitting import VERSIONS, Splitting
 from tests.helpers import as_tsv, read
 
 
@@ -34,6 +35,42 @@ def test_sentences_and_words_follow_unicodes_rules(text, expected):
     assert split(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Mira' tolu ke'sa nabu'. 'Ala lo.", "Mira'|tolu|ke'sa|nabu'|. / 'Ala|lo|."),
+        ("Mira’ ke, “Tolu’ nabu’.”", "Mira’|ke|,|“|Tolu’|nabu’|.|”"),
+        ("Ana ke, ‘Mira’ tolu’ lo nabu’.’", "Ana|ke|,|‘|Mira’|tolu’|lo|nabu’|.|’"),
+        ("So 'ala tolu' lo 'ala tolu' ke.", "So|'ala|tolu'|lo|'ala|tolu'|ke|."),
+        ("He said 'no' to ‘the end’.", "He|said|'|no|'|to|‘|the|end|’|."),
+        ("The dogs' bone, 'Go.'", "The|dogs|'|bone|,|'|Go|.|'"),
+        ("Ke, <<Tolu, <Lo.>>> Ana <<Lo!>> ke.", "Ke|,|<<|Tolu|,|<|Lo|.|>|>> / Ana|<<|Lo|!|>>|ke|."),
+        ("<< Tolu lo. >> Ana ke.", "<<|Tolu|lo|.|>> / Ana|ke|."),
+    ],
+)
+def test_glottal_stops_and_typed_quotes(text, expected):
+    assert split(text) == expected
+
+
+def test_new_text_is_split_as_its_model_was():
+    glottal, plain = read("Mira' tolu nabu'.").splitting, read("Mira tolu.").splitting
+    assert split("He said 'no'.", like=glottal) == "He|said|'no'|."
+    assert split("Mira' lo.", like=plain) == "Mira|'|lo|."
+    assert split("Mira' <<lo.>> Ke", like=Splitting(rules=2)) == "Mira|'|<|<|lo|. / >|>|Ke"
+
+
+PIECES = ["No", "Mr", "A", "I", "ab", "é", "5", "e.g", "a.org", "\u0301", "\u200d", "σ", "字", "\t"]
+
+
+@given(
+    st.lists(st.sampled_from([*PIECES, *"   ...,:?'-<>@/"]), max_size=14),
+    st.text("'.:", max_size=1),
+)
+def test_splitting_chunk_by_chunk_gives_the_words_of_the_whole_sentence(pieces, letters):
+    words = Words(Splitting(word_characters=letters, abbreviations=("ab",)))
+    assert words("".join(pieces)) == words._split("".join(pieces))
+
+
 def test_the_options():
     text = "ma' !kung. Next,\nline"
     assert split(text) == "ma'|! / kung|. / Next|,|line"
@@ -42,7 +79,7 @@ def test_the_options():
     assert split("'na a^b]", word_characters="^]'") == "'na|a^b]"
 
 
-@given(st.text("aB3 .!'-\n字ा“”@:/་።፡", max_size=60), st.sampled_from([FIRST_RULES, RULES]))
+@given(st.text("aB3 .!'-\n字ा“”@:/་።፡", max_size=60), st.sampled_from(list(VERSIONS)))
 def test_no_character_is_lost(text, rules):
     lines = text.split("\n")
     segmenter = segmenter_for(lines, Splitting(rules=rules))

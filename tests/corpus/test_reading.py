@@ -155,7 +155,7 @@ def test_conllu_with_no_tags_is_an_untagged_corpus():
         ('{"tokens": ["a"], "tags": []}', 1, "1 words but 0 tags"),
         ('{"tokens": ["a"], "kinds": ["X"]}', 1, "one of kinds, none"),
         ("# a note\n" + SHAPES["jsonl"], 1, "not valid JSON"),
-        ('{"text": "a b"}', 1, "expected a list of words"),
+        ('{"note": "a b"}', 1, "expected a list of words"),
         ('{"tokens": ["a", null]}', 1, "as text"),
         (SHAPES["trees"] + "(S (NP (NN a)\n", 4, "never closed"),
         ('<text>\n<w pos="N">a</w>\n</text>', 2, "XML with text inside"),

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from pages.views.corpus.layer_inputs import LayerOptions, clear_layer_files, layer_inputs
 from pages.widgets import actions, selection
 from pages.widgets.file_inputs import (
     as_upload,
@@ -38,6 +39,7 @@ class _Options(NamedTuple):
     tag_map: UploadedFile | None
     word_characters: str
     add_to: str | None  # a corpus's digest
+    layers: LayerOptions
 
 
 @dataclass
@@ -51,11 +53,12 @@ class _LastReading:
 
 
 def read_given(workspace: Workspace, given: Given, source: Source) -> bool:
-    """Stores it as a corpus, and chooses that. Returns whether it cannot be read."""
+    """Store the given text as a corpus, and choose that. Return whether it cannot be read."""
     last = remembered(_LastReading, source)
     if last.given and (not given or (source == "upload" and given.keys().isdisjoint(last.given))):
         renew(f"reading-{source}")  # what was set for one file would misread the next
         clear_uploader(f"map-{source}")
+        clear_layer_files(source)
         last.given, last.found = (), Findings()
     if not last.given:
         last.base = selection.get("corpus")
@@ -67,7 +70,7 @@ def read_given(workspace: Workspace, given: Given, source: Source) -> bool:
             actions.attempt(lambda: _store(workspace, given, options, last))
         st.rerun()
     found.show_problem()
-    if (samples := found.tiers or found.columns) and not found.choices:
+    if (samples := found.tiers | found.layer_tiers or found.columns) and not found.choices:
         with st.expander(f"The file's {'tiers' if found.tiers else 'columns'}"):
             show_samples(samples)
     with suppress(PosmiError):  # an empty or binary file has no lines to show
@@ -96,6 +99,7 @@ def _controls(workspace: Workspace, source: Source, last: _LastReading) -> _Opti
         label = "Rename the tags by a file with an old and a new tag on each line"
         tag_map = next(iter(lasting_uploader(label, f"map-{source}")), None)
     layout, column = layout_inputs(key, last.found)
+    layers = layer_inputs(key, source, last.found)
     title = selection.corpus_titles(workspace).get(last.base or "")
     joining = title and st.checkbox(
         plain(f"Add this text to {shorten(title)}"),
@@ -104,7 +108,7 @@ def _controls(workspace: Workspace, source: Source, last: _LastReading) -> _Opti
         persist_state="session",
     )
     base = last.base if joining else None
-    return _Options(format, encoding, layout, column, tag_map, extra, base)
+    return _Options(format, encoding, layout, column, tag_map, extra, base, layers)
 
 
 def _read(workspace: Workspace, given: Given, options: _Options) -> Corpus:
@@ -118,12 +122,13 @@ def _read(workspace: Workspace, given: Given, options: _Options) -> Corpus:
         tag_column=options.column,
         tag_map=as_upload(options.tag_map) if options.tag_map else None,
         word_characters=options.word_characters,
+        **options.layers.as_arguments(),
     )
     return join_corpora(workspace.corpus(options.add_to), corpus) if options.add_to else corpus
 
 
 def _store(workspace: Workspace, given: Given, options: _Options, last: _LastReading) -> None:
-    """Another reading of the same text takes the place of the last. Other text leaves that be."""
+    """Read and store the text. This replaces an earlier reading of the same text, if unused."""
     if last.given != tuple(given):
         last.stored = None
     elif last.options == options:  # a drawing that was cut short has read it
@@ -145,10 +150,14 @@ def _store(workspace: Workspace, given: Given, options: _Options, last: _LastRea
 
 
 def _discard(workspace: Workspace, digest: str) -> None:
-    """Past the trash, since the text is still in the box."""
-    before = {entry.id for entry in workspace.trash()}
+    """Delete a reading that another has replaced, whose text is still in the box.
+
+    It is erased for good only if the trash holds no run or experiment, which might need it.
+    """
+    before = workspace.trash()
     workspace.delete_corpus(digest)
-    for entry in workspace.trash():
-        ours = (workspace.layout.trash / entry.id / "corpora" / digest).exists()
-        if ours and entry.id not in before and not entry.runs:
-            workspace.empty_trash([entry.id])
+    entries = workspace.trash()
+    if all(entry.kind == "corpus" and not entry.runs for entry in entries):
+        for id in {entry.id for entry in entries} - {entry.id for entry in before}:
+            if (workspace.layout.trash / id / "corpora" / digest).exists():
+                workspace.empty_trash([id])

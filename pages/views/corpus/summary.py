@@ -1,7 +1,5 @@
 """What is in a corpus."""
 
-from itertools import pairwise
-
 import pandas as pd
 import streamlit as st
 
@@ -13,7 +11,9 @@ from posmi_core.corpus.advice import advice
 from posmi_core.corpus.formats import FORMATS
 from posmi_core.corpus.text import Corpus
 from posmi_core.figures.corpus import frequency_figure, tag_share_figure
-from posmi_core.figures.markup import isolated, sentence_note, text_direction
+from posmi_core.figures.corpus_sample import sample_html
+from posmi_core.figures.markup import isolated
+from posmi_core.support.errors import counted
 
 MOST_WORDS, MOST_BARS = 5_000, 36
 
@@ -39,11 +39,32 @@ def show_sizes(corpus: Corpus) -> None:
         help = "The best accuracy that is possible with one tag per word."
         cells[5].metric("Ceiling", f"{ceiling:.1f}%", help=help)
         if (tagged := int(gold.counts.sum())) < len(text):
-            st.caption(f"{tagged:,} tokens have a gold tag. All tokens train, and those score.")
+            st.caption(f"Gold tags: {counted(tagged, 'token')}. All tokens train, and those score.")
+    if corpus.layers:
+        _show_layers(corpus)
+
+
+def _show_layers(corpus: Corpus) -> None:
+    """How much of the text has each layer."""
+    layers, cells = corpus.layers, st.columns(6)
+    counts = layers.token_counts(corpus.text.offsets)
+    meanings = {
+        "translated": "are in sentences with a translation",
+        "glossed": "have a gloss",
+        "segmented": "are cut into morphemes",
+    }
+    for cell, (name, meaning) in zip(cells, meanings.items(), strict=False):
+        share = counts[name] / len(corpus.text)
+        shown = f"{min(max(share, 0.01), 0.99 if share < 1 else 1):.0%}" if share else "none"
+        cell.metric(name.title(), shown, help=f"{counts[name]:,} of the tokens {meaning}.")
+    help = "The words that a word list gives a meaning."
+    cells[3].metric(
+        "Word list", f"{len(layers.meanings):,}" if layers.meanings else "none", help=help
+    )
 
 
 def show_reading(corpus: Corpus) -> None:
-    """How each file was read, and the first sentences as posmi now holds them."""
+    """How each file was read, and a few sentences as posmi now holds them."""
     for warning in advice(corpus):
         st.warning(warning, icon=":material/warning:")
     lines = []
@@ -53,24 +74,10 @@ def show_reading(corpus: Corpus) -> None:
             facts = [f"Read as {FORMATS[source.format].title}", source.encoding]
             kind = "" if source.tiers else "column "
             facts += [f"tags from {kind}{source.tag_column}"] if source.tag_column else []
-            facts += [f"{source.tokens:,} tokens."]
+            facts += [counted(source.tokens, "token") + "."]
         said = " ".join([", ".join(facts), *source.notes])
-        lines.append(f"<div><b>{isolated(source.file)}</b> · {isolated(said, 600)}</div>")
-    text, gold, count = corpus.text, corpus.gold, 3 if corpus.gold else 6
-    for sentence, (start, stop) in enumerate(pairwise(text.offsets[: count + 1])):
-        words = [isolated(word, 30) for word in text.spell(start, min(stop, start + 40))]
-        if gold:
-            tags = gold.spell(gold.tags[start : start + len(words)])
-            words = [
-                f'<span class="posmi-token">{word}<small>{isolated(tag or "–", 16)}</small></span>'
-                for word, tag in zip(words, tags, strict=True)
-            ]
-        else:
-            words = [f'<span class="posmi-split">{word}</span>' for word in words]
-        direction = text_direction("".join(text.spell(start, min(stop, start + 40))))
-        words.append(sentence_note(corpus.about(sentence)))
-        lines.append(f'<div class="posmi-sentence" dir="{direction}">{" ".join(words)}</div>')
-    st.html("".join(lines))
+        lines.append(f"<div><b>{isolated(source.file)}</b> · {isolated(said, 1_200)}</div>")
+    st.html("".join(lines) + sample_html(corpus))
 
 
 def show_distributions(corpus: Corpus) -> None:

@@ -36,7 +36,11 @@ def download_control(workspace: Workspace) -> None:
     ):
         help = "Its name as on universaldependencies.org. It comes from its repository on GitHub."
         name = st.text_input(
-            "A Universal Dependencies treebank", placeholder="Welsh-CCG", help=help
+            "A Universal Dependencies treebank",
+            placeholder="Welsh-CCG",
+            help=help,
+            key="treebank-name",
+            persist_state="session",
         )
         pressed = st.form_submit_button("Download")
     with friendly_errors():

@@ -3,20 +3,23 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
-from posmi_core.corpus.builder import Sentence
+from posmi_core.corpus.builder import AnySentence
 from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.formats.json_text import RunningText, text_of
 from posmi_core.corpus.formats.reader import NO_COLUMN, NO_TAG, Reading
 from posmi_core.corpus.tables.names import TAG_HEADERS, WORD_HEADERS, header_key
 from posmi_core.support.errors import quote
 
 OPENING = re.compile(r'\s*(\{\s*"[^"]*"\s*:|\[\s*(\{\s*"|\[\s*["\[{]|"[^"\t]*"\s*[,\]]))')
+SAMPLE = 200  # values
 TAG_KEYS = tuple(key + ending for key in TAG_HEADERS for ending in ("", "s", "tags"))
 
 
 def detect(file: InputFile) -> bool:
-    """Also below a stray line, which the reader then names, lest the tags pass for text."""
+    """Whether a file is mostly JSON. The reader then names any line that is not."""
     lines = [line[:200] for _, line in file.sample if line.strip()]
     mostly = 2 * sum(OPENING.match(line) is not None for line in lines) >= len(lines)
     return mostly or OPENING.match(" ".join(lines[:4])) is not None
@@ -44,9 +47,10 @@ def _values(file: InputFile) -> Iterator[tuple[int, Any]]:
     for number, value in values:
         first_item = value[0] if isinstance(value, list) and value else None
         parts = first_item.values() if isinstance(first_item, dict) else first_item
-        if isinstance(first_item, dict | list) and any(
+        nested = isinstance(first_item, dict | list) and any(
             isinstance(p, dict | list) for p in parts or ()
-        ):
+        )
+        if nested or " " in (text_of(first_item) or "").strip():
             yield from ((number, sentence) for sentence in value)
         else:
             yield number, value
@@ -55,7 +59,7 @@ def _values(file: InputFile) -> Iterator[tuple[int, Any]]:
 def _columns(value: Any) -> dict[str, list[Any]]:
     """Lists side by side, a list of pairs and a list of objects all become lists by key."""
     if isinstance(value, dict):
-        lists = {header_key(key): own for key, own in value.items() if isinstance(own, list)}
+        lists = {header_key(key): v for key, v in value.items() if isinstance(v, list)}
         words = next((lists[key] for key in WORD_HEADERS if key in lists), [])
         return _columns(words) if words and isinstance(words[0], dict | list) else lists
     if not isinstance(value, list):
@@ -69,19 +73,36 @@ def _columns(value: Any) -> dict[str, list[Any]]:
 
 
 def read(file: InputFile, tag_column: str | None) -> Reading:
-    return Reading(_sentences(file, tag_column), None if tag_column == NO_COLUMN else tag_column)
+    sample = [value for _, value in islice(_values(file), SAMPLE) if not _has_words(value)]
+    running = RunningText(file, sample, tag_column) if any(map(text_of, sample)) else None
+    sentences = _sentences(file, tag_column, running)
+    if running:
+        segmenter = running.segmenter
+        return Reading(sentences, running.key, running.notes, splitting=segmenter.splitting)
+    return Reading(sentences, None if tag_column == NO_COLUMN else tag_column)
 
 
-def _sentences(file: InputFile, asked: str | None) -> Iterator[Sentence]:
+def _has_words(value: Any) -> bool:
+    return not _columns(value).keys().isdisjoint(WORD_HEADERS)
+
+
+def _sentences(
+    file: InputFile, asked: str | None, running: RunningText | None
+) -> Iterator[AnySentence]:
     for number, value in _values(file):
+        if running and text_of(value) is not None and not _has_words(value):
+            yield from running.sentences(number, value)
+            continue
         columns = _columns(value)
         if (key := next((key for key in WORD_HEADERS if key in columns), None)) is None:
-            raise file.error(number, "expected a list of words under a key such as “tokens”.")
+            raise file.error(
+                number, "expected a list of words under a key such as “tokens”, or a “text”."
+            )
         words = columns.pop(key)
         key = next(
             (key for key in ([header_key(asked)] if asked else TAG_KEYS) if key in columns), None
         )
-        others = [name for name, own in columns.items() if len(own) == len(words)]
+        others = [name for name, values in columns.items() if len(values) == len(words)]
         if key is None and asked != NO_COLUMN and words and (others or asked):
             raise file.error(
                 number,
@@ -105,5 +126,5 @@ def _sentences(file: InputFile, asked: str | None) -> Iterator[Sentence]:
         if not all(words):
             raise file.error(number, "a word is empty.")
         if not joined.isprintable():  # tabs and line ends would break every output format
-            words, tags = ([re.sub(r"[\t\r\n\0]", " ", x) for x in own] for own in (words, tags))
+            words, tags = ([re.sub(r"[\t\r\n\0]", " ", x) for x in row] for row in (words, tags))
         yield words, tags

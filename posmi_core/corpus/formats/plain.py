@@ -1,6 +1,7 @@
 """Text without tags, either already split into words or as it was written."""
 
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 
 import regex
 
@@ -16,14 +17,17 @@ VERSE_RANGE = "<range>"
 
 TERMINAL = regex.compile(r"\p{Sentence_Terminal}+")
 ATTACHED = regex.compile(r"\w\w\p{Terminal_Punctuation}")
+AFTER_GLOTTAL = regex.compile(r"\w['’]\p{Terminal_Punctuation}")
 OWN_SPACES = regex.compile(rf"{scripts.UNSPACED}\u200b|{scripts.WORDSPACE.pattern}")
 
 
 def looks_tokenised(lines: Iterable[str], like: Splitting) -> bool:
     """Whether punctuation, if there is any, mostly stands apart from the words."""
     lines = [line[:10_000] for line in lines]
-    tokens = [token for line in lines for token in split_at_spaces(line)]
+    tokens = [token for line in lines for token in filterfalse(str.isalnum, split_at_spaces(line))]
     attached = sum(ATTACHED.search(token) is not None for token in tokens)
+    if like.version.knows_typed_marks:
+        attached += sum(len(AFTER_GLOTTAL.findall(line)) for line in lines)
     apart = sum(TERMINAL.fullmatch(token) is not None for token in tokens)
     return attached <= apart and not (has_unspaced_words(lines, like) or _paragraphs(lines, like))
 

@@ -1,4 +1,9 @@
-"""Full stops that belong to a word, and how a text uses capitals."""
+"""Full stops that belong to a word, and how a text uses capitals.
+
+The library sentencex was measured in place of these rules, on paragraphs of seven treebanks. Its
+sentences had a mean F1 of 90.3, or 91.0 when it was told the language, against 92.4 here. It also
+gives no words, so it could not keep `Mr.` whole.
+"""
 
 import re
 from collections import Counter

@@ -8,7 +8,7 @@ from posmi_core.corpus.segmenting.scripts import UNSPACED
 
 APOSTROPHES = "'’‘"
 LONGEST_QUOTATION = 400  # characters
-RAREST = 1 / 1_000  # of the words. English possessives such as `dogs'` are rarer than this
+RAREST = 1 / 2_000  # of the words
 
 _LETTER = rf"[\p{{L}}\p{{M}}--{UNSPACED}]"
 _AT_AN_EDGE = regex.compile(
@@ -34,7 +34,7 @@ def apostrophes_as_letters(sample: str) -> str:
         elif opening and (not mark["closed"] or mark.start() - opening.end() < LONGEST_QUOTATION):
             paired += [opening, mark] if mark["closed"] else [opening]
             opening = None
-        elif mark["closed"]:
+        elif mark["closed"] and mark["closed"][-1] not in "sS":  # as in the English `dogs'`
             unpaired.append(mark)
     unpaired += [opening] if opening else []
     least = RAREST * sample.count(" ")
@@ -42,10 +42,11 @@ def apostrophes_as_letters(sample: str) -> str:
         return ""
 
     words = Counter(regex.findall(f"(?V1){_LETTER}+", sample.lower()))
-    marked = Counter(map(_word, paired + unpaired))
+    marked = Counter(map(_marked_word, paired + unpaired))
 
     def is_spelled_so(mark: regex.Match[str]) -> bool:
-        return marked[_word(mark)] >= max(2, words[_word(mark)])
+        word, side = _marked_word(mark)
+        return marked[word, side] >= max(2, words[word])
 
     letters, quotes = Counter[str](), Counter[str]()
     for mark in paired:
@@ -55,5 +56,6 @@ def apostrophes_as_letters(sample: str) -> str:
     return "".join(c for c in APOSTROPHES if letters[c] > max(quotes[c], least))
 
 
-def _word(mark: regex.Match[str]) -> str:
-    return (mark["opened"] or mark["closed"]).lower()
+def _marked_word(mark: regex.Match[str]) -> tuple[str, bool]:
+    """The word that a mark touches, in lower case, and whether the mark stands before it."""
+    return (mark["opened"] or mark["closed"]).lower(), bool(mark["opened"])

@@ -29,7 +29,7 @@ TYPED_QUOTES = regex.compile("<<|>>(?!>)")
 SPANS_SPACES = re.compile("[\u0f00-\u0fff\u1200-\u139f\u2d80-\u2dde\uab01-\uab2e]")
 """Tibetan and Ethiopic, whose marks are judged together with what stands beyond a space."""
 MOST_REMEMBERED = 2**18  # chunks
-IN_CONTEXT = ""  # in place of the words of a chunk that cannot be split by itself
+IN_CONTEXT = ("",)  # in place of the words of a chunk that cannot be split by itself
 JOINER = "_"  # the rules never break between it and a letter or digit
 
 
@@ -92,12 +92,16 @@ class Words:
 
     def __call__(self, sentence: str) -> list[str]:
         """Most chunks between spaces recur, so each is split once and remembered."""
-        if not sentence.isascii():
+        if sentence.isascii():
+            words = sentence.split(" ")
+            for at in reversed([at for at, chunk in enumerate(words) if not chunk.isalnum()]):
+                words[at : at + 1] = self._chunks[words[at]]
+        else:
             sentence = clean_text(sentence)
             if self._unspaced or SPANS_SPACES.search(sentence):
                 return self._split(sentence)
-        words = list(chain.from_iterable(map(self._chunks.__getitem__, sentence.split(" "))))
-        return self._split(sentence) if IN_CONTEXT in words else words
+            words = list(chain.from_iterable(map(self._chunks.__getitem__, sentence.split(" "))))
+        return words if all(words) else self._split(sentence)
 
     def _chunk(self, chunk: str) -> Sequence[str]:
         """The words of what stands between two spaces, unless they depend on what follows."""
@@ -112,7 +116,7 @@ class Words:
         if "." in chunk and any(
             stop[1] in BEFORE_NUMBERS or is_initial(stop[1]) for stop in DOTTED.finditer(chunk)
         ):
-            return (IN_CONTEXT,)
+            return IN_CONTEXT
         return self._split(chunk)
 
     def _split(self, sentence: str) -> list[str]:
