@@ -29,9 +29,9 @@ def two_scripts(sentences: Sentences, rng: np.random.Generator) -> Sentences:
     """Every third sentence is written in another alphabet."""
     written = "".join(word for sentence in sentences for word, _ in sentence)
     letters = sorted(set(regex.findall(r"\p{L}", written.lower())))
-    lower = {own: CHEROKEE[place % len(CHEROKEE)] for place, own in enumerate(letters)}
-    upper = {own.upper(): new.upper() for own, new in lower.items() if len(own.upper()) == 1}
-    table = {ord(own): new for own, new in (upper | lower).items()}
+    lower = {old: CHEROKEE[place % len(CHEROKEE)] for place, old in enumerate(letters)}
+    upper = {old.upper(): new.upper() for old, new in lower.items() if len(old.upper()) == 1}
+    table = {ord(old): new for old, new in (upper | lower).items()}
     return [
         sentence if number % 3 else [(word.translate(table), tag) for word, tag in sentence]
         for number, sentence in enumerate(sentences)

@@ -1,6 +1,6 @@
 """What a method is, and what it takes and yields."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -19,6 +19,18 @@ def _anew(name: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
     return compute()
 
 
+class TranslationTagger(NamedTuple):
+    """A tagger for the language of a translation or of glosses. Its clusters are `UPOS`."""
+
+    language: str  # a `language_code`, or empty if it is not known
+    tagger: Tagger
+    words: frozenset[str]  # those that it has seen in lower case
+
+    @classmethod
+    def of(cls, language: str, tagger: Tagger, words: Iterable[str]) -> "TranslationTagger":
+        return cls(language, tagger, frozenset(word for word in words if word == word.lower()))
+
+
 @dataclass(frozen=True)
 class Resources:
     """What is resolved before training starts."""
@@ -30,6 +42,7 @@ class Resources:
     # Gives an array that is costly and depends on the text alone, by a name and a way to make it.
     remember: Callable[[str, Callable[[], np.ndarray]], np.ndarray] = _anew
     layers: Layers = field(default_factory=Layers)  # of the training text, if the method uses them
+    translation_tagger: TranslationTagger | None = None  # the user's own
 
 
 class Preview(NamedTuple):
@@ -110,6 +123,7 @@ class Method:
     all_cores: bool = False  # whether it takes every core unless told otherwise, or one
     outside_text: bool = False  # whether it has learned from text beyond the corpus
     universal_tags: bool = False  # whether its clusters are `UPOS`, learned from other languages
+    uses_layers: bool = False  # whether it learns from translations, glosses and morphemes
     gpu: bool = False  # whether it can train on one
     own_vectors: bool = False  # whether it learns word vectors; if not, they come from an SVD
     package: str | None = "posmi"  # which offers it; None if the running program registered it

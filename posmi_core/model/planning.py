@@ -16,6 +16,7 @@ from posmi_core.corpus.vectors import WordVectors, read_vectors
 from posmi_core.methods import COMMON_SETTINGS, DEFAULT_METHOD, METHODS, find_method
 from posmi_core.methods.base import Method, Resources
 from posmi_core.methods.settings import DEFAULT_CLUSTERS, GOLD, OWN_VECTORS, Settings
+from posmi_core.model.layer_resources import add_layers, layer_marks
 from posmi_core.model.marks import OTHER_LANGUAGES, OUTSIDE_TEXT, WEAKLY_SUPERVISED
 from posmi_core.numerics.devices import choose_device
 from posmi_core.numerics.threads import cores
@@ -37,7 +38,7 @@ class Plan:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Of the clusters: the universal tags, a dictionary's tags, or their numbers."""
+        """The clusters' names: the universal tags, a dictionary's tags, or their numbers."""
         if self.method.universal_tags:
             return UPOS
         dictionary = self.resources.dictionary
@@ -45,8 +46,9 @@ class Plan:
 
     @property
     def marks(self) -> tuple[str, ...]:
+        """What the model will have learned from beyond its text, which tables say."""
         if self.method.universal_tags:
-            return (OTHER_LANGUAGES,)
+            return (OTHER_LANGUAGES, *layer_marks(self.resources.layers))
         weak, outside = self.resources.dictionary is not None, self.method.outside_text
         return (WEAKLY_SUPERVISED,) * weak + (OUTSIDE_TEXT,) * outside
 
@@ -107,13 +109,14 @@ def plan_run(
     notices += dictionary.notes if dictionary else ()
     threads = threads or (cores() if chosen.all_cores else 1)
     resources = Resources(device, threads, vectors, dictionary)
+    resources, unused = add_layers(resources, corpus, chosen, settings)
     cost = chosen.load().cost(text, settings, resources)
     limits.check_cost(*cost, "Choose fewer clusters, smaller settings or a smaller corpus.")
-    return Plan(corpus, chosen, settings, resources, tuple(notices))
+    return Plan(corpus, chosen, settings, resources, (*notices, *unused))
 
 
 def _take_file(given: dict[str, Any], key: str) -> FileLike | None:
-    """A setting's file. The settings keep only its name."""
+    """Return the file that a setting gives, if any, and leave only its name in the settings."""
     if not isinstance(file := given.get(key), Upload | str | os.PathLike):
         return None
     name = file.name if isinstance(file, Upload) else PurePath(file).name

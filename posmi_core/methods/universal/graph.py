@@ -1,8 +1,8 @@
-"""Which words hear from which, as the network passes its messages.
+"""The graph of words along which the networks pass their messages.
 
-Only some hundreds of words send: the commonest, and a sample of the rest. Each other word has the
-likest of them as its stand-in. So any words can be worked on apart from the others, which makes a
-step of training cheap, and lets a vocabulary of any size pass in blocks.
+Only some hundreds of words send messages: the commonest, and a sample of the rest. The most similar
+sender is each other word's proxy, and sends in its place. So any words can be worked on apart from
+the others, which makes a step of training cheap, and lets a vocabulary of any size pass in blocks.
 """
 
 from typing import NamedTuple
@@ -11,8 +11,8 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array, vstack
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.methods.universal.description import Description, row_shares
-from posmi_core.methods.universal.sketch import CLUSTERS, Sketch
+from posmi_core.methods.universal.clustering import CLUSTERS, WordClusters
+from posmi_core.methods.universal.word_features import WordFeatures, row_shares
 from posmi_core.numerics.sparse import Sparse, canonical, count_pairs
 
 VERSION = 1
@@ -33,7 +33,7 @@ class Graph(NamedTuple):
 
     features: Floats  # (V + 1, F)
     senders: Ints  # (S,) rows
-    stand_ins: Ints  # (V + 1,) places among the senders
+    proxies: Ints  # (V + 1,) each row's place among the senders, or its proxy's
     sources: Sparse  # (G, S) each sender, and then the means of groups of them
     links: Sparse  # ((V + 1) K, G K) row v K + k averages the k-th messages of some sources
 
@@ -53,7 +53,7 @@ def _senders(counts: Ints) -> Ints:
 
 
 def nearest(points: Floats, among: Floats, count: int) -> Ints:
-    """(len(points), at most count) places in `among`, in no order."""
+    """For each point, the places of its `count` nearest points in `among`, in no order."""
     count, offsets, found = min(count, len(among)), (among**2).sum(1) / 2, []
     for start in range(0, len(points), ROWS_AT_ONCE):
         far = offsets - points[start : start + ROWS_AT_ONCE] @ among.T
@@ -63,55 +63,59 @@ def nearest(points: Floats, among: Floats, count: int) -> Ints:
     return np.concatenate(found)
 
 
-def _chosen(columns: Ints, width: int) -> Sparse:
+def ones_at(columns: Ints, width: int) -> Sparse:
+    """A matrix of that width, with ones in the columns that each row of `columns` lists."""
     rows = np.repeat(np.arange(len(columns)), columns.shape[1])
     return count_pairs(rows, columns.ravel(), (len(columns), width))
 
 
 def _partition(points: Floats, senders: Ints, weights: Floats, rng: np.random.Generator) -> Ints:
-    """(V, 1) by a few rounds of k-means on the senders."""
-    own, size = points[senders], min(FINE, len(senders))
-    centres = own[rng.choice(len(own), size, replace=False, p=weights / weights.sum())]
+    """(V, 1) each word's class, from a few rounds of k-means on the senders."""
+    sending, size = points[senders], min(FINE, len(senders))
+    centres = sending[rng.choice(len(sending), size, replace=False, p=weights / weights.sum())]
     for _ in range(2):
-        members = _chosen(nearest(own, centres, 1), size).T * weights
-        centres = row_shares(members) @ own
+        members = ones_at(nearest(sending, centres, 1), size).T * weights
+        centres = row_shares(members) @ sending
     return nearest(points, centres, 1)
 
 
-def build_graph(description: Description, sketch: Sketch, seed: int = 0) -> Graph:
-    counts, letters = description.forms.counts, description.letters
+def build_graph(features: WordFeatures, clusters: WordClusters, seed: int = 0) -> Graph:
+    counts, letters = features.forms.counts, features.letters
     words, rng = _senders(counts), np.random.default_rng(seed)
     size, edge = len(words) + 1, len(counts)
     marks = [0.5 * letters.signs[name] for name in ("capital", "digit", "punctuation")]
-    points = np.column_stack([sketch.vectors, *marks]).astype(np.float32)
+    points = np.column_stack([clusters.vectors, *marks]).astype(np.float32)
     counted = np.column_stack([points, 0.1 * np.log(counts)]).astype(np.float32)
-    stand_ins = np.append(nearest(counted, counted[words], 1), size - 1)
-    stand_ins[words] = np.arange(len(words))
-    standing = _chosen(stand_ins[:, None], size)
-    weights = standing[:-1].T @ np.sqrt(counts)
+    proxies = np.append(nearest(counted, counted[words], 1), size - 1)
+    proxies[words] = np.arange(len(words))
+    proxy_of = ones_at(proxies[:, None], size)
+    weights = proxy_of[:-1].T @ np.sqrt(counts)
 
     direct = [
-        *(pairs @ standing for pairs in description.neighbours.values()),
-        *(alike @ standing[:-1] for alike in (letters.beginnings, letters.endings)),
-        _chosen(nearest(points, points[words], NEAREST), size),
-        _chosen(nearest(points, points[:COMMONEST], NEAREST_COMMON), size),
+        *(pairs @ proxy_of for pairs in features.neighbours.values()),
+        *(alike @ proxy_of[:-1] for alike in (letters.beginnings, letters.endings)),
+        ones_at(nearest(points, points[words], NEAREST), size),
+        ones_at(nearest(points, points[:COMMONEST], NEAREST_COMMON), size),
     ]
     fine = [_partition(points, words, weights[:-1], rng) + FINE * n for n in range(PARTITIONS)]
     groups = [
-        _chosen(sketch.labels[:, None], CLUSTERS),
-        _chosen(np.hstack(fine), FINE * PARTITIONS),
+        ones_at(clusters.labels[:, None], CLUSTERS),
+        ones_at(np.hstack(fine), FINE * PARTITIONS),
     ]
-    means = [(group.T * np.sqrt(counts)) @ standing[:-1] for group in groups]
-    groups.append(_chosen(np.zeros((edge, 1), int), 1))
-    means.append(csr_array((standing[:-1].T @ counts)[None]))
+    means = [(group.T * np.sqrt(counts)) @ proxy_of[:-1] for group in groups]
+    groups.append(ones_at(np.zeros((edge, 1), int), 1))
+    means.append(csr_array((proxy_of[:-1].T @ counts)[None]))
     sources = row_shares(vstack([eye_array(size), *means], format="csr"))
     firsts = [0] * len(direct) + np.cumsum([size, *(g.shape[1] for g in groups[:-1])]).tolist()
     links = _interleaved([*direct, *groups], firsts, sources.shape[0])
-    return Graph(description.features(sketch), np.append(words, edge), stand_ins, sources, links)
+    return Graph(features.features(clusters), np.append(words, edge), proxies, sources, links)
 
 
 def _interleaved(matrices: list[Sparse], firsts: list[int], sources: int) -> Sparse:
-    """firsts: the source that each matrix's first column stands for. The edge hears nothing."""
+    """Join a matrix for each kind of message into a graph's `links`. The edge receives nothing.
+
+    firsts: the source that each matrix's first column stands for.
+    """
     parts, kinds = [row_shares(matrix).tocoo() for matrix in matrices], len(KINDS)
     rows = np.concatenate([part.row * kinds + kind for kind, part in enumerate(parts)])
     columns = np.concatenate([(part.col + firsts[k]) * kinds + k for k, part in enumerate(parts)])

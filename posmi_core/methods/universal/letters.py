@@ -39,7 +39,7 @@ def signs(words: Sequence[str]) -> dict[str, Floats]:
     }
 
 
-class Likeness(NamedTuple):
+class SharedLetters(NamedTuple):
     """Words that begin alike or, if they were reversed, that end alike."""
 
     links: Sparse  # (V, V) the more letters two words share, the heavier
@@ -51,7 +51,7 @@ def _codes(words: Sequence[str]) -> Ints:
     return np.array([word[:WIDTH] for word in words], f"U{WIDTH}")[:, None].view(np.uint32)
 
 
-def likeness(words: Sequence[str]) -> Likeness:
+def shared_letters(words: Sequence[str]) -> SharedLetters:
     order = np.lexsort((codes := _codes(words)).T[::-1])
     codes, size, back = codes[order], len(order), np.argsort(order)
     lengths = (codes > 0).sum(1)
@@ -72,12 +72,12 @@ def likeness(words: Sequence[str]) -> Likeness:
         "another and more": (before == np.roll(lengths, 1)) & (before > 2) & (before < lengths),
     }
     groups = {letters: (before < letters).cumsum() - 1 for letters in (1, 2, 3, 5)}
-    for letters, own in groups.items():
-        measures[f"words with {letters} alike"] = np.log(np.bincount(own)[own])
+    for letters, group in groups.items():
+        measures[f"words with {letters} alike"] = np.log(np.bincount(group)[group])
     places = np.concatenate(rows), np.concatenate(columns)
     links = csr_array((np.concatenate(weights).astype(np.float32), places), (size, size))
-    measures = {name: own[back].astype(np.float32) for name, own in measures.items()}
-    return Likeness(links, measures, {letters: own[back] for letters, own in groups.items()})
+    measures = {name: values[back].astype(np.float32) for name, values in measures.items()}
+    return SharedLetters(links, measures, {size: ids[back] for size, ids in groups.items()})
 
 
 def _surprise(words: Sequence[str]) -> dict[str, Floats]:
@@ -92,7 +92,7 @@ def _surprise(words: Sequence[str]) -> dict[str, Floats]:
     return found
 
 
-class Letters(NamedTuple):
+class LetterFeatures(NamedTuple):
     signs: dict[str, Floats]  # 0 or 1
     measures: dict[str, Floats]  # each on a scale of its own
     beginnings: Sparse
@@ -101,9 +101,12 @@ class Letters(NamedTuple):
     affixes: dict[str, Ints]  # the same for one or two
 
     @classmethod
-    def of(cls, words: Sequence[str]) -> "Letters":
+    def of(cls, words: Sequence[str]) -> "LetterFeatures":
         lowers, shapes = [word.lower() for word in words], list(map(shape, words))
-        beginnings, endings = likeness(lowers), likeness([word[::-1] for word in lowers])
+        beginnings, endings = (
+            shared_letters(lowers),
+            shared_letters([word[::-1] for word in lowers]),
+        )
         families, cases, usual = Families(words), Counter(lowers), Counter(shapes)
         at_start = np.array([side for side, _, _ in families.kept], np.float32)
         alternations = families.of_own_words()[0]
@@ -112,11 +115,11 @@ class Letters(NamedTuple):
             "alternating endings": np.log1p(alternations @ (1 - at_start)),
             "alternating beginnings": np.log1p(alternations @ at_start),
         }
-        for side, own in (("beginning", beginnings), ("ending", endings)):
-            measures |= {f"{side}: {name}": values for name, values in own.measures.items()}
+        for side, alike in (("beginning", beginnings), ("ending", endings)):
+            measures |= {f"{side}: {name}": values for name, values in alike.measures.items()}
         others = {
             "two cases": np.array([cases[word] > 1 for word in lowers], np.float32),
-            "rare shape": np.array([usual[own] < len(words) / 20 for own in shapes], np.float32),
+            "rare shape": np.array([usual[kind] < len(words) / 20 for kind in shapes], np.float32),
         }
         stems = {"start": beginnings.groups[5], "end": endings.groups[5]}
         affixes = {"start": beginnings.groups[1], "end": endings.groups[1]}

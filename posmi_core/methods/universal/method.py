@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from posmi_core.methods.base import Method
-from posmi_core.methods.universal import sketch
+from posmi_core.methods.universal import clustering
 from posmi_core.methods.universal.settings import UniversalSettings
 
 METHOD = Method(
@@ -11,14 +11,16 @@ METHOD = Method(
     "Universal tags",
     "A first draft of real parts of speech (NOUN, VERB, ADP…) for each token. A small network "
     "reads a consensus of your text. It has learned what word classes look like from other "
-    "languages.",
+    "languages, and it uses any translations and glosses that your text has.",
     UniversalSettings,
     lambda: import_module(f"{__package__}.training").IMPLEMENTATION,
-    curves=sketch.CURVES,
-    duration=sketch.DURATION._replace(seconds=sketch.DURATION.seconds + 3),
+    curves=clustering.CURVES,
+    duration=clustering.DURATION._replace(seconds=clustering.DURATION.seconds + 3),
+    version=2,
     all_cores=True,
     outside_text=True,
     universal_tags=True,
+    uses_layers=True,
     gpu=True,
     own_vectors=True,
 )

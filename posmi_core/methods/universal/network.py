@@ -34,10 +34,10 @@ def _forward(network: Network, features: Floats, sources: Sparse, links: Sparse)
 
     states = block("read", features)
     for layer in range(LAYERS):
-        own = normalised(states)
-        sent = linear(f"send.{layer}", sources @ own[: sources.shape[1]])
-        heard = links @ sent.reshape(len(sent) * len(KINDS), -1)
-        states += block(f"update.{layer}", np.hstack([own, heard.reshape(len(own), -1)]))
+        inputs = normalised(states)
+        sent = linear(f"send.{layer}", sources @ inputs[: sources.shape[1]])
+        received = (links @ sent.reshape(len(sent) * len(KINDS), -1)).reshape(len(inputs), -1)
+        states += block(f"update.{layer}", np.hstack([inputs, received]))
     return linear("head", normalised(states))
 
 

@@ -26,17 +26,29 @@ class UniversalSettings(Settings):
         description="A group of languages, such as Germanic. Only the networks that never saw it "
         "are asked, so that a score on one of those languages is fair.",
     )
+    text_only: bool = Field(
+        False,
+        title="Text only",
+        description="Ignore the corpus's translations, glosses, morphemes and word list.",
+    )
+    translation_model: str = Field(
+        "",
+        title="Model for translations",
+        description="A posmi model's file that gives universal tags in the language of the "
+        "translation. posmi has its own for English, Spanish, French, Portuguese, Indonesian and "
+        "Russian.",
+    )
 
     @field_validator("clusters")
     @classmethod
-    def _the_tags(cls, clusters: int) -> int:
+    def _one_for_each_tag(cls, clusters: int) -> int:
         """Any number is accepted, so that one command suits several methods."""
         return len(UPOS)
 
-    @field_validator("weights", mode="before")
+    @field_validator("weights", "translation_model", mode="before")
     @classmethod
-    def _from_anywhere(cls, weights: object) -> object:
-        """By its full path, so that a stopped run goes on from any folder."""
-        if not isinstance(weights, str | Path):
-            return weights
-        return (name := str(weights).strip()) and os.path.abspath(os.path.expanduser(name))
+    def _full_path(cls, file: object) -> object:
+        """A file is recorded by its full path, so that a stopped run goes on from any folder."""
+        if not isinstance(file, str | Path):
+            return file
+        return (name := str(file).strip()) and os.path.abspath(os.path.expanduser(name))

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel, Field
 
-from posmi_core.methods.universal import graph, sketch
+from posmi_core.methods.universal import clustering, graph
 from posmi_core.methods.universal.network import Network
 from posmi_core.methods.universal.trust import Trust
 from posmi_core.support import disk
@@ -73,6 +73,6 @@ def load_weights(file: str | Path = "") -> Weights:
             {name: array[number].astype(np.float32) for name, array in arrays.items()}
             for number in range(len(card.unseen))
         ]
-    if (card.consensus_version, card.graph_version) != (sketch.VERSION, graph.VERSION):
+    if (card.consensus_version, card.graph_version) != (clustering.VERSION, graph.VERSION):
         raise PosmiError(f"{path} was trained for another version of posmi. {REMEDY}")
     return Weights(networks, card)

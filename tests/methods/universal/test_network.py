@@ -11,28 +11,28 @@ from sklearn.linear_model import LogisticRegression
 import posmi_core as posmi
 from posmi_core.methods.universal import graph as graphs
 from posmi_core.methods.universal import network
-from posmi_core.methods.universal.adaptation import PENALTY, regress
-from posmi_core.methods.universal.description import Description
+from posmi_core.methods.universal.clustering import CLUSTERS, WordClusters
 from posmi_core.methods.universal.graph import KINDS, build_graph
-from posmi_core.methods.universal.letters import likeness
+from posmi_core.methods.universal.letters import shared_letters
 from posmi_core.methods.universal.rebuilding.torch_network import TorchNetwork, product
-from posmi_core.methods.universal.sketch import CLUSTERS, Sketch
+from posmi_core.methods.universal.regression import regress
+from posmi_core.methods.universal.word_features import WordFeatures
 
 
-def any_sketch(size):
+def any_clusters(size):
     rng = np.random.default_rng(0)
     vectors = rng.standard_normal((size, 8), np.float32)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    return Sketch(vectors, rng.integers(CLUSTERS, size=size), rng.random(size))
+    return WordClusters(vectors, rng.integers(CLUSTERS, size=size), rng.random(size))
 
 
 @pytest.fixture
 def graph(corpus, monkeypatch):
-    """Most of its words have a stand-in."""
+    """Most of its words have a proxy."""
     monkeypatch.setattr(graphs, "COMMON", 20)
     monkeypatch.setattr(graphs, "COMMONEST", 10)
     monkeypatch.setattr(graphs, "SAMPLED", 10)
-    return build_graph(Description(corpus.text), any_sketch(len(corpus.text.words)))
+    return build_graph(WordFeatures(corpus.text), any_clusters(len(corpus.text.words)))
 
 
 def test_numpy_in_blocks_gives_the_mean_of_what_torch_gives_at_once(graph, monkeypatch):
@@ -58,7 +58,7 @@ def test_the_message_from_the_left_is_the_mean_over_a_words_tokens(corpus, graph
     for start, stop in text.spans():
         words = text.tokens[start:stop].tolist()
         for before, word in zip([len(text.words), *words], words, strict=False):
-            expected[word, graph.stand_ins[before]] += 1 / text.counts[word]
+            expected[word, graph.proxies[before]] += 1 / text.counts[word]
     left = graph.links.toarray()[KINDS.index("left") :: kinds, KINDS.index("left") :: kinds]
     np.testing.assert_allclose(left[:-1, :size], expected, atol=1e-6)
 
@@ -66,15 +66,15 @@ def test_the_message_from_the_left_is_the_mean_over_a_words_tokens(corpus, graph
 def test_another_alphabet_gives_the_same_description(corpus):
     latin, cyrillic = "abcdefghijklmnopqrstuvwxyz", "абвгдежзийклмнопрстуфхцчшщ"
     table = str.maketrans(latin + latin.upper(), cyrillic + cyrillic.upper())
-    text, sketch = corpus.text, any_sketch(len(corpus.text.words))
+    text, clusters = corpus.text, any_clusters(len(corpus.text.words))
     other = replace(text, words=tuple(word.translate(table) for word in text.words))
-    first, second = (Description(one).features(sketch) for one in (text, other))
+    first, second = (WordFeatures(one).features(clusters) for one in (text, other))
     assert (first[:-1].std(0) > 0).mean() > 0.7
     np.testing.assert_allclose(first, second, atol=0.01)
 
 
 def test_words_are_linked_by_the_square_of_the_letters_that_they_share():
-    found = likeness(["walked", "dog", "walk", "wall"])
+    found = shared_letters(["walked", "dog", "walk", "wall"])
     expected = [[0, 0, 16, 9], [0, 0, 0, 0], [16, 0, 0, 9], [9, 0, 9, 0]]
     np.testing.assert_array_equal(found.links.toarray(), expected)
     assert found.measures["stem of another"].tolist() == [0, 0, 1, 0]
@@ -84,7 +84,7 @@ def test_words_are_linked_by_the_square_of_the_letters_that_they_share():
 @pytest.mark.parametrize("words", ["a", ". .", "字 字 字", "1 2 a A \N{ZERO WIDTH JOINER}"])
 def test_the_strangest_texts_have_finite_features(words):
     text = posmi.corpus_from_sentences([words.split()]).text
-    graph = build_graph(Description(text), any_sketch(len(text.words)))
+    graph = build_graph(WordFeatures(text), any_clusters(len(text.words)))
     assert np.isfinite(graph.features).all() and np.isfinite(graph.links.data).all()
 
 
@@ -92,6 +92,6 @@ def test_the_adaptations_regression_finds_scikit_learns_weights():
     rng = np.random.default_rng(0)
     features = csr_array((rng.random((200, 12)) < 0.3).astype(np.float32))
     tags = (features @ rng.standard_normal((12, 3)) + rng.gumbel(size=(200, 3))).argmax(1)
-    oracle = LogisticRegression(C=1 / PENALTY, fit_intercept=False, tol=1e-8).fit(features, tags)
-    found = regress(features, np.eye(3, dtype=np.float32)[tags], 300)
+    oracle = LogisticRegression(C=1 / 2, fit_intercept=False, tol=1e-8).fit(features, tags)
+    found = regress(features, np.eye(3, dtype=np.float32)[tags], 2, 40)
     np.testing.assert_allclose(found, oracle.coef_.T, atol=0.02)

@@ -6,10 +6,10 @@ import pytest
 import posmi_core as posmi
 from posmi_core.corpus.upos import UPOS
 from posmi_core.methods.universal.rebuilding import assessment, pipeline
-from posmi_core.methods.universal.rebuilding.lessons import Prepared, universal_tags
+from posmi_core.methods.universal.rebuilding.examples import StoredGraph
 from posmi_core.methods.universal.rebuilding.recipe import Recipe
-from posmi_core.methods.universal.rebuilding.reflections import mirrored, respelled
-from posmi_core.methods.universal.rebuilding.treebanks import read_treebanks
+from posmi_core.methods.universal.rebuilding.reversals import reverse_letters, reverse_words
+from posmi_core.methods.universal.rebuilding.treebanks import read_treebanks, universal_tags
 from posmi_core.methods.universal.rebuilding.variants import VARIANTS, changed
 from posmi_core.support.errors import PosmiError
 from tests.helpers import as_tsv
@@ -53,33 +53,33 @@ def test_a_file_that_does_not_belong_is_named(folder, name, content, cause):
 
 def test_no_language_is_measured_by_a_network_that_learned_from_its_group(monkeypatch):
     groups = dict(zip("abcdefg", "XXXYYZW", strict=True))
-    lessons = [Prepared(name, group, "whole", None) for name, group in groups.items()]
+    graphs = [StoredGraph(name, group, "whole", None) for name, group in groups.items()]
     asked = {}
 
     def assess(networks, lesson):
         asked[lesson.treebank] = networks
-        return assessment.Outcome(lesson, np.eye(17, dtype=int), 100 / assessment.TEMPERATURES)
+        return assessment.Assessment(lesson, np.eye(17, dtype=int), 100 / assessment.TEMPERATURES)
 
     monkeypatch.setattr(pipeline, "learn", lambda own, recipe, seed: {one.group for one in own})
     monkeypatch.setattr(assessment, "assess", assess)
     recipe = Recipe.parse({"folds": 3, "repeats": 2})
-    weights, _ = pipeline.Rebuilding(1, lambda *_: None).weights(lessons, recipe)
+    weights, _ = pipeline.Rebuilding(1, lambda *_: None).weights(graphs, recipe)
     assert weights.card.unseen == [["X"], ["Y"], ["W", "Z"]] * 2
     for name, group in groups.items():
         assert [group in seen for seen in asked[name]] == [False, False]
 
 
 def test_calibration_and_precision_by_hand():
-    def outcome(*cells):
+    def assessed(*cells):
         confusion = np.zeros((17, 17), int)
         confusion[:2, :2] = cells
-        return assessment.Outcome(Prepared("", "", "whole", None), confusion, confidence)
+        return assessment.Assessment(StoredGraph("", "", "whole", None), confusion, confidence)
 
     confidence = 90 - 5 * assessment.TEMPERATURES
-    outcomes = [outcome([6, 2], [0, 2]), outcome([200, 0], [400, 400])]
-    assert assessment.calibrate(outcomes) == pytest.approx(4)
-    trust = assessment.trust_in(outcomes)
-    assert (trust.lowest, trust.mean, trust.highest) == (60, 70, 80)
+    assessments = [assessed([6, 2], [0, 2]), assessed([200, 0], [400, 400])]
+    assert assessment.calibrate(assessments) == pytest.approx(4)
+    trust = assessment.trust_in(assessments)
+    assert (trust.lowest, trust.mean, trust.highest) == pytest.approx((60, 70, 80))
     assert trust.precision[:3] == [pytest.approx(80), pytest.approx(60), None]
 
 
@@ -87,7 +87,7 @@ def test_a_reflection_keeps_each_words_tag_and_the_last_mark_in_its_place():
     corpus = posmi.corpus_from_sentences(
         [["Anna", "sleeps", "."], ["oh", "well"]], [["PROPN", "VERB", "PUNCT"], ["INTJ", "ADV"]]
     )
-    text, tags = respelled(*mirrored(corpus.text, universal_tags(corpus)))
+    text, tags = reverse_letters(*reverse_words(corpus.text, universal_tags(corpus)))
     assert text.spell(0, 5) == ["speels", "Anna", ".", "llew", "ho"]
     assert [UPOS[tag] for tag in tags] == ["VERB", "PROPN", "PUNCT", "ADV", "INTJ"]
 

@@ -5,7 +5,7 @@ import pytest
 
 import posmi_core as posmi
 from posmi_core.corpus.upos import UPOS
-from posmi_core.methods import METHODS
+from posmi_core.methods.consensus.method import VECTORS_VERSION
 from posmi_core.methods.universal import graph, weights
 from posmi_core.methods.universal.weights import KIND, SHIPPED, Weights, load_weights
 from posmi_core.support import disk
@@ -21,7 +21,7 @@ def run(copy_of):
 def test_the_shipped_weights_were_trained_for_this_consensus():
     card = disk.load_arrays(SHIPPED)[1][KIND]
     versions = card["consensus_version"], card["graph_version"]
-    assert versions == (METHODS["consensus"].version, graph.VERSION), "run posmi train-weights"
+    assert versions == (VECTORS_VERSION, graph.VERSION), "run posmi train-weights"
     assert SHIPPED.stat().st_size < 2_000_000
 
 

@@ -1,23 +1,24 @@
 """From treebanks to weights.
 
-The groups are dealt into folds, and each network leaves one fold out. So the same networks that
+The groups are divided into folds, and each network leaves one fold out. So the same networks that
 are averaged in the end can be calibrated and measured on languages that they have never seen.
 """
 
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
 import pandas as pd
 from joblib import Parallel, delayed
 
-from posmi_core.methods.universal import graph, sketch
+from posmi_core.methods.universal import clustering, graph
 from posmi_core.methods.universal.network import Network
 from posmi_core.methods.universal.rebuilding import assessment
+from posmi_core.methods.universal.rebuilding.examples import StoredGraph, prepare
 from posmi_core.methods.universal.rebuilding.learning import learn
-from posmi_core.methods.universal.rebuilding.lessons import Prepared, prepare
 from posmi_core.methods.universal.rebuilding.recipe import Recipe
 from posmi_core.methods.universal.rebuilding.treebanks import Treebank
 from posmi_core.methods.universal.weights import Card, Weights
@@ -27,13 +28,13 @@ PREPARING, TRAINING, MEASURING = "preparing corpora", "training", "tagging what 
 STAGES = {PREPARING: (0, 0.4), TRAINING: (0.4, 0.95), MEASURING: (0.95, 1)}
 
 
-def deal(groups: Iterable[str], folds: int) -> list[list[str]]:
+def make_folds(groups: Iterable[str], folds: int) -> list[list[str]]:
     """Folds of about as many languages. groups: that of each treebank."""
     sizes = Counter(groups)
-    dealt: list[list[str]] = [[] for _ in range(min(folds, len(sizes)))]
+    divided: list[list[str]] = [[] for _ in range(min(folds, len(sizes)))]
     for group in sorted(sizes, key=lambda group: (-sizes[group], group)):
-        min(dealt, key=lambda fold: sum(sizes[own] for own in fold)).append(group)
-    return dealt
+        min(divided, key=lambda fold: sum(sizes[member] for member in fold)).append(group)
+    return divided
 
 
 class Rebuilding:
@@ -52,40 +53,45 @@ class Rebuilding:
                 self._report(start + (end - start) * len(results) / len(tasks), doing)
         return results
 
-    def lessons(self, treebanks: Sequence[Treebank], cache: Path) -> list[Prepared]:
+    def graphs(self, treebanks: Sequence[Treebank], cache: Path) -> list[StoredGraph]:
         cache.mkdir(parents=True, exist_ok=True)
         tasks = [(treebank, cache) for treebank in treebanks]
-        return [lesson for own in self._each(PREPARING, prepare, tasks) for lesson in own]
+        return list(chain.from_iterable(self._each(PREPARING, prepare, tasks)))
 
-    def weights(self, lessons: Sequence[Prepared], recipe: Recipe) -> tuple[Weights, pd.DataFrame]:
-        """With the table of accuracies on languages that were left out."""
-        groups = {lesson.treebank: lesson.group for lesson in lessons}
-        unseen = deal(groups.values(), recipe.folds) * recipe.repeats
+    def weights(
+        self, graphs: Sequence[StoredGraph], recipe: Recipe
+    ) -> tuple[Weights, pd.DataFrame]:
+        """Train the weights. Returns them, and their accuracies on languages that were left out."""
+        groups = {corpus.treebank: corpus.group for corpus in graphs}
+        unseen = make_folds(groups.values(), recipe.folds) * recipe.repeats
         tasks = [
             (
-                [own for own in lessons if own.group not in fold],
+                [corpus for corpus in graphs if corpus.group not in fold],
                 recipe,
                 recipe.seed * 1_000 + number,
             )
             for number, fold in enumerate(unseen)
         ]
-        return self.assessed(self._each(TRAINING, learn, tasks), unseen, lessons)
+        return self.assessed(self._each(TRAINING, learn, tasks), unseen, graphs)
 
     def assessed(
-        self, networks: list[Network], unseen: list[list[str]], lessons: Sequence[Prepared]
+        self, networks: list[Network], unseen: list[list[str]], graphs: Sequence[StoredGraph]
     ) -> tuple[Weights, pd.DataFrame]:
         tasks = [
-            ([one for one, fold in zip(networks, unseen, strict=True) if own.group in fold], own)
-            for own in lessons
-            if own.variant in assessment.CONDITIONS
+            (
+                [one for one, fold in zip(networks, unseen, strict=True) if corpus.group in fold],
+                corpus,
+            )
+            for corpus in graphs
+            if corpus.variant in assessment.CONDITIONS
         ]
-        outcomes = self._each(MEASURING, assessment.assess, tasks)
+        assessments = self._each(MEASURING, assessment.assess, tasks)
         card = Card(
-            consensus_version=sketch.VERSION,
+            consensus_version=clustering.VERSION,
             graph_version=graph.VERSION,
-            treebanks={lesson.treebank: lesson.group for lesson in lessons},
+            treebanks={corpus.treebank: corpus.group for corpus in graphs},
             unseen=unseen,
-            temperature=assessment.calibrate(outcomes),
-            trust=assessment.trust_in(outcomes),
+            temperature=assessment.calibrate(assessments),
+            trust=assessment.trust_in(assessments),
         )
-        return Weights(networks, card), assessment.accuracy_table(outcomes, card.temperature)
+        return Weights(networks, card), assessment.accuracy_table(assessments, card.temperature)

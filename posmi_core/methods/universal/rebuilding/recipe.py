@@ -6,7 +6,7 @@ from posmi_core.methods.settings import Checked
 
 
 class Recipe(Checked):
-    folds: int = Field(6, ge=2)  # into which the groups are dealt; each network leaves one out
+    folds: int = Field(6, ge=2)  # into which the groups are divided; each network leaves one out
     repeats: int = Field(1, ge=1)  # networks for each fold
     steps: int = Field(20_000, ge=1)  # of each network
     tokens: int = Field(500, ge=1)  # in a step
@@ -20,8 +20,8 @@ class Recipe(Checked):
     smoothing: float = Field(0.02, ge=0, lt=1)  # of the tags
     noise: float = Field(0.15, ge=0)  # on each word's features
     shift: float = Field(0.15, ge=0)  # the same, alike for all the words of a step
-    blindness: float = Field(0.1, ge=0, lt=1)  # the chance that a feature is dropped
-    deafness: float = Field(0.1, ge=0, lt=1)  # and a kind of message
-    dropout: float = Field(0.1, ge=0, lt=1)  # and a hidden unit
+    feature_dropout: float = Field(0.1, ge=0, lt=1)  # the chance that a feature is dropped
+    message_dropout: float = Field(0.1, ge=0, lt=1)  # the same for a kind of message
+    dropout: float = Field(0.1, ge=0, lt=1)  # the same for a hidden unit
     bfloat16: bool = False  # faster where the CPU has instructions for it, and else far slower
     seed: int = Field(0, ge=0, lt=2**32)

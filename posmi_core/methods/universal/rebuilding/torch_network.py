@@ -61,10 +61,10 @@ class _Sending(nn.Module):
 class TorchNetwork(nn.Module):
     def __init__(self, features: int, width: int, message: int) -> None:
         super().__init__()
-        heard = len(KINDS) * message
+        received = len(KINDS) * message
         self.read = _Block(features, width)
         self.send = nn.ModuleList(_Sending(width, message) for _ in range(LAYERS))
-        self.update = nn.ModuleList(_Block(width + heard, width) for _ in range(LAYERS))
+        self.update = nn.ModuleList(_Block(width + received, width) for _ in range(LAYERS))
         self.head = nn.Linear(width, 3 * len(UPOS))
 
     def forward(
@@ -73,22 +73,22 @@ class TorchNetwork(nn.Module):
         sources: Sparse,
         links: Sparse,
         dropout: float = 0,
-        deafness: float = 0,
+        message_dropout: float = 0,
     ) -> Tensor:
-        """(rows, 3, 17). deafness: the chance that a whole kind of message is dropped."""
+        """(rows, 3, 17). message_dropout: the chance that a whole kind of message is dropped."""
         states = self.read(features, dropout)
-        kept = functional.dropout(torch.ones(len(KINDS)), deafness)
+        kept = functional.dropout(torch.ones(len(KINDS)), message_dropout)
         for send, update in zip(self.send, self.update, strict=True):
-            own = _normalised(states)
-            sent = send(product(sources, own[: sources.shape[1]]), kept)
-            heard = product(links, sent).view(len(own), -1)
-            states = states + update(torch.cat([own, heard], 1), dropout)
+            inputs = _normalised(states)
+            sent = send(product(sources, inputs[: sources.shape[1]]), kept)
+            received = product(links, sent).view(len(inputs), -1)
+            states = states + update(torch.cat([inputs, received], 1), dropout)
         scores: Tensor = self.head(_normalised(states)).view(len(states), 3, -1)
         return scores
 
     def arrays(self) -> Network:
-        """As they will be stored."""
-        return {name: own.half().float().numpy() for name, own in self.state_dict().items()}
+        """The weights by name, rounded as they will be stored."""
+        return {name: array.half().float().numpy() for name, array in self.state_dict().items()}
 
 
 def _normalised(states: Tensor) -> Tensor:

@@ -5,8 +5,10 @@ from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+import numpy as np
+
 from posmi_core.corpus.reading import read_corpus
-from posmi_core.corpus.text import Corpus
+from posmi_core.corpus.text import UNTAGGED, Corpus, Ints
 from posmi_core.corpus.upos import UPOS
 from posmi_core.methods.universal.weights import find_group
 from posmi_core.support import disk
@@ -51,16 +53,24 @@ def read_treebanks(folder: Path, leave_out: Collection[str] = ()) -> list[Treeba
     if len(set(groups) - unwanted) < 2:
         raise PosmiError("Treebanks of two groups at least are needed: one checks the other.")
     return [
-        Treebank(name if names.count(name) == 1 else file.name, group, _tagged(file))
+        Treebank(name if names.count(name) == 1 else file.name, group, read_treebank(file))
         for file, name, group in zip(files, names, groups, strict=True)
         if group not in unwanted
     ]
 
 
-def _tagged(file: Path) -> Corpus:
+def read_treebank(file: Path) -> Corpus:
     corpus = read_corpus(file)
     if not corpus.gold:
-        raise PosmiError(f"{file} has no tags. Each file of the folder must be a treebank.")
+        raise PosmiError(f"{file} has no tags. It must be a treebank.")
     if others := [tag for tag in corpus.gold.names if tag not in UPOS]:
         raise PosmiError(f"{file} has the tag {quote(others[0])}, which is not a universal one.")
     return corpus
+
+
+def universal_tags(corpus: Corpus) -> Ints:
+    """(N,) each token's place in UPOS, or UNTAGGED."""
+    if not corpus.gold:
+        return np.full(len(corpus.text), UNTAGGED, np.int8)
+    places: Ints = np.array([*map(UPOS.index, corpus.gold.names), UNTAGGED], np.int8)
+    return places[corpus.gold.tags]

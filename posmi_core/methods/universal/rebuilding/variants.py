@@ -46,9 +46,9 @@ def fused(sentences: Sentences, rng: np.random.Generator) -> Sentences:
         ends = Counter(
             side
             for sentence in sentences
-            for side, own in ((1, sentence), (-1, sentence[::-1]))
-            for place, (_, found) in enumerate(own)
-            if found == tag and (place == 0 or own[place - 1][1] == "PUNCT")
+            for side, ordered in ((1, sentence), (-1, sentence[::-1]))
+            for place, (_, found) in enumerate(ordered)
+            if found == tag and (place == 0 or ordered[place - 1][1] == "PUNCT")
         )
         step = -1 if ends[1] > ends[-1] else 1  # what opens clauses leans on the next word
         sentences = [_fuse(sentence[::step], tag, step)[::step] for sentence in sentences]

@@ -18,21 +18,21 @@ CLUSTERS = 17
 VERSION, DURATION, CURVES = VECTORS_VERSION, CONSENSUS.duration, CONSENSUS.curves
 
 
-class Sketch(NamedTuple):
-    """What a consensus says of V forms."""
+class WordClusters(NamedTuple):
+    """The vector and the cluster that a consensus gives each of V forms, and how sure it is."""
 
     vectors: Floats  # (V, D) of length 1
     labels: Ints  # (V,) below CLUSTERS
     confidence: Floats  # (V,)
 
     @classmethod
-    def of(cls, consensus: Tagger, text: Text, forms: Text) -> "Sketch":
-        sure = consensus.confidence()
-        assert sure is not None
+    def of(cls, consensus: Tagger, text: Text, forms: Text) -> "WordClusters":
+        confidence = consensus.confidence()
+        assert confidence is not None
         written = np.empty(len(forms.words), np.intp)
         written[forms.tokens] = text.tokens  # one of the words that each form stands for
         labels = consensus.word_posteriors(Text.of_words(forms.words)).argmax(1)
-        return cls(consensus.word_vectors(forms.words), labels, sure[written])
+        return cls(consensus.word_vectors(forms.words), labels, confidence[written])
 
 
 def consensus_settings(text: Text, settings: UniversalSettings) -> Settings:

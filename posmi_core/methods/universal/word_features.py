@@ -6,26 +6,28 @@ import numpy as np
 from scipy.special import entr
 
 from posmi_core.corpus.text import Floats, Ints, Text
-from posmi_core.methods.universal.letters import Letters
-from posmi_core.methods.universal.sketch import CLUSTERS, Sketch
+from posmi_core.methods.universal.clustering import CLUSTERS, WordClusters
+from posmi_core.methods.universal.letters import LetterFeatures
 from posmi_core.numerics.sparse import Sparse, canonical, count_pairs
 
 SIDES = {"left": -1, "right": 1}
-DOUBT = 1  # a word's mean is drawn to the corpus's, as if by this many tokens
+PRIOR_TOKENS = 1  # a word's mean is drawn to the corpus's, as if by this many tokens
 NEARBY = 100  # tokens, within which a word counts as repeated
 LIMIT = 4  # standard deviations
 
-Named = Iterator[tuple[str, Floats]]
+Columns = Iterator[tuple[str, Floats]]
 
 
-class Description:
-    """What the text alone shows is worked out once, and the rest for each sketch.
+class WordFeatures:
+    """The networks' inputs for each word of a text.
+
+    Those that depend on the text alone are worked out once, and the rest for each consensus.
 
     Row V stands for the edge of a sentence.
     """
 
     def __init__(self, forms: Text) -> None:
-        self.forms, self.letters, size = forms, Letters.of(forms.words), len(forms.words)
+        self.forms, self.letters, size = forms, LetterFeatures.of(forms.words), len(forms.words)
         self._counts, self._lengths = forms.counts.astype(np.float64), np.diff(forms.offsets)
         self._around = {side: forms.shifted(step) % (size + 1) for side, step in SIDES.items()}
         self.neighbours = {
@@ -34,31 +36,33 @@ class Description:
         }
         self._absolute = self.letters.signs | dict(self._frequency()) | dict(self._corpus())
         self._relative = self.letters.measures | dict(self._places()) | dict(self._repeats())
-        self._relative |= dict(self._company()) | dict(self._concord())
+        self._relative |= dict(self._neighbour_kinds()) | dict(self._agreement())
 
-    def columns(self, sketch: Sketch) -> dict[str, Floats]:
-        """(V,) by name. Most are standard scores within the corpus."""
-        relative = self._relative | dict(self._likeness(sketch)) | dict(self._syntax(sketch))
+    def columns(self, clusters: WordClusters) -> dict[str, Floats]:
+        """Each (V,) feature by its name. Most are standard scores within the corpus."""
+        relative = self._relative | dict(self._similarity(clusters)) | dict(self._syntax(clusters))
         weights = np.sqrt(self._counts) * (1.001 - self.letters.signs["punctuation"])
         scores = {name: _standard(values, weights) for name, values in relative.items()}
-        return self._absolute | dict(self._classes(sketch)) | scores
+        return self._absolute | dict(self._classes(clusters)) | scores
 
-    def features(self, sketch: Sketch) -> Floats:
+    def features(self, clusters: WordClusters) -> Floats:
         """(V + 1, F). The last column marks the edge."""
-        columns = list(self.columns(sketch).values())
+        columns = list(self.columns(clusters).values())
         table = np.zeros((len(self._counts) + 1, len(columns) + 1), np.float16)
         table[:-1, :-1], table[-1, -1] = np.clip(columns, -LIMIT, LIMIT).T, LIMIT
         return table
 
     def _mean(self, values: np.ndarray) -> Floats:
-        """By word, of a value for each token."""
-        return self._drawn_in(np.bincount(self.forms.tokens, values, len(self._counts)))
+        """(V,) each word's smoothed mean of a value that each token has."""
+        return self._smoothed_mean(np.bincount(self.forms.tokens, values, len(self._counts)))
 
-    def _drawn_in(self, sums: np.ndarray) -> Floats:
-        mean: Floats = (sums + DOUBT * sums.sum() / len(self.forms)) / (self._counts + DOUBT)
+    def _smoothed_mean(self, sums: np.ndarray) -> Floats:
+        mean: Floats = (sums + PRIOR_TOKENS * sums.sum() / len(self.forms)) / (
+            self._counts + PRIOR_TOKENS
+        )
         return mean
 
-    def _frequency(self) -> Named:
+    def _frequency(self) -> Columns:
         counts, shares = self._counts, self._counts / len(self.forms)
         rank = np.searchsorted(-counts, -counts) + np.searchsorted(-counts, -counts, "right") + 1
         yield "count", np.log(counts) / 2 - 0.7
@@ -67,7 +71,7 @@ class Description:
         yield "coverage", 3 * shares.cumsum()[(rank - 1) // 2] - 2
         yield "once", 1.0 * (counts == 1)
 
-    def _corpus(self) -> Named:
+    def _corpus(self) -> Columns:
         signs, shares = self.letters.signs, self._counts / len(self.forms)
         whole = {
             "tokens": np.log(min(len(self.forms), 40_000) / 15_000),
@@ -79,7 +83,7 @@ class Description:
         }
         return ((f"corpus: {name}", np.full(len(shares), value)) for name, value in whole.items())
 
-    def _places(self) -> Named:
+    def _places(self) -> Columns:
         forms, sizes = self.forms, np.repeat(self._lengths, self._lengths)
         before = np.arange(len(forms)) - np.repeat(forms.offsets[:-1], self._lengths)
         yield "place", self._mean((before + 0.5) / sizes)
@@ -89,7 +93,7 @@ class Description:
         asking = np.add.reduceat(self.letters.signs["question"][forms.tokens], forms.offsets[:-1])
         yield "in a question", self._mean(np.repeat(asking > 0, self._lengths))
 
-    def _repeats(self) -> Named:
+    def _repeats(self) -> Columns:
         """How much more often than by chance a word, or its stem, has just occurred."""
         forms, stems = self.forms, self.letters.stems
         before = np.arange(len(forms)) - np.repeat(forms.offsets[:-1], self._lengths)
@@ -109,7 +113,7 @@ class Description:
             if unit in stems:
                 yield f"{unit}: other tokens", np.log(counts[ids] / self._counts)
 
-    def _concord(self) -> Named:
+    def _agreement(self) -> Columns:
         """Words that agree often begin or end as their neighbours do."""
         for name, ids in self.letters.affixes.items():
             shares = np.bincount(ids, self._counts) / len(self.forms)
@@ -119,7 +123,7 @@ class Description:
                 seen = np.bincount(pairs.row, same, len(ids))
                 yield f"{side}: same {name}", np.log((seen + 1) / (self._counts * shares[ids] + 1))
 
-    def _company(self) -> Named:
+    def _neighbour_kinds(self) -> Columns:
         signs, counts = self.letters.signs, self._counts
         kinds = {name: np.append(signs[name], 0) for name in ("comma", "number", "capital")}
         kinds["edge"] = np.append(0 * counts, 1)
@@ -132,33 +136,35 @@ class Description:
                 seen = pairs @ kind
                 chance = counts * seen.sum() / len(self.forms)
                 yield f"{side}: {name}", np.log((seen + 0.5) / (chance + 0.5))
-            yield f"{side}: frequency", self._drawn_in(pairs @ logs)
+            yield f"{side}: frequency", self._smoothed_mean(pairs @ logs)
             yield f"{side}: variety", np.log(np.diff(pairs.indptr) / counts) / np.log(counts + 2)
             yield f"{side}: commonest", (pairs.max(1).toarray() - 1) / (counts + 1)
 
-    def _likeness(self, sketch: Sketch) -> Named:
-        vectors, letters = sketch.vectors, self.letters
+    def _similarity(self, clusters: WordClusters) -> Columns:
+        vectors, letters = clusters.vectors, self.letters
         for side, step in SIDES.items():
             sums = self.neighbours[step][:, :-1] @ vectors
-            yield f"{side}: similarity", self._drawn_in((sums * vectors).sum(1))
+            yield f"{side}: similarity", self._smoothed_mean((sums * vectors).sum(1))
         for name, links in (("beginning", letters.beginnings), ("ending", letters.endings)):
             yield f"{name}: similarity", ((row_shares(links) @ vectors) * vectors).sum(1)
-        yield "agreement", sketch.confidence
+        yield "agreement", clusters.confidence
 
-    def _syntax(self, sketch: Sketch) -> Named:
-        """From the clusters of each token and its neighbours."""
-        labels, size = np.append(sketch.labels, CLUSTERS).astype(np.int16), CLUSTERS + 1
-        own, (left, right) = labels[self.forms.tokens], map(labels.take, self._around.values())
-        pairs = count_pairs(left, own, (size, size)).toarray() + 0.5
-        pairs[:, CLUSTERS] += np.bincount(own[right == CLUSTERS], minlength=size)
+    def _syntax(self, clusters: WordClusters) -> Columns:
+        """How the cluster of a word's tokens goes with the clusters of their neighbours."""
+        labels, size = np.append(clusters.labels, CLUSTERS).astype(np.int16), CLUSTERS + 1
+        centre, (left, right) = labels[self.forms.tokens], map(labels.take, self._around.values())
+        pairs = count_pairs(left, centre, (size, size)).toarray() + 0.5
+        pairs[:, CLUSTERS] += np.bincount(centre[right == CLUSTERS], minlength=size)
         bond = np.log(pairs * pairs.sum() / pairs.sum(0) / pairs.sum(1)[:, None]).astype(np.float32)
-        centres = count_pairs(own, self.forms.tokens, (size, len(self._counts))) @ sketch.vectors
+        centres = (
+            count_pairs(centre, self.forms.tokens, (size, len(self._counts))) @ clusters.vectors
+        )
         centres /= np.linalg.norm(centres, axis=1, keepdims=True).clip(min=1e-9)
-        yield "left: bond", self._mean(bond[left, own])
-        yield "right: bond", self._mean(bond[own, right])
+        yield "left: bond", self._mean(bond[left, centre])
+        yield "right: bond", self._mean(bond[centre, right])
         yield "can be left out", self._mean(bond[left, right])
         yield "joins its like", self._mean((centres @ centres.T)[left, right])
-        yield "typical", (centres[sketch.labels] * sketch.vectors).sum(1)
+        yield "typical", (centres[clusters.labels] * clusters.vectors).sum(1)
         for side, beside in zip(SIDES, (left, right), strict=True):
             table = count_pairs(self.forms.tokens, beside, (len(self._counts), size)).toarray()
             usual = (table.sum(0) + 1) / (table.sum() + size)
@@ -166,8 +172,8 @@ class Description:
             yield f"{side}: entropy", entr(shares).sum(1)
             yield f"{side}: divergence", np.sqrt((shares * np.log(shares / usual)).sum(1).clip(0))
 
-    def _classes(self, sketch: Sketch) -> Named:
-        counts, labels, total = self._counts, sketch.labels, len(self.forms)
+    def _classes(self, clusters: WordClusters) -> Columns:
+        counts, labels, total = self._counts, clusters.labels, len(self.forms)
         tokens, types, once = (
             np.bincount(labels, weights, CLUSTERS) for weights in (counts, None, counts == 1)
         )

@@ -1,0 +1,158 @@
+"""The combiner: a log-linear model that weighs the networks' tags against the layers' evidence.
+
+Each source gives a word 17 log probabilities. Its weight depends on the word's conditions, such as
+how common the word is and which layers it has. The weights were learned from other languages.
+"""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from posmi_core.corpus.text import Floats, Text
+from posmi_core.corpus.upos import UPOS
+from posmi_core.methods.universal.adaptation import token_logits
+from posmi_core.methods.universal.evidence import Evidence
+from posmi_core.methods.universal.glosses import log_evidence
+from posmi_core.methods.universal.graph import ROWS_AT_ONCE, ones_at
+from posmi_core.methods.universal.model import TOKENS_AT_ONCE
+from posmi_core.numerics.sparse import Sparse, count_pairs
+from posmi_core.support import disk
+
+SHIPPED = Path(__file__).with_name("combiner.safetensors")
+KIND = "posmi universal combiner"
+
+NETWORK_FLOOR = 0.02  # added to the networks' probabilities, so that no tag is ruled out
+HALF_RELIABLE = 1_000  # translated tokens, at which their links count half
+CLOSEST, CLOSE = 6, 60  # two numbers of similar words, whose evidence is averaged
+CANDIDATES = 3_000  # words, among which those are sought
+CONTEXT_WEIGHT = 0.7  # of what a token's neighbours add to its word's logits
+
+
+class Inputs(NamedTuple):
+    """What the combiner reads of V words."""
+
+    sources: Floats  # (V, 17, S) log probabilities
+    conditions: Floats  # (V, C)
+
+
+class Combiner(NamedTuple):
+    by_condition: Floats  # (C, S) the sources' weights, which are linear in the conditions
+    by_tag: Floats  # (17, S) small corrections of those
+    biases: Floats  # (C, 17)
+
+    def logits(self, inputs: Inputs) -> Floats:
+        """(V, 17)."""
+        weights = (inputs.conditions @ self.by_condition)[:, None] + self.by_tag
+        logits: Floats = np.einsum("vks,vks->vk", inputs.sources, weights)
+        return logits + inputs.conditions @ self.biases
+
+
+class Combiners(NamedTuple):
+    """One that learned from all the treebanks, and one without each group of languages."""
+
+    by_left_out_group: dict[str, Combiner]  # under the empty string, the one that had them all
+    treebanks: dict[str, str]  # each with its group
+    licence: str = ""
+
+    def without(self, group: str) -> Combiner:
+        """The one that has seen no language of a group, whose name may be in any letter case."""
+        known = {name.casefold(): name for name in self.by_left_out_group}
+        return self.by_left_out_group[known.get(group.strip().casefold(), "")]
+
+    def save(self, file: str | Path) -> None:
+        parts = map(np.stack, zip(*self.by_left_out_group.values(), strict=True))
+        about = self._asdict() | {"by_left_out_group": list(self.by_left_out_group)}
+        arrays = dict(zip(Combiner._fields, parts, strict=True))
+        disk.write_output(file, [disk.encode_arrays(arrays, {KIND: about})])
+
+
+@cache
+def load_combiners(file: Path = SHIPPED) -> Combiners:
+    arrays, values = disk.load_arrays(file, remedy="Install posmi again.")
+    combiners = {
+        group: Combiner(*(arrays[name][number] for name in Combiner._fields))
+        for number, group in enumerate(values[KIND]["by_left_out_group"])
+    }
+    return Combiners(**values[KIND] | {"by_left_out_group": combiners})
+
+
+class WordMeans(NamedTuple):
+    """Means over the tokens of each of V words, by the networks."""
+
+    posteriors: Floats  # (V, 17)
+    context: Floats  # (V, 17) the logits that their neighbours add
+
+    @classmethod
+    def of(cls, forms: Text, scores: Floats) -> "WordMeans":
+        sums = np.zeros((len(forms.words), 2 * len(UPOS)), np.float32)
+        for start in range(0, len(forms), TOKENS_AT_ONCE):
+            positions = np.arange(start, min(start + TOKENS_AT_ONCE, len(forms)))
+            words = forms.tokens[positions]
+            logits = token_logits(scores, words, forms.contexts(positions, 1))
+            tokens_of = count_pairs(words, positions - start, (len(sums), len(words)))
+            sums += tokens_of @ np.hstack([softmax(logits, axis=1), logits - scores[words, 0]])
+        sums /= forms.counts[:, None]
+        return cls(sums[:, : len(UPOS)], sums[:, len(UPOS) :])
+
+
+def similar_words(vectors: Floats) -> list[Sparse]:
+    """For CLOSEST and CLOSE, (V, V) ones at so many other words with the most similar vectors.
+
+    They are sought among the commonest words and a sample of the rest, to keep the time linear.
+    """
+    size, common = len(vectors), min(len(vectors), CANDIDATES // 2)
+    sampled = np.arange(common, size, max(1, -(-(size - common) // common)))
+    candidates = np.append(np.arange(common), sampled)
+    count, found = min(CLOSE, len(candidates) - 1), []
+    for start in range(0, size, ROWS_AT_ONCE):
+        distances = -vectors[start : start + ROWS_AT_ONCE] @ vectors[candidates].T
+        (itself,) = np.nonzero((candidates >= start) & (candidates < start + ROWS_AT_ONCE))
+        distances[candidates[itself] - start, itself] = np.inf
+        nearest = distances.argpartition(count, axis=1)[:, :count]
+        order = np.take_along_axis(distances, nearest, 1).argsort(axis=1)
+        found.append(candidates[np.take_along_axis(nearest, order, 1)].astype(np.int32))
+    ranked = np.concatenate(found)
+    return [ones_at(ranked[:, :width], size) for width in (CLOSEST, CLOSE)]
+
+
+def read_inputs(
+    counts: np.ndarray, posteriors: Floats, similar: list[Sparse], evidence: Evidence
+) -> Inputs:
+    """counts: (V,). posteriors: (V, 17) by the networks. similar: from `similar_words`."""
+
+    def among_similar(table: Floats, tokens: np.ndarray) -> list[Floats]:
+        """Means, in which a word counts by the root of its tokens, and which fade if few do."""
+        weights = np.sqrt(tokens, dtype=np.float32)[:, None]
+        return [words @ (weights * table) / (words @ weights + 1) for words in similar]
+
+    translation, (meaning, affixes) = evidence.translation, evidence.glosses
+    reliability = evidence.translated.sum() / (evidence.translated.sum() + HALF_RELIABLE)
+    by_translation = [translation, *among_similar(translation, evidence.translated)]
+    by_glosses = [meaning, affixes, *among_similar(meaning, evidence.glossed)]
+    sources = [
+        np.log(posteriors + NETWORK_FLOOR),
+        *(float(reliability) * log_evidence(shares) for shares in by_translation),
+        *map(log_evidence, by_glosses),
+    ]
+    is_glossed, linked = evidence.glossed > 0, translation.sum(1).clip(max=1)
+    any_evidence = np.maximum(is_glossed, by_glosses[-1].sum(1)).clip(min=reliability)
+    conditions = [
+        np.ones(len(counts)),
+        any_evidence * (np.log(counts).clip(max=7) / 3 - 0.7),
+        any_evidence * (3 * posteriors.max(1) - 2),
+        reliability * (2 * linked - 1),
+        np.full(len(counts), reliability),
+        is_glossed,
+    ]
+    centred = np.stack([source - source.mean(1, keepdims=True) for source in sources], axis=2)
+    return Inputs(centred, np.column_stack(conditions).astype(np.float32))
+
+
+def with_word_logits(scores: Floats, means: WordMeans, logits: Floats) -> Floats:
+    """(V + 1, 3, 17) scores under which each word's tokens have those (V, 17) logits on average."""
+    combined = CONTEXT_WEIGHT * scores
+    combined[:-1, 0] = logits - logits.mean(1, keepdims=True) - CONTEXT_WEIGHT * means.context
+    return combined
