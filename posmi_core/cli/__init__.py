@@ -51,7 +51,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     *(filling.fill, dictionaries.coverage, dictionaries.missing, dictionaries.contradicted),
     *(profiles.profile, profiles.search, profiles.inconsistencies),
     *(teaching.ask, teaching.answer, teaching.estimate),
-    *(universal.suggest, universal.train_weights),
+    *(universal.suggest, universal.train_weights, universal.train_combiner, universal.train_tagger),
 )
 for command in COMMANDS:
     cli.command(command.__name__.rstrip("_").replace("_", "-"))(command)

@@ -61,10 +61,11 @@ def train(
 
 
 def marks(run: "Run | Model") -> dict[str, bool]:
+    from posmi_core.model.layer_resources import LAYER_MARKS
     from posmi_core.model.marks import EDITED, OTHER_LANGUAGES, OUTSIDE_TEXT, WEAKLY_SUPERVISED
 
     found = run.marks + (OUTSIDE_TEXT,) * (OTHER_LANGUAGES in run.marks)
-    known = OUTSIDE_TEXT, OTHER_LANGUAGES, WEAKLY_SUPERVISED, EDITED
+    known = OUTSIDE_TEXT, OTHER_LANGUAGES, WEAKLY_SUPERVISED, EDITED, *LAYER_MARKS.values()
     return {mark.replace(" ", "_"): mark in found for mark in known}
 
 

@@ -9,6 +9,7 @@ from filelock import BaseFileLock
 
 from posmi_core.methods.base import Resources
 from posmi_core.model.fitting import snapshots
+from posmi_core.model.layer_resources import add_layers
 from posmi_core.model.planning import Plan
 from posmi_core.numerics.devices import taking_turns
 from posmi_core.store.corpora import load_vectors
@@ -74,6 +75,7 @@ def _stored_plan(run: Run) -> Plan:
     record = run.record
     vectors = load_vectors(run.layout.vectors(record.vectors)) if record.vectors else None
     resources = Resources(record.device, record.threads, vectors, run.dictionary)
+    resources, _ = add_layers(resources, run.corpus, run.method, run.settings, record.marks)
     return Plan(run.corpus, run.method, run.settings, resources)
 
 
