@@ -8,6 +8,7 @@ from pages.views.lexicon import (
     name_fields,
     refit,
     suggest,
+    training,
     words,
 )
 from pages.widgets.frame import page
@@ -24,6 +25,7 @@ PARTS = {
 
 with page("lexicon") as view:
     run = view.need_model()
+    training.follow_training(run)
     name_fields.save_names(run)
     show_notices()
     if (linked := st.query_params.pop("part", None)) in PARTS:

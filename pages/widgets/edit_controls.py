@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import streamlit as st
 
@@ -16,24 +15,33 @@ from posmi_core.jobs.teaching import learn_soon
 from posmi_core.store.run import Run
 from posmi_core.support.errors import PosmiError
 from posmi_core.teaching.changes import describe_change
-from posmi_core.teaching.editor import Editor
+from posmi_core.teaching.editor import Cluster, Editor
 
 NEW = -1
 
 
 @dataclass
-class _LastEdit:
-    """The last of a run's edits that this tab has shown or made. Undo takes back no other."""
+class _Seen:
+    """What this tab has last shown of a run."""
 
-    id: str | None = None
+    edit: str | None = None  # the id of its last step. Undo takes back no other
+    step: int | None = None  # of its training. The clusters of another step are other clusters
+
+
+def note_clusters_shown(run: Run) -> None:
+    """For a page with controls that edit the run. They then act on these clusters or not at all."""
+    remembered(_Seen, run.id).step = run.revision.step
 
 
 def change(run: Run, steps: Callable[[Editor], object]) -> str:
     """An action, which edits the run and says what it did. The run learns in the background."""
+    seen = remembered(_Seen, run.id)
     with editing(run, learn=False) as editor:
+        if seen.step not in (None, run.revision.step):
+            raise PosmiError("The run has trained on, so its clusters have changed. Look again.")
         steps(editor)
     if editor.edits:
-        remembered(_LastEdit, run.id).id = run.edits.entries[-1].id
+        seen.edit = run.edits.entries[-1].id
         learn_soon(run)
     return "; ".join(editor.summary)
 
@@ -62,44 +70,39 @@ def cluster_choices(run: Run) -> dict[int, str]:
     }
 
 
-def move_words(run: Run, words: Sequence[str], key: str, typed: bool = False) -> None:
-    """Move or pin some words to a cluster, which may be a new one.
+def tag_words(run: Run, words: Sequence[str], key: str, typed: bool = False) -> None:
+    """Draw the control that gives some words a tag or a cluster, either of which may be new.
 
     typed: whether the words come from a field, which a press on a button may just have changed.
     """
-    choices, field = cluster_choices(run) | {NEW: "A new cluster"}, f"target-{key}-{run.id}"
+    choices = dict[Cluster, str]([*cluster_choices(run).items(), (NEW, "A new cluster")])
+    field = f"target-{key}-{run.id}"
 
-    def move(pinned: bool) -> str:
-        if target is None:
-            raise PosmiError("Choose a cluster first.")
-        if target == NEW:
-            renew(field)  # or the next press would make yet another
-        return change(run, partial(put, target, pinned))
-
-    def put(cluster: int, pinned: bool, editor: Editor) -> None:
-        editor.tag_words(words, editor.add() if cluster == NEW else cluster, pinned)
+    def tag() -> str:
+        if (chosen := target) is None:
+            raise PosmiError("Choose a tag first.")
+        if chosen == NEW or chosen not in choices:
+            renew(field)  # since the list is about to have it
+        return change_and_learn(
+            run, lambda editor: editor.tag_words(words, editor.add() if chosen == NEW else chosen)
+        )
 
     with friendly_errors(), st.container(horizontal=True, vertical_alignment="bottom"):
-        what = "this word" if len(words) == 1 else f"these {len(words):,} words"
-        target: int | None = st.selectbox(
-            f"Put {what} in",
+        target: Cluster | None = st.selectbox(
+            f"Tag {'this word' if len(words) == 1 else f'these {len(words):,} words'} as",
             list(choices),
             None,
             lambda cluster: choices.get(cluster, str(cluster)),
             key=widget_key(field),
-            placeholder="Choose a cluster",
+            placeholder="Choose, or type a new tag",
+            accept_new_options=True,
             width=320,
         )
         control, seen = (actions.submit, "") if typed else (actions.button, hash(tuple(words)))
-        for label, help in (
-            (
-                "Pin",
-                "Every token goes there, and the model learns from that: similar words follow.",
-            ),
-            ("Move", "Every token goes there, and nothing else changes."),
-        ):
-            name, action = f"{label}-{key}-{seen}", partial(move, label == "Pin")
-            control(label, name, action, Subject.of(run), help=help, disabled=target is None)
+        help = "Every token gets this tag, and the model learns from that: similar words follow."
+        control(
+            "Tag", f"tag-{key}-{seen}", tag, Subject.of(run), help=help, disabled=target is None
+        )
         undo_button(run, key)
 
 
@@ -107,13 +110,14 @@ def undo_button(
     run: Run, key: str, before: actions.Action | None = None, shortcut: str | None = None
 ) -> None:
     """before: stores any edit that is typed but outstanding, which is then the one to undo."""
-    last, known = next(reversed(run.edits.entries), None), remembered(_LastEdit, run.id)
-    known.id = last.id if last else None
+    last, known = next(reversed(run.edits.entries), None), remembered(_Seen, run.id)
+    known.edit = last.id if last else None
+    note_clusters_shown(run)
 
     def undo() -> str:
         if before:
             before()
-        summary = take_back(run, known.id, learn=False)
+        summary = take_back(run, known.edit, learn=False)
         learn_soon(run)
         return f"Undone: {summary}"
 

@@ -10,7 +10,7 @@ import numpy as np
 import streamlit as st
 
 from pages.widgets import actions
-from pages.widgets.edit_controls import change_and_learn, commonest_words
+from pages.widgets.edit_controls import change_and_learn, commonest_words, note_clusters_shown
 from pages.widgets.state import remembered
 from posmi_core.corpus.text import Text
 from posmi_core.figures.teaching import tag_buttons
@@ -108,4 +108,5 @@ def correctable(content: str, key: str, run: Run, text: Text, digest: str = "") 
         '</b> has the label <bdi class="posmi-menu-label"></bdi>. What should it be?</p>'
         f"{tag_buttons([*tags, *numbers], names, numbers)}</div>"
     )
+    note_clusters_shown(run)
     relayed(content + menu, key, run.id + digest, correct)

@@ -23,6 +23,7 @@ from posmi_core.methods.base import Snapshot
 from posmi_core.model.fitting import fit_plan
 from posmi_core.model.model import Model
 from posmi_core.model.planning import Plan, plan_run
+from posmi_core.store.importing import as_run
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace, WorkspaceLike
 from posmi_core.support.errors import PosmiError
@@ -134,7 +135,7 @@ def resume(run: Run | Model, *, progress: bool = True) -> Run:
 
 
 def gradient_bias(
-    run: Run,
+    run: Run | Model,
     batch_sizes: str | Iterable[int] | None = None,
     *,
     control: bool = False,
@@ -145,7 +146,7 @@ def gradient_bias(
     """Measure the bias and the noise of minibatch gradients, at a network's weights.
 
     Args:
-        run: A run of the paper's network, under any objective.
+        run: A run or a model of the paper's network, under any objective.
         batch_sizes: By default 8 sizes, from 2 to the whole corpus.
         control: Whether to add the cross-entropy term alone, whose bias is zero.
         objectives: Registered ones to measure too. posmi's three and the run's own always are.
@@ -161,13 +162,14 @@ def gradient_bias(
         ['variational', 'generalized-brown', 'joint-brown']
     """
     names = [objectives] if isinstance(objectives, str) else objectives
-    sweep = plan_sweep(run, BiasSettings.parse(settings), batch_sizes, objectives=names)
-    job = sweep.start()
-    try:
-        follow(job, "bias", lambda: (job.fraction, "of the batch sizes"), progress)
-    finally:
-        sweep.stop()
-    table = sweep.table()
+    with as_run(run) as stored:
+        sweep = plan_sweep(stored, BiasSettings.parse(settings), batch_sizes, objectives=names)
+        job = sweep.start()
+        try:
+            follow(job, "bias", lambda: (job.fraction, "of the batch sizes"), progress)
+        finally:
+            sweep.stop()
+        table = sweep.table()
     return table if control else table[table["objective"] != CONTROL].reset_index(drop=True)
 
 
@@ -239,6 +241,8 @@ def experiment(
         >>> posmi.experiment(corpus, ["brown", "kmeans"], seeds=2)["method"].tolist()
         ['brown', 'kmeans']
     """
+    if not all(isinstance(run, Run) for run in imported):
+        raise PosmiError("An experiment is stored, so it shows only stored runs: see `import_run`.")
     values = {"methods": [methods] if isinstance(methods, str) else methods, "settings": settings}
     design = Design.parse(values | {"seeds": seeds, "preset": preset, "held_out": held_out})
     executor = executor_for(scheduler, workers)

@@ -1,8 +1,6 @@
 """A function for each export."""
 
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -12,9 +10,7 @@ from posmi_core.exports.report import report
 from posmi_core.exports.spacy import zipped_pipeline
 from posmi_core.model.model import Model
 from posmi_core.store import archives
-from posmi_core.store.creation import new_run
-from posmi_core.store.importing import store_session
-from posmi_core.store.layout import Layout
+from posmi_core.store.importing import as_run
 from posmi_core.store.run import Run, session_of
 from posmi_core.teaching.session import Session
 from posmi_core.teaching.tables import cluster_table, lexicon_table
@@ -54,13 +50,9 @@ def _workbook(session: Session) -> bytes:
 
 
 def _archive(source: Run | Model) -> bytes:
-    """A model becomes a run in a temporary workspace, since an archive is a run's folder."""
-    if isinstance(source, Run):
-        source.stored_state(), source.labels()  # which say so if any array is absent or damaged
-        return archives.pack(source)
-    with TemporaryDirectory() as folder:
-        run = new_run(Layout(Path(folder)))
-        return archives.pack(store_session(run, session_of(source), source.name))
+    with as_run(source) as run:
+        run.stored_state(), run.labels()  # which say so if any array is absent or damaged
+        return archives.pack(run)
 
 
 WRITERS: dict[str, Callable[[Run | Model], Iterable[bytes]]] = {

@@ -1,6 +1,7 @@
 """Learning from a run's answers in the background, so that the next question need not wait."""
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from posmi_core.teaching.questions import Question, best_questions
 from posmi_core.teaching.session import Session
 
 POOL = Pool("teaching", 2, urgent=True)  # so that no training keeps it waiting
+PREPARING = Pool("preparing to teach", 1)
 QUESTIONS = 30
 
 
@@ -53,7 +55,9 @@ class StatusUpdater:
         self._curve_labellings: dict[str, Labelling] = {}
         self._failure: tuple[Revision, str] | None = None
 
-    def update(self, pending: Collection[int] = (), curve: bool = False) -> Job | None:
+    def update(
+        self, pending: Collection[int] = (), curve: bool = False, pool: Pool = POOL
+    ) -> Job | None:
         """Return the job that is doing so, or None if all is current. Call again when it ends.
 
         pending: the positions that are being asked about. curve: whether that is wanted too.
@@ -78,7 +82,7 @@ class StatusUpdater:
                 self._failure = revision, explain(error)
                 raise
 
-        return JOBS.submit(self._run.job_key("teaching"), attempt, pool=POOL)
+        return JOBS.submit(self._run.job_key("teaching"), attempt, pool=pool)
 
     def _update_status(
         self, pending: Collection[int], revision: Revision, session: Session
@@ -105,6 +109,13 @@ class StatusUpdater:
 def status_updater(run: Run) -> StatusUpdater:
     """Return the one that all tabs share."""
     return _status_updater(run, run.checkpoint()["step"])
+
+
+def prepare_questions(run: Run) -> None:
+    """Choose a run's first questions at a low priority, so that Teach need not wait for them."""
+    with suppress(PosmiError):  # which Teach will show
+        if run.state == "finished" and (updater := status_updater(run)).status is None:
+            updater.update(pool=PREPARING)
 
 
 @lru_cache(maxsize=4)

@@ -55,6 +55,10 @@ class LearnedWeights(Stored):
     answered_tokens: Ints  # (N, 3) as `token_keys` gives them
     answered_clusters: Ints  # (N,)
 
+    def answered_words(self) -> list[str]:
+        """Return the words that it has learned from, each of which has a feature to itself."""
+        return [feature[1:] for feature in self.spelling_features if feature[0] == "="]
+
     def reordered(self, order: Ints) -> "LearnedWeights":
         """Return the weights for the same words in another order, given by their ids."""
         rows = np.append(order, len(order))

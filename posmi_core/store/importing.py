@@ -1,5 +1,7 @@
 """Taking in a run: one that posmi exported, a model in memory or in a file, or another's labels."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,14 +16,15 @@ from posmi_core.model import files
 from posmi_core.model.log import EditLog
 from posmi_core.model.model import Model, read_model
 from posmi_core.model.trained import TrainedModel
-from posmi_core.store import corpora
+from posmi_core.store import checkpoints, corpora
 from posmi_core.store.archives import import_archive
 from posmi_core.store.checkpoints import MODEL_FILE
 from posmi_core.store.creation import free_name, new_record, new_run
 from posmi_core.store.editing import save_session
+from posmi_core.store.layout import Layout
 from posmi_core.store.recorder import Recorder
-from posmi_core.store.records import NAME, RECORD
-from posmi_core.store.run import Run
+from posmi_core.store.records import METRICS, NAME, RECORD, write_metrics
+from posmi_core.store.run import Run, session_of
 from posmi_core.store.workspace import Workspace
 from posmi_core.support import disk
 from posmi_core.support.errors import PosmiError
@@ -61,6 +64,22 @@ def store_session(run: Run, session: Session, name: str, **fields: Any) -> Run:
         save_session(draft, session)
     session.cache.copy_to(run.cache(step))
     return run
+
+
+@contextmanager
+def as_run(source: Run | Model) -> Iterator[Run]:
+    """For work that needs a run's folder. A model is stored in a workspace that is then deleted."""
+    if isinstance(source, Run):
+        yield source
+        return
+    with TemporaryDirectory() as folder:
+        run, threads = new_run(Layout(Path(folder))), source.trained.threads
+        store_session(run, session_of(source), source.name, threads=threads)
+        for milestone, state in source.milestones.items():
+            checkpoints.save(run.model_path(milestone), state, 0, {})
+        if source.curves:
+            write_metrics(run.folder / METRICS, source.curves)
+        yield run
 
 
 def take_in(file: FileLike, corpus: Corpus | None, workspace: Workspace) -> tuple[Run, str | None]:

@@ -129,5 +129,8 @@ def append_metrics(path: Path, row: dict[str, float]) -> None:
 
 def rewind_metrics(path: Path, step: int) -> None:
     """Forget what happened after a step, which training is about to repeat."""
-    kept = [json.dumps(row) + "\n" for row in read_metrics(path) if row["step"] <= step]
-    disk.write_text(path, "".join(kept))
+    write_metrics(path, [row for row in read_metrics(path) if row["step"] <= step])
+
+
+def write_metrics(path: Path, rows: list[dict[str, float]]) -> None:
+    disk.write_text(path, "".join(json.dumps(row) + "\n" for row in rows))

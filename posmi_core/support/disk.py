@@ -1,5 +1,6 @@
-"""Files that are written whole or not at all, and arrays whose damage is noticed."""
+"""Files and folders that are written whole or not at all, and arrays whose damage is noticed."""
 
+import ctypes
 import json
 import os
 import platform
@@ -21,6 +22,7 @@ from posmi_core.support.errors import DamageError, PosmiError, WriteError
 
 HOST = f"{zlib.crc32(platform.node().encode()):08x}"
 TEMPORARY = re.compile(r"\..+\.(?:([0-9a-f]{8})-(\d{1,9})-)?[0-9a-f]{8}\.tmp")
+EXCHANGE = 2  # the flag, on Linux and on macOS
 ABANDONED_AFTER = 24 * 3_600  # seconds, for a temporary file whose writer cannot be looked up
 
 
@@ -105,6 +107,32 @@ def new_folder(path: Path) -> Iterator[Path]:
     with scratch_folder(path) as temporary:
         yield temporary
         rename(temporary, path)
+
+
+@contextmanager
+def replacing_folder(path: Path) -> Iterator[Path]:
+    """Yield a copy of a folder, or an empty one, which takes its place if the block succeeds."""
+    if not path.exists():
+        with new_folder(path) as temporary:
+            yield temporary
+        return
+    with scratch_folder(path := path.resolve()) as temporary:
+        shutil.copytree(path, temporary, symlinks=True, dirs_exist_ok=True)
+        yield temporary
+        if not _exchange(temporary, path):
+            # A crash between these steps leaves the old folder whole, under a name that shows.
+            rename(path, previous := path.with_name(f"{path.name}-{secrets.token_hex(2)}.previous"))
+            rename(temporary, path)
+            rename(previous, temporary)
+
+
+def _exchange(one: Path, other: Path) -> bool:
+    """Swap two absolute paths in one step, if the system can. Python has no call for that."""
+    library, paths = ctypes.CDLL(None) if os.name == "posix" else None, (bytes(one), bytes(other))
+    if linux := getattr(library, "renameat2", None):
+        return bool(linux(0, paths[0], 0, paths[1], EXCHANGE) == 0)
+    macos = getattr(library, "renamex_np", None)
+    return bool(macos and macos(*paths, EXCHANGE) == 0)
 
 
 def remove_folder(path: Path) -> None:

@@ -46,10 +46,24 @@ def best_questions(
     undecided[known] = undecided[[*corrections.checks, *skipped]] = False
     if not undecided.any():
         return []
-    features = session.baseline.features
+    features, known = session.baseline.features, np.append(known, _answered_in_file(session))
     positions = _most_informative(features, doubt, known, np.flatnonzero(undecided), count)
     guesses = zip(positions.tolist(), *labelling.at(positions, obey=False), strict=True)
     return [Question(at, _ranked_tags(corrections, *guess)) for at, *guess in guesses]
+
+
+def _answered_in_file(session: Session) -> Ints:
+    """Return a token of each word that the model was taught before it was saved to a file.
+
+    These stand for those answers, whose sentences are gone, so that they are not asked for again.
+    """
+    stages = session.trained.stages
+    words = {word for stage in stages if stage.weights for word in stage.weights.answered_words()}
+    if not words:
+        return np.zeros(0, np.int64)
+    ids = session.text.ids_of(sorted(words))
+    first_tokens = np.unique(session.text.tokens, return_index=True)[1]
+    return np.asarray(first_tokens[ids[ids >= 0]])
 
 
 def spot_checks(session: Session, count: int, skipped: Collection[int] = ()) -> list[Question]:

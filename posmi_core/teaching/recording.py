@@ -6,17 +6,13 @@ from posmi_core.corpus.upos import UPOS
 from posmi_core.methods import IMPORTED
 from posmi_core.model.corrections import checked_name
 from posmi_core.model.edits import Checks, Forget, ListWords, TagTokens
-from posmi_core.support.errors import PosmiError, quote
+from posmi_core.support.errors import PosmiError, counted, quote
 from posmi_core.teaching.batches import AnswerBatch
 from posmi_core.teaching.editor import Editor
 from posmi_core.teaching.sheets import word_to_tag
 from posmi_core.teaching.tag_names import match_tags
 
 MOST_LISTED = 10
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
 def record(editor: Editor, batch: AnswerBatch) -> int:
@@ -46,7 +42,7 @@ def _clusters_of_tags(editor: Editor, batch: AnswerBatch, names: dict[str, str])
     new = sorted(set(editor.corrections.names[len(before) :]).difference(UPOS))
     if new and batch.typed and len(tags) > 2 and not all(map(str.isdecimal, before)):
         listed = ", ".join(map(quote, new[:MOST_LISTED])) + ", …" * (len(new) > MOST_LISTED)
-        batch.notices.append(f"The run has {_counted(len(new), 'new tag')}: {listed}.")  # a slip?
+        batch.notices.append(f"The run has {counted(len(new), 'new tag')}: {listed}.")  # a slip?
     return clusters
 
 
@@ -61,7 +57,7 @@ def _record_tokens(editor: Editor, batch: AnswerBatch, clusters: dict[str, int])
         for at, cluster in new.items():
             answered.append((sentence[at] if sentence else text.words[text.tokens[at]], cluster))
     if len(answered) > 1:
-        editor.summary.append(f"Answered {_counted(len(answered), 'token')}")
+        editor.summary.append(f"Answered {counted(len(answered), 'token')}")
     elif answered and not (batch.always_at or batch.always):
         word, cluster = answered[0]
         editor.summary.append(f"Answered {quote(corrections.names[cluster])} for {quote(word, 30)}")
@@ -89,7 +85,7 @@ def _record_entries(editor: Editor, batch: AnswerBatch, clusters: dict[str, int]
     known = editor.corrections.listed
     if new := {word: allowed for word, allowed in entries.items() if known.get(word) != allowed}:
         editor.apply(ListWords(words=new))
-        editor.summary.append(f"Took {_counted(len(new), 'word')} from a dictionary")
+        editor.summary.append(f"Took {counted(len(new), 'word')} from a dictionary")
     return len(new)
 
 
@@ -103,7 +99,7 @@ def _record_checks(editor: Editor, batch: AnswerBatch, names: dict[str, str]) ->
     fair = {at: tags[tag] for at, tag in batch.checks.items() if at in checks or at not in answers}
     if lost := len(batch.checks) - len(fair):
         batch.notices.append(
-            f"Left out of the check: {_counted(lost, 'token')} that the model had learned from."
+            f"Left out of the check: {counted(lost, 'token')} that the model had learned from."
         )
     if batch.checks and batch.chosen:
         batch.notices.append(
@@ -112,7 +108,7 @@ def _record_checks(editor: Editor, batch: AnswerBatch, names: dict[str, str]) ->
         )
     if new := {at: tag for at, tag in fair.items() if checks.get(at) != tag}:
         editor.apply(Checks(positions=list(new), tags=list(new.values())))
-        editor.summary.append(f"Checked {_counted(len(new), 'token')}")
+        editor.summary.append(f"Checked {counted(len(new), 'token')}")
     return len(new)
 
 
@@ -128,4 +124,4 @@ def withdraw(editor: Editor, batch: AnswerBatch) -> None:
             )
     if batch.checks:
         editor.apply(Checks(positions=list(batch.checks), tags=[None] * len(batch.checks)))
-    editor.summary.append(f"Withdrew {_counted(len(batch.tags()) + len(batch.checks), 'answer')}")
+    editor.summary.append(f"Withdrew {counted(len(batch.tags()) + len(batch.checks), 'answer')}")

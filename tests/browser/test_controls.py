@@ -111,8 +111,8 @@ def test_each_correction_is_of_what_was_on_the_screen(server, page, run):
     expect(page.get_by_label("Name of cluster 0")).to_have_value("")
 
     open_page(page, "Word")
-    choose(page, "Put this word in", "2 ·")
+    choose(page, "Tag this word as", "2 ·")
     page.get_by_label("Word", exact=True).fill("zorble")
-    button(page, "Pin").click()
+    button(page, "Tag").click()
     expect(page.get_by_text("· pinned")).to_be_visible()
     assert run.corrections.pins == {"zorble"}

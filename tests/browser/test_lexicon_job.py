@@ -38,8 +38,8 @@ def test_from_raw_text_to_a_tagger_that_outlives_the_server(server, page, worksp
 
         open_page(page, "Word")
         type_into(page, "Word", "zorble")
-        choose(page, "Put this word in", "1 V")
-        button(page, "Pin").click()
+        choose(page, "Tag this word as", "1 V")
+        button(page, "Tag").click()
         expect(page.get_by_text("· pinned")).to_be_visible()
 
         open_page(page, "Lexicon")

@@ -123,7 +123,7 @@ def test_a_pretrained_run_works_on_every_page_and_is_marked(corpus, run):
     assert "not trained by minibatch gradients" in apps["bias"].info[0].value
     labelled(apps["lexicon"].text_input, "Name of cluster 0").set_value("Mine").run()
     keyed(apps["word"].selectbox, "target-word").select(0).run()
-    press(apps["word"], "Pin")
+    press(apps["word"], "Tag")
     tagged = apps["tagger"].text_area[0].set_value("the unseen dog").run().main.get("html")[-1]
     assert tagged.proto.body.count("posmi-tagged") == 3 and "Mine" in tagged.proto.body
     assert ours.corrections.taught and errors(apps["lexicon"].run()) == []

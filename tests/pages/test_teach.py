@@ -36,7 +36,7 @@ def test_a_spot_check_gives_no_guess_away(run):
 
     before = offered("Spot check")
     JOBS.get(run.job_key("teaching")).wait()
-    posmi.answer(run, posmi.ask(run, 9).assign(tag="X"))
+    posmi.answer(run, posmi.ask(run, 60).assign(tag="X"))
     part("Questions", run)
     JOBS.get(run.job_key("teaching")).wait()
     assert offered("Spot check") == before and before[0] != "X" == offered("Questions")[0]

@@ -30,7 +30,13 @@ def show_cards(run: Run) -> None:
     if groups[1:]:
         titles = [f"{group[0]} to {group[-1]}" for group in groups]
         shown = st.selectbox(
-            "Clusters", range(len(groups)), 0, titles.__getitem__, key="cards", width=180
+            "Clusters",
+            range(len(groups)),
+            0,
+            titles.__getitem__,
+            key="cards",
+            width=180,
+            persist_state="session",
         )
     for place, cluster in enumerate(groups[shown]):
         if place == CARDS_IN_SIGHT:
@@ -44,7 +50,7 @@ def show_cards(run: Run) -> None:
         "add-cluster",
         partial(change, run, Editor.add),
         Subject.of(run),
-        help="For a class that the run has missed. Name it, and pin a few words to it.",
+        help="For a class that the run has missed. Name it, and tag a few words with it.",
         icon=":material/add:",
     )
 

@@ -1,6 +1,6 @@
 """The user's own dictionary beside the texts: what it covers, lacks and may have wrong."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePath
 from typing import NamedTuple
@@ -10,17 +10,15 @@ import streamlit as st
 from streamlit import column_config as columns
 
 from pages.widgets import actions, display
+from pages.widgets.dictionary_input import DictionaryFile, dictionary_input, loaded_dictionary
 from pages.widgets.edit_controls import change
-from pages.widgets.file_inputs import as_upload, encoding_input, lasting_uploader
-from pages.widgets.layout_inputs import Findings, layout_inputs
 from pages.widgets.markup import plain
 from pages.widgets.messages import describe, without_flags
 from pages.widgets.state import remembered
 from pages.widgets.subjects import Subject
-from posmi_core.corpus.dictionaries import read_entries
 from posmi_core.corpus.dictionaries.entries import Dictionary
 from posmi_core.corpus.dictionary import read_dictionary
-from posmi_core.corpus.files import Layout, Upload
+from posmi_core.corpus.files import Upload
 from posmi_core.exports.filling import FilledFile, fill_file
 from posmi_core.exports.filling.fillers import DICTIONARIES
 from posmi_core.store.run import Run
@@ -53,17 +51,15 @@ class _Report(NamedTuple):
 
 @dataclass
 class _LastReport:
-    file: str = ""
-    request: tuple[object, ...] = ()
+    about: tuple[object, ...] = ()
     report: _Report | None = None
-    found: Findings = field(default_factory=Findings)
 
 
-def _report(run: Run, file: Upload, encoding: str, layout: Layout, tags: str | None) -> _Report:
-    dictionary = read_entries(file, encoding, layout, tags and tags.strip().lower())
+def _report(run: Run, dictionary: Dictionary, file: Upload, request: DictionaryFile) -> _Report:
     comparison, format = Comparison(run.session, dictionary), DICTIONARIES[dictionary.format]
+    _, encoding, layout, tag_column = request
     try:
-        filled: FilledFile | str = fill_file(run, file, layout, format, encoding, tags)
+        filled: FilledFile | str = fill_file(run, file, layout, format, encoding, tag_column)
     except PosmiError as error:
         filled = describe(error)
     lists = comparison.missing(MOST_ROWS), comparison.contradicted(MOST_ROWS)
@@ -71,38 +67,20 @@ def _report(run: Run, file: Upload, encoding: str, layout: Layout, tags: str | N
 
 
 def show_dictionary(run: Run) -> None:
-    label = "Your dictionary: LIFT from FLEx, Toolbox, CLDF entries, or a table in CSV or xlsx"
-    if not (files := lasting_uploader(label, "own-dictionary")):
+    dictionary, loaded, last = dictionary_input(), loaded_dictionary(), remembered(_LastReport)
+    if not (dictionary and loaded.upload and loaded.request):
         st.caption(
-            "See how much of the text it covers, which words it lacks and which classes may be "
-            "wrong, and get it back with a guess for each entry that has no class."
+            "Teach the run your own classes. See how much of the text the dictionary covers, which "
+            "words it lacks and which classes may be wrong, and get it back with a guess for each "
+            "entry that has no class."
         )
         return
-    file, last = files[-1], remembered(_LastReport)
-    if last.file != file.file_id:
-        last.file, last.found = file.file_id, Findings()
-    with st.container():
-        if len(files) > 1:
-            st.caption(plain(f"One dictionary is compared at a time: now {file.name}."))
-    with st.expander("How to read it"):
-        layout, tag_column = layout_inputs(key := f"dictionary-{file.file_id}", last.found)
-        with st.columns(4)[0]:
-            encoding = encoding_input(f"encoding-{key}")
-    request = (file.file_id, run.revision, encoding, layout, tag_column)
-    if last.request != request:
+    if last.about != (about := (loaded.request, run.revision)):
         with st.spinner("Comparing it with the texts"):
-            try:
-                last.report = _report(run, as_upload(file), encoding, layout, tag_column)
-                last.found.note_success()
-            except Exception as error:
-                last.report = None
-                last.found.note_failure(error)
-            last.request = request
-        st.rerun()  # the controls may have names to offer now
-    last.found.show_problem()
+            last.report, last.about = _report(run, dictionary, loaded.upload, loaded.request), about
     if report := last.report:
         _figures(report)
-        _buttons(run, report, PurePath(file.name), hash(request))
+        _buttons(run, report, PurePath(loaded.upload.name), hash(about))
         _lists(report)
 
 

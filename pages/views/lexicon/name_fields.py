@@ -8,6 +8,7 @@ import streamlit as st
 from pages.widgets import actions
 from pages.widgets.edit_controls import change
 from pages.widgets.state import key_holding, take_typed
+from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
 
 
@@ -35,4 +36,5 @@ def name_field(run: Run, cluster: int, stored: str) -> None:
         placeholder="Name it",
         label_visibility="collapsed",
         width=120,
+        disabled=run.state in ACTIVE,
     )

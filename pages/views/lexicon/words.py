@@ -4,10 +4,11 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets import display
-from pages.widgets.edit_controls import cluster_choices, move_words
+from pages.widgets.edit_controls import cluster_choices, tag_words
 from pages.widgets.sentences import show_occurrences
 from posmi_core.analysis.words import search_words
 from posmi_core.store.run import Run
+from posmi_core.support.errors import counted
 
 MOST_ROWS = 100_000
 ORDERS = ("Frequency", "Beginning", "Ending", "Least sure")
@@ -17,17 +18,32 @@ def show_words(run: Run) -> None:
     words, choices = run.session.lexicon.table, cluster_choices(run)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         hint = "A word, or -ing, or un-"
-        query = st.text_input("Search", placeholder=hint, icon=":material/search:", width=240)
+        query = st.text_input(
+            "Search",
+            placeholder=hint,
+            icon=":material/search:",
+            width=240,
+            key="lexicon-search",
+            persist_state="session",
+        )
         cluster = st.selectbox(
             "Cluster",
             list(choices),
             None,
             lambda one: choices.get(one, str(one)),
-            key="only",
+            key=f"only-{run.id}",
+            persist_state="session",
             placeholder="All",
             width=280,
         )
-        order = st.segmented_control("Sort by", ORDERS, default=ORDERS[0], required=True)
+        order = st.segmented_control(
+            "Sort by",
+            ORDERS,
+            default=ORDERS[0],
+            required=True,
+            key="lexicon-order",
+            persist_state="session",
+        )
     if query.strip():
         words = words.iloc[search_words(words["word"], query)]
     words = _sorted(words if cluster is None else words[words["cluster"] == cluster], order)
@@ -46,10 +62,10 @@ def show_words(run: Run) -> None:
         display.download(words, "lexicon")
         cut = f" The first {MOST_ROWS:,} are shown." * (len(words) > MOST_ROWS)
         st.caption(
-            f"{len(words):,} words.{cut} Tick some to see their sentences, or to correct them."
+            f"{counted(len(words), 'word')}.{cut} Tick some to see their sentences, or to tag them."
         )
     if len(chosen := words.iloc[event["selection"]["rows"]]):
-        move_words(run, chosen["word"].tolist(), "lexicon")
+        tag_words(run, chosen["word"].tolist(), "lexicon")
         show_occurrences(run.corpus, run, chosen.index.tolist())
 
 

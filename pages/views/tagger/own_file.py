@@ -1,4 +1,4 @@
-"""The user's own text or dictionary, given back with classes."""
+"""The user's own text, given back with classes."""
 
 from dataclasses import dataclass, field
 from pathlib import PurePath
@@ -11,6 +11,7 @@ from pages.widgets.file_inputs import as_upload, encoding_input, format_input, l
 from pages.widgets.layout_inputs import Findings, layout_inputs
 from pages.widgets.markup import plain
 from pages.widgets.messages import without_flags
+from pages.widgets.navigation import link_to
 from pages.widgets.state import remembered
 from posmi_core.exports.filling import FilledFile, fill_file
 from posmi_core.exports.filling.filler import PROBABILITY, TAG
@@ -36,8 +37,9 @@ class _LastFilling:
 
 
 def show_filling(run: Run) -> None:
-    label = "A text from FLEx, ELAN or Toolbox; a LIFT or Toolbox dictionary; or a table"
+    label = "A text from FLEx, ELAN or Toolbox, or a table of words or sentences"
     if not (files := lasting_uploader(label, "own-file")):
+        link_to("lexicon", "A dictionary is filled on the Lexicon page", "Your dictionary")
         return
     file, last = files[0], remembered(_LastFilling)
     if last.file != file.file_id:

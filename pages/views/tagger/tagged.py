@@ -12,6 +12,7 @@ from posmi_core.corpus.formats.writers import Output, fills_upos, write_tagged
 from posmi_core.corpus.text import Corpus
 from posmi_core.figures.cards import tagged_sentence
 from posmi_core.store.run import Run
+from posmi_core.support.errors import counted
 from posmi_core.teaching.tables import may_ask_for_upos
 
 MOST_TOKENS = 3_000
@@ -48,8 +49,8 @@ def show_tagged(run: Run, corpus: Corpus) -> None:
         display.download(tokens, "tagged", label="CSV, with probabilities")
         cut = f" The first {MOST_TOKENS:,} are shown." * (len(tokens) > MOST_TOKENS)
         st.caption(
-            f"{len(tokens):,} tokens.{cut} {HINT} "
-            f"A dashed border marks a word that the corpus lacks ({tokens['unseen'].mean():.0%}). "
+            f"{counted(len(tokens), 'token')}.{cut} {HINT} "
+            f"A dashed border marks an unseen word ({tokens['unseen'].mean():.0%}). "
             "The percentage is the model's own probability, which is no measure of accuracy."
         )
     lines = (tagged_sentence(rows) for _, rows in tokens.head(MOST_TOKENS).groupby("sentence"))

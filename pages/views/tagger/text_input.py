@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.views.tagger.own_file import show_filling
-from pages.widgets.file_inputs import ENCODINGS, as_upload, format_input
+from pages.widgets.file_inputs import as_upload, encoding_input, format_input, lasting_uploader
 from pages.widgets.layout_inputs import Findings, layout_inputs
 from pages.widgets.state import remembered
 from posmi_core.corpus.advice import splitting_warnings
@@ -29,9 +29,10 @@ def text_input(run: Run) -> Corpus | None:
         typed = st.text_area("Type or paste text", example, 130, key=key, persist_state="session")
         st.button("Tag", type="primary", icon=":material/sell:")  # leaving the box sends its text
     with uploading:
-        file = st.file_uploader("Upload a file")
-        encoding = st.selectbox("Encoding", ENCODINGS, accept_new_options=True, width=200)
-    filling.caption("Your file comes back as it was, with classes added and marked as guesses.")
+        file = next(iter(lasting_uploader("Upload a file", "to-tag")), None)
+        with st.container(width=200):
+            encoding = encoding_input("to-tag-encoding")
+    filling.caption("Your text comes back as it was, with classes added and marked as guesses.")
     if filling.open:
         show_filling(run)
         return None

@@ -38,9 +38,16 @@ def show_answers(run: Run) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         query = st.text_input(
-            "Search", placeholder="A word or a tag", icon=":material/search:", width=240
+            "Search",
+            placeholder="A word or a tag",
+            icon=":material/search:",
+            width=240,
+            key="answers-search",
+            persist_state="session",
         ).strip()
-        scope = st.segmented_control("Scope", list(every["scope"].unique()))
+        scope = st.segmented_control(
+            "Scope", list(every["scope"].unique()), key=f"scope-{run.id}", persist_state="session"
+        )
     rows = every[every["scope"] == scope] if scope else every
     if query:
         found = rows["word"].str.contains(query, case=False, regex=False)

@@ -1,20 +1,21 @@
 """Answers that are given away from the app: on a sheet, in a file or to another run."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from pages.views.teach.status import show_status
 from pages.widgets import actions
 from pages.widgets.edit_controls import change
-from pages.widgets.file_inputs import ENCODINGS, as_upload
+from pages.widgets.file_inputs import ENCODINGS, as_upload, clear_uploader, lasting_uploader
 from pages.widgets.messages import friendly_errors, notify
-from pages.widgets.state import renew, widget_key
+from pages.widgets.navigation import link_to
 from pages.widgets.subjects import Subject
 from posmi_core.api.teaching import ask
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
-from posmi_core.support.errors import PosmiError
+from posmi_core.support.errors import PosmiError, counted
 from posmi_core.teaching.recording import record
 from posmi_core.teaching.sheets import write_sheet
 from posmi_core.teaching.sources import DICTIONARY, SENTENCES, SHEET, read_answers
@@ -26,6 +27,7 @@ KINDS = {
     SENTENCES: "Tagged sentences",
     DICTIONARY: "A dictionary",
 }
+ROWS = (10, 20, 50, 100, 200, 300, 500, 1_000, 2_000, 5_000, 10_000)
 COLUMN_HELP = "A header, a number or a marker, if posmi does not find it."
 
 
@@ -57,8 +59,21 @@ def _sheet(run: Run) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kinds = ["Questions", "Spot check"]
-        check = st.segmented_control("With", kinds, default=kinds[0], required=True) == kinds[1]
-        count = st.number_input("Rows", 1, 10_000, 100, 50, width=140)
+        check = (
+            st.segmented_control(
+                "With",
+                kinds,
+                default=kinds[0],
+                required=True,
+                key="sheet-kind",
+                persist_state="session",
+            )
+            == kinds[1]
+        )
+        # A list, since a download would miss a number that was typed without Enter.
+        count = st.selectbox(
+            "Rows", ROWS, ROWS.index(100), key="sheet-rows", width=140, persist_state="session"
+        )
 
     def sheet(xlsx: bool) -> bytes:
         return write_sheet(ask(run, count, check=check), offered_tags(run.corrections), check, xlsx)
@@ -77,28 +92,36 @@ def _sheet(run: Run) -> None:
 def _upload(run: Run) -> None:
     st.subheader("Answers from a file", anchor=False)
     st.caption(
-        "A filled sheet, a table of answers, tagged sentences in any format that posmi reads, or a "
-        "dictionary (LIFT, Toolbox, CLDF or a table), in which a word may have several classes."
+        "A filled sheet, a table of answers, or tagged sentences in any format that posmi reads."
     )
-    file = st.file_uploader("File", key=widget_key("answers-file"), label_visibility="collapsed")
+    file = next(iter(lasting_uploader("File", "answers-file", label_visibility="collapsed")), None)
+    kept: dict[str, Any] = {"width": 190, "persist_state": "session"}
     with st.expander("How to read it"), st.container(horizontal=True):
+        key = file.file_id if file else ""  # so that the next file starts afresh
         reading = {
             "kind": st.selectbox(
-                "Kind", KINDS, format_func=KINDS.__getitem__, placeholder=KINDS[None], width=190
+                "Kind", KINDS, 0, KINDS.__getitem__, f"kind-{key}", placeholder=KINDS[None], **kept
             ),
-            "encoding": st.selectbox("Encoding", ENCODINGS, accept_new_options=True, width=190),
-            "word_column": st.text_input("Word column", help=COLUMN_HELP, width=190) or None,
-            "tag_column": st.text_input("Tag column", help=COLUMN_HELP, width=190) or None,
+            "encoding": st.selectbox(
+                "Encoding", ENCODINGS, key=f"encoding-{key}", accept_new_options=True, **kept
+            ),
         }
+        for name, label in (("word_column", "Word column"), ("tag_column", "Tag column")):
+            reading[name] = (
+                st.text_input(label, key=f"{name}-{key}", help=COLUMN_HELP, **kept) or None
+            )
         check = st.checkbox(
-            "Only measure with it", help="For tokens drawn at random. A sheet of checks says so."
+            "Only measure with it",
+            key=f"check-{key}",
+            help="For tokens drawn at random. A sheet of checks says so.",
+            persist_state="session",
         )
 
     def learn() -> str:
         if file is None:
             raise PosmiError("Choose a file first.")
         said = _take(run, as_upload(file), check, **reading)
-        renew("answers-file")
+        clear_uploader("answers-file")
         return said
 
     with friendly_errors():
@@ -111,13 +134,14 @@ def _upload(run: Run) -> None:
             type="primary",
             disabled=file is None,
         )
+    link_to("lexicon", "A dictionary is taught on the Lexicon page", "Your dictionary")
 
 
 def _other_runs(run: Run) -> None:
     workspace = Workspace(run.layout.root)
     corpora = {stored.digest: stored.name for stored in workspace.corpora()}
     titles = {
-        other.id: f"{other.name} · {corpora.get(about.corpus, '')} · {count:,} answers"
+        other.id: f"{other.name} · {corpora.get(about.corpus, '')} · {counted(count, 'answer')}"
         for other, about in workspace.records().items()
         if other != run and (count := _told(other))
     }
@@ -126,7 +150,13 @@ def _other_runs(run: Run) -> None:
     st.subheader("Answers from another run", anchor=False)
     st.caption("Tokens are found again by their sentences, also in a larger corpus.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        id = st.selectbox("Take them from", titles, format_func=lambda id: titles.get(id, id))
+        id = st.selectbox(
+            "Take them from",
+            titles,
+            format_func=lambda id: titles.get(id, id),
+            key=f"carry-from-{run.id}",
+            persist_state="session",
+        )
         take = partial(_take, run, Run(run.layout, id))
         actions.button("Carry over", f"carry-{id}", take, Subject.of(run))
 

@@ -45,6 +45,8 @@ def _is_ours(folder: Path) -> bool:
 def check_folder(folder: str | os.PathLike[str]) -> None:
     path = Path(folder)
     with disk.writing(path):
+        if Path.cwd().is_relative_to(path.resolve()):
+            raise PosmiError("A pipeline replaces its folder, so it cannot be the current one.")
         if path.exists() and not (path.is_dir() and (_is_ours(path) or not any(path.iterdir()))):
             raise PosmiError(
                 f"{path} is there already, and is no pipeline of posmi's. Name a new folder."
@@ -52,11 +54,11 @@ def check_folder(folder: str | os.PathLike[str]) -> None:
 
 
 def unzip(data: bytes, folder: str | os.PathLike[str]) -> None:
-    """Over an earlier pipeline, whose folder keeps whatever else the user has put in it."""
+    """Write the folder whole or not at all. It keeps whatever else the user has put in it."""
     path = Path(folder).resolve()
-    with disk.writing(path), ZipFile(io.BytesIO(data)) as zipped:
-        if not path.exists():
-            with disk.new_folder(path) as temporary:
-                zipped.extractall(temporary)
-        else:
-            zipped.extractall(path)
+    with (
+        disk.writing(path),
+        ZipFile(io.BytesIO(data)) as zipped,
+        disk.replacing_folder(path) as new,
+    ):
+        zipped.extractall(new)
