@@ -84,6 +84,6 @@ with page("map") as view:
         else:
             show_word(run, other, words, picks, size)
         if picks.words:
-            edit_controls.move_words(run, words["word"][picks.words].tolist(), "map")
+            edit_controls.tag_words(run, words["word"][picks.words].tolist(), "map")
     if picks.words and picks.chosen is None:
         show_occurrences(run.corpus, run, picks.words)

@@ -30,7 +30,7 @@ with page("word") as view:
             help="Leave rarer words out of the neighbours.",
         )
         show_runs([run, other] if other else [run], word, min_count)
-        edit_controls.move_words(run, [word], "word", typed=True)
+        edit_controls.tag_words(run, [word], "word", typed=True)
     else:
         st.info("Neighbours and clusters need a trained run.", icon=":material/info:")
         link_to("train", "Go to Train")

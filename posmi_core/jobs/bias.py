@@ -155,6 +155,10 @@ def plan_sweep(
             f"The method {run.method.name} has no minibatch gradients to measure. "
             "Train a run with the method variational."
         )
+    if run.record.from_model_file:
+        raise PosmiError(
+            "Gradients need the text that a model was trained on, which its file lacks."
+        )
     name, milestone, text = quote(run.name), _milestone(settings), run.corpus.text
     if milestone == MODEL and run.state in ACTIVE:
         raise PosmiError(

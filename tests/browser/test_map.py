@@ -86,9 +86,9 @@ def test_words_are_found_chosen_and_moved_without_losing_the_view(server, page, 
     kept = left["word"][left["cluster"] != hidden]
     expect(page.get_by_text(f"{len(kept)} words selected")).to_be_visible()
     settle(page)
-    choose(page, f"Put these {len(kept)} words in", "A new cluster")
+    choose(page, f"Tag these {len(kept)} words as", "A new cluster")
     page.get_by_label("Search", exact=True).and_(page.locator("input")).fill("-s")  # never shown
-    button(page, "Move").click()
+    button(page, "Tag").click()
     until(lambda: run.edits.entries)
     assert {*run.corrections.moves} == {*kept}
 

@@ -15,7 +15,17 @@ FIELDS = {
     *"radio toggle checkbox slider select_slider file_uploader".split(),
 }
 KEPT_BY = {"persist_state", "on_change", "disabled", None}  # None stands for **arguments
-FORMS = ("map", "confusion", "compare", "train", "experiments", "bias")
+FORMS = (
+    "map",
+    "confusion",
+    "compare",
+    "train",
+    "experiments",
+    "bias",
+    "teach",
+    "tagger",
+    "lexicon",
+)
 FRESH_EACH_TIME = {"stored_runs.py"}  # whose field is in a dialog
 
 
