@@ -57,8 +57,10 @@ def sentences(path: Path) -> None:
     texts = regex.findall(r"(?m)^# text = (.*)", path.read_text(encoding="utf-8"))
     cells = []
     for name, (change, lay_out) in LAYOUTS.items():
-        own = list(map(change, texts))
-        scores = [f1(map("".join, _split(lay_out(own), r)), own) for r in (FIRST_RULES, RULES)]
+        sentences = list(map(change, texts))
+        scores = [
+            f1(map("".join, _split(lay_out(sentences), r)), sentences) for r in (FIRST_RULES, RULES)
+        ]
         cells.append("{} {:.1f} → {:.1f}".format(name, *scores))
     start = time.perf_counter()
     tokens = sum(map(len, _split(_wrapped(texts), RULES)))
@@ -70,7 +72,10 @@ def words(path: Path) -> None:
     for name, gap in (("unspaced", ""), ("spaced", " "), ("zero-width spaces", "\u200b")):
         text = "\n\n".join(map(gap.join, true))
         found = (_split(text, rules) for rules in (FIRST_RULES, RULES))
-        scores = [f1((w for s in own for w in s), (w for s in true for w in s)) for own in found]
+        scores = [
+            f1((w for s in sentences for w in s), (w for s in true for w in s))
+            for sentences in found
+        ]
         print(path.name, "{}: words {:.1f} → {:.1f}".format(name, *scores), sep=" | ")
 
 

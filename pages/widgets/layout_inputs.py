@@ -8,7 +8,7 @@ import streamlit as st
 from pages.widgets.file_inputs import AUTOMATIC
 from pages.widgets.markup import plain
 from pages.widgets.messages import describe, without_flags
-from posmi_core.corpus.files import Layout
+from posmi_core.corpus.files import FileLayout
 from posmi_core.corpus.text import Source
 from posmi_core.figures.markup import isolated
 from posmi_core.support.errors import ChoiceError, TierError
@@ -56,8 +56,8 @@ def show_samples(samples: Mapping[str, str]) -> None:
     st.html(f'<div class="posmi-scroll"><table class="posmi-table">{rows}</table></div>')
 
 
-def layout_inputs(key: str, found: Findings) -> tuple[Layout, str | None]:
-    """A row of controls. Gives the layout, and the tag column."""
+def layout_inputs(key: str, found: Findings) -> tuple[FileLayout, str | None]:
+    """Draw a row of controls for a file's tiers and columns. Return its layout and tag column."""
     tiers, columns = list(found.tiers)[:MOST_LISTED], list(found.columns)[:MOST_LISTED]
     cells = st.columns(4, vertical_alignment="bottom")
     chosen = cells[0].multiselect(
@@ -98,4 +98,4 @@ def layout_inputs(key: str, found: Findings) -> tuple[Layout, str | None]:
         help="Whether a table begins with the names of its columns.",
         persist_state="session",
     )
-    return Layout.of(chosen, word, HEADERS[header]), tag
+    return FileLayout.of(chosen, word, HEADERS[header]), tag

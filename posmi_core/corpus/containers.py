@@ -31,7 +31,7 @@ BREAKS = str.maketrans("\t\r\n", "   ")
 
 
 class Unpacker:
-    """Nothing is written to disk, and all that it gives counts towards the limit on input."""
+    """Unpacks sources into text files, in memory, and holds their total size to the limit."""
 
     def __init__(self, encoding: str, all_sheets: bool = False) -> None:
         self._all_sheets = all_sheets
@@ -74,7 +74,7 @@ class Unpacker:
         limits.check_limit(self._files, MOST_FILES, "files")
 
     def _gzipped(self, file: InputFile) -> Member:
-        """Its size can only be found by unpacking it."""
+        """The file inside a gzip file. It is unpacked once here, to find its size."""
 
         def open() -> BinaryIO:
             stream = gzip.GzipFile(mode="rb", fileobj=(packed := file.open()))
@@ -111,7 +111,7 @@ class Unpacker:
                 yield from self.files(Member(f"{file.name}/{name}", sizes[name], open), depth)
 
     def _sheets(self, file: InputFile) -> list[InputFile]:
-        """Those with a header for the words, or else the first that has anything in it."""
+        """A workbook's sheets that have a header for the words, or else its first that is used."""
         from openpyxl import load_workbook
 
         sheets = []
@@ -140,7 +140,9 @@ class Unpacker:
         if len(sheets) > 1 and not known:  # then those that have the first one's header
             headers = [read_table(sheet).header for sheet in sheets]
             first = next(filter(None, headers), None)
-            known = [sheet for sheet, own in zip(sheets, headers, strict=True) if own == first]
+            known = [
+                sheet for sheet, header in zip(sheets, headers, strict=True) if header == first
+            ]
         return known or sheets[:1]
 
 
@@ -150,7 +152,7 @@ def _cell(value: object) -> str:
 
 
 def _chosen(names: Iterable[str], container: str) -> list[str]:
-    """In order, without hidden files and notes. A treebank's text files repeat its CoNLL-U."""
+    """The names to read, in order: no hidden files, notes, or text that repeats a CoNLL-U file."""
     kept = {name for name in names if not NOT_TEXT.search(name)}
     kept -= {name.removesuffix(".conllu") + ".txt" for name in kept if name.endswith(".conllu")}
     if any(name.lower().endswith(FIELD_FILES) for name in kept):

@@ -49,7 +49,7 @@ class _Grammar:
         return self._draw() < probability
 
     def pick(self, options: Sequence[str]) -> str:
-        """Earlier options are commoner, by Zipf's law."""
+        """Choose one of the options. Earlier ones are commoner, by Zipf's law."""
         totals = list(accumulate(1 / rank for rank in range(2, len(options) + 2)))
         point = self._draw() * totals[-1]
         return next(x for x, total in zip(options, totals, strict=True) if point < total)

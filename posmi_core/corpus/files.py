@@ -47,8 +47,8 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Layout:
-    """What the user has said of where a file's text is."""
+class FileLayout:
+    """The tiers and columns in which the user says that a file has its text and its layers."""
 
     tiers: tuple[str, ...] = ()
     word_column: str | None = None
@@ -61,7 +61,7 @@ class Layout:
     @classmethod
     def of(
         cls, tier: str | Sequence[str] | None, word_column: str | int | None, header: bool | None
-    ) -> "Layout":
+    ) -> "FileLayout":
         column = None if word_column is None else str(word_column).strip()
         return cls(as_names(tier), column, header)
 
@@ -86,7 +86,7 @@ class InputFile:
             ) from None
         self.encoding, self._codec = encoding, "utf-8-sig" if codec == "utf-8" else codec
         self.name = file.name if isinstance(file, Upload | Member) else os.fspath(file)
-        self.layout = Layout()
+        self.layout = FileLayout()
         self.sheet: str | None = None  # its title, if it is a workbook's
         self.notes: tuple[str, ...] = ()  # on how it was taken out of another file
         self.warnings: list[str] = []  # about what was left out, or may have been misread
@@ -161,7 +161,7 @@ class InputFile:
         return number, clean_line(line)
 
     def verbatim_lines(self, whole: bool = True) -> Iterator[Line]:
-        """The same, with all their invisible characters."""
+        """Each line's number and its text, with all its invisible characters."""
         return enumerate(chain.from_iterable(self._lines_by_block(whole)), 1)
 
     def _lines_by_block(self, whole: bool) -> Iterator[list[str]]:

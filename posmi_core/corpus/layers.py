@@ -71,6 +71,18 @@ class Layers:
     def __bool__(self) -> bool:
         return bool(self.translations or self.glosses or self.morphemes or self.meanings)
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The layers that there are, in words for a title."""
+        count = len(self.translations)
+        present = {
+            "a translation" if count == 1 else f"{count} translations": self.translations,
+            "glosses": self.glosses,
+            "morphemes": self.morphemes,
+            "a word list": self.meanings,
+        }
+        return tuple(name for name, layer in present.items() if layer)
+
     def translation_of(self, sentence: int) -> str:
         """The translation to show beside a sentence: the first that it has, if any."""
         return next(filter(None, (each.sentences[sentence] for each in self.translations)), "")

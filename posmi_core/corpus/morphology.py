@@ -33,7 +33,7 @@ def grammatical_labels(gloss: str) -> list[str]:
 
     A label is in capitals, or names a person, or has `$` before it, as Toolbox users mark them.
     """
-    labels = []
+    labels = list[str]()
     for morpheme in morphemes_of(gloss):
         parts = GLOSS_PART.findall(morpheme)
         if morpheme.startswith("$"):  # which holds for all the parts of `$neg.real`

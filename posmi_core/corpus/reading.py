@@ -9,7 +9,7 @@ from typing import NamedTuple
 from posmi_core.corpus.arguments import as_arguments
 from posmi_core.corpus.builder import CorpusBuilder, retagged
 from posmi_core.corpus.containers import Unpacker, pair_up
-from posmi_core.corpus.files import FileLike, InputFile, Layout, Member, Upload, as_names
+from posmi_core.corpus.files import FileLayout, FileLike, InputFile, Member, Upload, as_names
 from posmi_core.corpus.formats import FORMATS, detect, kind_of_table
 from posmi_core.corpus.formats.reader import NO_COLUMN
 from posmi_core.corpus.formats.sizing import refuse_too_many
@@ -101,7 +101,7 @@ def read_corpus(
     inputs = pair_up([file for source in files for file in unpacker.files(source)], unpacker)
     inputs = _cldf_examples(inputs) or inputs
     layout = replace(
-        Layout.of(tier, word_column, header),
+        FileLayout.of(tier, word_column, header),
         translation_tiers=as_names(translation_tier),
         gloss_tier=as_names(gloss_tier),
         morpheme_tier=as_names(morpheme_tier),
@@ -162,7 +162,7 @@ def _noting(corpus: Corpus, notes: Sequence[str], warnings: Sequence[str]) -> Co
     return replace(corpus, sources=(first, *others))
 
 
-def _chosen_layers(corpus: Corpus, layout: Layout) -> Layers:
+def _chosen_layers(corpus: Corpus, layout: FileLayout) -> Layers:
     """The layers without those that the user declined. A named tier must have given its layer."""
     layers, has_tiers = corpus.layers, any(s.tiers or s.columns for s in corpus.sources)
     for name, flag, asked in (
@@ -236,14 +236,14 @@ def join_corpora(first: Corpus, second: Corpus) -> Corpus:
 
 
 def _cldf_examples(inputs: list[InputFile]) -> list[InputFile]:
-    """A CLDF dataset's other tables hold no text."""
+    """The tables of examples, if the files are a CLDF dataset, whose other tables have no text."""
     if not any(file.name.endswith("-metadata.json") for file in inputs):
         return []
     tables = (file for file in inputs if file.name.endswith(".csv") and file.size)
     return [file for file in tables if read_table(file).column([CLDF_TEXT]) is not None]
 
 
-def _refuse_unused(layout: Layout, sources: list[Source]) -> None:
+def _refuse_unused(layout: FileLayout, sources: list[Source]) -> None:
     read_as = f"{sources[0].file}: read as {FORMATS[sources[0].format].title}, it has no"
     if layout.tiers and not any(source.tiers for source in sources):
         raise PosmiError(f"{read_as} tiers. Leave the tier (--tier) unset.")
@@ -291,28 +291,28 @@ def _read_file(
         raise file.error(None, f"{FORMATS[format].title} has no tag column to choose.")
     untagged = column == NO_COLUMN
     option = None if untagged and format in CONLL else column
-    reading = FORMATS[format].read(file, option)
-    sentences, before = reading.sentences, len(builder)
+    contents = FORMATS[format].read(file, option)
+    sentences, before = contents.sentences, len(builder)
     if untagged:
         sentences = retagged(sentences, lambda tags: [""] * len(tags))
     sentences = retagged(sentences, tag_map) if tag_map else sentences
-    added = builder.add(sentences, reading.gloss_language)
+    added = builder.add(sentences, contents.gloss_language)
     if len(builder) == before and format != "usfm":  # a Bible has books without verses
         raise file.error(file.sample[-1][0], "the file ends without a single word.")
     if added.skipped:
         file.warn(describe_skipped(added.skipped))
     file.forget_sample()
-    splitting = reading.splitting or Splitting(rules=file.like.rules)
+    splitting = contents.splitting or Splitting(rules=file.like.rules)
     source = Source(
         file=PurePath(file.name).name,
         format=format,
         encoding=file.encoding,
-        tag_column=None if untagged else reading.tag_column,
+        tag_column=None if untagged else contents.tag_column,
         tokens=len(builder) - before,
-        notes=file.notes + reading.notes,
-        tiers=reading.tiers,
-        columns=reading.columns,
-        layer_tiers=reading.layer_tiers,
+        notes=file.notes + contents.notes,
+        tiers=contents.tiers,
+        columns=contents.columns,
+        layer_tiers=contents.layer_tiers,
         warnings=tuple(file.warnings),
         word_characters=splitting.word_characters,
     )

@@ -24,7 +24,7 @@ Split = tuple[Sequence[str], str]
 
 
 def is_pandas(value: object, *kinds: str) -> bool:
-    """Without importing it."""
+    """Whether a value is of one of pandas's classes. This does not import pandas."""
     pandas = sys.modules.get("pandas")
     return pandas is not None and isinstance(value, tuple(getattr(pandas, kind) for kind in kinds))
 
@@ -147,7 +147,7 @@ def corpus_like(
 def _splitter(
     sample: list[str], tags: object, like: Splitting
 ) -> tuple[Callable[[str], Split], Splitting]:
-    """As a file of such lines would be split."""
+    """A function that splits a string as a file of such lines would be, and its splitting."""
     segmenter = segmenter_for(sample, like)
     unspaced = segmenter.lacks_spaces or has_unspaced_words(sample, like)
     if len(sample) > 1 and not unspaced and all(len(line.split()) < 2 for line in sample):
@@ -169,7 +169,7 @@ def _is_missing(value: Any) -> bool:
 
 
 def _strings(values: Any, number: int, missing: str | None) -> Sequence[str]:
-    """missing: what stands for None or NaN, if they may occur."""
+    """A sentence's words or tags as strings. `missing` stands for None and NaN, if allowed."""
     if isinstance(values, Mapping | bytes) or not isinstance(values, Iterable):
         raise PosmiError(
             f"Sentence {number:,} is {quote(repr(values))}, and not a list or a string."

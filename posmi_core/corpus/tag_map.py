@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from posmi_core.corpus.builder import normalise
-from posmi_core.corpus.files import FileLike, InputFile, Layout
+from posmi_core.corpus.files import FileLayout, FileLike, InputFile
 from posmi_core.corpus.tables import read_table
 from posmi_core.support.errors import quote
 
 
 class TagMap:
-    """A tag that is not in the map as written is looked up in upper case."""
+    """Renames tags by a file. A tag that is not in it as written is looked up in upper case."""
 
     def __init__(self, source: FileLike) -> None:
         self._file = file = InputFile(source)
-        self._tags, file.layout = {"": ""}, Layout(header=False)
+        self._tags, file.layout = {"": ""}, FileLayout(header=False)
         for number, cells, line in read_table(file).records():
             row = [normalise(cell.strip()) for cell in cells if cell.strip()]
             if len(row) not in (0, 2):

@@ -62,7 +62,7 @@ def match_translations(
         given: For each translation that the user named, the files that it unpacks to.
     """
     matched = Matched([], [], [])
-    books = [[file for file in files if file.size and usfm.detect(file)] for files in given]
+    books = [[file for file in files if usfm.detect(file)] for files in given]
     for names, verses in _bibles(filter(None, books)):
         _by_verse(corpus, names, verses, matched)
     plain = [file for files, bible in zip(given, books, strict=True) if not bible for file in files]

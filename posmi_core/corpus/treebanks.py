@@ -26,7 +26,7 @@ class Treebank(NamedTuple):
 
 
 def download_treebank(name: str, progress: Progress = lambda done, total: None) -> Treebank:
-    """name: such as Welsh-CCG. The variable POSMI_TREEBANKS may name a mirror of `HOME`."""
+    """Download a treebank such as Welsh-CCG. POSMI_TREEBANKS may name a mirror of `HOME`."""
     key = re.sub(r"(?i)^ud[_ ]", "", name.strip()).replace(" ", "_")
     if not re.fullmatch(r"[A-Za-z_]+-[A-Za-z0-9]+", key):
         raise PosmiError(f"{quote(name)} is not a treebank's name, such as Welsh-CCG.")
@@ -70,4 +70,4 @@ def _unpack(archive: ZipFile, name: str) -> Treebank:
         with archive.open(found[0]) as stream:
             licence = stream.read(50_000).decode(errors="replace").strip()
     texts = filter(None, (archive.read(split).strip(b"\r\n") for split in splits))
-    return Treebank(Upload(f"{name}.conllu", b"".join(own + b"\n\n" for own in texts)), licence)
+    return Treebank(Upload(f"{name}.conllu", b"".join(text + b"\n\n" for text in texts)), licence)

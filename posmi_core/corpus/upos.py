@@ -25,5 +25,5 @@ UPOS = tuple(MEANINGS)
 
 
 def universal_tag(name: str) -> str | None:
-    """The one that a name is, in any letter case."""
+    """The universal tag that a name spells in any letter case, if it spells one."""
     return name.upper() if name.upper() in MEANINGS else None

@@ -40,7 +40,7 @@ def unit_rows(vectors: Floats) -> Floats:
 
 
 def read_vectors(source: FileLike, vocabulary: Sequence[str]) -> WordVectors:
-    """Keep only what the vocabulary can use, so that a file of any size fits in memory."""
+    """Read the vectors of a vocabulary's words alone, so that any file fits in memory."""
     file = InputFile(source)
     wanted = {*vocabulary, *map(str.lower, vocabulary)}
     found: dict[str, Floats] = {}

@@ -44,10 +44,11 @@ class CorpusRecord(Record):
     sources: tuple[Source, ...]
     words_checksum: int | None = None  # which format 1 lacks
     splitting: Splitting | None = None  # which the first rules lack
-    has_layers: bool = False  # whether it has a file of layers
+    layers: tuple[str, ...] = ()  # what its file of layers holds, if it has one
     is_part: bool = False  # whether an experiment cut it from another corpus
 
-    def own_splitting(self) -> Splitting:
+    def stored_splitting(self) -> Splitting:
+        """How the corpus was split. A record that does not say is from the first rules."""
         parts = [Splitting(source.format, source.word_characters) for source in self.sources]
         return self.splitting or in_common(parts)._replace(rules=FIRST_RULES)
 
@@ -64,7 +65,7 @@ def save_corpus(folder: Path, corpus: Corpus) -> None:
         tags=gold.names if gold else (),
         sources=corpus.sources,
         splitting=corpus.splitting,
-        has_layers=bool(corpus.layers),
+        layers=corpus.layers.names,
     )
     # Any two writers of one digest write the same content, and the record comes last.
     folder.mkdir(parents=True, exist_ok=True)
@@ -101,7 +102,7 @@ def _checksums(corpus: Corpus) -> list[bytes | None]:
 
 
 def update_originals(folder: Path, stored: Corpus, given: Corpus) -> None:
-    """The same words and tags may come again in CoNLL, with other lemmas, trees or comments."""
+    """Keep the latest CoNLL files of a corpus, which may have other lemmas, trees or comments."""
     try:
         if not any(given.originals) or _checksums(given) == _checksums(stored):
             return
@@ -109,7 +110,7 @@ def update_originals(folder: Path, stored: Corpus, given: Corpus) -> None:
         return
     record = CorpusRecord.load(folder / RECORD)
     _save_originals(folder, given)
-    changes = {"sources": given.sources, "splitting": record.own_splitting()}
+    changes = {"sources": given.sources, "splitting": record.stored_splitting()}
     record.model_copy(update=changes).save(folder / RECORD)
     for number, original in enumerate(given.originals):
         if original is None:
@@ -193,10 +194,10 @@ def _load_corpus(folder: Path, version: object, metadata_written: object) -> Cor
         gold = Gold(record.tags, arrays["tags"]) if record.tags else None
         text = Text(words, arrays["tokens"], arrays["offsets"])
         metadata = _load_metadata(folder) if metadata_written else {}
-        layers = _load_layers(folder) if record.has_layers else Layers()
+        layers = _load_layers(folder) if record.layers else Layers()
         if TRANSLATION in metadata:  # where format 3 kept it
             layers = layers.with_translations([Translation("", metadata.pop(TRANSLATION))])
-        splitting = record.own_splitting()
+        splitting = record.stored_splitting()
         corpus = Corpus(
             text, gold, record.name, record.sources, originals, metadata, splitting, layers
         )
@@ -227,7 +228,7 @@ def load_vocabulary(folder: Path) -> Text:
 
 
 def load_splitting(folder: Path) -> Splitting:
-    return CorpusRecord.load(folder / RECORD).own_splitting()
+    return CorpusRecord.load(folder / RECORD).stored_splitting()
 
 
 def save_vectors(path: Path, vectors: WordVectors) -> None:

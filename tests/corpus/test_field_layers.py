@@ -4,6 +4,7 @@ import pytest
 
 import posmi_core as posmi
 from posmi_core.corpus.formats.interlinear import by_order
+from posmi_core.corpus.formats.writers import write_corpus
 from posmi_core.corpus.splitting import Splitting
 from posmi_core.support.errors import PosmiError
 from tests.field_files import elan_of
@@ -81,6 +82,14 @@ def test_every_field_format_gives_the_same_layers(content):
     assert first.glosses == ["3PL=REAL", "go-PST", "", "good", ""]
     assert list(first.translations.values()) == ["They went, well.", "Ils sont partis."]
     assert not any([*second.translations, *second.glosses, *second.morphemes])
+
+
+def test_layers_that_are_written_as_conllu_read_back(content):
+    corpus = read(content)
+    again = read("".join(write_corpus(corpus, "conllu")))
+    for before, after in zip(corpus.annotated(), again.annotated(), strict=True):
+        assert (before.glosses, before.morphemes) == (after.glosses, after.morphemes)
+        assert list(before.translations.values()) == list(after.translations.values())
 
 
 def test_a_tier_of_morphemes_is_split_at_its_breaks(content):

@@ -7,8 +7,10 @@ import pytest
 
 import posmi_core as posmi
 from posmi_core.corpus.builder import sub_corpus
+from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.layers import Layers
 from posmi_core.corpus.metadata import Strings
+from posmi_core.store.archives import import_archive, pack
 from posmi_core.support.errors import PosmiError
 from tests.helpers import read
 
@@ -88,6 +90,12 @@ def test_lost_layers_are_named_and_mended_by_adding_the_corpus_again(glossed, tm
     with pytest.raises(PosmiError, match=r"layers\.safetensors"):
         workspace.corpus(glossed.digest)
     assert workspace.add_corpus(glossed) and workspace.corpus(glossed.digest).layers
+
+
+def test_layers_travel_in_a_runs_archive(glossed, tmp_path):
+    (path := tmp_path / "run.zip").write_bytes(pack(posmi.train(glossed, "brown", clusters=2)))
+    imported = import_archive(InputFile(path), posmi.Workspace(tmp_path / "other")).corpus
+    assert imported.layers.digest == glossed.layers.digest
 
 
 def test_format_3s_translations_become_a_layer_under_the_old_digest(corpus, tmp_path):

@@ -19,7 +19,7 @@ TREEBANKS = ("English-PUD", "Spanish-PUD", "Hindi-PUD", "Welsh-CCG", "Wolof-WTB"
 
 
 def show_examples(workspace: Workspace, clear: Callable[[], None]) -> None:
-    """A row's worth of buttons. clear: puts away what was uploaded or pasted."""
+    """Draw the buttons for the demo and the treebanks. `clear` puts away what was uploaded."""
 
     def add_demo() -> None:
         workspace.add_corpus(corpus := demo_corpus())
@@ -43,7 +43,7 @@ def show_examples(workspace: Workspace, clear: Callable[[], None]) -> None:
 
 
 def start_training(workspace: Workspace, make: Callable[[], Corpus], *methods: str) -> None:
-    """An action, which ends on the Train page. A corpus that has runs gets no more."""
+    """Train on a corpus, unless it has runs already, and go to the Train page."""
     workspace.add_corpus(corpus := make())
     selection.choose_corpus(corpus.digest)
     if not workspace.runs(corpus.digest):

@@ -20,7 +20,7 @@ from pages.widgets.file_inputs import (
 from pages.widgets.layout_inputs import Findings, layout_inputs, show_samples
 from pages.widgets.markup import plain
 from pages.widgets.state import remembered, renew, widget_key
-from posmi_core.corpus.files import InputFile, Layout, Upload
+from posmi_core.corpus.files import FileLayout, InputFile, Upload
 from posmi_core.corpus.reading import join_corpora, read_corpus
 from posmi_core.corpus.text import Corpus
 from posmi_core.figures.style import shorten
@@ -34,7 +34,7 @@ Source = Literal["upload", "paste"]
 class _Options(NamedTuple):
     format: str | None
     encoding: str
-    layout: Layout
+    layout: FileLayout
     column: str | None
     tag_map: UploadedFile | None
     word_characters: str

@@ -75,7 +75,8 @@ def show_reading(corpus: Corpus) -> None:
             kind = "" if source.tiers else "column "
             facts += [f"tags from {kind}{source.tag_column}"] if source.tag_column else []
             facts += [counted(source.tokens, "token") + "."]
-        said = " ".join([", ".join(facts), *source.notes])
+        notes = (note if note.endswith(".") else f"{note} ·" for note in source.notes)
+        said = " ".join([", ".join(facts), *notes]).removesuffix(" ·")
         lines.append(f"<div><b>{isolated(source.file)}</b> · {isolated(said, 1_200)}</div>")
     st.html("".join(lines) + sample_html(corpus))
 

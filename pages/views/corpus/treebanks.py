@@ -21,7 +21,7 @@ class _Downloaded:
 
 
 def fetch_corpus(name: str, progress: Progress = lambda done, total: None) -> Corpus:
-    """The page shows its licence from then on."""
+    """Download and read a treebank, and remember its licence for the page to show."""
     treebank, last = download_treebank(name, progress), remembered(_Downloaded)
     corpus = read_corpus(treebank.file)
     last.name, last.licence = corpus.name, treebank.licence

@@ -24,7 +24,7 @@ class _Open:
 
 
 def add_corpus(workspace: Workspace) -> bool:
-    """Returns whether the open tab has text that could not be read."""
+    """Draw the tabs that add a corpus. Return whether the open one has unreadable text."""
     with st.container(border=True):
         opened = remembered(_Open)
         opened.tab = st.session_state.setdefault("source", opened.tab)

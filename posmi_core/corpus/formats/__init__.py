@@ -23,7 +23,7 @@ from posmi_core.corpus.formats import (
 )
 from posmi_core.corpus.formats.elan import eaf, export
 from posmi_core.corpus.formats.elan import reading as elan
-from posmi_core.corpus.formats.reader import Reading
+from posmi_core.corpus.formats.reader import FileContents
 from posmi_core.corpus.formats.sizing import Count, leaves, numbered, rows, spaced
 from posmi_core.corpus.formats.xml_files import root_tag
 from posmi_core.corpus.tables import Table, read_table
@@ -34,7 +34,7 @@ from posmi_core.corpus.tables.text_column import holds_sentences, text_column
 @dataclass(frozen=True)
 class Format:
     title: str
-    read: Callable[[InputFile, str | None], Reading]
+    read: Callable[[InputFile, str | None], FileContents]
     count: Count | None = None
     has_columns: bool = False  # then `read` takes the tag column asked for
     splits: bool = False  # then the extra word characters apply
@@ -72,7 +72,7 @@ def kind_of_table(table: Table, tag_column: str | None) -> str:
 
 
 def _field_format(file: InputFile) -> str | None:
-    """XML comes first, since it states its own encoding."""
+    """The format, if it is a field linguist's. XML comes first, since it states its encoding."""
     root = root_tag(file)
     if root == eaf.ROOT or (root and flex.detect(file)):
         return "elan" if root == eaf.ROOT else "flex"

@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.conll_layers import LayerCells, SentenceComments
-from posmi_core.corpus.formats.reader import NO_TAG, Reading, split_at_spaces
+from posmi_core.corpus.formats.reader import NO_TAG, FileContents, split_at_spaces
 from posmi_core.corpus.text import AnnotatedSentence
 from posmi_core.support.errors import quote
 
@@ -67,8 +67,8 @@ def detect(file: InputFile) -> str | None:
     return "conllu" if commented or any(not row[0].isdigit() for row in numbered) else "conllx"
 
 
-def read(file: InputFile, tag_column: str | None, names: tuple[str, str]) -> Reading:
-    """`names` are what the format calls its coarse and its fine tags."""
+def read(file: InputFile, tag_column: str | None, names: tuple[str, str]) -> FileContents:
+    """Read CoNLL-U or CoNLL-X. `names` are what the format calls its coarse and its fine tags."""
     columns = columns_of(file)
     shown = dict(zip(("UPOS", "XPOS"), names, strict=True))
     others = [name for name in columns if name not in STANDARD]
@@ -93,7 +93,7 @@ def read(file: InputFile, tag_column: str | None, names: tuple[str, str]) -> Rea
         name = shown.get(columns[column], str(column + 1))
     note = f"CoNLL-U Plus, with the columns {' '.join(columns)}."
     notes = (note,) * (_declared(file) is not None)
-    return Reading(_sentences(file, columns, column), name, notes)
+    return FileContents(_sentences(file, columns, column), name, notes)
 
 
 def _sentences(
@@ -143,6 +143,6 @@ def _sentences(
 
 
 def is_comment(line: str, columns: tuple[str, ...]) -> bool:
-    """Where the words come first, one may begin with #."""
+    """Whether a line is a comment. Where the first column holds words, a row may begin with #."""
     as_row = columns[0] != "ID" and line.count("\t") == len(columns) - 1 and line[:2] != "# "
     return line.lstrip(" \t").startswith("#") and not as_row

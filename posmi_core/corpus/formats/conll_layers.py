@@ -31,6 +31,8 @@ def _translation_language(key: str) -> str | None:
     if not (found := QUALIFIED.fullmatch(key)):
         return known_language(key.removesuffix("_text")) if len(key) > 3 else None
     kind, name = found.groups()
+    if name.isdecimal():  # another translation, in a language that is not named
+        return f"#{name}" if kind == "translation" else None
     is_code = LANGUAGE_CODE.fullmatch(name) and name not in OTHER_SPELLINGS
     return name if is_code or known_language(name) or kind == "translation" else None
 

@@ -8,7 +8,10 @@ from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats import conll
 from posmi_core.corpus.formats.reader import NO_TAG
 from posmi_core.corpus.invisible import BYTE_ORDER_MARK, clean_line, clean_text
+from posmi_core.corpus.languages import known_language
+from posmi_core.corpus.layers import Layers
 from posmi_core.corpus.metadata import REFERENCE, TEXT, TRANSLATION
+from posmi_core.corpus.text import AnnotatedSentence
 
 ID, FORM, UPOS, XPOS = map(conll.STANDARD.index, ("ID", "FORM", "UPOS", "XPOS"))
 SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(\S+)")
@@ -20,7 +23,7 @@ Block = list[str | Row]
 
 
 def output_columns(files: Sequence[InputFile]) -> tuple[str, ...]:
-    """The ten of CoNLL-U, and then any that files in CoNLL-U Plus have of their own."""
+    """The columns to write: CoNLL-U's ten, and any others that these files declare."""
     names = (name for file in files for name in conll.columns_of(file))
     return tuple(dict.fromkeys([*conll.STANDARD, *names]))
 
@@ -34,7 +37,7 @@ def sentence_ids(file: InputFile) -> Iterator[str]:
 
 
 def blocks(file: InputFile, columns: tuple[str, ...]) -> Iterator[Block]:
-    """All that a file has, invisible characters too, with its rows laid out in these columns."""
+    """Each sentence of a file just as it is written, with its rows laid out in these columns."""
     present, split = conll.columns_of(file), conll.splitter(file)
     places = [present.index(name) if name in present else -1 for name in columns]
     block, words, gap = Block(), 0, False
@@ -88,16 +91,39 @@ def _joined(words: Sequence[str], written: str) -> list[bool]:
     return joined[1:]
 
 
-def new_sentence(
-    id: str, words: Sequence[str], about: Mapping[str, str], cells: Sequence[str], more: int = 0
-) -> str:
-    """A sentence as CoNLL-U, given each word's UPOS and XPOS as `cells`.
+def translation_comments(layers: Layers) -> dict[str, str]:
+    """The comment for each translation, by its key: `translation`, then such as `text_fr`."""
+    names = {}
+    for number, key in enumerate(layers.translation_keys, 1):
+        others = f"text_{key}" if known_language(key) else f"{TRANSLATION}_{number}"
+        names[key] = TRANSLATION if number == 1 else others
+    return names
 
+
+def _misc(gloss: str, morphemes: str, is_joined: bool) -> str:
+    if not (gloss or morphemes):
+        return "SpaceAfter=No" if is_joined else NO_TAG
+    items = {"Gloss": gloss, "MSeg": morphemes, "SpaceAfter": "No" * is_joined}
+    written = (f"{name}={'.'.join(value.split())}" for name, value in items.items() if value)
+    return "|".join(item.replace("|", "/") for item in written)
+
+
+def new_sentence(
+    id: str,
+    sentence: AnnotatedSentence,
+    cells: Sequence[str],
+    comment_names: Mapping[str, str],
+    more: int = 0,
+) -> str:
+    """A sentence as CoNLL-U, with its translations in comments and its other layers in MISC.
+
+    `cells` has each word's UPOS and XPOS, `comment_names` is from `translation_comments`, and
     `more` is how many columns follow MISC.
 
     `# text` must be the words and spaces alone. Where marks such as the Ethiopic wordspace stood
     between them, `# text_orig` has it as written.
     """
+    words, about = sentence.words, sentence.about
     comments, joined = {"sent_id": id, "text": " ".join(words)}, [False] * len(words)
     if TEXT in about:
         written = re.sub(r"\s+", " ", normalise(clean_text(about[TEXT]))).lstrip()
@@ -110,13 +136,16 @@ def new_sentence(
         comments["text"] = text = "".join(spaced).rstrip(" ")
         if "".join(text.split()) != "".join(written.split()):
             comments["text_orig"] = written.rstrip()
-    for name in (REFERENCE, TRANSLATION):
-        if value := " ".join(about.get(name, "").split()):
+    notes = {comment_names[key]: value for key, value in sentence.translations.items()}
+    for name, value in ({REFERENCE: about.get(REFERENCE, "")} | notes).items():
+        if value := " ".join(value.split()):
             comments[name] = normalise(value)
-    ends = [misc + "\t_" * more for misc in (NO_TAG, "SpaceAfter=No")]
+    nothing = [""] * len(words)
+    miscs = map(_misc, sentence.glosses or nothing, sentence.morphemes or nothing, joined)
     lines = [f"# {name} = {value}\n" for name, value in comments.items()]
+    end = "\t_" * more + "\n"
     lines += [
-        f"{at}\t{word}\t_\t{tags}\t_\t_\t_\t_\t{ends[is_joined]}\n"
-        for at, (word, tags, is_joined) in enumerate(zip(words, cells, joined, strict=True), 1)
+        f"{at}\t{word}\t_\t{tags}\t_\t_\t_\t_\t{misc}{end}"
+        for at, (word, tags, misc) in enumerate(zip(words, cells, miscs, strict=True), 1)
     ]
     return "".join(lines) + "\n"

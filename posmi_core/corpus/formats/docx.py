@@ -23,17 +23,20 @@ def _text(element: Element) -> str:
 
 
 def blocks(part: InputFile) -> Iterator[tuple[str, bool]]:
-    """Each paragraph; and each row of a table, with tabs between its cells, and then True."""
+    """The text of each paragraph, and of each table's row, with whether it is such a row.
+
+    A row has tabs between its cells.
+    """
     for element in elements(part, "w:p", "w:tr"):
         if _name(element) == "p":
             yield _text(element).strip(" "), False
         else:
-            cells = (own for own in element.children() if _name(own) in ("tc", "sdt"))
+            cells = (child for child in element.children() if _name(child) in ("tc", "sdt"))
             yield "\t".join(" ".join(_text(cell).split()) for cell in cells), True
 
 
 def text_of(part: InputFile) -> tuple[str, str]:
-    """Its table if it is mostly one, or else its paragraphs; and a note that says which."""
+    """A document's table if it is mostly one, or else its paragraphs; and a note on which."""
     paragraphs, rows = list[str](), list[str]()
     for text, is_row in blocks(part):
         (rows if is_row else paragraphs).append(text)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats import interlinear, tiers
-from posmi_core.corpus.formats.reader import NO_COLUMN, Reading
+from posmi_core.corpus.formats.reader import NO_COLUMN, FileContents
 from posmi_core.corpus.formats.tiers import LayerTiers, Role
 from posmi_core.corpus.formats.transcripts import Transcript, Utterance, as_class, transcript_of
 from posmi_core.corpus.formats.usfm import without_markers
@@ -26,7 +26,7 @@ def detect(file: InputFile) -> bool:
 
 
 def items(element: Element, type: str) -> list[Element]:
-    """Those of one type that are not empty, one for each writing system."""
+    """An element's items of one type that are not empty. It has one for each writing system."""
     return [e for e in element.children("item") if e.get("type") == type and e.text.strip()]
 
 
@@ -42,14 +42,14 @@ def approved_classes(word: Element) -> list[Element]:
 
 
 def _value(found: list[Element], languages: Sequence[str | None] = ()) -> str:
-    """In the first of these writing systems that has one, or else in any."""
+    """The text of the item in the first of these writing systems that has one, or else in any."""
     preferred = (item for language in languages for item in found if item.get("lang") == language)
     item = next(preferred, found[0] if found else None)
     return " ".join(item.text.split()) if item else ""
 
 
 def _phrases(file: InputFile) -> Iterator[tuple[str, Element]]:
-    """Each with its text's title. Some exports call a phrase a word."""
+    """Each phrase of a file, with the title of its text. Some exports call a phrase a word."""
     titles = dict[str, str]()
     for element in elements(file, "<interlinear-text>", "item", "phrases/*"):
         if element.tag == "interlinear-text":
@@ -61,7 +61,7 @@ def _phrases(file: InputFile) -> Iterator[tuple[str, Element]]:
 
 
 def _form(word: Element, languages: Sequence[str]) -> str:
-    """An export may have left out the line of words, and kept that of their morphemes."""
+    """A word as it is written, or spelled from its morphemes if the export has only those."""
     if written := _value(items(word, "txt"), languages):
         return written
     if punctuation := _value(items(word, "punct"), languages):
@@ -143,7 +143,7 @@ class WritingSystems:
         self.gloss_language = tiers.language_of(next(iter(self.layers.glosses), ""))
 
     def _layers(self, file: InputFile, names: list[str]) -> LayerTiers:
-        """names: those of the file's lines, the commonest first."""
+        """The lines to read the layers from, given the names of all, the commonest first."""
         translations = [name for name in names if name.startswith("phrase-gls")]
         glosses = [name for name in names if name.startswith(("morph-gls", "word-gls"))]
         glosses = [n for n in glosses if tiers.language_of(n) == tiers.language_of(glosses[0])]
@@ -208,7 +208,7 @@ def transcript(
     )
 
 
-def read(file: InputFile, tag_column: str | None) -> Reading:
+def read(file: InputFile, tag_column: str | None) -> FileContents:
     systems = WritingSystems(file)
     reading = transcript(file, tag_column, systems).reading()
     return replace(reading, layer_tiers=systems.line_samples)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from posmi_core.corpus.builder import Sentence
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.columns import split_at_stops
-from posmi_core.corpus.formats.reader import NO_TAG, Reading, split_at_spaces
+from posmi_core.corpus.formats.reader import NO_TAG, FileContents, split_at_spaces
 from posmi_core.support.errors import quote
 
 
@@ -16,19 +16,21 @@ def share_tagged(file: InputFile, mark: str) -> float:
     return sum(1 for _ in marked) / max(1, len(tokens))
 
 
-def read(file: InputFile, tag_column: str | None, mark: str) -> Reading:
+def read(file: InputFile, tag_column: str | None, mark: str) -> FileContents:
     return as_sentences(file, _lines(file, mark))
 
 
-def as_sentences(file: InputFile, lines: Iterator[Sentence]) -> Reading:
-    """Each line is a sentence, unless each is a single word."""
+def as_sentences(file: InputFile, lines: Iterator[Sentence]) -> FileContents:
+    """Take each line for a sentence, unless every line is a single word."""
     lengths = [len(split_at_spaces(line)) for _, line in file.sample]
     if max(lengths) > 1:
-        return Reading(lines)
+        return FileContents(lines)
     if 0 in lengths:
-        return Reading(_joined(lines), notes=("A word to a line; an empty line ends a sentence.",))
+        return FileContents(
+            _joined(lines), notes=("A word to a line; an empty line ends a sentence.",)
+        )
     note = "A word to a line; each sentence ends at a full stop, ! or ?."
-    return Reading(split_at_stops(_joined(lines)), notes=(note,))
+    return FileContents(split_at_stops(_joined(lines)), notes=(note,))
 
 
 def _lines(file: InputFile, mark: str) -> Iterator[Sentence]:

@@ -9,7 +9,7 @@ from typing import Any
 from posmi_core.corpus.builder import AnySentence
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.json_text import RunningText, text_of
-from posmi_core.corpus.formats.reader import NO_COLUMN, NO_TAG, Reading
+from posmi_core.corpus.formats.reader import NO_COLUMN, NO_TAG, FileContents
 from posmi_core.corpus.tables.names import TAG_HEADERS, WORD_HEADERS, header_key
 from posmi_core.support.errors import quote
 
@@ -72,14 +72,14 @@ def _columns(value: Any) -> dict[str, list[Any]]:
     return {"word": value}
 
 
-def read(file: InputFile, tag_column: str | None) -> Reading:
+def read(file: InputFile, tag_column: str | None) -> FileContents:
     sample = [value for _, value in islice(_values(file), SAMPLE) if not _has_words(value)]
     running = RunningText(file, sample, tag_column) if any(map(text_of, sample)) else None
     sentences = _sentences(file, tag_column, running)
     if running:
         segmenter = running.segmenter
-        return Reading(sentences, running.key, running.notes, splitting=segmenter.splitting)
-    return Reading(sentences, None if tag_column == NO_COLUMN else tag_column)
+        return FileContents(sentences, running.key, running.notes, splitting=segmenter.splitting)
+    return FileContents(sentences, None if tag_column == NO_COLUMN else tag_column)
 
 
 def _has_words(value: Any) -> bool:

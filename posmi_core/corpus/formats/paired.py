@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from posmi_core.corpus.builder import Sentence
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.inline import as_sentences
-from posmi_core.corpus.formats.reader import NO_TAG, Reading, split_at_spaces
+from posmi_core.corpus.formats.reader import NO_TAG, FileContents, split_at_spaces
 
 
-def read(file: InputFile, tag_column: str | None) -> Reading:
+def read(file: InputFile, tag_column: str | None) -> FileContents:
     if file.tags is None:
         raise file.error(None, "give two files of one name, which end in .words and .tags.")
     return as_sentences(file, _lines(file, file.tags))
 
 
 def _lines(file: InputFile, tag_file: InputFile) -> Iterator[Sentence]:
-    """Empty lines need not match. Those among the words are passed on."""
+    """Each line's words with their tags. Empty lines need not match between the two files."""
     tag_lines = ((n, tags) for n, line in tag_file.lines() if (tags := split_at_spaces(line)))
     for number, line in file.lines():
         if not (words := split_at_spaces(line)):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from posmi_core.corpus.builder import Sentence
 from posmi_core.corpus.files import InputFile
-from posmi_core.corpus.formats.reader import Reading, split_at_spaces
+from posmi_core.corpus.formats.reader import FileContents, split_at_spaces
 from posmi_core.support.errors import quote
 
 NOTICE = "*x*"  # starts each line of a file's copyright notice
@@ -35,8 +35,8 @@ def detect(file: InputFile) -> str | None:
     return "pos" if ruled or any(CHUNK.fullmatch(line[:1_000]) for line in lines[:50]) else None
 
 
-def read_trees(file: InputFile, tag_column: str | None) -> Reading:
-    return Reading(_leaves(file), notes=("Traces are left out.",))
+def read_trees(file: InputFile, tag_column: str | None) -> FileContents:
+    return FileContents(_leaves(file), notes=("Traces are left out.",))
 
 
 def _leaves(file: InputFile) -> Iterator[Sentence]:
@@ -64,12 +64,12 @@ def _leaves(file: InputFile) -> Iterator[Sentence]:
         raise file.error(begun, "the tree that starts here is never closed.")
 
 
-def read_pos(file: InputFile, tag_column: str | None) -> Reading:
-    return Reading(_chunked(file), notes=("Chunk brackets are left out.",))
+def read_pos(file: InputFile, tag_column: str | None) -> FileContents:
+    return FileContents(_chunked(file), notes=("Chunk brackets are left out.",))
 
 
 def _chunked(file: InputFile) -> Iterator[Sentence]:
-    """Empty lines fall within sentences too, so one ends only after its final punctuation."""
+    """The sentences of a .pos file. One ends at its final punctuation, not at an empty line."""
     words, tags, ended = list[str](), list[str](), False
     for number, line in file.lines():
         if RULE.fullmatch(line) or line.startswith(NOTICE) or (ended and not line.strip()):

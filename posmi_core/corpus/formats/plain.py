@@ -6,7 +6,7 @@ from itertools import filterfalse
 import regex
 
 from posmi_core.corpus.files import InputFile
-from posmi_core.corpus.formats.reader import Reading, split_at_spaces
+from posmi_core.corpus.formats.reader import FileContents, split_at_spaces
 from posmi_core.corpus.metadata import TEXT
 from posmi_core.corpus.segmenting import AnySegmenter, sample_of, scripts, segmenter_for
 from posmi_core.corpus.splitting import Splitting
@@ -62,23 +62,23 @@ def segmenter_of(file: InputFile) -> AnySegmenter:
     return segmenter_for(_lines(file, whole=False), file.like)
 
 
-def read_tokenised(file: InputFile, tag_column: str | None) -> Reading:
+def read_tokenised(file: InputFile, tag_column: str | None) -> FileContents:
     segmenter = segmenter_of(file)
     lines = map(segmenter.at_spaces, _lines(file))
     note = "Read without tags: a sentence to a line, and words split at spaces."
-    return Reading(
+    return FileContents(
         ((words, [""] * len(words)) for words in lines),
         notes=(note, *[scripts.NO_SPACES] * segmenter.lacks_spaces),
     )
 
 
-def read_text(file: InputFile, tag_column: str | None, by_line: bool) -> Reading:
+def read_text(file: InputFile, tag_column: str | None, by_line: bool) -> FileContents:
     segmenter, lines = segmenter_of(file), _lines(file)
     written = (line + " " for line in lines) if by_line else segmenter.sentences(lines)
     what = "each line into words" if by_line else "the sentences and the words"
     notes = (f"Read without tags: posmi split {what}.", *segmenter.word_notes)
     split = ((segmenter.words(text), text) for text in written)
-    return Reading(
+    return FileContents(
         (AnnotatedSentence(words, [""] * len(words), {TEXT: text}) for words, text in split),
         notes=notes if by_line else notes + segmenter.sentence_notes,
         splitting=segmenter.splitting,

@@ -18,7 +18,9 @@ split_at_spaces = re.compile(r"[^ \t]+").findall
 
 
 @dataclass(frozen=True)
-class Reading:
+class FileContents:
+    """A file's sentences, which are read as they are asked for, and how they were found."""
+
     sentences: Iterator[AnySentence]
     tag_column: str | None = None
     notes: tuple[str, ...] = ()

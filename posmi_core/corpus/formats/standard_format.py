@@ -17,7 +17,7 @@ class Field(NamedTuple):
 
     @property
     def value(self) -> str:
-        """On one line, with single spaces."""
+        """The field's text on one line, with single spaces."""
         return " ".join(self.written.split())
 
 
@@ -27,7 +27,7 @@ def detect(file: InputFile) -> bool:
 
 
 def fields(file: InputFile) -> Iterator[Field]:
-    """Without what stands above the first, and without Toolbox's header, such as `\\_sh v3.0`."""
+    """A file's fields, in order. Toolbox's header and any text above the first are left out."""
     marker, parts, first, last = "_", list[str](), 0, 0
     for number, line in file.lines():
         if found := MARKER.match(line):
@@ -42,7 +42,7 @@ def fields(file: InputFile) -> Iterator[Field]:
 
 
 def records(all: Iterable[Field], markers: Collection[str]) -> Iterator[list[Field]]:
-    """A record begins at each of these markers. Any fields above the first make one too."""
+    """Group fields into records, each of which begins at one of these markers, or at the top."""
     record = list[Field]()
     for field in all:
         if record and field.marker in markers:

@@ -51,7 +51,7 @@ ROLES = {role: frozenset(names.split()) for role, names in NAMES.items()}
 
 
 def parts_of(name: str) -> list[str]:
-    """In lower case, and without its speaker: as after @, or in A_phrase-txt-en."""
+    """The words of a tier's name in lower case, without the speaker of `tx@A` or `A_word-txt`."""
     name = re.sub(r"^.*_(?=(phrase|word|morph)-)", "", name.partition("@")[0])
     name = re.sub(r"(?i)part.?of.?speech", "pos", name)
     if flex := re.match(r"(phrase|word|morph)-\w+", name):
@@ -106,12 +106,12 @@ def for_layer(asked: Sequence[str], names: Iterable[str], recognised: Iterable[s
 
 
 def names_a_language(name: str) -> bool:
-    """One of wider use, into which texts are translated."""
+    """Whether a tier is called after a language into which texts are commonly translated."""
     return not set(parts_of(name)).isdisjoint(LANGUAGES.split())
 
 
 def translation_rank(name: str) -> int | None:
-    """Lower is likelier. A tier that is called after a language of wider use may be one too."""
+    """How likely a tier is to hold the translation: 0 is likeliest, and None is not at all."""
     listed = [*TRANSLATIONS.split(), *LANGUAGES.split()]
     ranks = [listed.index(part) for part in parts_of(name) if part in listed]
     if role_of(name) is Role.TRANSLATION:
@@ -120,7 +120,10 @@ def translation_rank(name: str) -> int | None:
 
 
 def matching(pattern: str, names: Iterable[str]) -> list[str]:
-    """Only * is special. Letter case counts only where it tells names apart."""
+    """The names that match a pattern, in which * is any text.
+
+    Letter case counts only where it tells names apart.
+    """
     pieces, names = normalise(pattern).strip().removeprefix("\\").split("*"), list(names)
     middle = "".join(f"(?>.*?{re.escape(piece)})" for piece in pieces[1:-1])
     expression = re.escape(pieces[0]) + middle + f".*{re.escape(pieces[-1])}" * (len(pieces) > 1)
@@ -131,7 +134,7 @@ def matching(pattern: str, names: Iterable[str]) -> list[str]:
 
 
 def asked_tiers(file: InputFile, samples: Mapping[str, str], kind: str) -> list[str]:
-    """Those that the user has named, if any. In a corpus of many files, some may be absent."""
+    """The tiers of text that the user has named, if any. One file need not have them all."""
     found = {name for pattern in file.layout.tiers for name in matching(pattern, samples)}
     if file.layout.tiers and not found:
         raise choice(file, f"it has no {kind} {listed(file.layout.tiers, 'or')}.", samples)

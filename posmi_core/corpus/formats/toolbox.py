@@ -9,7 +9,7 @@ from itertools import accumulate, islice, pairwise, product
 
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats import interlinear, tiers
-from posmi_core.corpus.formats.reader import NO_COLUMN, Reading
+from posmi_core.corpus.formats.reader import NO_COLUMN, FileContents
 from posmi_core.corpus.formats.sizing import refuse_long
 from posmi_core.corpus.formats.standard_format import Field, fields
 from posmi_core.corpus.formats.tiers import LayerTiers, Role, layer_role, role_of
@@ -41,7 +41,7 @@ class Bundle:
         return next((line for line in self.below if line.marker == marker), None)
 
     def classes(self, marker: str | None) -> list[str] | None:
-        """One for each word: by their order, or else by the columns in which they stand."""
+        """The class of each word under a marker, matched by order or else by column."""
         if (line := self.first(marker)) is None:
             return None
         words, tags = WORD.findall(self.text.written), WORD.findall(line.written)
@@ -205,7 +205,7 @@ class Markers:
 
 
 def _are_of_words(bundles: list[Bundle], marker: str) -> bool:
-    """They are the morphemes' if they keep in step with those, where a word has several."""
+    """Whether a marker's classes belong to words, and do not keep in step with the morphemes."""
     pairs, fitting, of_morphemes = list[tuple[str, str]](), 0, 0
     for bundle in bundles:
         words, line = WORD.findall(bundle.text.written), bundle.first(marker)
@@ -243,7 +243,7 @@ def _utterances(file: InputFile, markers: Markers) -> Iterator[Utterance[list[Bu
         return Utterance(words, tags, reference, translations, bundles, False, glosses, morphemes)
 
     def goes_on() -> bool:
-        """An interlinear sentence is wrapped into several bundles, before its translation."""
+        """Whether the next line of text continues this sentence, which is not yet translated."""
         glossed = any(role_of(line.marker) in INTERLINEAR for line in bundles[-1].below)
         glossed &= not markers.is_dictionary
         return markers.by_record or (glossed and bool(markers.translation) and not is_translated)
@@ -280,5 +280,5 @@ def transcript(file: InputFile, tag_column: str | None) -> Transcript[list[Bundl
     )
 
 
-def read(file: InputFile, tag_column: str | None) -> Reading:
+def read(file: InputFile, tag_column: str | None) -> FileContents:
     return transcript(file, tag_column).reading()

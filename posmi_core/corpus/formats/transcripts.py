@@ -16,7 +16,7 @@ from posmi_core.corpus.formats.interlinear import (
     split_at_breaks,
 )
 from posmi_core.corpus.formats.interlinear import is_word as is_word
-from posmi_core.corpus.formats.reader import Reading
+from posmi_core.corpus.formats.reader import FileContents
 from posmi_core.corpus.metadata import REFERENCE, TEXT
 from posmi_core.corpus.segmenting import sample_of, segmenter_for
 from posmi_core.corpus.splitting import Splitting
@@ -97,7 +97,7 @@ class Divider:
 
 
 def _letters(sample: str) -> str:
-    """The signs of clitics and reduplication; and an apostrophe that quotes nothing."""
+    """The marks that a transcript uses as letters: = and ~, and apostrophes that quote nothing."""
     letters = [sign for sign in "=~" if regex.search(rf"\w{sign}\w", sample)]
     lines = [line for line in sample.split("\n") if EDGE.search(line)]
     bare = [line for line in lines if not QUOTATION.search(line[:2_000])]
@@ -115,13 +115,13 @@ class Transcript(Generic[P]):
     tiers: dict[str, str] = field(default_factory=dict)  # a sample of each, by its name
     gloss_language: str = ""
 
-    def reading(self) -> Reading:
+    def reading(self) -> FileContents:
         letters, segmenter = self.divider.letters, self.divider.segmenter
         notes = [*self.notes, *[f"Taken for letters: {' '.join(letters)}"] * bool(letters)]
         notes += segmenter.word_notes
         notes += ["Each morpheme is a token."] * self.divider.at_breaks
-        return Reading(
-            map(self._sentence, self.utterances),
+        return FileContents(
+            map(self.sentence, self.utterances),
             self.tag_tier,
             tuple(notes),
             tiers=self.tiers,
@@ -129,7 +129,8 @@ class Transcript(Generic[P]):
             gloss_language=self.gloss_language,
         )
 
-    def _sentence(self, utterance: Utterance[P]) -> AnnotatedSentence:
+    def sentence(self, utterance: Utterance[P]) -> AnnotatedSentence:
+        """An utterance in tokens, each with its tag, its gloss and its morphemes."""
         by_word = self.divider(utterance)
         tokens = [token for word in by_word for token in word]
 
@@ -204,8 +205,8 @@ def transcript_of(
 
 def as_written(
     utterances: Iterator[Utterance[P]], sample: list[str], file: InputFile, notes: list[str]
-) -> Reading:
-    """For text in an ordinary spelling, whose words are split as those of raw text are."""
+) -> FileContents:
+    """Read utterances in an ordinary spelling, splitting their words as raw text is split."""
     segmenter = segmenter_for(sample, file.like)
 
     def sentence(utterance: Utterance[P]) -> AnnotatedSentence:
@@ -214,7 +215,7 @@ def as_written(
         return AnnotatedSentence(words, [""] * len(words), about, utterance.translations)
 
     said = (*notes, *segmenter.word_notes)
-    return Reading(map(sentence, utterances), notes=said, splitting=segmenter.splitting)
+    return FileContents(map(sentence, utterances), notes=said, splitting=segmenter.splitting)
 
 
 def as_class(written: str) -> str:

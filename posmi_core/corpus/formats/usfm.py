@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from posmi_core.corpus.files import InputFile
-from posmi_core.corpus.formats.reader import Reading
+from posmi_core.corpus.formats.reader import FileContents
 from posmi_core.corpus.formats.sizing import refuse_long
 from posmi_core.corpus.formats.transcripts import SAMPLE, Utterance, as_written
 
@@ -31,7 +31,7 @@ KINDS = {
 
 
 def detect(file: InputFile) -> bool:
-    """Verses of a Toolbox file would have fields such as \\tx below them."""
+    """Whether a file is USFM. Verses in a Toolbox file would have fields of text below them."""
     lines = [line for _, line in file.sample if line.strip()]
     if any(
         line.startswith(("\\tx ", "\\t ", "\\mb ", "\\ref ", "\\lx ", "\\_sh ")) for line in lines
@@ -109,7 +109,7 @@ def verses_of(file: InputFile) -> Iterator[Utterance[int]]:
     yield verses.finished()
 
 
-def read(file: InputFile, tag_column: str | None) -> Reading:
+def read(file: InputFile, tag_column: str | None) -> FileContents:
     refuse_long(file, (len(verse.words) for verse in verses_of(file)))
     sample = [" ".join(verse.words) for verse in islice(verses_of(file), SAMPLE)]
     note = "Each verse is a sentence. Introductions, headings, notes and references are left out."

@@ -7,7 +7,7 @@ from xml.sax.saxutils import unescape
 
 from posmi_core.corpus.files import InputFile, Line
 from posmi_core.corpus.formats import columns, inline
-from posmi_core.corpus.formats.reader import NO_COLUMN, Reading
+from posmi_core.corpus.formats.reader import NO_COLUMN, FileContents
 
 MARKUP = re.compile(r" *(<[/?!]?[A-Za-z-][^<>\t]*> *)+\t*")
 SENTENCE = re.compile(r"</?(s|sent|sentence)[\s>]", re.IGNORECASE)
@@ -40,7 +40,7 @@ def detect(file: InputFile) -> bool:
     return any(MARKUP.fullmatch(line[:1_000]) and SENTENCE.search(line) for _, line in file.sample)
 
 
-def read(file: InputFile, tag_column: str | None) -> Reading:
+def read(file: InputFile, tag_column: str | None) -> FileContents:
     bare = _Unmarked(file.again, file.encoding)
     bare.layout, bare.like = file.layout, file.like
     mark = max("/_", key=lambda mark: inline.share_tagged(bare, mark))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from posmi_core.corpus.builder import Described
 from posmi_core.corpus.files import InputFile
-from posmi_core.corpus.formats.reader import NO_COLUMN, Reading
+from posmi_core.corpus.formats.reader import NO_COLUMN, FileContents
 from posmi_core.corpus.metadata import REFERENCE
 from posmi_core.corpus.tables.names import TAG_HEADERS, header_key
 from posmi_core.corpus.tables.table import Table, candidate_tables
@@ -38,12 +38,12 @@ def _features(file: InputFile) -> list[str]:
     names = ["id", "span", "token"]
     for layer in filter(None, (LAYER.match(line) for _, line in file.sample)):
         kind, *features = layer[1].strip().split("|")
-        own = kind.rpartition(".")[2]
-        names += [own if name in ("", "value") else name for name in features or [""]]
+        short_name = kind.rpartition(".")[2]
+        names += [short_name if name in ("", "value") else name for name in features or [""]]
     return names
 
 
-def read(file: InputFile, tag_column: str | None) -> Reading:
+def read(file: InputFile, tag_column: str | None) -> FileContents:
     def tokens(table: Table) -> list[list[str]]:
         return [row for row in table.sample if len(row) > 2 and TOKEN.fullmatch(row[0])]
 
@@ -61,7 +61,7 @@ def read(file: InputFile, tag_column: str | None) -> Reading:
             choices = ", ".join([*names[FIRST_FEATURE:], NO_COLUMN])
             cause = f"there is no tag column {quote(tag_column or '')}. Choose from {choices}."
             raise file.error(None, cause)
-    return Reading(_sentences(file, table, column), None if column is None else names[column])
+    return FileContents(_sentences(file, table, column), None if column is None else names[column])
 
 
 def _cells(rows: list[list[str]], column: int) -> Iterator[str]:

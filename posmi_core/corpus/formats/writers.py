@@ -22,7 +22,7 @@ Place = Callable[[Row, str, Source | None], None]
 
 
 def write_corpus(corpus: Corpus, to: Output) -> Iterator[str]:
-    """With its gold tags, which CoNLL-U gets as UPOS."""
+    """Each sentence as text, with its gold tags. CoNLL-U gets them as UPOS."""
     text, gold = corpus.text, corpus.gold
     tags = gold.tags if gold else text.tokens * 0
     names = [*(gold.names if gold else ()), NO_TAG]  # UNTAGGED picks the last
@@ -34,7 +34,7 @@ def write_corpus(corpus: Corpus, to: Output) -> Iterator[str]:
 def write_tagged(
     corpus: Corpus, labels: Ints, names: Sequence[str], to: Output, upos: bool = False
 ) -> Iterator[str]:
-    """With induced labels, which CoNLL-U gets as XPOS, since UPOS is a closed set."""
+    """Each sentence as text, with a model's labels. CoNLL-U gets them as XPOS, unless `upos`."""
     if to == "tsv":
         return _write_tsv(corpus.text, labels, names)
     return _write_conllu(corpus, labels, names, _as_upos if upos else _as_xpos)
@@ -46,7 +46,10 @@ def check_upos(to: str, asked: bool | None) -> None:
 
 
 def fills_upos(labels: Ints, names: Sequence[str], by_default: bool, asked: bool | None) -> bool:
-    """by_default: whether the method gives universal tags, which a user may since have replaced."""
+    """Whether labels are written as UPOS: if asked, or by default if most are universal tags.
+
+    `by_default` says whether the method gives universal tags. A user may since have replaced them.
+    """
     counts = np.bincount(labels, minlength=len(names)).tolist()
     others = {
         name: n for name, n in zip(names, counts, strict=True) if n and not universal_tag(name)
@@ -92,7 +95,7 @@ def _new_cells(name: str, place: Place) -> str:
 def _write_conllu(
     corpus: Corpus, tags: Ints, names: Sequence[str], place: Place, describe: bool = False
 ) -> Iterator[str]:
-    """describe: whether the sentences of CoNLL-X gain an id and their text."""
+    """Each sentence as CoNLL-U. With `describe`, those from CoNLL-X gain an id and their text."""
     text, names = corpus.text, ["_".join(name.split()) for name in names]
     parts = [(s, InputFile(file, s.encoding) if file else None) for s, file in corpus.parts()]
     files = [file for _, file in parts if file]
@@ -101,15 +104,18 @@ def _write_conllu(
     taken = set() if kept_ids else {id for f in files for id in conll_output.sentence_ids(f)}
     cells, more = [_new_cells(name, place) for name in names], len(columns) - len(conll.STANDARD)
 
+    comment_names = conll_output.translation_comments(corpus.layers)
+
     def id_of(sentence: int) -> str:
         ids = (f"{sentence + 1}{f'-{n}' * (n > 1)}" for n in count(1))
         return next(id for id in ids if id not in taken)
 
     def new(start: int, stop: int) -> Iterator[str]:
-        for sentence in range(*np.searchsorted(text.offsets, [start, stop]).tolist()):
-            a, b = text.offsets[sentence : sentence + 2].tolist()
-            own, about = [cells[tag] for tag in tags[a:b].tolist()], corpus.about(sentence)
-            yield conll_output.new_sentence(id_of(sentence), text.spell(a, b), about, own, more)
+        numbers = range(*np.searchsorted(text.offsets, [start, stop]).tolist())
+        for number, sentence in zip(numbers, corpus.annotated(numbers), strict=True):
+            a, b = text.offsets[number : number + 2].tolist()
+            tag_cells = [cells[tag] for tag in tags[a:b].tolist()]
+            yield conll_output.new_sentence(id_of(number), sentence, tag_cells, comment_names, more)
 
     def kept(source: Source, file: InputFile, start: int, stop: int) -> Iterator[str]:
         changed = file.error(None, "it has changed since it was read. Read it again.")
@@ -140,5 +146,5 @@ def _write_conllu(
 
 
 def _was_read(form: str, text: Text) -> bool:
-    """A word of invisible characters alone is none of the corpus's, unless that is an old one."""
+    """Whether a row's word became a token. Only the first rules kept words that are invisible."""
     return form in text.index or bool(clean_word(form))

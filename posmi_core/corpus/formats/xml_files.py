@@ -37,7 +37,7 @@ class Element:
 
     @property
     def text(self) -> str:
-        """With that of the elements inside it."""
+        """The element's text, with that of the elements inside it."""
         return "".join([part if isinstance(part, str) else part.text for part in self.content])
 
 
@@ -48,7 +48,7 @@ def opening(file: InputFile) -> str:
 
 
 def root_tag(file: InputFile) -> str | None:
-    """None if the file does not begin as XML."""
+    """The tag of a file's outermost element, or None if the file does not begin as XML."""
     found = FIRST_TAG.match(opening(file))
     return found[1] if found else None
 

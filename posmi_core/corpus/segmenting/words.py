@@ -91,7 +91,7 @@ class Words:
         self._chunks = _Remembered(self._chunk)
 
     def __call__(self, sentence: str) -> list[str]:
-        """Most chunks between spaces recur, so each is split once and remembered."""
+        """The sentence's words. What stands between two spaces is split once, and remembered."""
         if sentence.isascii():
             words = sentence.split(" ")
             for at in reversed([at for at, chunk in enumerate(words) if not chunk.isalnum()]):

@@ -28,7 +28,7 @@ class Annotation:
         self.children.append(child)
 
     def lineage(self) -> Iterator["Annotation"]:
-        """Itself, then its parent, and so on."""
+        """This annotation, then its parent, and so on upwards."""
         annotation: Annotation | None = self
         while annotation:
             yield annotation
@@ -63,7 +63,7 @@ class Tier:
 
     @cached_property
     def role(self) -> Role:
-        """By its name, or else by its type's. One type often serves tiers of many kinds."""
+        """What the tier holds, judged by its name, or else by the name of its type."""
         role, by_type = role_of(self.name), role_of(self.type)
         trusted = by_type is not Role.TEXT or self.parent is None or not self.parent.values
         unnamed = role is Role.UNKNOWN and translation_rank(self.name) is None
@@ -77,7 +77,7 @@ class Tier:
 
     @property
     def language(self) -> str:
-        """That of a translation or of glosses, if the tier's name or its attributes give it."""
+        """The language of a tier of translations or glosses, if the file gives it."""
         stated = "" if self.content_language == "und" else self.content_language  # undetermined
         return language_of(self.name) or stated
 
@@ -103,7 +103,7 @@ class Timeline:
         self._starts = [annotation.span[0] for annotation in self._annotations]
 
     def around(self, start: int, end: int) -> Annotation | None:
-        """The one that holds the middle of a span."""
+        """The annotation that holds the middle of a span, if any."""
         at = bisect_right(self._starts, middle := (start + end) / 2) - 1
         found = self._annotations[at] if at >= 0 else None
         return found if found and middle <= found.span[1] else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from posmi_core.corpus.files import InputFile, Layout
+from posmi_core.corpus.files import FileLayout, InputFile
 from posmi_core.corpus.formats import tiers
 from posmi_core.corpus.formats.elan.annotations import Annotation, Tier
 from posmi_core.corpus.formats.reader import NO_COLUMN
@@ -68,7 +68,7 @@ def _holds_ids(tier: Tier) -> bool:
 
 
 def _holds_labels(tier: Tier) -> bool:
-    """Such as who is speaking."""
+    """Whether a tier repeats a few labels, such as who is speaking."""
     values = tier.values[:SURVEYED]
     return 4 * len(set(values)) <= min(len(values), 4 * MOST_LABELS)
 
@@ -102,7 +102,7 @@ def _letters(word: str) -> str:
 
 
 def speaker_tiers(
-    text: Tier, all: list[Tier], chosen: list[Tier], tag_column: str | None, layout: Layout
+    text: Tier, all: list[Tier], chosen: list[Tier], tag_column: str | None, layout: FileLayout
 ) -> SpeakerTiers:
     """The tiers that go with `text`, which is one of the `chosen` tiers of text."""
     others = [tier for tier in all if tier not in chosen]

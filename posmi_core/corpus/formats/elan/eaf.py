@@ -13,7 +13,7 @@ ROOT, ASSOCIATION, DEEPEST = "ANNOTATION_DOCUMENT", "Symbolic_Association", 50
 
 
 class _Links(NamedTuple):
-    """By ids: the time slots of an aligned annotation, or a referring one's parent and sibling."""
+    """The ids by which an annotation names its time slots, or else its parent and sibling."""
 
     start: str
     end: str
@@ -80,7 +80,7 @@ def _connect(file: InputFile, document: Document, links: dict[Annotation, _Links
 def _by_reference(
     tier: Tier, links: dict[Annotation, _Links], by_id: dict[str, Annotation]
 ) -> None:
-    """Siblings are in the order in which each names the one before it."""
+    """Hang annotations from the parents that they name, each after the sibling that it names."""
     following, ids = defaultdict(list), {annotation.id for annotation in tier.annotations}
     for annotation in tier.annotations:
         previous = links[annotation].previous

@@ -18,7 +18,7 @@ from posmi_core.corpus.formats.elan.choosing import (
     text_tiers,
 )
 from posmi_core.corpus.formats.interlinear import Groups
-from posmi_core.corpus.formats.reader import NO_COLUMN, Reading
+from posmi_core.corpus.formats.reader import NO_COLUMN, FileContents
 from posmi_core.corpus.formats.sizing import refuse_long
 from posmi_core.corpus.formats.tiers import LayerTiers, Role
 from posmi_core.corpus.formats.transcripts import (
@@ -173,9 +173,9 @@ def transcript(
     )
 
 
-def read(file: InputFile, tag_column: str | None) -> Reading:
+def read(file: InputFile, tag_column: str | None) -> FileContents:
     return transcript(file, eaf.read_document(file).tiers, tag_column).reading()
 
 
-def read_export(file: InputFile, tag_column: str | None) -> Reading:
+def read_export(file: InputFile, tag_column: str | None) -> FileContents:
     return transcript(file, export.read_tiers(file), tag_column).reading()
