@@ -28,37 +28,26 @@ def inspect(
     json: o.Json = False,
 ) -> None:
     """Say how files are read, and what is in them."""
-    from posmi_core.analysis.metrics import accuracy_ceiling, accuracy_floor
+    from posmi_core.api.inspecting import corpus_counts, translation_warnings
 
     corpus = reading.read(files)
-    text, gold = corpus.text, corpus.gold
-    fields = {
-        "format": ", ".join(dict.fromkeys(source.format for source in corpus.sources)),
-        "sentences": text.sentence_count,
-        "tokens": len(text),
-        "types": len(text.words),
-        "tags": len(gold.names) if gold else 0,
-        "tagged_tokens": int(gold.counts.sum()) if gold else 0,
-        "accuracy_floor": gold and accuracy_floor(gold),
-        "accuracy_ceiling": gold and accuracy_ceiling(text, gold),
-    }
-    fields |= corpus.layers.token_counts(text.offsets)
+    fields, mismatches = corpus_counts(corpus), translation_warnings(corpus)
     languages = [translation.language for translation in corpus.layers.translations]
     if json:
         sources = [asdict(source) for source in corpus.sources]
         more = {"translation_languages": languages, "listed_words": len(corpus.layers.meanings)}
-        print_json(fields | more | {"files": sources, "warnings": advice(corpus)})
+        print_json(fields | more | {"files": sources, "warnings": advice(corpus) + mismatches})
         return
     print_fields({name: _explained(name, value) for name, value in fields.items()}, as_json=False)
     if any(languages):
-        print(
-            f"\nTranslations: {', '.join(language_title(code) or 'unnamed' for code in languages)}."
-        )
+        titles = (language_title(code) or "unnamed" for code in languages)
+        print(f"\nTranslations: {', '.join(titles)}.")
     for source in corpus.sources[:MOST_DESCRIBED]:
         print("", *_description(source), sep="\n")
     if (unlisted := len(corpus.sources) - MOST_DESCRIBED) > 0:
         print(f"\n--json describes the other {unlisted:,} of the files too.")
     warn(corpus)
+    sys.stderr.writelines(f"{mismatch}\n" for mismatch in mismatches)
 
 
 EXPLANATIONS = {

@@ -1,9 +1,14 @@
 """Translations and word lists that come in files of their own, or from a program."""
 
+import json
+from dataclasses import asdict
+
 import numpy as np
 import pytest
 
 import posmi_core as posmi
+from posmi_core.cli.corpora import inspect
+from posmi_core.cli.reading import ReadingFlags
 from posmi_core.corpus.advice import advice
 from posmi_core.corpus.files import Upload
 from posmi_core.support.errors import PosmiError
@@ -53,6 +58,20 @@ def test_unequal_files_are_refused_at_the_line_where_they_part(shorter):
     del lines[shorter][36]
     with pytest.raises(PosmiError, match=r"english.txt, line 37: it has (99|100) lines, but"):
         read("\n".join(lines["text"]), translation=file("\n".join(lines["translation"])))
+
+
+def test_inspect_counts_the_layers_and_warns_of_another_texts_translation(tmp_path, capsys):
+    lengths = np.random.default_rng(0).integers(2, 30, (2, 200))
+    for name, word, row in zip(("a.txt", "en.txt"), ("mira ", "word "), lengths, strict=True):
+        (tmp_path / name).write_text("".join(word * n + "\n" for n in row))
+    inspect(
+        files=[str(tmp_path / "a.txt")],
+        json=True,
+        **asdict(ReadingFlags(translation=[str(tmp_path / "en.txt")])),
+    )
+    printed = json.loads(capsys.readouterr().out)
+    assert [printed[key] for key in ("translated", "glossed")] == [lengths[0].sum(), 0]
+    assert "does not match the text" in printed["warnings"][-1]
 
 
 def test_verses_are_matched_by_their_numbers():

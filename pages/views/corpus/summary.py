@@ -4,9 +4,11 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets import display
+from pages.widgets.markup import plain
 from pages.widgets.pacing import let_browser_paint
 from posmi_core.analysis.metrics import accuracy_ceiling, accuracy_floor
 from posmi_core.analysis.words import tag_table, word_table
+from posmi_core.api.inspecting import translation_warnings
 from posmi_core.corpus.advice import advice
 from posmi_core.corpus.formats import FORMATS
 from posmi_core.corpus.text import Corpus
@@ -65,8 +67,8 @@ def _show_layers(corpus: Corpus) -> None:
 
 def show_reading(corpus: Corpus) -> None:
     """How each file was read, and a few sentences as posmi now holds them."""
-    for warning in advice(corpus):
-        st.warning(warning, icon=":material/warning:")
+    for warning in advice(corpus) + translation_warnings(corpus):
+        st.warning(plain(warning), icon=":material/warning:")
     lines = []
     for source in corpus.sources[:20]:
         facts = []
