@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from posmi_core.api.editing import edit, refit, review_queue, suggest, undo
     from posmi_core.api.exploring import clusters, lexicon, neighbours
     from posmi_core.api.files import export, import_run, load_model, load_run
+    from posmi_core.api.inspecting import inspect
     from posmi_core.api.plots import plot_bias, plot_confusion, plot_map, plot_training
     from posmi_core.api.profiles import inconsistencies, profile, search
     from posmi_core.api.tagging import evaluate, tag, tokens
@@ -74,6 +75,7 @@ __all__ = [
     "gradient_bias",
     "import_run",
     "inconsistencies",
+    "inspect",
     "join_corpora",
     "lexicon",
     "load_model",
@@ -105,6 +107,7 @@ _MODULES = {
     "api.editing": ["edit", "refit", "review_queue", "suggest", "undo"],
     "api.exploring": ["clusters", "lexicon", "neighbours"],
     "api.files": ["export", "import_run", "load_model", "load_run"],
+    "api.inspecting": ["inspect"],
     "api.profiles": ["inconsistencies", "profile", "search"],
     "api.tagging": ["evaluate", "tag", "tokens"],
     "api.teaching": ["answer", "answers", "ask", "estimate"],

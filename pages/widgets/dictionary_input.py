@@ -11,7 +11,7 @@ from pages.widgets.layout_inputs import Findings, layout_inputs
 from pages.widgets.state import remembered
 from posmi_core.corpus.dictionaries import read_entries
 from posmi_core.corpus.dictionaries.entries import Dictionary
-from posmi_core.corpus.files import Layout, Upload
+from posmi_core.corpus.files import FileLayout, Upload
 
 LABEL = "Your dictionary: LIFT from FLEx, Toolbox, CLDF entries, or a table in CSV or xlsx"
 
@@ -21,7 +21,7 @@ class DictionaryFile(NamedTuple):
 
     id: str
     encoding: str
-    layout: Layout
+    layout: FileLayout
     tag_column: str | None
 
 

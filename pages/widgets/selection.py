@@ -87,7 +87,7 @@ def write_url(*keys: Key) -> None:
 def corpus_titles(workspace: Workspace) -> dict[str, str]:
     """The corpora's titles by digest: the user's, newest first, and then experiments' parts.
 
-    Those with the same name are told apart by their tags, or else by their sizes.
+    Those with the same name are told apart by their tags, their sizes and their layers.
     """
     records, titles = sorted(workspace.corpora(), key=lambda record: record.is_part), {}
     for record in records:
@@ -97,6 +97,8 @@ def corpus_titles(workspace: Workspace) -> dict[str, str]:
             + f", {counted(len(record.tags), 'tag') if record.tags else 'no tags'}"
             * (len({len(r.tags) for r in namesakes}) > 1)
             + f", {record.tokens:,} tokens" * (len({r.tokens for r in namesakes}) > 1)
+            + f", with {', '.join(record.layers)}"
+            * (bool(record.layers) and len({r.layers for r in namesakes}) > 1)
         )
     return titles
 

@@ -9,7 +9,7 @@ from posmi_core.cli import options as o
 from posmi_core.cli.output import print_fields, working
 from posmi_core.cli.reading import ENCODING, HEADER, TIER, WORD_COLUMN
 from posmi_core.cli.using import RunOrModel, open_run_or_model
-from posmi_core.corpus.files import Layout
+from posmi_core.corpus.files import FileLayout
 from posmi_core.support import disk
 
 
@@ -32,7 +32,7 @@ def fill(
     """Write your own text or dictionary again, with classes added and marked as guesses."""
     from posmi_core.exports.filling import fill_file
 
-    found, layout = open_run_or_model(run), Layout.of(tier, word_column, header)
+    found, layout = open_run_or_model(run), FileLayout.of(tier, word_column, header)
     with working("Filling"):
         filled = fill_file(found, file, layout, format, encoding, tag_column)
     disk.write_output(output, [filled.data])

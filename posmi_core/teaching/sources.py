@@ -12,7 +12,7 @@ from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.containers import Unpacker
 from posmi_core.corpus.dictionaries import is_dictionary, read_entries
 from posmi_core.corpus.dictionary import read_dictionary
-from posmi_core.corpus.files import FileLike, InputFile, Layout, Member, Upload
+from posmi_core.corpus.files import FileLayout, FileLike, InputFile, Member, Upload
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.sentences import corpus_from_sentences
 from posmi_core.corpus.tables import Table, read_table
@@ -74,7 +74,7 @@ def _is_word_list(corpus: Corpus, file: InputFile, table: Table) -> bool:
 
 
 def _dictionary(text: Text, source: FileLike, reading: Mapping[str, Any]) -> AnswerBatch:
-    layout = Layout.of(reading.get("tier"), reading.get("word_column"), reading.get("header"))
+    layout = FileLayout.of(reading.get("tier"), reading.get("word_column"), reading.get("header"))
     column = None if (asked := reading.get("tag_column")) is None else str(asked).strip().lower()
     entries = read_entries(source, reading.get("encoding", "utf-8"), layout, column)
     return from_dictionary(read_dictionary(entries, text))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from posmi_core.corpus.dictionaries import is_dictionary, read_entries
 from posmi_core.corpus.dictionary import read_dictionary
-from posmi_core.corpus.files import Layout, Upload
+from posmi_core.corpus.files import FileLayout, Upload
 from posmi_core.support.errors import PosmiError
 from tests.corpus.dictionary_files import CSV, LIFT, ROWS, TOOLBOX, workbook
 from tests.helpers import read, shared
@@ -97,13 +97,15 @@ def test_unusual_columns_and_markers_are_asked_for_and_can_be_named():
     content = "Sana;Merkitys;Luokka\n" + "".join(f"w{n};g{n};{'nv'[n % 2]}\n" for n in range(40))
     with pytest.raises(PosmiError, match=r"(?s)not to be classes.*“3”: “n · v"):
         listed(content.partition("\n")[2])
-    named = listed(content, layout=Layout(word_column="sana"), tag_column="Luokka")
+    named = listed(content, layout=FileLayout(word_column="sana"), tag_column="Luokka")
     assert named[:2] == [("w0", "n"), ("w1", "v")] and len(named) == 40
     with pytest.raises(PosmiError, match=r"(?s)which column has the headwords.*“Sana”: “w0 · w1"):
         listed(content.replace("Luokka", "POS"))
     with pytest.raises(PosmiError, match=r"(?s)no marker such as.*“w”: “kiru”"):
         listed("\\w kiru\n\\p n\n")
-    assert listed("\\w kiru\n\\p n\n", layout=Layout(("w",)), tag_column="\\p") == [("kiru", "n")]
+    assert listed("\\w kiru\n\\p n\n", layout=FileLayout(("w",)), tag_column="\\p") == [
+        ("kiru", "n")
+    ]
 
 
 def test_cldf_metadata_names_the_table_and_its_columns(tmp_path):

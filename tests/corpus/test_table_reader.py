@@ -9,7 +9,7 @@ import posmi_core as posmi
 from posmi_core.analysis.tables import to_csv
 from posmi_core.corpus.advice import advice
 from posmi_core.corpus.dictionaries import read_entries, read_meanings
-from posmi_core.corpus.files import Layout, Upload
+from posmi_core.corpus.files import FileLayout, Upload
 from posmi_core.exports.filling import fill_file
 from posmi_core.support.errors import PosmiError
 from tests.corpus.dictionary_files import CSV, LIFT, ROWS, TOOLBOX, workbook
@@ -110,7 +110,7 @@ def test_a_spreadsheets_error_is_no_word_and_no_tag():
 def test_a_tag_that_looks_like_a_formula_is_read_back(copy_of, content, column):
     run = copy_of("brown", clusters=6)
     posmi.edit(run, name=dict.fromkeys(range(6), "-ka"))
-    data = fill_file(run, upload(content), Layout(), "columns").data
+    data = fill_file(run, upload(content), FileLayout(), "columns").data
     assert b"'-ka" in data and read(data, tag_column=column).gold.names == ("-ka",)
 
 

@@ -11,7 +11,7 @@ from lxml import etree
 
 import posmi_core as posmi
 from posmi_core.corpus.dictionaries import read_entries
-from posmi_core.corpus.files import Layout, Upload
+from posmi_core.corpus.files import FileLayout, Upload
 from posmi_core.exports.filling import fill_file
 from tests.corpus.dictionary_files import workbook
 from tests.helpers import QUICK, reloaded, shared
@@ -75,7 +75,7 @@ def as_lift(entries):
 
 
 def filled(run, data, format=None):
-    return fill_file(run, Upload("mine", data), Layout(), format)
+    return fill_file(run, Upload("mine", data), FileLayout(), format)
 
 
 def is_within(old, new):
@@ -181,7 +181,7 @@ def test_tables_of_other_shapes(run, entries):
 
 def test_a_text_in_a_table_is_no_dictionary(run, corpus):
     table = posmi.tokens(run)[["word"]].head(40).to_csv(index=False).encode()
-    assert "ictionary" not in fill_file(run, Upload("a.csv", table), Layout()).title
+    assert "ictionary" not in fill_file(run, Upload("a.csv", table), FileLayout()).title
 
 
 def test_a_taught_run_and_its_model_guess_alike(run, words, entries):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import posmi_core as posmi
-from posmi_core.corpus.files import Layout, Upload
+from posmi_core.corpus.files import FileLayout, Upload
 from posmi_core.exports.filling import fill_file
 
 SENTENCES = [["the", "dog", "walks", "."], ["a", "cat", ",", '"', "=1", "."]]
@@ -25,7 +25,7 @@ def labels(model):
 
 
 def filled(model, data, name="table.csv", **options):
-    return fill_file(model, Upload(name, data), Layout(), **options).data
+    return fill_file(model, Upload(name, data), FileLayout(), **options).data
 
 
 @given(

@@ -6,7 +6,7 @@ import pytest
 from lxml import etree
 
 import posmi_core as posmi
-from posmi_core.corpus.files import Layout, Upload
+from posmi_core.corpus.files import FileLayout, Upload
 from posmi_core.exports.filling import fill_file
 from tests.field_files import FLEX, SYMBOLIC, TIMED, TOOLBOX, elan
 from tests.helpers import read, shared
@@ -24,9 +24,9 @@ def model(corpus, tmp_path_factory):
 
 def filled(model, data, encoding="utf-8"):
     """It must read as it did, and a second filling must change nothing."""
-    result = fill_file(model, Upload("file", data), Layout(), encoding=encoding)
+    result = fill_file(model, Upload("file", data), FileLayout(), encoding=encoding)
     assert read(result.data, encoding=encoding).digest == read(data, encoding=encoding).digest
-    again = fill_file(model, Upload("file", result.data), Layout(), encoding=encoding)
+    again = fill_file(model, Upload("file", result.data), FileLayout(), encoding=encoding)
     assert again.data == result.data and not again.guesses
     return result
 

@@ -13,7 +13,7 @@ from pages.widgets.messages import friendly_errors
 from pages.widgets.navigation import go_to
 from pages.widgets.state import key_holding
 from posmi_core.api.exploring import distinct_names
-from posmi_core.corpus.formats.writers import write_corpus
+from posmi_core.corpus.formats.writers import Output, write_corpus
 from posmi_core.experiments import designs, imported_runs, tables, writers
 from posmi_core.experiments.commands import STORED
 from posmi_core.experiments.executors import executor_for
@@ -205,10 +205,11 @@ def _runs(grid: Grid, cells: pd.DataFrame, measure: str) -> None:
     st.caption(plain(" ".join(["Run it in the folder that has the files.", *notes])))
     for record in grid.workspace.corpora():
         if STORED + record.digest in command:
+            to: Output = "conllu" if record.layers else "tsv"
             st.download_button(
                 plain(f"Save {quote(record.name)}"),
-                partial(_as_file, grid.workspace, record.digest),
-                f"{record.name}.tsv",
+                partial(_as_file, grid.workspace, record.digest, to),
+                f"{record.name}.{to}",
                 key=f"save-{record.digest}",
                 on_click="ignore",
                 type="tertiary",
@@ -216,5 +217,5 @@ def _runs(grid: Grid, cells: pd.DataFrame, measure: str) -> None:
             )
 
 
-def _as_file(workspace: Workspace, digest: str) -> str:
-    return "".join(write_corpus(workspace.corpus(digest), "tsv"))
+def _as_file(workspace: Workspace, digest: str, to: Output) -> str:
+    return "".join(write_corpus(workspace.corpus(digest), to))

@@ -5,9 +5,10 @@ import streamlit as st
 from pages.views.tagger.own_file import show_filling
 from pages.widgets.file_inputs import as_upload, encoding_input, format_input, lasting_uploader
 from pages.widgets.layout_inputs import Findings, layout_inputs
+from pages.widgets.markup import plain
 from pages.widgets.state import remembered
 from posmi_core.corpus.advice import splitting_warnings
-from posmi_core.corpus.files import Layout, Upload
+from posmi_core.corpus.files import FileLayout, Upload
 from posmi_core.corpus.formats import FORMATS
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.splitting import Splitting
@@ -44,13 +45,13 @@ def text_input(run: Run) -> Corpus | None:
             corpus = _read_upload(file.file_id, format, encoding, like, as_upload(file))
     elif typing.open and typed.strip():
         text = Upload("The text", typed.encode(errors="replace"))
-        corpus = _read(typed, format, "utf-8", Layout(), None, like, text)
+        corpus = _read(typed, format, "utf-8", FileLayout(), None, like, text)
     else:
         return None
     titles = dict.fromkeys(FORMATS[source.format].title for source in corpus.sources)
     right.caption(f"Read as {', '.join(titles)}.")
     for warning in splitting_warnings(corpus):
-        st.warning(warning, icon=":material/warning:")
+        st.warning(plain(warning), icon=":material/warning:")
     return corpus
 
 
@@ -79,7 +80,7 @@ def _read(
     key: str,
     format: str | None,
     encoding: str,
-    layout: Layout,
+    layout: FileLayout,
     tag_column: str | None,
     like: Splitting,
     _file: Upload,

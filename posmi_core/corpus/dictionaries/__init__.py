@@ -7,14 +7,14 @@ from typing import NamedTuple
 from posmi_core.corpus.containers import Unpacker
 from posmi_core.corpus.dictionaries import cldf, lift, tables, toolbox
 from posmi_core.corpus.dictionaries.entries import Dictionary
-from posmi_core.corpus.files import FileLike, InputFile, Layout
+from posmi_core.corpus.files import FileLayout, FileLike, InputFile
 from posmi_core.corpus.formats import standard_format
 from posmi_core.corpus.formats.xml_files import root_tag
 from posmi_core.corpus.tables import FrameFile, read_table
 from posmi_core.corpus.tables.names import DICTIONARY_HEADERS, HEADWORD_HEADERS
 from posmi_core.support.errors import quote
 
-NO_LAYOUT = Layout()
+NO_LAYOUT = FileLayout()
 
 
 def format_of(file: InputFile) -> str:
@@ -74,7 +74,7 @@ class DictionaryFiles(NamedTuple):
 
 
 def dictionary_files(
-    source: FileLike | FrameFile, encoding: str, layout: Layout, tag_column: str | None
+    source: FileLike | FrameFile, encoding: str, layout: FileLayout, tag_column: str | None
 ) -> DictionaryFiles:
     """Find a dictionary's entries in a file, a workbook, a folder or an archive."""
     unpacker = Unpacker(encoding, all_sheets=True)
@@ -105,7 +105,7 @@ def _names_headwords(file: InputFile) -> bool:
 def read_entries(
     source: FileLike | FrameFile,
     encoding: str = "utf-8",
-    layout: Layout = NO_LAYOUT,
+    layout: FileLayout = NO_LAYOUT,
     tag_column: str | None = None,
 ) -> Dictionary:
     """layout and tag_column: where headwords and classes are, if their names are unusual."""
@@ -136,4 +136,4 @@ def entries_as_asked(
 ) -> Dictionary:
     """Read a dictionary, with the arguments that `read_corpus` has."""
     column = None if tag_column is None else str(tag_column).strip().lower()
-    return read_entries(source, encoding, Layout.of(None, word_column, header), column)
+    return read_entries(source, encoding, FileLayout.of(None, word_column, header), column)

@@ -10,7 +10,7 @@ from posmi_core.corpus.builder import Described, Sentence
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.conll import NOT_A_WORD
 from posmi_core.corpus.formats.layer_columns import LayerColumns
-from posmi_core.corpus.formats.reader import NO_COLUMN, NO_TAG, Reading
+from posmi_core.corpus.formats.reader import NO_COLUMN, NO_TAG, FileContents
 from posmi_core.corpus.metadata import REFERENCE
 from posmi_core.corpus.tables import FrameFile, Table, read_table
 from posmi_core.corpus.tables.dialects import SEPARATORS, UNCLOSED
@@ -73,7 +73,7 @@ class WordRows:
         return _sentences(self, lines)
 
 
-def read(file: InputFile, tag_column: str | None) -> Reading:
+def read(file: InputFile, tag_column: str | None) -> FileContents:
     rows = WordRows.of(file, tag_column)
     table = rows.table
     notes = [f"Columns are separated by {SEPARATORS[table.separator]}."] if table.width > 1 else []
@@ -87,7 +87,7 @@ def read(file: InputFile, tag_column: str | None) -> Reading:
         notes.append("No empty line marks a sentence, so each ends at a full stop, ! or ?.")
     shown = None if rows.tag is None else table.name(rows.tag)
     notes += rows.layers.notes(table)
-    return Reading(
+    return FileContents(
         rows.sentences(),
         shown,
         tuple(notes),

@@ -7,7 +7,7 @@ from dataclasses import replace
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats import interlinear, plain
 from posmi_core.corpus.formats.layer_columns import LayerColumns, items_of
-from posmi_core.corpus.formats.reader import NO_COLUMN, Reading
+from posmi_core.corpus.formats.reader import NO_COLUMN, FileContents
 from posmi_core.corpus.formats.sizing import refuse_long
 from posmi_core.corpus.formats.tiers import listed
 from posmi_core.corpus.formats.transcripts import Utterance, aligned, as_written, transcript_of
@@ -78,7 +78,7 @@ def _cell(row: list[str], column: int | None) -> str:
     return row[column] if column is not None and column < len(row) else ""
 
 
-def read(file: InputFile, tag_column: str | None) -> Reading:
+def read(file: InputFile, tag_column: str | None) -> FileContents:
     rows = SentenceRows(file, tag_column)
     table = rows.table
     refuse_long(file, (len(utterance.words) for utterance in rows.utterances()))

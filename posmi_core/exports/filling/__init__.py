@@ -9,7 +9,7 @@ import pandas as pd
 from posmi_core.analysis.tables import to_csv
 from posmi_core.corpus.containers import Unpacker
 from posmi_core.corpus.dictionaries import dictionary_files, is_dictionary
-from posmi_core.corpus.files import FileLike, InputFile, Layout, Upload
+from posmi_core.corpus.files import FileLayout, FileLike, InputFile, Upload
 from posmi_core.corpus.tables.frames import FIRST_LINE, FrameFile
 from posmi_core.exports.filling import new_columns
 from posmi_core.exports.filling.filler import PROBABILITY, TAG, Guess, Request
@@ -48,7 +48,7 @@ def _column_key(tag_column: str | int | None) -> str | None:
 def _fill_frame(
     source: Run | Model,
     frame: pd.DataFrame,
-    layout: Layout,
+    layout: FileLayout,
     format: str | None,
     tag_column: str | int | None,
 ) -> pd.DataFrame:
@@ -63,7 +63,7 @@ def _fill_frame(
 def fill_file(
     source: Run | Model,
     given: FileLike,
-    layout: Layout,
+    layout: FileLayout,
     format: str | None = None,
     encoding: str = "utf-8",
     tag_column: str | int | None = None,
@@ -136,7 +136,7 @@ def fill(
         >>> list(posmi.fill(run, table))
         ['sentence', 'word', 'posmi_tag', 'posmi_probability']
     """
-    layout = Layout.of(tier, word_column, header)
+    layout = FileLayout.of(tier, word_column, header)
     if isinstance(file, pd.DataFrame):
         table = _fill_frame(run, file, layout, format, tag_column)
         if output is not None:

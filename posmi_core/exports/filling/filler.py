@@ -9,7 +9,7 @@ from posmi_core.analysis.tokens import token_table
 from posmi_core.corpus.builder import CorpusBuilder, retagged
 from posmi_core.corpus.files import FileLike, InputFile
 from posmi_core.corpus.formats import detect
-from posmi_core.corpus.formats.reader import Reading
+from posmi_core.corpus.formats.reader import FileContents
 from posmi_core.corpus.invisible import clean_word
 from posmi_core.corpus.tables import FrameFile, Table
 from posmi_core.model.model import Model
@@ -42,7 +42,7 @@ class Request:
         """That which the file has as a corpus."""
         return detect(self.file, self.tag_column)
 
-    def tag(self, reading: Reading) -> Iterator[TokenGuess]:
+    def tag(self, reading: FileContents) -> Iterator[TokenGuess]:
         """Guess the class of each token in turn, with any glosses. An invisible one gets none."""
         builder, are_visible = CorpusBuilder(), bytearray()
         for sentence in retagged(reading.sentences, lambda tags: [""] * len(tags)):

@@ -1,7 +1,7 @@
 """Fills a table of tokens, or of sentences."""
 
 from posmi_core.corpus.formats.columns import WordRows
-from posmi_core.corpus.formats.reader import NO_COLUMN, NO_TAG, Reading
+from posmi_core.corpus.formats.reader import NO_COLUMN, NO_TAG, FileContents
 from posmi_core.corpus.formats.sentence_rows import SentenceRows
 from posmi_core.corpus.formats.transcripts import transcript_of
 from posmi_core.exports.filling.filler import Filled, Guess, Request
@@ -17,7 +17,7 @@ def fill_words(request: Request) -> Filled:
         rows = WordRows.of(request.file, request.tag_column or NO_COLUMN)
     sentences = list(rows.sentences(lines := list[int]()))
     words = [word for sentence in sentences for word in sentence.words]
-    found = request.tag(Reading(iter(sentences), gloss_language=rows.layers.gloss_language))
+    found = request.tag(FileContents(iter(sentences), gloss_language=rows.layers.gloss_language))
     guesses = [
         Guess(line, word, *guess) for line, word, guess in zip(lines, words, found, strict=True)
     ]

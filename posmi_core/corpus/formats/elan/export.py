@@ -88,8 +88,10 @@ def _untimed(table: Table) -> ExportShape | None:
     rows = [row for row in table.sample if not MEDIA.match(row[0])]
     names = [name for name, _ in groupby(row[0] for row in rows)]
     grouped = len(set(names)) == len(names) <= len(rows) / 2 and table.width in (2, 3)
+    if not grouped:
+        return None
     spoken = [row[-1] for row in rows if role_of(row[0]) is Role.TEXT and len(row) == table.width]
-    found = grouped and len(spoken) > 1 and share_of_phrases(spoken) > 0.5
+    found = len(spoken) > 1 and share_of_phrases(spoken) > 0.5
     return ExportShape(table, [], 0) if found else None
 
 
