@@ -87,11 +87,3 @@ def context_order(text: Text, starts: Ints, stops: Ints, side: Side) -> Ints:
     furthest_first = around[:, :WIDTH] if side == "left" else around[:, : WIDTH - 1 : -1]
     keys = np.where(furthest_first == BOUNDARY, -1, ranks[furthest_first])
     return np.lexsort(keys.T)  # whose last key decides first
-
-
-def sort_lines(lines: pd.DataFrame, side: Side | None) -> pd.DataFrame:
-    """By the words on one side, from the nearest outwards."""
-    if side is None:
-        return lines
-    keys = [words.casefold().split(" ")[:: -1 if side == "left" else 1] for words in lines[side]]
-    return lines.iloc[sorted(range(len(keys)), key=keys.__getitem__)]

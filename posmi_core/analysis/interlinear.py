@@ -29,22 +29,32 @@ class Example(NamedTuple):
         return [line for line in (self.words, self.morphemes, self.glosses) if line]
 
 
-def example_at(corpus: Corpus, start: int, stop: int | None = None) -> Example:
-    """The sentence of the token at a position, or of those from there up to `stop`."""
+def says_more(line: Sequence[str], words: Sequence[str]) -> bool:
+    """Whether a line of morphemes or glosses does more than repeat its words."""
+    return any(
+        cell and cell.lower() != word.lower() for cell, word in zip(line, words, strict=False)
+    )
+
+
+def example_at(
+    corpus: Corpus, start: int, stop: int | None = None, width: int = MOST_AROUND
+) -> Example:
+    """The sentence of the token at a position, or of those from there up to `stop`.
+
+    width: how many words on each side are kept at most.
+    """
     text, layers, stop = corpus.text, corpus.layers, stop or start + 1
     sentence, opening, end = sentence_span(text, start)
-    first = max(opening, start - MOST_AROUND)
-    last = min(end, stop + MOST_AROUND, start + 3 * MOST_AROUND)
+    first = max(opening, start - width)
+    last = min(end, stop + width, start + 3 * width)
     before, after = int(first > opening), int(last < end)
     words = text.spell(first, last)
     morphemes, glosses = (
         layer.spell(first, last) if layer else [] for layer in (layers.morphemes, layers.glosses)
     )
-    pairs = zip(words, morphemes, strict=False)
-    is_cut = any(cut and cut.lower() != word.lower() for word, cut in pairs)
     return Example(
         ["…"] * before + words + ["…"] * after,
-        [""] * before + morphemes + [""] * after if is_cut else [],
+        [""] * before + morphemes + [""] * after if says_more(morphemes, words) else [],
         [""] * before + glosses + [""] * after if any(glosses) else [],
         layers.translation_of(sentence),
         reference_of(corpus, start),

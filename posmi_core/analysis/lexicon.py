@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
-from posmi_core.analysis.concordance import concordance, spread
+from posmi_core.analysis.concordance import concordance, reference_of, spread
 from posmi_core.analysis.metrics import commonest_label
 from posmi_core.analysis.tables import with_names
 from posmi_core.analysis.words import commonest_words, word_table
@@ -37,6 +37,8 @@ class Card(NamedTuple):
     before: list[str]
     after: list[str]
     examples: list[tuple[str, str, str]]  # left, word, right
+    references: list[str]  # of the examples
+    positions: Ints  # of all its tokens
 
 
 @lru_cache(maxsize=2)
@@ -140,7 +142,8 @@ class Lexicon:
         shown = (
             positions[np.isin(text.tokens[positions], typical[:4])] if len(typical) else positions
         )
-        lines = concordance(self.corpus, spread(shown, EXAMPLES), width=5)
+        shown = spread(shown, EXAMPLES)
+        lines = concordance(self.corpus, shown, width=5)
         found = [
             self._affixes[1][column]
             for column in _telling(self._affixes[0], self._members.sum(1), cluster)
@@ -159,6 +162,8 @@ class Lexicon:
             [text.words[word] for word in before],
             [text.words[word] for word in after],
             list(zip(lines["left"], lines["word"], lines["right"], strict=True)),
+            [reference_of(self.corpus, position) for position in shown.tolist()],
+            positions,
         )
 
     def halves(self, cluster: int) -> list[str]:

@@ -6,12 +6,16 @@ from typing import Any
 
 import pandas as pd
 
-from posmi_core.analysis.concordance import WIDTH
-from posmi_core.corpus.metadata import REFERENCE, TRANSLATION
-from posmi_core.corpus.text import Ints, Text
+from posmi_core.analysis.concordance import WIDTH, sentence_span
+from posmi_core.analysis.interlinear import says_more
+from posmi_core.corpus.metadata import REFERENCE
+from posmi_core.corpus.text import Corpus, Ints
+from posmi_core.figures.interlinear import FindEquivalent, glossed_word, marked_translation
 from posmi_core.figures.markup import cluster_chip, isolated, text_direction
 from posmi_core.figures.style import shorten
 
+GLOSSED_WIDTH = 5  # words on each side, where each has a gloss under it
+LONGEST_MATCH = 30  # words that are shown of one
 HEADINGS = {
     "cluster": ("Cluster", "The label that the run gives this token."),
     "context_cluster": (
@@ -23,35 +27,56 @@ HEADINGS = {
 
 
 def concordance_table(
-    text: Text, positions: Ints, lines: pd.DataFrame, labels: Ints | None, names: Sequence[str]
+    corpus: Corpus,
+    positions: Ints,
+    lines: pd.DataFrame,
+    labels: Ints | None = None,
+    names: Sequence[str] = (),
+    find: FindEquivalent | None = None,
+    stops: Ints | None = None,
 ) -> str:
-    """lines: from `concordance` of those positions, in any order. labels: (N,), of any run."""
-    extra = [name for name in HEADINGS if name in lines]
+    """Each line has its morphemes, glosses, translation and reference, as far as there are any.
 
-    def tokens(start: int, stop: int) -> str:
-        words = [html.escape(shorten(word, 50)) for word in text.spell(start, stop)]
-        if labels is not None:
-            words = [
-                f'<span data-token="{at}" title="{html.escape(names[labels[at]])}">{word}</span>'
-                for at, word in enumerate(words, start)
-            ]
-        return " ".join(words)
+    lines: from `concordance` of those positions and stops. labels: (N,), of any run.
+    find: for marking the equivalent in the translation, where the middle is a single word.
+    """
+    text, extra = corpus.text, [name for name in HEADINGS if name in lines]
+    layers = [layer for layer in (corpus.layers.morphemes, corpus.layers.glosses) if layer]
 
-    def row(at: int, line: dict[Any, Any]) -> str:
-        start, stop = text.offsets[line["sentence"] - 1 : line["sentence"] + 1].tolist()
-        first, last = max(start, at - WIDTH), min(stop, at + WIDTH + 1)
+    def row(start: int, stop: int, line: dict[Any, Any]) -> str:
+        _, opening, end = sentence_span(text, start)
+        near = max(opening, start - WIDTH), min(end, stop + WIDTH, start + 2 * LONGEST_MATCH)
+        below = [layer for layer in layers if says_more(layer.spell(*near), text.spell(*near))]
+
+        def token(at: int) -> str:
+            word = html.escape(shorten(text.words[text.tokens[at]], 50))
+            if labels is not None:
+                label = html.escape(names[labels[at]])
+                word = f'<span data-token="{at}" title="{label}">{word}</span>'
+            return glossed_word(word, *(layer[at] for layer in below))
+
+        def tokens(first: int, last: int) -> str:
+            return " ".join(map(token, range(first, last)))
+
+        width = GLOSSED_WIDTH if below else WIDTH
+        first, last = max(opening, start - width), min(end, stop + width)
+        middle = tokens(start, min(stop, start + LONGEST_MATCH))
+        middle += " …" * (stop > start + LONGEST_MATCH)
+        kind = "keyword" + " posmi-phrase" * (stop - start > 3)
         cells = [
-            f'<td class="before">{"… " * (first > start)}{tokens(first, at)}</td>',
-            f'<td class="keyword" title="Sentence {line["sentence"]}">{tokens(at, at + 1)}</td>',
-            f'<td class="after">{tokens(at + 1, last)}{" …" * (last < stop)}</td>',
+            f'<td class="before">{"… " * (first > opening)}{tokens(first, start)}</td>',
+            f'<td class="{kind}" title="Sentence {line["sentence"]}">{middle}</td>',
+            f'<td class="after">{tokens(stop, last)}{" …" * (last < end)}</td>',
             *(f'<td class="tight" dir="ltr">{_cell(line, name, names)}</td>' for name in extra),
         ]
-        return f"<tr>{''.join(cells)}</tr>{_source(line, len(extra))}"
+        translation = marked_translation(corpus, start, find if stop == start + 1 else None)
+        return f"<tr>{''.join(cells)}</tr>{_source(translation, line.get(REFERENCE), len(extra))}"
 
     head = "<td></td>" * 3 + "".join(
         f'<th title="{HEADINGS[name][1]}">{HEADINGS[name][0]}</th>' for name in extra
     )
-    body = "".join(map(row, positions[lines.index].tolist(), lines.to_dict("records")))
+    stops = positions + 1 if stops is None else stops
+    body = "".join(map(row, positions.tolist(), stops.tolist(), lines.to_dict("records")))
     direction = text_direction("".join(lines["left"][:9] + lines["word"][:9]))
     return (
         f'<div class="posmi-scroll" dir="{direction}"><table class="posmi-table posmi-concordance">'
@@ -68,9 +93,8 @@ def _cell(line: dict[Any, Any], column: str, names: Sequence[str]) -> str:
     return chip
 
 
-def _source(line: dict[Any, Any], extra: int) -> str:
-    """A row with the sentence's translation and reference, if it has either."""
-    parts = [f"‘{isolated(line[TRANSLATION], 300)}’"] if line.get(TRANSLATION) else []
-    parts += [f"({isolated(line[REFERENCE], 60)})"] if line.get(REFERENCE) else []
+def _source(translation: str, reference: str | None, extra: int) -> str:
+    """A row with the sentence's translation (as HTML) and reference, if it has either."""
+    parts = [translation] * bool(translation) + [f"({isolated(reference)})"] * bool(reference)
     cells = f'<td colspan="3" dir="auto">{" ".join(parts)}</td>' + "<td></td>" * extra
     return f'<tr class="translation">{cells}</tr>' * bool(parts)

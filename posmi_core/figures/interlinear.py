@@ -4,8 +4,8 @@ import html
 from collections.abc import Callable
 from pathlib import Path
 
-from posmi_core.analysis.concordance import sentence_span
-from posmi_core.analysis.interlinear import example_at
+from posmi_core.analysis.concordance import reference_of, sentence_span
+from posmi_core.analysis.interlinear import MOST_AROUND, example_at
 from posmi_core.corpus.text import Corpus
 from posmi_core.figures.markup import isolated, text_direction
 from posmi_core.figures.style import shorten
@@ -39,25 +39,33 @@ def marked_translation(corpus: Corpus, position: int, find: FindEquivalent | Non
     return ""
 
 
-def interlinear_words(corpus: Corpus, position: int, attributes: str = "") -> str:
-    """A token's sentence, in which it is marked. attributes: as HTML, for the mark."""
-    example, cells = example_at(corpus, position), []
+def interlinear_words(
+    corpus: Corpus,
+    position: int,
+    mark: Callable[[str], str] = "<mark>{}</mark>".format,
+    width: int = MOST_AROUND,
+) -> str:
+    """A token's sentence, with any morphemes and gloss under each word.
+
+    mark: puts HTML around the token. width: how many words on each side are kept at most.
+    """
+    example, cells = example_at(corpus, position, width=width), []
     for place, (word, *below) in enumerate(zip(*example.lines, strict=True)):
         shown = html.escape(shorten(word, LONGEST_WORD))
-        if place in example.marked:
-            shown = f"<mark{' ' * bool(attributes)}{attributes}>{shown}</mark>"
-        cells.append(glossed_word(shown, *below))
+        cells.append(glossed_word(mark(shown) if place in example.marked else shown, *below))
     return " ".join(cells)
 
 
-def interlinear_sentence(
-    corpus: Corpus, position: int, find: FindEquivalent | None = None, attributes: str = ""
-) -> str:
+def sentence_direction(corpus: Corpus, position: int) -> str:
+    """Whether a token's sentence runs `ltr` or `rtl`."""
+    return text_direction("".join(example_at(corpus, position).words))
+
+
+def interlinear_sentence(corpus: Corpus, position: int, find: FindEquivalent | None = None) -> str:
     """As `interlinear_words`, and below that the translation and the reference."""
-    example = example_at(corpus, position)
-    below = f"{marked_translation(corpus, position, find)} ({isolated(example.reference)})"
+    reference = isolated(reference_of(corpus, position))
     return (
-        f'<div class="posmi-interlinear" dir="{text_direction("".join(example.words))}">'
-        f"{interlinear_words(corpus, position, attributes)}"
-        f'<div class="posmi-free">{below}</div></div>'
+        f'<div class="posmi-interlinear" dir="{sentence_direction(corpus, position)}">'
+        f'{interlinear_words(corpus, position)}<div class="posmi-free">'
+        f"{marked_translation(corpus, position, find)} ({reference})</div></div>"
     )

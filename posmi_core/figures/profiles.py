@@ -14,8 +14,7 @@ ROW_HEIGHT = 22
 def comparison_figure(parts: Mapping[str, pd.DataFrame], label: str, other: str) -> go.Figure:
     """A pair of dots for each feature, under the heading of its part.
 
-    parts: tables with the columns kind, feature, share, other_share, words and other_words. A dot's
-    height on the chart is the place of its row among them all, with a heading before each part.
+    parts: tables with the columns kind, feature, share, other_share, words and other_words.
     """
     ticks, tables = list[str](), []
     for heading, part in parts.items():
@@ -41,6 +40,7 @@ def comparison_figure(parts: Mapping[str, pd.DataFrame], label: str, other: str)
             "x": rows[prefix + "share"].tolist(),
             "y": rows.index.tolist(),
             "customdata": rows[prefix + "words"].tolist(),
+            "cliponaxis": False,
             "marker": {"color": colour, "size": 11, "symbol": symbol},
             "hovertemplate": "%{x:.1f}% of its tokens, in %{customdata} words",
         }

@@ -1,8 +1,6 @@
 import numpy as np
-import pandas as pd
 
 import posmi_core as posmi
-from posmi_core.analysis.concordance import sort_lines
 from posmi_core.analysis.lexicon import Lexicon
 from posmi_core.corpus.vectors import unit_rows
 
@@ -53,9 +51,3 @@ def test_the_runner_up_of_a_certain_word_is_the_next_nearest_cluster():
     table = true_lexicon().table
     assert table["runner_up"].tolist() == [str(cluster ^ 1) for cluster in table["cluster"]]
     assert true_lexicon().halves(2) == ["elk"] and true_lexicon().halves(3) == []
-
-
-def test_a_concordance_sorts_outwards_from_the_word():
-    lines = pd.DataFrame({"left": ["a Z", "c b", "b b", ""], "right": ["b a", "a z", "B", "c"]})
-    assert sort_lines(lines, "left").index.tolist() == [3, 2, 1, 0]
-    assert sort_lines(lines, "right").index.tolist() == [1, 2, 0, 3]

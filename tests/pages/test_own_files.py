@@ -1,5 +1,7 @@
 """A linguist's own files on the Corpus, Word and Tagger pages."""
 
+import re
+
 import pytest
 
 import posmi_core as posmi
@@ -53,7 +55,7 @@ def test_a_corpus_is_renamed_and_keeps_its_runs(workspace, run):
 
 def test_a_concordance_has_references_and_translations(workspace):
     workspace.add_corpus(read(TOOLBOX.replace("Un gato", "Un <gato>")))
-    page = html(visit("word", word="cat"))
+    page = re.sub("</?mark[^>]*>", "", html(visit("word", word="cat")))
     assert "walk.2" in page and "Un &lt;gato&gt;." in page and "El perro" not in page
 
 

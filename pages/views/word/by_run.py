@@ -36,10 +36,10 @@ def show_runs(runs: list[Run], word: str, min_count: int) -> None:
 
 
 def _confidence(run: Run, word: str) -> None:
-    confidence, own = run.session.words.get("confidence"), run.corpus.text.index.get(word)
-    if confidence is not None and own is not None:
+    confidence, word_id = run.session.words.get("confidence"), run.corpus.text.index.get(word)
+    if confidence is not None and word_id is not None:
         title = exploring.confidence_title(run)
-        st.markdown(f"**{title}** {confidence[own]:.2f}", help=display.CONFIDENCE_HELP)
+        st.markdown(f"**{title}** {confidence[word_id]:.2f}", help=display.CONFIDENCE_HELP)
 
 
 def _likeliest(run: Run, word: str) -> pd.DataFrame:

@@ -32,13 +32,13 @@ def word_input(text: Text) -> str:
 
 def show_headword(corpus: Corpus, word: str, pinned: bool) -> None:
     text, similar = corpus.text, list[int]()
-    if (own := text.index.get(word)) is None:
+    if (word_id := text.index.get(word)) is None:
         facts = "is not in the corpus, so the model treats it as an unseen word"
         similar = search_words(pd.Series(text.words), word)[:5]
     else:
-        count = text.counts[own]
+        count = text.counts[word_id]
         facts = "occurs once" if count == 1 else f"occurs {count:,} times"
-        if corpus.gold and (tags := tags_of_word(text, corpus.gold, own)):
+        if corpus.gold and (tags := tags_of_word(text, corpus.gold, word_id)):
             listed = (f"{isolated(tag, 20)} {n:,}" for tag, n in list(tags.items())[:6])
             facts += f" · gold tags: {', '.join(listed)}"
     st.html(f'<span class="posmi-headword">{isolated(word)}</span> {facts}{" · pinned" * pinned}')

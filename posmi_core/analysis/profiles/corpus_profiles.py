@@ -12,7 +12,7 @@ from posmi_core.analysis.profiles.keyness import Keyness
 from posmi_core.analysis.profiles.separation import separation
 from posmi_core.analysis.profiles.similarity import LabelHabits
 from posmi_core.analysis.words import commonest_words
-from posmi_core.support.errors import PosmiError
+from posmi_core.support.errors import PosmiError, counted
 
 MEMBERS = 8  # typical words that are shown, and marginal ones
 
@@ -24,8 +24,8 @@ class LabelSize(NamedTuple):
 
     def __str__(self) -> str:
         return (
-            f"{self.tokens:,} tokens of {self.words:,} different words, of which "
-            f"{self.single_words:,} ({self.single_words / self.words:.0%}) have the label only once"
+            f"{counted(self.tokens, 'token')} of {counted(self.words, 'word')}. Words that have "
+            f"the label only once: {self.single_words:,} ({self.single_words / self.words:.0%})"
         )
 
 
