@@ -17,7 +17,7 @@ from pages.widgets.navigation import PAGES, ensure_navigation, link_to
 from pages.widgets.next_steps import TEACH, show_next_steps, steps_after
 from pages.widgets.trash import trash_button
 from posmi_core.corpus.text import Corpus
-from posmi_core.figures import cards
+from posmi_core.figures import cards, interlinear
 from posmi_core.jobs import projections
 from posmi_core.jobs.teaching import prepare_questions
 from posmi_core.model.marks import EDITED, OTHER_LANGUAGES, WEAKLY_SUPERVISED
@@ -32,9 +32,9 @@ CSS, *SCRIPTS = (
     Path(__file__).with_name(name).read_text(encoding="utf-8")
     for name in ("style.css", "clicks.js", "keys.js")
 )
-STYLE = f"<style>{cards.STYLE}{CSS}</style>"
+STYLE = f"<style>{cards.STYLE}{interlinear.STYLE}{CSS}</style>"
 SCRIPT = f'<span class="posmi-script"></span><script>{"".join(SCRIPTS)}</script>'
-SLOW_IMPORTS = ("posmi_core.methods.network.training", "scipy.optimize")
+SLOW_IMPORTS = ("posmi_core.methods.network.training", "scipy.optimize", "scipy.cluster.hierarchy")
 STILL_A_DRAFT = 100  # answers, after which other languages' figures say little of a run
 MARKS = {
     WEAKLY_SUPERVISED: "This run is weakly supervised, by a tag dictionary.",

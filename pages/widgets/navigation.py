@@ -22,7 +22,11 @@ PAGES = {
     "compare": ("Compare", "compare", "Why do two runs differ? Transitions, sizes and ambiguity."),
     "map": ("Map", "scatter_plot", "What does the space of words look like?"),
     "word": ("Word", "match_case", "What is this word, what is it like, and where does it occur?"),
-    "lexicon": ("Lexicon", "book_2", "What is each cluster? Name it, correct it, take it away."),
+    "lexicon": (
+        "Lexicon",
+        "book_2",
+        "What is each class, and what sets it apart? Name it and correct it.",
+    ),
     "teach": ("Teach", "school", "What should the model be told next, and how good is it now?"),
     "tagger": ("Tagger", "sell", "What does the model make of new text?"),
     "experiments": ("Experiments", "table_chart", "Which method wins, over seeds and languages?"),

@@ -3,13 +3,16 @@
 from collections.abc import Iterable
 
 from posmi_core import __version__
+from posmi_core.figures import interlinear
 from posmi_core.figures.cards import STYLE, card_body, card_heading
 from posmi_core.figures.curves import CURVES
 from posmi_core.figures.markup import cluster_chip, isolated
+from posmi_core.figures.profile_cards import profile_sections
 from posmi_core.model.corrections import Corrections
 from posmi_core.model.marks import as_mark
 from posmi_core.model.model import Model
 from posmi_core.store.run import Run, session_of
+from posmi_core.teaching.label_profiles import profiles_of
 
 MOST_WORDS = 200
 PAGE_STYLE = """
@@ -64,11 +67,12 @@ def report(source: Run | Model) -> str:
             facts.append(
                 (curve.title, f"{value:.1f}%" if curve.unit == "%" else f"{value:.2f} bits")
             )
-    cards = []
+    profiles, cards = profiles_of(session), []
     for cluster in session.clusters_in_use:
         card, words = lexicon.card(cluster), lexicon.table["word"][lexicon.clusters == cluster]
         cards.append(
-            f"<section>{cluster_chip(cluster, lexicon.names)} {card_heading(card)}{card_body(card)}"
+            f"<section>{cluster_chip(cluster, lexicon.names)} {card_heading(card)}"
+            f"{card_body(card, profiles)}"
             f"<details><summary>Its {min(len(words), MOST_WORDS)} commonest words</summary>"
             f"{' · '.join(map(isolated, words[:MOST_WORDS]))}</details></section>"
         )
@@ -76,9 +80,10 @@ def report(source: Run | Model) -> str:
     parts = [
         '<!doctype html><html lang="en"><head><meta charset="utf-8"><title>posmi report</title>',
         '<meta name="viewport" content="width=device-width">',
-        f"<style>{PAGE_STYLE}{STYLE}</style></head>",
+        f"<style>{PAGE_STYLE}{STYLE}{interlinear.STYLE}</style></head>",
         f"<body><h1>{isolated(source.title, 200)}</h1>{_rows(facts)}",
         f"<h2>Clusters</h2><main>{''.join(cards)}</main>",
+        f"<h2>What sets each label apart</h2>{profile_sections(profiles)}",
         _placed_words(session.corrections),
         f"<h2>Edits</h2><ol>{edits}</ol>" * bool(edits),
         f'<p class="posmi-quiet">Written by posmi {__version__}.</p></body></html>\n',

@@ -7,7 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from posmi_core.analysis.lexicon import Card
+from posmi_core.analysis.profiles.corpus_profiles import Profiles
 from posmi_core.figures.markup import isolated, text_direction
+from posmi_core.figures.profile_cards import card_rows
 from posmi_core.figures.style import colour_of, translucent
 from posmi_core.support.errors import counted
 
@@ -19,8 +21,8 @@ def card_heading(card: Card) -> str:
     return f'<span class="posmi-quiet">{size}</span>'
 
 
-def card_body(card: Card, link: Callable[[str], str] | None = None) -> str:
-    """link: gives the address of a word's page."""
+def card_body(card: Card, profiles: Profiles, link: Callable[[str], str] | None = None) -> str:
+    """profiles: of the same run's labels. link: gives the address of a word's page."""
 
     def listed(words: Sequence[str], linked: bool = True) -> str:
         shown = (
@@ -33,8 +35,9 @@ def card_body(card: Card, link: Callable[[str], str] | None = None) -> str:
 
     examples = "".join(
         f'<div dir="{text_direction("".join(line))}">{isolated(line[0], 90)} '
-        f"<b>{isolated(line[1], 24)}</b> {isolated(line[2], 90)}</div>"
-        for line in card.examples
+        f"<b>{isolated(line[1], 24)}</b> {isolated(line[2], 90)} "
+        f'<span class="posmi-quiet">({isolated(reference, 40)})</span></div>'
+        for line, reference in zip(card.examples, card.references, strict=True)
     )
     rows = {
         "Commonest": listed(card.commonest),
@@ -43,6 +46,7 @@ def card_body(card: Card, link: Callable[[str], str] | None = None) -> str:
         "Beginnings": listed(card.prefixes, linked=False),
         "Comes after": listed(card.before),
         "Comes before": listed(card.after),
+        **card_rows(profiles, card.positions),
         "Examples": examples,
     }
     cells = "".join(f"<tr><th>{name}</th><td>{row or '–'}</td></tr>" for name, row in rows.items())

@@ -7,39 +7,39 @@ from urllib.parse import quote
 import pandas as pd
 import plotly.graph_objects as go
 
-from posmi_core.corpus.metadata import REFERENCE, TRANSLATION
+from posmi_core.analysis.concordance import sentence_span
+from posmi_core.corpus.metadata import REFERENCE
 from posmi_core.corpus.text import Corpus
 from posmi_core.corpus.upos import MEANINGS
+from posmi_core.figures.interlinear import (
+    FindEquivalent,
+    interlinear_words,
+    marked_translation,
+    sentence_direction,
+)
 from posmi_core.figures.markup import dot, isolated, text_direction
 from posmi_core.figures.style import ACCENT, MUTED, colour_of, figure, titled, translucent
 
 KEYS = "1234567890qwertyuiop"
-WIDTH = 40  # words on each side
 
 
-def question_card(corpus: Corpus, position: int) -> str:
-    """A token in its sentence, with any reference and translation."""
-    text = corpus.text
-    sentence = int(text.offsets.searchsorted(position, "right")) - 1
-    start, stop = text.offsets[sentence : sentence + 2].tolist()
-    first, last = max(start, position - WIDTH), min(stop, position + WIDTH + 1)
-    notes = corpus.about(sentence)
-    source = " · ".join(filter(None, [f"Sentence {sentence + 1:,}", notes.get(REFERENCE)]))
-    line = sentence_line(text.spell(first, last), position - first, first > start, last < stop)
-    translation = f"‘{isolated(notes[TRANSLATION], 1_000)}’" if notes.get(TRANSLATION) else ""
+def question_card(corpus: Corpus, position: int, find: FindEquivalent | None = None) -> str:
+    """A token in its sentence, with any reference, morphemes, glosses and translation."""
+    sentence, _, _ = sentence_span(corpus.text, position)
+    reference = corpus.about(sentence).get(REFERENCE)
+    source = " · ".join(filter(None, [f"Sentence {sentence + 1:,}", reference]))
     return (
-        f'<div class="posmi-quiet">{isolated(source, 200)}</div>{line}'
-        f'<div class="posmi-translation">{translation}</div>'
+        f'<div class="posmi-quiet">{isolated(source, 200)}</div><div class="posmi-asked" '
+        f'dir="{sentence_direction(corpus, position)}">{interlinear_words(corpus, position)}</div>'
+        f'<div class="posmi-translation">{marked_translation(corpus, position, find)}</div>'
     )
 
 
-def sentence_line(
-    words: Sequence[str], place: int, before: bool = False, after: bool = False
-) -> str:
-    """before and after: whether the sentence goes on there."""
+def sentence_line(words: Sequence[str], place: int) -> str:
+    """A sentence that is in no corpus, with one word marked."""
     shown = [html.escape(word[:200]) for word in words]
     shown[place] = f"<mark>{shown[place]}</mark>"
-    line = "… " * before + " ".join(shown) + " …" * after
+    line = " ".join(shown)
     return f'<div class="posmi-asked" dir="{text_direction("".join(words))}">{line}</div>'
 
 

@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from pages.views.lexicon.name_fields import name_field
+from pages.views.lexicon.profiles import profile_button
 from pages.widgets import actions, selection
 from pages.widgets.edit_controls import change, cluster_choices
 from pages.widgets.pacing import let_browser_paint
@@ -17,6 +18,7 @@ from posmi_core.figures.markup import dot
 from posmi_core.figures.style import colour_of
 from posmi_core.store.run import Run
 from posmi_core.teaching.editor import Editor
+from posmi_core.teaching.label_profiles import profiles_of
 
 CARDS_AT_ONCE, CARDS_IN_SIGHT = 24, 4
 
@@ -64,8 +66,9 @@ def _card(run: Run, card: Card, choices: dict[int, str]) -> None:
         )
         name_field(run, cluster, "" if card.name == str(cluster) else card.name)
         st.html(card_heading(card))
+        profile_button(run, cluster)
         _menu(run, cluster, choices)
-    st.html(card_body(card, partial(selection.word_url, run)))
+    st.html(card_body(card, profiles_of(run.session), partial(selection.word_url, run)))
 
 
 def _menu(run: Run, cluster: int, choices: dict[int, str]) -> None:

@@ -1,9 +1,7 @@
 """Beside the map: the chosen word in its sentences, or a list of words."""
 
 import html
-from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,10 +11,16 @@ from pages.views.map.picks import Picks
 from pages.widgets import actions, display
 from pages.widgets.markup import plain
 from pages.widgets.tag_choices import correctable
-from posmi_core.analysis.concordance import concordance, spread
+from pages.widgets.translations import equivalent_finder
+from posmi_core.analysis.concordance import spread
 from posmi_core.api.exploring import confidence_title
-from posmi_core.corpus.metadata import TRANSLATION
-from posmi_core.figures.markup import cluster_chip, isolated, text_direction
+from posmi_core.figures.interlinear import (
+    FindEquivalent,
+    interlinear_words,
+    marked_translation,
+    sentence_direction,
+)
+from posmi_core.figures.markup import cluster_chip, isolated
 from posmi_core.store.run import Run
 from posmi_core.support.errors import counted, quote
 
@@ -48,8 +52,8 @@ def show_word(run: Run, other: Run | None, words: pd.DataFrame, picks: Picks, si
         id >= size
     )
     positions = np.flatnonzero(run.corpus.text.tokens == id)
-    shown = spread(positions, MOST_SENTENCES)
-    lines = concordance(run.corpus, shown, run.labels(), width=9).assign(at=shown)
+    shown, find = spread(positions, MOST_SENTENCES).tolist(), equivalent_finder(run.corpus)
+    lines = [_sentence(run, position, word["cluster"], find) for position in shown]
     some = "In its sentence" + "s" * (len(lines) > 1)
     if len(lines) < len(positions):
         some = f"{len(lines)} of its {len(positions):,} sentences"
@@ -60,7 +64,7 @@ def show_word(run: Run, other: Run | None, words: pd.DataFrame, picks: Picks, si
         f'<div class="posmi-map-list posmi-map-word" tabindex="0"><div class="posmi-quiet">'
         f'{too_rare}Nearest on the map</div><div class="posmi-map-near">{"".join(near)}</div>'
         f'<div class="posmi-quiet">{some}. Click the word to correct it.</div>'
-        f"{''.join(_sentence(line, word['cluster'], names) for line in lines.to_dict('records'))}"
+        f"{''.join(lines)}"
         "</div>"
     )
     correctable(content, "map", run, run.corpus.text)
@@ -75,18 +79,18 @@ def show_word(run: Run, other: Run | None, words: pd.DataFrame, picks: Picks, si
     )
 
 
-def _sentence(line: dict[Any, Any], usual: int, names: Sequence[str]) -> str:
+def _sentence(run: Run, position: int, usual: int, find: FindEquivalent | None) -> str:
     """A token in another cluster than the word's usual one says so."""
-    left, word, right = (isolated(line[part], WHOLE) for part in ("left", "word", "right"))
-    chip = "" if line["cluster"] == usual else f" {cluster_chip(line['cluster'], names)}"
-    meaning = line.get(TRANSLATION)
-    below = f'<div class="posmi-quiet"><i>{isolated(meaning, 400)}</i></div>' if meaning else ""
-    direction = text_direction(line["left"] + line["word"] + line["right"])
-    return (
-        f'<div class="posmi-map-line" dir="{direction}">'
-        f'{left} <mark data-token="{line["at"]}" title="{html.escape(names[line["cluster"]])}">'
-        f"{word}{chip}</mark> {right}{below}</div>"
+    corpus, names, cluster = run.corpus, run.cluster_names, int(run.labels()[position])
+    chip = "" if cluster == usual else f" {cluster_chip(cluster, names)}"
+    about = f'data-token="{position}" title="{html.escape(names[cluster])}"'
+    words = interlinear_words(
+        corpus, position, lambda word: f"<mark {about}>{word}{chip}</mark>", 9
     )
+    meaning = marked_translation(corpus, position, find)
+    below = f'<div class="posmi-free">{meaning}</div>' if meaning else ""
+    direction = sentence_direction(corpus, position)
+    return f'<div class="posmi-map-line" dir="{direction}">{words}{below}</div>'
 
 
 def show_list(

@@ -11,6 +11,7 @@ from pages.views.teach.status import first_status, show_curve, show_status
 from pages.widgets.edit_controls import change
 from pages.widgets.state import remembered
 from pages.widgets.tag_choices import Choice, answer_of, palette, relayed, verb_button
+from pages.widgets.translations import equivalent_finder
 from posmi_core.analysis.concordance import concordance, spread
 from posmi_core.figures.concordance import concordance_table
 from posmi_core.figures.markup import isolated
@@ -80,7 +81,7 @@ def _ask(run: Run, asking: _Asking, question: Question, check: bool) -> None:
         + ("The likeliest tags come first." if named else UNNAMED)
     )
     foot = f'<p>{verb_button("Skip", "s")}<span class="posmi-quiet">{hint}</span></p>'
-    card = question_card(run.corpus, question.position)
+    card = question_card(run.corpus, question.position, equivalent_finder(run.corpus))
     content = f'<div class="posmi-question" data-turn="{asking.turn}">{card}</div>'
     content += palette(buttons + foot, question.position)
     relayed(content, "question", f"{run.id}-{check}", partial(asking.act, run, answer))
@@ -123,7 +124,7 @@ def _show_others(run: Run, position: int) -> None:
         st.html(f"The corpus has {word} only here.")
         return
     lines = concordance(corpus, shown).drop(columns="gold_tag", errors="ignore")
-    table = concordance_table(text, shown, lines, None, ())
+    table = concordance_table(corpus, shown, lines, find=equivalent_finder(corpus))
     st.html(f"The corpus has {word} {len(others):,} times. Elsewhere:{table}")
 
 
