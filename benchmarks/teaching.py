@@ -1,10 +1,9 @@
-"""Gold tags answer the questions about a `universal` run, and check it."""
+"""Gold tags answer the questions about a `universal` model, and check it."""
 
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -29,33 +28,39 @@ def positions(corpus: posmi.Corpus, questions: pd.DataFrame) -> Ints:
     return found
 
 
-def session(run: posmi.Run, user: str, most: int) -> Iterator[dict[str, Any]]:
+def teach(
+    corpus: posmi.Corpus, model: posmi.Model, user: str, most: int
+) -> Iterator[dict[str, Any]]:
     """The accuracy on the tokens that were not asked about, as the answers grow."""
-    table, random = posmi.tokens(run), np.random.default_rng(0)
+    table, random = posmi.tokens(model), np.random.default_rng(0)
     gold, asked = table["gold"].to_numpy(), np.zeros(len(table), bool)
     steady = table.groupby(table["word"].str.lower())["gold"].transform("nunique").to_numpy() == 1
     for size in [*BATCHES, 0]:
         if (count := int(asked.sum())) in REPORTED:
-            right = np.array(run.cluster_names)[run.labels()] == gold
+            right = np.array(model.cluster_names)[model.labels_of(corpus)] == gold
             row = {"user": user, "answers": count, "accuracy": 100 * right[~asked].mean()}
-            yield row | (spot_checks(run, right, ~asked) if user == CHOSEN and count >= 200 else {})
+            yield row | (
+                spot_checks(corpus, model, right, ~asked) if user == CHOSEN and count >= 200 else {}
+            )
         if count >= most or not size:
             break
-        questions = posmi.ask(run, size, check=user == RANDOM)
-        asked[at := positions(run.corpus, questions)] = True
+        questions = posmi.ask(model, size, check=user == RANDOM)
+        asked[at := positions(corpus, questions)] = True
         tags = gold[at]
         if user == WRONG:
             for slip in random.permutation(len(at))[: len(at) // 10]:
                 tags[slip] = random.choice(sorted(set(gold) - {tags[slip]}))
         scopes = np.where(steady[at] & (user == ALWAYS), "always", "here")
-        posmi.answer(run, questions.assign(tag=tags, scope=scopes))
-    while run.edits.entries:
-        posmi.undo(run)
+        posmi.answer(model, questions.assign(tag=tags, scope=scopes))
+    while model.edits.entries:
+        posmi.undo(model)
 
 
-def spot_checks(run: posmi.Run, right: np.ndarray, free: np.ndarray) -> dict[str, float]:
+def spot_checks(
+    corpus: posmi.Corpus, model: posmi.Model, right: np.ndarray, free: np.ndarray
+) -> dict[str, float]:
     """How often the interval holds the truth, over checks that share no token."""
-    drawn = positions(run.corpus, posmi.ask(run, CHECKS * SPOT_CHECKS, check=True))
+    drawn = positions(corpus, posmi.ask(model, CHECKS * SPOT_CHECKS, check=True))
     counts = right[drawn[: len(drawn) // CHECKS * CHECKS]].reshape(-1, CHECKS).sum(1)
     found, truth = [Estimate.of(count, CHECKS) for count in counts], 100 * right[free].mean()
     return {
@@ -67,11 +72,9 @@ def spot_checks(run: posmi.Run, right: np.ndarray, free: np.ndarray) -> dict[str
 
 def measure(file: Path, users: list[str], most: int, settings: dict[str, Any]) -> pd.DataFrame:
     corpus, rows = posmi.read_corpus(file), list[dict[str, Any]]()
-    with TemporaryDirectory() as home:
-        workspace = posmi.Workspace(home)
-        run = posmi.train(corpus, "universal", workspace=workspace, progress=False, **settings)
-        for user in (user for user in users if user in USERS):
-            rows += session(run, user, min(most, FEWER) if user == WRONG else most)
+    model = posmi.fit(corpus, "universal", **settings)
+    for user in (user for user in users if user in USERS):
+        rows += teach(corpus, model, user, min(most, FEWER) if user == WRONG else most)
     for count in (count for count in REPORTED[1:] if count <= most and "CRF" in users):
         accuracy = crf_accuracy(*split(shuffled(corpus), count))
         rows.append({"user": "CRF", "answers": count, "accuracy": accuracy})

@@ -19,7 +19,7 @@ TOKENS, NEW_TOKENS, MANY_ANSWERS, PRESSES = 100_000, 20_000, 10_000, 15
 # Both times are taken in the browser, from the click.
 PRESS = """async (tag) => {
   const asked = () => document.querySelector('.posmi-asking')?.dataset.for;
-  const said = () => document.querySelector('.posmi-standing')?.textContent ?? 'Learning';
+  const said = () => document.querySelector('.posmi-teaching-status')?.textContent ?? 'Learning';
   const until = async (done) => {
     while (!done()) await new Promise((go) => setTimeout(go, 5));
     return (performance.now() - started) / 1000;
@@ -43,9 +43,10 @@ def page_times(run: posmi.Run, gold: np.ndarray) -> None:
             settle(page)
             times.append(page.evaluate(PRESS, str(gold[position])))
     count = run.corrections.answer_count
-    for name, own in zip(("next question", "model"), zip(*times, strict=True), strict=True):
+    for name, seconds in zip(("next question", "model"), zip(*times, strict=True), strict=True):
         print(
-            f"Up to {count:,} answers, {name}: median {median(own):.2f} s, {max(own):.2f} at most"
+            f"Up to {count:,} answers, {name}: median {median(seconds):.2f} s, "
+            f"{max(seconds):.2f} at most"
         )
 
 
@@ -63,10 +64,12 @@ def main(
     file: Path, parts: str = "page,bulk,crf", home: Path | None = None, leave_out: str = ""
 ) -> None:
     """The file needs 120,000 tagged tokens. With a home, the run is trained only once."""
-    own, others = split(shuffled(posmi.read_corpus(file)), TOKENS)
-    corpus = posmi.corpus_from_sentences([words for words, _ in own], [tags for _, tags in own])
+    taught, others = split(shuffled(posmi.read_corpus(file)), TOKENS)
+    corpus = posmi.corpus_from_sentences(
+        [words for words, _ in taught], [tags for _, tags in taught]
+    )
     new = split(others, NEW_TOKENS)[0]
-    gold = np.array([tag for _, tags in own for tag in tags])
+    gold = np.array([tag for _, tags in taught for tag in tags])
     with TemporaryDirectory() as folder:
         workspace = posmi.Workspace(home or folder)
         if not workspace.runs():
@@ -88,9 +91,9 @@ def main(
         if "bulk" in parts:
             answered(MANY_ANSWERS).to_csv(sheet := Path(folder, "answers.csv"), index=False)
             bulk(run, f"{MANY_ANSWERS:,} answers", sheet, new)
-            bulk(run, f"{TOKENS:,} tagged tokens", "--own-tags", new)
+            bulk(run, f"{TOKENS:,} tagged tokens", "--taught-tags", new)
     for count in (MANY_ANSWERS, TOKENS) if "crf" in parts else ():
-        print(f"A CRF on {count:,} tokens: {crf_accuracy(split(own, count)[0], new):.1f}%")
+        print(f"A CRF on {count:,} tokens: {crf_accuracy(split(taught, count)[0], new):.1f}%")
 
 
 if __name__ == "__main__":

@@ -83,6 +83,9 @@ def tag_words(run: Run, words: Sequence[str], key: str, typed: bool = False) -> 
             raise PosmiError("Choose a tag first.")
         if chosen == NEW or chosen not in choices:
             renew(field)  # since the list is about to have it
+        if isinstance(chosen, str):  # the start of a listed cluster, such as "1 V", is no new tag
+            listed = (c for c, title in choices.items() if title.startswith(f"{chosen} "))
+            chosen = next(listed, chosen) if chosen[:1].isdigit() else chosen
         return change_and_learn(
             run, lambda editor: editor.tag_words(words, editor.add() if chosen == NEW else chosen)
         )

@@ -11,7 +11,7 @@ from posmi_core.store.run import Run
 from posmi_core.support.job_pool import Job
 
 LOG_EVERY = 0.1  # of the whole, where standard error is not a terminal
-News = Callable[[], tuple[float, str]]
+Report = Callable[[], tuple[float, str]]
 
 
 def _console(progress: bool) -> Console:
@@ -36,19 +36,19 @@ def progress_bar(title: str, shown: bool) -> Iterator[Callable[[float, str], Non
         yield update
 
 
-def watch(ended: Callable[[float], bool], title: str, news: News, progress: bool) -> None:
-    """Show the news until a wait of so many seconds sees the end."""
+def watch(ended: Callable[[float], bool], title: str, report: Report, progress: bool) -> None:
+    """Show what is reported until `ended`, which waits for so many seconds, returns True."""
     with progress_bar(title, progress) as update:
         while not ended(0.5):
             if progress:
-                update(*news())
+                update(*report())
         if progress:
-            update(news()[0], "")
+            update(report()[0], "")
 
 
-def follow(job: Job, title: str, news: News, progress: bool) -> None:
+def follow(job: Job, title: str, report: Report, progress: bool) -> None:
     """Watch a job, and raise if it fails."""
-    watch(job.wait, title, news, progress)
+    watch(job.wait, title, report, progress)
     if job.exception:
         raise job.exception
 
@@ -56,7 +56,7 @@ def follow(job: Job, title: str, news: News, progress: bool) -> None:
 def wait_for(run: Run, job: Job, progress: bool) -> Run:
     """Follow a run's training. Ctrl-C stops it, once its model is saved."""
 
-    def news() -> tuple[float, str]:
+    def report() -> tuple[float, str]:
         now = run.progress
         facts = [now.stage] if now.steps else []
         if now.scores:
@@ -66,7 +66,7 @@ def wait_for(run: Run, job: Job, progress: bool) -> Run:
         return now.fraction, ", ".join(facts)
 
     try:
-        follow(job, run.method.name, news, progress)
+        follow(job, run.method.name, report, progress)
     except KeyboardInterrupt:
         run.stop()
         job.wait()

@@ -12,7 +12,7 @@ from posmi_core.model.corrections import Corrections
 from posmi_core.model.edits import Checks, Edit
 
 
-class Step(BaseModel):
+class EditStep(BaseModel):
     """One request of the user's, which is stored and undone as a whole."""
 
     id: str
@@ -25,7 +25,7 @@ class Step(BaseModel):
 class EditLog:
     names: tuple[str, ...]  # of the clusters, before any edit
     inherited: tuple[Edit, ...] = ()  # from a refit's parent or a model's file; cannot be undone
-    entries: tuple[Step, ...] = ()
+    entries: tuple[EditStep, ...] = ()
 
     def edits(self) -> list[Edit]:
         return [*self.inherited, *(edit for step in self.entries for edit in step.edits)]
@@ -41,7 +41,7 @@ class EditLog:
         return any(not isinstance(edit, Checks) for step in self.entries for edit in step.edits)
 
     def with_step(self, edits: Iterable[Edit], summary: str = "") -> "EditLog":
-        step = Step(
+        step = EditStep(
             id=secrets.token_hex(4), made=datetime.now(UTC), summary=summary, edits=[*edits]
         )
         return replace(self, entries=(*self.entries, step))

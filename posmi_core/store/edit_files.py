@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 
 from posmi_core.model.edits import Edit
-from posmi_core.model.log import EditLog, Step
+from posmi_core.model.log import EditLog, EditStep
 from posmi_core.store import corpora
 from posmi_core.store.versions import FORMAT, Record
 from posmi_core.support import disk
@@ -25,7 +25,7 @@ class _LogRecord(Record):
     remedy = "Restore it from a backup. Until then, or the next edit, the run has no edits."
 
     inherited: tuple[Edit, ...] = ()
-    entries: tuple[Step, ...] = ()
+    entries: tuple[EditStep, ...] = ()
 
 
 class StoredLog(NamedTuple):
@@ -33,7 +33,7 @@ class StoredLog(NamedTuple):
     damage: str | None = None  # the message for the user
 
 
-class Summary(Record):
+class EditedScores(Record):
     """What lists show of an edited run, so that they need not compute its labels."""
 
     log: str  # the digest of the file of edits that it describes
@@ -98,10 +98,10 @@ def _digest(folder: Path) -> str:
     return hashlib.sha256(log_bytes(folder) or b"").hexdigest()[:16]
 
 
-def read_summary(folder: Path) -> Summary | None:
+def read_summary(folder: Path) -> EditedScores | None:
     """Return that of the present log, if it has been stored."""
     with suppress(PosmiError):
-        if (summary := Summary.load(folder / SUMMARY)).log == _digest(folder):
+        if (summary := EditedScores.load(folder / SUMMARY)).log == _digest(folder):
             return summary
     return None
 
@@ -110,5 +110,5 @@ def write_summary(folder: Path, scores: dict[str, float], clusters: int) -> None
     """Describe the present log, if there is one and the disk allows."""
     if (folder / EDITS).exists():
         with suppress(OSError):
-            summary = Summary(log=_digest(folder), scores=scores, clusters=clusters)
+            summary = EditedScores(log=_digest(folder), scores=scores, clusters=clusters)
             summary.save(folder / SUMMARY, durable=False)

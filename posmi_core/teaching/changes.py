@@ -9,7 +9,7 @@ MOST_NAMED = 2
 
 
 def describe_change(before: Session, after: Session) -> str:
-    """Say how many tokens took which label. Those whose own answers changed do not count."""
+    """Say how many tokens took which label. Those that the user tagged meanwhile do not count."""
     names = sorted({*before.names, *after.names})
     was, now = (
         np.array(list(map(names.index, session.names)), np.int16)[session.labels]
@@ -18,6 +18,7 @@ def describe_change(before: Session, after: Session) -> str:
     changed = was != now
     answered = before.corrections.answers.items() ^ after.corrections.answers.items()
     changed[[position for position, _ in answered]] = False
+    changed &= before.labelling.decoder.word_tags() == after.labelling.decoder.word_tags()
     if not (counts := np.bincount(now[changed])).any():
         return "No other token changed."
     first, *others = [tag for tag in np.argsort(-counts, kind="stable") if counts[tag]][:MOST_NAMED]

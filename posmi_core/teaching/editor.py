@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from posmi_core.corpus.builder import normalise
+from posmi_core.corpus.upos import UPOS
 from posmi_core.model.corrections import Corrections
 from posmi_core.model.edits import Add, Edit, Learn, Merge, Name, Split, TagWords
 from posmi_core.support.errors import PosmiError, quote
@@ -96,7 +97,7 @@ class Editor:
             if not (tag := match_tags([tag], self.corrections, typed=True)[tag]):
                 raise PosmiError("Give the tag.")
             if self.existing(tag) is None:
-                self.add(tag)
+                self.add(tag, quietly=tag in UPOS)  # which are on offer before they are used
         targets = self._likeliest(words, self.corrections.find(tag))
         for cluster in dict.fromkeys(targets):
             group = [word for word, target in zip(words, targets, strict=True) if target == cluster]

@@ -19,7 +19,7 @@ ABSENT_WEIGHT, MOST_ABSENT = 0.2, 20_000  # of words that the corpus lacks
 MOST_ROWS = 120_000
 
 
-class Evidence(NamedTuple):
+class TrainingRows(NamedTuple):
     """B rows. Words have the corpus's ids, and those that it lacks have the ids after them."""
 
     words: Ints  # (B,)
@@ -33,7 +33,7 @@ class Evidence(NamedTuple):
 
 
 class _Answers(NamedTuple):
-    """What is said of some tokens of one text. The last three are as in `Evidence`."""
+    """What is said of some tokens of one text. The last three are as in `TrainingRows`."""
 
     positions: Ints
     allowed: np.ndarray
@@ -98,18 +98,18 @@ def _word_answers(text: Text, decoder: Decoder) -> _Answers:
 
 def gather(
     corpus: CorpusFeatures, vocabulary: Vocabulary, corrections: Corrections
-) -> tuple[Evidence, Tokens]:
+) -> tuple[TrainingRows, Tokens]:
     """Return the rows to learn from. A token that was checked and then answered gives none."""
     text, size, ids = corpus.text, len(corrections.names), dict(corpus.text.index)
     of_clusters = Corrections(corrections.first_names, corrections.cluster_edits())
 
-    def token_rows(source: CorpusFeatures, answers: _Answers) -> Evidence:
+    def token_rows(source: CorpusFeatures, answers: _Answers) -> TrainingRows:
         positions, source_text = answers.positions, source.text
         word_ids = np.array([*(ids.setdefault(w, len(ids)) for w in source_text.words), BOUNDARY])
         words, around = source_text.tokens[positions], source_text.contexts(positions, 2)
         labels, trained = source.at(positions)
         edited = Decoder(of_clusters, vocabulary, source_text).decode(positions, labels, trained)
-        return Evidence(word_ids[words], word_ids[around], trained, *edited, *answers[1:])
+        return TrainingRows(word_ids[words], word_ids[around], trained, *edited, *answers[1:])
 
     unchecked = {at: c for at, c in corrections.answers.items() if at not in corrections.checks}
     parts = [token_rows(corpus, _token_answers(unchecked, size))]
@@ -124,7 +124,7 @@ def gather(
     if absent := sorted(word for word in entries if word not in text.index)[:MOST_ABSENT]:
         trained = corpus.tagger.word_posteriors(text_of([absent]))
         parts.append(
-            Evidence(
+            TrainingRows(
                 words=np.array([ids.setdefault(word, len(ids)) for word in absent]),
                 around=np.full((len(absent), 4), UNKNOWN),
                 trained=trained,
@@ -139,7 +139,7 @@ def gather(
     if len(columns[0]) > MOST_ROWS:
         sample = np.random.default_rng(0).permutation(len(columns[0]))[:MOST_ROWS]
         columns = [column[sample] for column in columns]
-    rows = Evidence(*columns)
+    rows = TrainingRows(*columns)
     spellings = tuple(ids) if len(ids) > len(text.words) else text.words
     tokens = Tokens(spellings, rows.words, rows.around, rows.trained)
     return rows._replace(weights=rows.weights.astype(np.float32)), tokens

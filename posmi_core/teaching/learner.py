@@ -9,8 +9,8 @@ from posmi_core.model.decoding import Vocabulary
 from posmi_core.model.weights import FLOOR, REPLACED, UNTOUCHED, LearnedWeights, tag_shares
 from posmi_core.numerics.threads import single_blas
 from posmi_core.teaching.corpus_features import CorpusFeatures
-from posmi_core.teaching.evidence import Evidence, answered_tokens, gather
-from posmi_core.teaching.regression import PRIOR_WEIGHT, Fit, Problem, regress
+from posmi_core.teaching.evidence import TrainingRows, answered_tokens, gather
+from posmi_core.teaching.regression import PRIOR_WEIGHT, Fit, Targets, regress
 from posmi_core.teaching.token_features import TokenFeatures, tokens_at
 
 VERSION = 2
@@ -19,7 +19,7 @@ VERSION = 2
 LEAST_NEW_TAGS = 3  # before the user is taken to have another tag set than the method's
 
 
-def tag_set(corrections: Corrections, evidence: Evidence) -> Ints:
+def tag_set(corrections: Corrections, evidence: TrainingRows) -> Ints:
     """Return (C,) the tag that the regression has for each cluster, or REPLACED, or UNTOUCHED.
 
     A cluster that no answer has used is provisional if it goes by a number, or if it has its
@@ -68,7 +68,7 @@ def learn(
         if len(allowed):
             prior = np.log(evidence.edited @ tag_shares(tags, fallback) + FLOOR)
             features = TokenFeatures(corpus, tokens, tag_count)
-            fit = regress(features, Problem(prior, allowed, evidence.weights))
+            fit = regress(features, Targets(prior, allowed, evidence.weights))
         else:  # every answered token had been checked, so all weights are zero
             features = TokenFeatures(corpus, tokens_at(corpus, np.zeros(1, np.intp)), tag_count)
             dense = np.zeros((features.dense.shape[1], tag_count), np.float32)

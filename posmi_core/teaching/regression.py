@@ -1,4 +1,8 @@
-"""Softmax regression on top of a prior, from answers that may be wrong or name several tags."""
+"""Softmax regression on top of a prior, from answers that may be wrong or name several tags.
+
+It uses posmi's L-BFGS, which works in float32. scipy's L-BFGS-B gave the same accuracy, but took
+twice as long on 5,000 and on 20,000 answers, and a user waits for this.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -19,7 +23,7 @@ STEPS, LEAST_GAIN = 100, 1e-4  # for each row
 MOST_WORK = 5_000_000  # rows times steps
 
 
-class Problem(NamedTuple):
+class Targets(NamedTuple):
     prior: Floats  # (B, T) log probabilities
     allowed: Floats  # (B, T) 1 for each tag that the answer allows
     weights: Floats  # (B,)
@@ -31,25 +35,25 @@ class Fit(NamedTuple):
     prior_weight: float
 
 
-def likelihood(logits: Floats, problem: Problem) -> tuple[float, Floats]:
+def likelihood(logits: Floats, targets: Targets) -> tuple[float, Floats]:
     """The log probability of the answers, and its gradient."""
     likely = softmax(logits, axis=1)
-    joint = likely * ((1 - SLIPS) * problem.allowed + SLIPS / logits.shape[1])
+    joint = likely * ((1 - SLIPS) * targets.allowed + SLIPS / logits.shape[1])
     total = joint.sum(1, keepdims=True)
-    value = float(np.log(total[:, 0], dtype=np.float64) @ problem.weights)
-    return value, problem.weights[:, None] * (joint / total - likely)
+    value = float(np.log(total[:, 0], dtype=np.float64) @ targets.weights)
+    return value, targets.weights[:, None] * (joint / total - likely)
 
 
 def _maximise(
     forward: Callable[[Floats], Floats],
     backward: Callable[[Floats], Floats],
     curvature: Floats,
-    problem: Problem,
+    targets: Targets,
 ) -> tuple[Floats, float]:
     """curvature: (F,) the sum of squares of each feature, by which the steps are scaled."""
-    prior = problem.prior - problem.prior.mean(1, keepdims=True)
+    prior = targets.prior - targets.prior.mean(1, keepdims=True)
     steps = ((0.03 * curvature + 1 / VARIANCE) ** -0.5).astype(np.float32)[:, None]
-    prior_step = float(0.3 * problem.weights.sum() + PRIOR_SPREAD**-2) ** -0.5
+    prior_step = float(0.3 * targets.weights.sum() + PRIOR_SPREAD**-2) ** -0.5
 
     def unpack(flat: Floats) -> tuple[Floats, float]:
         return steps * flat[:-1].reshape(len(steps), -1), PRIOR_WEIGHT + prior_step * float(
@@ -58,7 +62,7 @@ def _maximise(
 
     def objective(flat: Floats) -> tuple[float, Floats]:
         weights, prior_weight = unpack(flat)
-        value, errors = likelihood(forward(weights) + prior_weight * prior, problem)
+        value, errors = likelihood(forward(weights) + prior_weight * prior, targets)
         value, gradient = lbfgs.penalised(value, backward(errors), weights, 0.5 / VARIANCE)
         value -= 0.5 * ((prior_weight - PRIOR_WEIGHT) / PRIOR_SPREAD) ** 2
         slope = float((errors * prior).sum()) - (prior_weight - PRIOR_WEIGHT) / PRIOR_SPREAD**2
@@ -68,18 +72,18 @@ def _maximise(
     lbfgs.begin(ascent := lbfgs.Ascent(), objective, start)
     for _ in range(min(STEPS, MOST_WORK // len(prior))):
         lbfgs.ascend(ascent, objective)
-        if lbfgs.recent_gain(ascent) < LEAST_GAIN * problem.weights.sum():
+        if lbfgs.recent_gain(ascent) < LEAST_GAIN * targets.weights.sum():
             break
     return unpack(ascent.weights)
 
 
-def regress(features: TokenFeatures, problem: Problem) -> Fit:
-    dense, sparse, weights = features.dense, features.sparse, problem.weights
+def regress(features: TokenFeatures, targets: Targets) -> Fit:
+    dense, sparse, weights = features.dense, features.sparse, targets.weights
     if len(dense) <= MOST_DUAL:  # the same problem, in a basis of the rows' own span
         root = cholesky(features.products() + 1e-3 * np.eye(len(dense)), lower=True)
         short = root.astype(np.float32)
         found, prior_weight = _maximise(
-            short.__matmul__, short.T.__matmul__, weights @ short**2, problem
+            short.__matmul__, short.T.__matmul__, weights @ short**2, targets
         )
         shares = solve_triangular(root.T, found).astype(np.float32)
         return Fit(dense.T @ shares, sparse.T @ shares, prior_weight)
@@ -88,6 +92,6 @@ def regress(features: TokenFeatures, problem: Problem) -> Fit:
         lambda found: dense @ found[:width] + sparse @ found[width:],
         lambda errors: np.vstack([(errors.T @ dense).T, sparse.T @ errors]),
         np.append(np.einsum("b,bf,bf->f", weights, dense, dense), weights @ sparse.power(2)),
-        problem,
+        targets,
     )
     return Fit(found[:width], found[width:], prior_weight)

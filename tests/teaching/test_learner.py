@@ -66,7 +66,7 @@ def test_regression_finds_the_mode_of_the_posterior(analysed, monkeypatch, most_
     evidence, tokens = evidence_of(analysed, ["a", "b", "c"], 2)
     features, allowed = TokenFeatures(analysed, tokens), evidence.allowed[:, :3].astype(np.float32)
     prior = np.log(np.random.default_rng(0).dirichlet([3] * 3, len(allowed)), dtype=np.float32)
-    fit = regression.regress(features, regression.Problem(prior, allowed, evidence.weights))
+    fit = regression.regress(features, regression.Targets(prior, allowed, evidence.weights))
     left, sizes, _ = np.linalg.svd(np.hstack([features.dense, features.sparse.toarray()]), False)
 
     def logits(flat):

@@ -41,7 +41,7 @@ def show_status(run: Run, pending: Collection[int] = (), curve: bool = False) ->
         change = status.change if status and current else "Learning…"
         said = f"{isolated(last.summary, 120)}. " if last else ""
         st.html(
-            f'<div class="posmi-standing"><div>{totals}</div>'
+            f'<div class="posmi-teaching-status"><div>{totals}</div>'
             f'<div class="posmi-change" role="status">{said}{isolated(change, 200)}</div></div>'
         )
         if job:
