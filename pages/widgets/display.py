@@ -21,7 +21,7 @@ from posmi_core.store.run import Run
 CONFIDENCE_HELP = (
     "Agreement is the share of a consensus's members that put the word in its cluster. Other runs "
     "give their own probability. Neither is the chance of being right, which a spot check on the "
-    "Teach page measures. A pinned word has 1."
+    "Teach page measures. A word that you tagged has 1."
 )
 ROW_LABELS_WIDTH, LEAST_CELL_WIDTH = 200, 24  # of a matrix on a phone, in pixels
 COLUMNS: dict[str, Any] = {
@@ -32,7 +32,7 @@ COLUMNS: dict[str, Any] = {
     "name": columns.TextColumn("Name"),
     "types": columns.NumberColumn("Types", format="localized"),
     "runner_up": columns.TextColumn("Runner-up", help="The next likeliest cluster."),
-    "pinned": columns.CheckboxColumn("Pinned"),
+    "pinned": columns.CheckboxColumn("Tagged by you"),
     "gold_tag": columns.TextColumn("Gold tag", help="The word's commonest gold tag."),
     "tag": columns.TextColumn("Tag"),
     "examples": columns.TextColumn("Commonest words"),
