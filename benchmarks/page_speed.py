@@ -123,9 +123,9 @@ def prepare(home: Path, file: Path, tag_map: Path | None, effort: str) -> None:
     """The corpus with its run, and the demo with one, which warms the server."""
     workspace = posmi.Workspace(home)
     corpus = posmi.read_corpus(file, tag_map=tag_map)
-    for own, own_effort in ((corpus, effort), (posmi.demo_corpus(), "quick")):
-        if not workspace.runs(own.digest):
-            posmi.train(own, effort=own_effort, workspace=workspace, progress=False)
+    for one, its_effort in ((corpus, effort), (posmi.demo_corpus(), "quick")):
+        if not workspace.runs(one.digest):
+            posmi.train(one, effort=its_effort, workspace=workspace, progress=False)
 
 
 def choose_another(app: Tab, picker: str) -> None:
@@ -155,7 +155,9 @@ def report(columns: dict[str, dict[str, list[Visit]]]) -> None:
     for title, idle in columns["Idle"].items():
         cells = []
         for visits in columns.values():
-            wait, floor = (median(x.wait for x in visits[own]) for own in (title, "Bare Streamlit"))
+            wait, floor = (
+                median(x.wait for x in visits[name]) for name in (title, "Bare Streamlit")
+            )
             cells.append(f"{wait:.2f} ({wait / floor:.1f}×)")
         _, script, browser, payload = map(median, zip(*idle, strict=True))
         cells += [f"{1000 * script:.0f}", f"{1000 * browser:.0f}", f"{payload / 1000:.0f}"]

@@ -25,15 +25,15 @@ Action = Callable[[], object]
 
 
 @dataclass
-class _Turns:
-    """A drawing that was cut short may still be acting while the next one begins."""
+class _ActionLock:
+    """One action at a time in a tab: a drawing that was cut short may still be acting."""
 
     lock: threading.RLock = field(default_factory=threading.RLock)
 
 
 @dataclass
 class _Press:
-    """Streamlit forgets a press if a poll for news starts the drawing again before it has reached
+    """Streamlit forgets a press if a poll restarts the drawing before it has reached
     the button. Both drawings are on one thread, and those of a later visit are not."""
 
     thread: threading.Thread | None = None
@@ -47,7 +47,7 @@ class _Press:
 
 
 def _perform(action: Action) -> None:
-    with uninterrupted(), remembered(_Turns).lock:
+    with uninterrupted(), remembered(_ActionLock).lock:
         if isinstance(said := action(), str) and said:
             notify(said)
 

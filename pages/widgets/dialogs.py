@@ -45,8 +45,11 @@ def is_open() -> bool:
 
 
 def redraw_page() -> None:
-    """For a poll that has news. It waits while a dialog is open, until closing it draws the page:
-    a browser that is slow to draw may remake the dialog's fields, and drop what is being typed."""
+    """Draw the whole page again, for a poll that has found a change.
+
+    While a dialog is open it does nothing, since a slow browser could drop what is being typed
+    there. Closing the dialog draws the page anyway.
+    """
     if not is_open():
         st.rerun()
 

@@ -42,7 +42,7 @@ MARKS = {
     EDITED: "This run is edited: its labels and scores include your corrections.",
 }
 
-JOBS.polite = True
+JOBS.low_priority = True
 
 
 @dataclass(frozen=True)

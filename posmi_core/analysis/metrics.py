@@ -83,9 +83,9 @@ def scores_apart(labels: Ints, gold: Gold, unseen: np.ndarray) -> dict[str, floa
         {"seen": ~unseen & tagged, "unseen": unseen & tagged},
     )
     scores = {
-        f"{name}_many_to_one": float(100 * right[own].mean())
-        for name, own in parts.items()
-        if own.any()
+        f"{name}_many_to_one": float(100 * right[part].mean())
+        for name, part in parts.items()
+        if part.any()
     }
     return scores | {"unseen_share": float(100 * unseen[tagged].mean())}
 
@@ -119,6 +119,10 @@ def accuracy_of_chance(text: Text, gold: Gold, dictionary: TagDictionary) -> flo
         np.pad(dictionary.allowed(text.words), ((0, 0), (0, 1))),
         gold.tags != UNTAGGED,
     )
-    own = np.array([dictionary.tags.index(t) if t in dictionary.tags else -1 for t in gold.names])
+    entry_of_tag = np.array(
+        [dictionary.tags.index(t) if t in dictionary.tags else -1 for t in gold.names]
+    )
     words = text.tokens[tagged]
-    return float(100 * np.mean(allowed[words, own[gold.tags[tagged]]] / allowed.sum(1)[words]))
+    return float(
+        100 * np.mean(allowed[words, entry_of_tag[gold.tags[tagged]]] / allowed.sum(1)[words])
+    )

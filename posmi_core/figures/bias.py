@@ -20,7 +20,7 @@ THEOREM = {"variational": "cross-thin-open", "generalized-brown": "x-thin-open"}
 
 
 def objective_style(objective: str, dash: str = "solid") -> dict[str, Any]:
-    """Variational is the widest line, so that it shows when another lies exactly on it."""
+    """An objective's line style. Variational is widest, so it shows under another line."""
     other = len(COLOURS) + zlib.crc32(objective.encode()) % 7  # for one that was registered
     colour = MUTED if objective == CONTROL else colour_of(COLOURS.get(objective, other))
     width = 4.5 if objective == "variational" and dash == "solid" else 2
@@ -122,7 +122,7 @@ def bias_figure(
 
 
 def _hollow(rows: pd.DataFrame, y: pd.Series, look: dict[str, Any], symbol: str) -> dict[str, Any]:
-    """Each loss has its own size, since several can lie on one spot."""
+    """A marker of another size for each objective, since several can lie on one spot."""
     sizes = [11 + 4 * COLOURS.get(objective, -1) for objective in rows["objective"]]
     marker = look["marker"] | {
         "symbol": symbol,

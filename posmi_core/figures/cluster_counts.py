@@ -9,7 +9,7 @@ UNITS = {"information": "bits per token", "stability": "% of tokens"}
 
 
 def count_figure(table: pd.DataFrame, measure: str) -> go.Figure:
-    """From the columns clusters, suggested and `measure`."""
+    """Draw `measure` against the column clusters, with the suggested number marked."""
     marked = table["suggested"].tolist()
     line = {
         "type": "scatter",

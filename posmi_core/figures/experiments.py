@@ -13,17 +13,17 @@ def strip_figure(cells: pd.DataFrame, measure: str, title: str) -> go.Figure:
     variants, corpora = (cells[name].unique().tolist() for name in ("variant", "corpus"))
     traces = []
     for track, corpus in enumerate(corpora):
-        own = cells[cells["corpus"] == corpus].dropna(subset=measure)
+        rows = cells[cells["corpus"] == corpus].dropna(subset=measure)
         offset = 0.6 * ((track + 0.5) / len(corpora) - 0.5)
         traces.append(
             {
                 "type": "scatter",
                 "mode": "markers",
                 "name": literal(corpus),
-                "x": own[measure].tolist(),
-                "y": [variants.index(variant) + offset for variant in own["variant"]],
+                "x": rows[measure].tolist(),
+                "y": [variants.index(variant) + offset for variant in rows["variant"]],
                 "marker": {"color": colour_of(track), "size": 8, "opacity": 0.75},
-                "customdata": own["seed"].tolist(),
+                "customdata": rows["seed"].tolist(),
                 "hovertemplate": "%{x:.2f} with seed %{customdata}",
             }
         )
@@ -45,20 +45,20 @@ def time_figure(summary: pd.DataFrame, measure: str, title: str) -> go.Figure:
             "type": "scatter",
             "mode": "markers+text",
             "name": f"{place + 1} {literal(variant, 36)}",
-            "text": [str(place + 1)] * len(own),
+            "text": [str(place + 1)] * len(rows),
             "textposition": "top center",
             "cliponaxis": False,
-            "x": own["seconds"].clip(lower=0.01).tolist(),
-            "y": own[measure].tolist(),
+            "x": rows["seconds"].clip(lower=0.01).tolist(),
+            "y": rows[measure].tolist(),
             "marker": {
                 "color": colour_of(place),
                 "size": 10,
-                "symbol": [SYMBOLS[corpora.index(name) % len(SYMBOLS)] for name in own["corpus"]],
+                "symbol": [SYMBOLS[corpora.index(name) % len(SYMBOLS)] for name in rows["corpus"]],
             },
-            "hovertext": [literal(name) for name in own["corpus"]],
+            "hovertext": [literal(name) for name in rows["corpus"]],
             "hovertemplate": "%{hovertext}: %{y:.2f} in %{x:.3~g} s",
         }
-        for place, (variant, own) in enumerate(summary.groupby("variant", sort=False))
+        for place, (variant, rows) in enumerate(summary.groupby("variant", sort=False))
     ]
     wide = summary["seconds"].max() > 5 * summary["seconds"].min()  # enough for 1, 2, 5 as ticks
     xaxis = titled("Seconds of training", type="log", dtick="D2" if wide else None, tickformat="~g")

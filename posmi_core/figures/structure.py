@@ -11,7 +11,7 @@ SCALE = [[0, "rgba(61, 111, 209, 0.03)"], [1, "rgba(61, 111, 209, 1)"]]
 
 
 def transition_figure(shares: pd.DataFrame) -> go.Figure:
-    """A table of percentages. A heatmap sends no clicks, so markers lie over the cells."""
+    """Draw a table of percentages. A heatmap sends no clicks, so markers lie over the cells."""
     cells, names = shares.to_numpy(), [literal(name, 14) for name in shares.index]
     rows, columns = (places.tolist() for places in np.nonzero(cells))
     heat = {"type": "heatmap", "z": np.sqrt(cells).round(2).tolist(), "zmin": 0, "zmax": 10}
@@ -73,7 +73,7 @@ def size_figure(sizes: pd.DataFrame, unit: str, most: float) -> go.Figure:
 
 
 def ambiguity_figure(table: pd.DataFrame) -> go.Figure:
-    """From `Structure.clusters_per_word`."""
+    """Draw how many words have 1, 2, ... clusters, from `Structure.clusters_per_word`."""
     names = [*map(str, table["clusters"][:-1]), f"{table['clusters'].iloc[-1]} or more"]
     bars = {
         "type": "bar",

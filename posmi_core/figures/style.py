@@ -45,7 +45,7 @@ def colour_of(index: int, name: object = "") -> str:
 
 
 def gold_colours(tags: Sequence[str]) -> list[str]:
-    """Another tag set goes by place, even where it shares names with the universal one."""
+    """A colour for each gold tag: by name for universal tags, and by place for any other set."""
     universal = set(tags) <= {*UPOS, ""}
     return [colour_of(place, tag * universal) if tag else MUTED for place, tag in enumerate(tags)]
 
@@ -65,7 +65,7 @@ def literal(text: object, width: int = 40) -> str:
 
 
 def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figure:
-    """Plain dictionaries, taken on trust: plotly's validation costs more than all the rest."""
+    """Make a figure in posmi's look. It skips plotly's validation, which is most of the cost."""
     axis = {"gridcolor": GRID, "zeroline": False, "automargin": True}
     common = {
         "height": height,

@@ -60,8 +60,8 @@ def map_figure(
                 "marker": marker | dots | {"size": rows["size"].tolist()},
             }
         )
-        if len(own := spelled[spelled.index.isin(rows.index)]):
-            texts.append(_labels(own) | legend)  # which a click in the legend hides too
+        if len(labelled := spelled[spelled.index.isin(rows.index)]):
+            texts.append(_labels(labelled) | legend)  # which a click in the legend hides too
     return figure(
         traces + texts,
         620,
@@ -84,7 +84,7 @@ def _points(rows: pd.DataFrame) -> dict[str, Any]:
 
 
 def _labels(rows: pd.DataFrame) -> dict[str, Any]:
-    """Annotations would take the browser several times as long."""
+    """Words as a trace of text, which the browser draws several times as fast as annotations."""
     text = [literal(word, 20) for word in rows["word"]]
     return _points(rows) | SILENT | {"mode": "text", "text": text, "textposition": "top center"}
 
@@ -110,9 +110,9 @@ def _groups(
     else:
         by_tag = dict(list(words.groupby("gold_tag", sort=False)))
         every = list(dict.fromkeys([*tags, *map(str, by_tag)]))
-        for tag, own in zip(every, gold_colours(every), strict=True):
+        for tag, shade in zip(every, gold_colours(every), strict=True):
             if tag in by_tag:
-                yield literal(tag or "no tag"), by_tag[tag], {"color": own}
+                yield literal(tag or "no tag"), by_tag[tag], {"color": shade}
 
 
 def _room_for_labels(words: pd.DataFrame) -> Iterator[int]:

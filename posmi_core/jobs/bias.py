@@ -32,13 +32,18 @@ FIRST_COLUMNS = ["objective", "batch_size", "bias", "noise", "gradient_norm"]
 
 
 class Point(Record):
+    """What was measured at one batch size: a row for each objective, and for each cluster."""
+
     objectives: list[dict[str, Any]]
     clusters: list[dict[str, Any]]
 
 
 @dataclass(frozen=True)
 class Sweep:
-    """Points are stored one by one, so a sweep that is repeated or extended reuses them."""
+    """A measurement of bias at several batch sizes.
+
+    Each size is stored as it is measured, so a sweep that is repeated or extended reuses it.
+    """
 
     run: Run
     step: int  # of the weights
@@ -92,9 +97,9 @@ class Sweep:
         return None
 
     def _missing(self) -> list[tuple[BiasSettings, int]]:
-        """The run's own size first, and then the largest, since they are the quickest."""
-        own = nearest_size(list(self.sizes), self.run.record.settings["batch_size"])
-        sizes = sorted(self.sizes, key=lambda size: (size != own, -size))
+        """What is left to measure: the run's batch size first, then the largest and quickest."""
+        nearest = nearest_size(list(self.sizes), self.run.record.settings["batch_size"])
+        sizes = sorted(self.sizes, key=lambda size: (size != nearest, -size))
         pairs = [(settings, size) for settings in self.variants for size in sizes]
         return [pair for pair in pairs if self._stored(*pair) is None]
 
@@ -138,7 +143,9 @@ def plan_sweep(
     decays: Sequence[float] = (),
     objectives: Sequence[str] = (),
 ) -> Sweep:
-    """decays: moving averages to measure as well as that of the settings.
+    """Check a request for a measurement, and return its sweep.
+
+    decays: moving averages to measure as well as that of the settings.
     objectives: registered ones to measure as well as the run's own.
     """
     if absent := absence(run.record.method, run.record.package):

@@ -8,7 +8,6 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -18,7 +17,7 @@ from posmi_core.analysis.projection import UMAP_FEWEST_WORDS
 from posmi_core.corpus.text import Floats
 from posmi_core.corpus.vectors import unit_rows
 from posmi_core.store.run import Run
-from posmi_core.support import disk
+from posmi_core.support.cache import ArrayCache
 from posmi_core.support.errors import PosmiError
 from posmi_core.support.job_pool import JOBS, Job, Pool
 from posmi_core.support.worker_process import WorkerProcess
@@ -56,6 +55,7 @@ class _UmapWorker:
 
 
 _worker = _UmapWorker()
+_unsaved = ArrayCache()  # layouts that a full or read-only disk did not take
 
 
 def umap_points(units: Floats) -> Floats:
@@ -81,22 +81,21 @@ def warming_up() -> bool:
 
 def stored_umap(run: Run, words: int) -> Floats | None:
     """(words, 2) the layout of a run's commonest words, if it has been computed."""
-    with suppress(PosmiError):
-        arrays, version = disk.load_arrays(_path(run, words))
-        if version == VERSION:
-            return arrays["points"]
-    return None
+    step = run.checkpoint()["step"]
+    arrays = run.cache(step).load(f"umap-{words}", VERSION)
+    arrays = arrays or _unsaved.load(_job_key(run, step, words))
+    return arrays["points"] if arrays else None
 
 
 def umap_job(run: Run, words: int) -> Job | None:
     """The latest job of this process for that layout, whether or not it has ended."""
-    return JOBS.get(run.job_key(_path(run, words).name))
+    return JOBS.get(_job_key(run, run.checkpoint()["step"], words))
 
 
 def start_umap(run: Run, words: int) -> Job:
     _check_size(words)
-    path = _path(run, words)
-    return JOBS.submit(run.job_key(path.name), partial(_compute, run, words, path), pool=POOL)
+    step = run.checkpoint()["step"]
+    return JOBS.submit(_job_key(run, step, words), partial(_compute, run, step, words), pool=POOL)
 
 
 def start_umap_after(run: Run, training: Job) -> None:
@@ -126,14 +125,16 @@ def _check_size(words: int) -> None:
         raise PosmiError(f"UMAP needs at least {UMAP_FEWEST_WORDS} words. PCA works with fewer.")
 
 
-def _path(run: Run, words: int) -> Path:
-    return run.layout.derived(run.id) / f"umap-{run.checkpoint()['step']}-{words}.safetensors"
+def _job_key(run: Run, step: int, words: int) -> str:
+    return run.job_key(f"umap-{step}-{words}")
 
 
-def _compute(run: Run, words: int, path: Path, job: Job) -> None:
+def _compute(run: Run, step: int, words: int, job: Job) -> None:
     job.end_if_stopping()
-    if path != _path(run, words):  # training has gone on since this was queued
+    units = run.session.word_vectors[:words]
+    if step != run.checkpoint()["step"]:  # training has gone on since this was queued
         return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    points = _worker.lay_out(run.session.word_vectors[:words], job.end_if_stopping)
-    disk.save_arrays(path, {"points": points}, VERSION)
+    arrays = {"points": _worker.lay_out(units, job.end_if_stopping)}
+    run.cache(step).save(f"umap-{words}", arrays, VERSION)
+    if stored_umap(run, words) is None:
+        _unsaved.save(job.key, arrays)

@@ -33,32 +33,32 @@ def new_bin(layout: Layout) -> Path:
 
 
 def put(path: Path, bin: Path) -> None:
-    """path: a corpus's or a run's folder, or a grid's file."""
+    """Move a corpus's or a run's folder, or a grid's file, into a bin."""
     (bin / path.parent.name).mkdir(parents=True, exist_ok=True)
     with suppress(FileNotFoundError):  # it was deleted twice at once
         disk.rename(path, bin / path.parent.name / path.name)
 
 
 def _field(path: Path, key: str) -> str:
-    """Damaged things are deleted too."""
+    """One field of a JSON file, or "" if the file is damaged."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         return str(json.loads(path.read_bytes())[key])
     return ""
 
 
 def _describe(bin: Path) -> Deleted | None:
-    own = Layout(bin)
-    runs, size = disk.subfolders(own.runs), sum(p.stat().st_size for p in bin.glob("*/**/*.*"))
+    held = Layout(bin)
+    runs, size = disk.subfolders(held.runs), sum(p.stat().st_size for p in bin.glob("*/**/*.*"))
     facts = len(runs), datetime.fromtimestamp(bin.stat().st_mtime, UTC), size
-    for folder in disk.subfolders(own.corpora):
+    for folder in disk.subfolders(held.corpora):
         return Deleted(bin.name, "corpus", _field(folder / corpora.RECORD, "name"), *facts)
-    for path in own.grids.glob("*.json"):
+    for path in held.grids.glob("*.json"):
         return Deleted(bin.name, "experiment", _field(path, "title"), *facts)
     return Deleted(bin.name, "run", read_name(runs[0]), *facts) if runs else None
 
 
 def contents(layout: Layout) -> list[Deleted]:
-    """The latest first."""
+    """What is in the trash, the latest first."""
     found = []
     for bin in disk.subfolders(layout.trash):
         with suppress(FileNotFoundError):  # it is being restored
@@ -67,7 +67,7 @@ def contents(layout: Layout) -> list[Deleted]:
 
 
 def restore(layout: Layout, reference: str) -> Deleted:
-    """reference: an id in the trash, or the name or the id of what was deleted."""
+    """Put something back, by its id in the trash, or by its name or its own id."""
     found = [
         entry
         for entry in contents(layout)
@@ -96,9 +96,9 @@ def restore(layout: Layout, reference: str) -> Deleted:
 
 
 def _bring_corpus(layout: Layout, digest: str, bin: Path) -> None:
-    """A run's corpus may have been deleted after the run was."""
+    """Copy a run's corpus back from the trash, if it was deleted after the run was."""
     if digest.isalnum() and not any(
-        (own.corpora / digest).exists() for own in (layout, Layout(bin))
+        (place.corpora / digest).exists() for place in (layout, Layout(bin))
     ):
         if not (copies := list(layout.trash.glob(f"[!.]*/corpora/{digest}"))):
             raise PosmiError("The run's corpus is gone. Add that corpus again, then restore it.")
@@ -108,7 +108,7 @@ def _bring_corpus(layout: Layout, digest: str, bin: Path) -> None:
 
 
 def empty(layout: Layout, ids: list[str] | None = None) -> None:
-    """ids: only these, if given."""
+    """Delete for good all that is in the trash, or only what has these ids."""
     for bin in disk.subfolders(layout.trash):
         if ids is None or bin.name in ids:
             disk.remove_folder(bin)

@@ -29,7 +29,7 @@ class _Stopped(Exception):
 
 
 class Job:
-    """Work that is always called once, and that should return soon after `stopping`.
+    """A piece of background work. It should return soon after `stopping` becomes true.
 
     A job stopped in the queue is still called, so that it can release what it holds.
     """
@@ -58,7 +58,7 @@ class Job:
         return self._stop.is_set() or not threading.main_thread().is_alive()
 
     def end_if_stopping(self) -> None:
-        """For work that has nothing to save: unwinds it, and the job reads as stopped."""
+        """End the work by an exception if the job is stopping. For work with nothing to save."""
         if self.stopping:
             raise _Stopped
 
@@ -88,12 +88,13 @@ class Job:
 
 
 class Jobs:
-    """First come, first served. The threads are ordinary ones that end when the queue is
-    empty, because a daemon thread inside torch can abort the interpreter at exit."""
+    """The process's jobs, each pool's in the order that they came. The threads are ordinary
+    ones that end when their queue is empty, because a daemon thread inside torch can abort the
+    interpreter at exit."""
 
     def __init__(self, workers: int) -> None:
         self.workers, self._busy = workers, Counter[str]()
-        self.polite = False  # whether jobs give way to other programs, such as a browser
+        self.low_priority = False  # whether jobs give way to other programs, such as a browser
         self._lock = threading.Lock()
         self._queues = defaultdict[str, deque[Job]](deque)
         self._latest: dict[str, Job] = {}
@@ -153,7 +154,7 @@ class Jobs:
         return jobs
 
     def _serve(self, pool: str, urgent: bool) -> None:
-        if self.polite and not urgent and sys.platform == "linux":
+        if self.low_priority and not urgent and sys.platform == "linux":
             os.nice(NICENESS)  # which elsewhere would affect every thread
         while True:
             with self._lock:

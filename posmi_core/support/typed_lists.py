@@ -10,14 +10,14 @@ def split_at_commas(typed: str, least: int = 1) -> list[str]:
     """
     values: list[str] = []
     for piece in typed.split(","):
-        if values and _goes_on(values, piece, least):
+        if values and _continues_number(values, piece, least):
             values[-1] += piece
         else:
             values.append(piece)
     return [value.strip() for value in values]
 
 
-def _goes_on(values: list[str], piece: str, least: int) -> bool:
+def _continues_number(values: list[str], piece: str, least: int) -> bool:
     """Three digits belong to the number before them only where the two make no sense apart."""
     head = re.search(r"(?<![^\s;])[1-9]\d{0,11}$", values[-1])
     if not head or not re.match(r"\d{3}(?![^\s;])", piece):

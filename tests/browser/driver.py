@@ -1,4 +1,4 @@
-"""Starts the app on loopback and drives it in headless Chromium. The tests use this too."""
+"""Starts the app on loopback and drives it in headless Chromium. The benchmarks use this too."""
 
 import os
 import re
@@ -19,11 +19,18 @@ STREAMLIT = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
 PATIENCE = 120  # seconds
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # or one is emulated, slowly
+# Compiling Streamlit's scripts is most of what a page costs to load. With these, tabs share the
+# compiled code, and none is optimised for a tab that will be gone in seconds.
+QUICK_LOADING = [
+    "--process-per-site",
+    "--js-flags=--no-flush-bytecode --no-maglev --no-turbofan --min-semi-space-size=64",
+]
 
 
 def find_chromium() -> str | None:
     """The browser that POSMI_CHROMIUM names, or else one on the PATH."""
-    names = [os.environ.get("POSMI_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    usual = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+    names = [os.environ.get("POSMI_CHROMIUM"), *usual]
     return next((path for name in names if name and (path := shutil.which(name))), None)
 
 
@@ -65,11 +72,11 @@ def _listening(port: int) -> bool:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(arguments: Sequence[str] = ()) -> Iterator[Browser]:
     if not (path := find_chromium()):
         raise RuntimeError("Install Chromium, or name a browser in POSMI_CHROMIUM.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=OFFLINE + NO_GPU)
+        yield playwright.chromium.launch(executable_path=path, args=[*OFFLINE, *NO_GPU, *arguments])
 
 
 def new_tab(browser: Browser, width: int = 1440, height: int = 1000, dark: bool = False) -> Page:

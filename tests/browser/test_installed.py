@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -14,12 +15,32 @@ from tests.browser.hands import expect
 from tests.helpers import ROOT, as_tsv
 
 
+def reuse_compiled_kernels(site):
+    """numba takes a compiled kernel if its source has the size and the time that it had."""
+    for compiled in ROOT.glob("posmi_core/**/__pycache__/*.nb?"):
+        source = compiled.parents[1] / f"{compiled.name.partition('.')[0]}.py"
+        if source.exists() and (installed := site / source.relative_to(ROOT)).exists():
+            shutil.copystat(source, installed)
+            (folder := installed.with_name("__pycache__")).mkdir(exist_ok=True)
+            shutil.copy(compiled, folder)
+
+
 def test_the_wheel_trains_and_serves_every_page_on_loopback_alone(
     page, corpus, tmp_path, workspace
 ):
     site, home = tmp_path / "site", workspace.layout.root
-    install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-build-isolation"]
+    install = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--no-deps",
+        "--no-compile",
+        "--no-build-isolation",
+    ]
     subprocess.run([*install, "--target", site, ROOT], check=True)
+    reuse_compiled_kernels(site)
     (file := tmp_path / "corpus.tsv").write_text(as_tsv(corpus))
     posmi, environment = site / "bin" / "posmi", os.environ | {"PYTHONPATH": str(site)}
     train = [posmi, "train", file, "--method=kmeans", "--json"]

@@ -4,18 +4,20 @@ import json
 import subprocess
 
 import numpy as np
+from typer.testing import CliRunner
 
 import posmi_core as posmi
+from posmi_core.cli import cli
 from tests.browser.driver import button, new_tab, open_page, settle, type_into
 from tests.browser.hands import expect
 from tests.helpers import POSMI, ROOT, as_tsv, until
 
 
 def test_five_sessions_and_a_command_train_and_project_at_once(
-    server, page, workspace, corpus, tmp_path
+    server, page, workspace, short_corpus, tmp_path
 ):
-    workspace.add_corpus(corpus)
-    (file := tmp_path / "same.tsv").write_text(as_tsv(corpus))
+    workspace.add_corpus(short_corpus)
+    (file := tmp_path / "same.tsv").write_text(as_tsv(short_corpus))
     tabs = [page, *(page.context.new_page() for _ in range(4))]
     for tab in tabs:
         tab.goto(f"{server.url}/train")
@@ -44,8 +46,8 @@ def test_five_sessions_and_a_command_train_and_project_at_once(
     assert [run.settings.seed for run in runs] == [1, 2, 3, 4, 5] and len(workspace.runs()) == 6
     np.testing.assert_array_equal(runs[0].labels(), typed.labels())
 
-    subprocess.run([*POSMI, "delete", runs[0].id], cwd=ROOT, check=True)
-    subprocess.run([*POSMI, "edit", runs[1].id, "--name=0=Typed"], cwd=ROOT, check=True)
+    for arguments in (["delete", runs[0].id], ["edit", runs[1].id, "--name=0=Typed"]):
+        assert CliRunner().invoke(cli, arguments).exit_code == 0
     for tab in staying:
         open_page(tab, "Lexicon")
         expect(tab.get_by_label("Name of cluster 0")).to_be_visible()
@@ -78,11 +80,11 @@ def test_a_browser_that_lags_behind_a_change_of_page_does_not_go_blank(server, b
     sent.clear()
     new_page, held = held, []
     page.clock.fast_forward(10_000)  # the old page's timer fires
-    page.wait_for_timeout(1_000)
-    assert sent
-    for messages in (new_page, held):
+    until(lambda: page.evaluate("1") and sent)  # playwright relays only while it is being called
+    page.wait_for_timeout(500)  # for any answer to arrive
+    for messages, pause in ((new_page, 0), (held, 1_000)):  # in which the page would go blank
         while messages:
             sockets[0].send(messages.pop(0))
-        page.wait_for_timeout(1_000)
+        page.wait_for_timeout(pause)
         expect(page.get_by_text("All runs on this corpus")).to_be_visible()
     page.close()

@@ -52,9 +52,9 @@ def test_a_run_is_laid_out_when_it_finishes_even_if_the_worker_has_died(workspac
     until(lambda: projections.stored_umap(run, len(corpus.text.words)) is not None)
 
 
-@pytest.mark.parametrize("version", [None, 2])
-def test_a_layout_of_an_earlier_release_is_computed_again(run, version):
-    (folder := run.layout.derived(run.id)).mkdir(parents=True, exist_ok=True)
-    path = folder / f"umap-{run.checkpoint()['step']}-40.safetensors"
-    disk.save_arrays(path, {"points": np.zeros((40, 2), np.float32)}, version)
-    assert projections.wait_for_umap(run, 40).any()
+def test_a_layout_that_the_disk_does_not_take_is_still_shown(run, monkeypatch):
+    def refuse(*arguments, **options):
+        raise OSError("read-only")
+
+    monkeypatch.setattr(disk, "save_arrays", refuse)
+    assert projections.wait_for_umap(run, 40).shape == (40, 2)

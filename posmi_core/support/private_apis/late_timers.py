@@ -1,6 +1,6 @@
 """Keeps a slow browser from going blank after `st.switch_page`.
 
-Until the browser hears of the switch, its timers go on asking for fragments of the page that it
+Until the browser learns of the switch, its timers go on asking for fragments of the page that it
 shows. Streamlit 1.69 answers each as a return to that page, on which the browser clears everything.
 No public hook comes before that answer, so this wraps the method that takes the requests.
 """
@@ -27,7 +27,7 @@ def _session_class() -> Any:
 
 @cache
 def ignore_late_timers() -> bool:
-    """Returns whether it could. If not, Streamlit goes its own way."""
+    """Make the server ignore timers of a page that was left. Returns whether that was possible."""
     if not (session := _session_class()):
         logging.getLogger("posmi").warning(
             "This Streamlit differs from 1.69. If a page goes blank in a slow browser, reload it."
