@@ -23,6 +23,7 @@ from posmi_core.jobs.progress_bar import watch
 from posmi_core.jobs.training import recording_failure
 from posmi_core.methods import BUILT_IN, METHODS
 from posmi_core.methods.settings import FILE_SETTINGS
+from posmi_core.model.marks import as_mark
 from posmi_core.model.planning import Plan, plan_run
 from posmi_core.store import outcomes, trash
 from posmi_core.store.corpora import load_dictionary, load_vectors
@@ -327,6 +328,8 @@ def _figures(run: Run, cell: Cell) -> dict[str, Any]:
     record = (final := outcomes.keep(run)).run
     versions = ", ".join(f"{name} {version}" for name, version in record.libraries.items())
     facts = {"state": "finished", "done": 1.0, "versions": versions, "device": record.device}
+    if record.marks:  # what it did learn from, whatever its cell was planned with
+        facts["mark"] = as_mark(record.marks)
     held_out = held_out_scores(run, cell.held_out) if cell.held_out else {}
     return facts | final.last | record.scores | held_out
 

@@ -84,3 +84,15 @@ def test_the_held_out_share_is_stored_and_an_earlier_formats_is_recovered(worksp
         (opened,) = stored_grids(workspace)
         assert set(opened.table()["held_out"]) == {0.25}
         assert describe(opened).endswith("3 seeds · 25% held out")
+
+
+@pytest.mark.slow
+def test_a_row_that_learned_from_translations_is_marked_also_with_text_held_out(short_corpus):
+    sentences = [words for words, _ in short_corpus.sentences()]
+    translations = [" ".join(words) for words in sentences]
+    corpus = posmi.corpus_from_sentences(
+        [[word[::-1] for word in words] for words in sentences], translations=translations
+    )
+    given = {"seeds": 1, "held_out": 0.2, "text_only": [False, True], "progress": False}
+    marks = posmi.experiment(corpus, "universal", **given)["mark"]
+    assert ["translations" in mark for mark in marks] == [True, False]
