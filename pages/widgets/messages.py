@@ -13,6 +13,7 @@ from pages.widgets.state import remembered
 from posmi_core.support.errors import PosmiError, SettingError, explain
 
 Kind = Literal["check", "info", "warning", "error"]  # each is the name of an icon
+READING_PACE = 10  # characters a second, which sets how long a long notice stays
 
 
 class _Notices(list[tuple[str, Kind]]):
@@ -54,5 +55,6 @@ def show_notices() -> None:
     notices = remembered(_Notices)
     while notices:
         text, kind = notices[0]
-        st.toast(plain(text), icon=f":material/{kind}:", duration=4 if kind == "check" else 10)
+        seconds = max(4 if kind == "check" else 10, len(text) // READING_PACE)
+        st.toast(plain(text), icon=f":material/{kind}:", duration=seconds)
         del notices[:1]

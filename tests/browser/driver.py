@@ -20,10 +20,11 @@ PATIENCE = 120  # seconds
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # or one is emulated, slowly
 # Compiling Streamlit's scripts is most of what a page costs to load. With these, tabs share the
-# compiled code, and none is optimised for a tab that will be gone in seconds.
+# compiled code, and little is optimised for a tab that will be gone in seconds.
 QUICK_LOADING = [
     "--process-per-site",
-    "--js-flags=--no-flush-bytecode --no-maglev --no-turbofan --min-semi-space-size=64",
+    "--fake-vsync-rate=20",  # frames a second
+    "--js-flags=--no-flush-bytecode --no-turbofan --min-semi-space-size=64",
 ]
 
 

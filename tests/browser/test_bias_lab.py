@@ -3,7 +3,7 @@ from tests.browser.hands import expect
 
 
 def test_a_sweep_and_a_grid_stream_and_outlive_a_refresh(server, page, run):
-    page.goto(f"{server.url}/bias")
+    page.goto(f"{server.url}/bias?sizes=20,80,320,all")
     page.get_by_text("Early", exact=True).click()
     settle(page)
     button(page, "Measure").click()

@@ -29,17 +29,8 @@ def test_the_wheel_trains_and_serves_every_page_on_loopback_alone(
     page, corpus, tmp_path, workspace
 ):
     site, home = tmp_path / "site", workspace.layout.root
-    install = [
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "-q",
-        "--no-deps",
-        "--no-compile",
-        "--no-build-isolation",
-    ]
-    subprocess.run([*install, "--target", site, ROOT], check=True)
+    install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-build-isolation"]
+    subprocess.run([*install, "--no-compile", "--target", site, ROOT], check=True)
     reuse_compiled_kernels(site)
     (file := tmp_path / "corpus.tsv").write_text(as_tsv(corpus))
     posmi, environment = site / "bin" / "posmi", os.environ | {"PYTHONPATH": str(site)}

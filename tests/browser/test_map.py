@@ -92,9 +92,11 @@ def test_words_are_found_chosen_and_moved_without_losing_the_view(server, page, 
     until(lambda: run.edits.entries)
     assert {*run.corrections.moves} == {*kept}
 
-    found = words["word"][words["word"].str.endswith("s") & (words["word"] != "s")]
+    words = posmi.lexicon(run)
+    found = words[words["word"].str.endswith("s")]
     expect(page.get_by_text(f"{len(found)} words found")).to_be_visible()
-    moved = found[found.isin(kept)]
+    settle(page)
+    hidden = found["cluster"] == words["cluster"].max()
     page.get_by_role("toolbar", name="Legend").get_by_role("button").last.click()
-    expect(page.get_by_text(f"The legend hides {len(moved)} more")).to_be_visible()
-    expect(page.get_by_text(f"these {len(found) - len(moved)} words")).to_be_visible()
+    expect(page.get_by_text(f"The legend hides {hidden.sum()} more")).to_be_visible()
+    expect(page.get_by_text(f"{counted((~hidden).sum(), 'word')} found")).to_be_visible()

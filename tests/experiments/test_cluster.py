@@ -48,6 +48,7 @@ def follow_an_endless_cell(address, workspace, corpus):
     assert (run.state, run.progress.step, run.metrics()) == ("stopped", 0, [])
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_local_table(dask, workspace, corpus, tmp_path):
     dask("scheduler", "--port=0", f"--scheduler-file={(file := tmp_path / 'scheduler.json')}")
     until(lambda: file.exists() and file.read_text().endswith("}"))

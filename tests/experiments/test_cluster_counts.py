@@ -8,6 +8,7 @@ import posmi_core as posmi
 from posmi_core.experiments.cluster_counts import parse_counts, suggestion
 
 
+@pytest.mark.slow
 def test_a_sweep_reports_its_runs_and_ignores_gold_tags(workspace, corpus):
     table = posmi.sweep_clusters(corpus, [8, 3], seeds=2)
     assert table["clusters"].tolist() == [3, 8] and table["suggested"].sum() == 1

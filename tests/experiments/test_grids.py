@@ -26,8 +26,8 @@ def grid_of(workspace, corpus):
         grid.wait()
 
 
-def finish(grid):
-    grid.start()
+def finish(grid, executor=None):
+    grid.start(executor)
     grid.wait()
     return grid.table()
 
@@ -94,15 +94,16 @@ def test_so_do_those_of_format_1_that_nobody_has_looked_at(workspace):
     assert grid.table()["many_to_one"].tolist() == [row[-1] for row in expected[grid.id]]
 
 
+@pytest.mark.slow
 def test_a_stopped_grid_goes_on_to_the_same_labels(workspace, corpus, grid_of, processes):
     settings = {"iterations": 1_500}  # of a method whose workers need not import torch
     grid = grid_of(range(3), settings, "hmm")
-    grid.start()
+    grid.start(LocalProcesses(1))  # each takes seconds to start
     until(lambda: any(run.progress.step for run in workspace.runs()))
     grid.stop()
     grid.wait()
     assert "stopped" in set(grid.table()["state"]) and not grid.active
-    table = finish(grid)
+    table = finish(grid, LocalProcesses(1))
     assert set(table["state"]) == {"finished"} and len(workspace.runs()) == 3
     unbroken = posmi.train(corpus, "hmm", **settings)
     np.testing.assert_array_equal(workspace.run(table["run"][0]).labels(), unbroken.labels())

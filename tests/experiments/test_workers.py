@@ -13,6 +13,7 @@ from posmi_core.numerics.devices import cuda_gpus
 from tests.helpers import until
 
 
+@pytest.mark.slow
 def test_workers_spread_over_the_gpus_and_a_killed_one_fails_its_cell_alone(
     workspace, corpus, processes, monkeypatch
 ):

@@ -15,18 +15,11 @@ FIELDS = {
     *"radio toggle checkbox slider select_slider file_uploader".split(),
 }
 KEPT_BY = {"persist_state", "on_change", "disabled", None}  # None stands for **arguments
-FORMS = (
-    "map",
-    "confusion",
-    "compare",
-    "train",
-    "experiments",
-    "bias",
-    "teach",
-    "tagger",
-    "lexicon",
-)
-FRESH_EACH_TIME = {"stored_runs.py"}  # whose field is in a dialog
+FRESH_EACH_TIME = {
+    *("stored_runs.py", "renaming.py"),  # whose fields are in dialogs
+    "importing.py",  # which takes its file at once
+    "headword.py",  # which shows the chosen word
+}
 
 
 def go(app, page):
@@ -36,8 +29,7 @@ def go(app, page):
 
 def test_no_field_of_a_form_is_emptied_by_a_visit_to_another_page():
     """Streamlit forgets a field that is not drawn, unless it is told to keep it."""
-    files = [ROOT / f"pages/{page}.py" for page in FORMS]
-    files += [file for page in FORMS for file in ROOT.glob(f"pages/views/{page}/*.py")]
+    files = [*ROOT.glob("pages/*.py"), *ROOT.glob("pages/views/*/*.py")]
     forgotten = [
         f"{file.name}, line {node.lineno}"
         for file in files
@@ -69,6 +61,7 @@ def test_the_experiment_that_is_run_is_the_one_that_was_filled_in(workspace, cor
     ]
 
 
+@pytest.mark.slow
 def test_the_other_run_is_one_choice_and_never_a_grids_by_default(workspace, copy_of, run):
     ours, newest = copy_of("kmeans"), copy_of("brown")
     posmi.experiment(run.corpus, "kmeans", seeds=1, clusters=3, progress=False)
