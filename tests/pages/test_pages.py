@@ -30,6 +30,7 @@ def test_an_empty_page_says_what_to_do_next(workspace, corpus, page):
     assert app.get("page_link") or any(x.label.startswith(("Train", "Run")) for x in app.button)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["tagged", "untagged", "partly tagged", "two words"])
 def test_every_page_draws_for_every_kind_of_corpus(corpus, kind):
     corpus = {
@@ -112,6 +113,7 @@ def test_the_word_and_map_pages_show_a_consensuss_confidence(corpus):
     assert any(f"agreement {confidence:.2f}" in html.proto.body for html in beside)
 
 
+@pytest.mark.slow
 def test_a_pretrained_run_works_on_every_page_and_is_marked(corpus, run):
     ours = posmi.train(corpus, "pretrained", **small("pretrained"))
     apps = {page: visit(page, run=ours.id, word="unseen") for page in PAGES}
@@ -170,6 +172,7 @@ def test_a_dictionary_run_is_started_from_the_form_and_marked_on_every_page(work
     assert labelled(visit("confusion").metric, "Plain accuracy")
 
 
+@pytest.mark.slow
 def test_every_page_shows_an_edited_run_by_its_names(corpus):
     run, other = (posmi.train(corpus, method) for method in ("brown", "anchor-hmm"))
     for one in (run, other):
