@@ -23,7 +23,7 @@ def split(sentences: list[Sentence], tokens: int) -> tuple[list[Sentence], list[
     return sentences[:count], sentences[count:]
 
 
-def _features(words: Sequence[str]) -> list[list[str]]:
+def crf_features(words: Sequence[str]) -> list[list[str]]:
     padded = ["", "", *map(str.lower, words), "", ""]
     return [
         [
@@ -43,9 +43,9 @@ def crf_accuracy(training: list[Sentence], test: list[Sentence]) -> float:
     trainer, tagger = pycrfsuite.Trainer(verbose=False), pycrfsuite.Tagger()
     trainer.set_params({"c1": 0.02, "c2": 0.05, "max_iterations": 60})
     for words, tags in training:
-        trainer.append(_features(words), tags)
+        trainer.append(crf_features(words), tags)
     with TemporaryDirectory() as folder:
         trainer.train(file := str(Path(folder, "crf")))
         with tagger.open(file):
-            guesses = [tag for words, _ in test for tag in tagger.tag(_features(words))]
+            guesses = [tag for words, _ in test for tag in tagger.tag(crf_features(words))]
     return 100 * float(np.mean(np.array(guesses) == [tag for _, tags in test for tag in tags]))

@@ -12,8 +12,7 @@ import pandas as pd
 import typer
 
 import posmi_core as posmi
-from benchmarks.crf import _features as crf_features
-from benchmarks.crf import shuffled, split
+from benchmarks.crf import crf_features, shuffled, split
 from posmi_core.corpus.text import Floats, Gold, Ints
 
 TOKENS, SLIPS, LISTED, FOLDS = 10_000, 200, 100, 5
@@ -87,7 +86,7 @@ def main(files: list[Path], seed: int = 0, any_tag: bool = False, crf: bool = Tr
         if crf:
             listed["CRF"] = np.argsort(-crf_margins(corpus), kind="stable")[:LISTED]
         rows[file.name] = {name: np.isin(first, slips).sum() for name, first in listed.items()}
-    found = pd.DataFrame(rows).T
+    found = pd.DataFrame(rows, dtype=float).T
     found.loc["mean"] = found.mean()
     print(f"Slips among the first {LISTED} listed:\n{found.round(1).to_string()}")
 

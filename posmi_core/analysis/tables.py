@@ -1,12 +1,14 @@
 """Tables for people to read, and as files."""
 
 import io
+import os
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
 from posmi_core.model.corrections import cluster_title
+from posmi_core.support import disk
 from posmi_core.support.errors import PosmiError
 
 MOST_SHEET_ROWS = 2**20 - 1
@@ -56,6 +58,12 @@ def to_xlsx(sheets: Mapping[str, pd.DataFrame]) -> bytes:
             sheet.freeze_panes(1, 0)
             sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
     return data.getvalue()
+
+
+def write_table(table: pd.DataFrame, file: str | os.PathLike[str], sheet: str) -> None:
+    """Write a table as xlsx if the file's name ends so, and otherwise as CSV."""
+    is_xlsx = os.fspath(file).lower().endswith(".xlsx")
+    disk.write_output(file, [to_xlsx({sheet: table}) if is_xlsx else to_csv(table)])
 
 
 def _as_text(cell: object) -> object:

@@ -42,12 +42,10 @@ def _open(reference: str, reading: ReadingFlags) -> "Source":
 
 def _give(table: "pd.DataFrame", shown: list[str], output: str | None, json: bool) -> None:
     """Write or print a table. shown: the columns that fit a terminal."""
-    from posmi_core.analysis.tables import to_csv, to_xlsx
-    from posmi_core.support import disk
+    from posmi_core.analysis.tables import write_table
 
     if output:
-        is_xlsx = output.lower().endswith(".xlsx")
-        disk.write_output(output, [to_xlsx({"List": table}) if is_xlsx else to_csv(table)])
+        write_table(table, output, "List")
     if json or not output:
         print_rows(records(table if json else table.filter(shown)), json)
 

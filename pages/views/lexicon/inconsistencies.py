@@ -19,8 +19,8 @@ from posmi_core.teaching.doubtful_answers import answered_tags, doubtful_answers
 
 MOST_ROWS = 500
 ABOUT = {
-    "tag": "Tags that the rest of the corpus makes unlikely. The score is the probability of a "
-    "slip.",
+    "tag": "Tags that the rest of the corpus makes unlikely. The score is an estimate of the "
+    "chance of a slip.",
     "morphemes": "Words that are cut in one way here and more often in another.",
     "gloss": "Words that have one gloss here and more often another. Unlike glosses come last, "
     "since they are mostly those of homonyms.",
