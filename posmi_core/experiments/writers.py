@@ -9,19 +9,12 @@ from posmi_core.analysis.tables import to_csv
 from posmi_core.experiments.grids import Grid
 from posmi_core.experiments.imported_runs import imported_runs, with_imported_runs
 from posmi_core.experiments.tables import Entry, Table, measures_of, paper_table, summarise
+from posmi_core.support.latex import ESCAPES
 
 Format = Literal["markdown", "latex", "csv"]
 
 MARKDOWN = re.compile(r"[\\`*\[\]<>|$&~]|(?<![^\W_])_|_(?![^\W_])")
-LATEX = str.maketrans(
-    {character: "\\" + character for character in "#$%&_{}"}
-    | {
-        character: "{" + character + "}" for character in "[]*"
-    }  # which `\\` would take for its argument
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "–": "--"}
-    | {"±": r"$\pm$", "†": r"$\dagger$"}
-)
+LATEX = ESCAPES | str.maketrans({"–": "--", "±": r"$\pm$", "†": r"$\dagger$"})
 
 
 def _one_line(text: str) -> str:
