@@ -1,8 +1,7 @@
 """How well a half-classed dictionary is filled from texts, and how well wrong classes are found."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -10,43 +9,59 @@ import typer
 
 import posmi_core as posmi
 from posmi_core.corpus.dictionaries import read_entries
+from posmi_core.corpus.dictionaries.entries import Entry
 
 SPOILED = 0.05  # the share of the headwords that are given a wrong class
+CONDITIONS = {  # the share of the entries that lose their class, and whether they keep their gloss
+    "a third blank": (1 / 3, True),
+    "and no glosses": (1 / 3, False),
+    "95% blank": (0.95, True),
+}
 
 
-def _table(classes: dict[str, set[str]]) -> pd.DataFrame:
-    cells = ["; ".join(sorted(own)) for own in classes.values()]
-    return pd.DataFrame({"Headword": list(classes), "Part of Speech": cells})
-
-
-def _filled(run: posmi.Run, true: dict[str, set[str]], seed: int) -> dict[str, float]:
-    blank = set(np.random.default_rng(seed).permutation(list(true))[: len(true) // 2].tolist())
-    table = posmi.fill(run, _table({w: set() if w in blank else own for w, own in true.items()}))
-    table = table[[word in blank and bool(true[word]) for word in true]]
-    words, tags = table["Headword"], table["posmi_tag"]
-    right = np.array([tag in true[word] for word, tag in zip(words, tags, strict=True)])
-    seen = words.isin(run.corpus.text.words).to_numpy()
-    sure = seen & (table["posmi_probability"] >= 0.9).to_numpy()
+def _filled(
+    model: posmi.Model, entries: list[Entry], share: float, glossed: bool, seed: int
+) -> dict[str, float]:
+    """A guess is right if it is exactly one of the entry's classes. No guess counts as wrong."""
+    blank = np.random.default_rng(seed).random(len(entries)) < share
+    table = pd.DataFrame({"Headword": [entry.headword for entry in entries]})
+    table["POS"] = pd.Series("; ".join(entry.classes) for entry in entries).mask(blank, "")
+    table["Gloss"] = ["; ".join(entry.glosses) * glossed for entry in entries]
+    filled, words = posmi.fill(model, table), table["Headword"]
+    pairs = zip(filled["posmi_tag"], entries, strict=True)
+    right = np.array([tag in entry.classes for tag, entry in pairs])
+    in_texts = blank & words.isin(posmi.tokens(model)["word"].str.lower())
+    absent = blank & ~in_texts & np.array([entry.kind == "word" for entry in entries])
+    sure = in_texts & (filled["posmi_probability"] >= 0.9)
+    guessed, classes = filled["posmi_tag"].dropna(), {c for e in entries for c in e.classes}
     return {
-        "blanked in texts": seen.sum(),
-        "right": 100 * right[seen].mean(),
-        "sure": 100 * sure.sum() / seen.sum(),
+        "blanked in texts": in_texts.sum(),
+        "right": 100 * right[in_texts].mean(),
+        "right if a homograph": 100 * right[in_texts & words.duplicated(keep=False)].mean(),
+        "right if in no text": 100 * right[absent].mean(),
+        "sure": 100 * sure.sum() / in_texts.sum(),
         "right if sure": 100 * right[sure].mean(),
-        "right by spelling": 100 * right[~seen & tags.notna().to_numpy()].mean(),
+        "left blank": 100 * filled["posmi_tag"][in_texts].isna().mean(),
+        "not its own classes": (~guessed.isin(classes)).sum(),
     }
 
 
-def _doubted(run: posmi.Run, true: dict[str, set[str]], seed: int) -> dict[str, float]:
-    """A wrong class is drawn as often as the dictionary has it."""
-    random, text = np.random.default_rng(seed), run.corpus.text
-    every = [name for own in true.values() for name in sorted(own)]
+def _doubted(model: posmi.Model, entries: list[Entry], seed: int) -> dict[str, float]:
+    """Classes are cut at their first full stop. A wrong one is drawn as often as it is listed."""
+    true, random = defaultdict[str, set[str]](set), np.random.default_rng(seed)
+    for entry in entries:
+        true[entry.headword] |= {name.split(".")[0] for name in entry.classes}
+    every = [name for classes in true.values() for name in sorted(classes)]
     wrong = {
-        word: {str(random.choice([name for name in every if name not in own]))}
-        for word, own in true.items()
-        if own and random.random() < SPOILED
+        word: {str(random.choice([name for name in every if name not in classes]))}
+        for word, classes in true.items()
+        if classes and random.random() < SPOILED
     }
-    listed = set(posmi.contradicted(run, _table(true | wrong), len(true))["word"])
-    common = {w for w in wrong if w in text.index and text.counts[text.index[w]] >= 3}
+    cells = ["; ".join(sorted(classes)) for classes in (true | wrong).values()]
+    table = pd.DataFrame({"Headword": list(true), "POS": cells})
+    listed = set(posmi.contradicted(model, table, len(true))["word"])
+    counts = Counter(posmi.tokens(model)["word"])
+    common = {word for word in wrong if counts[word] >= 3}
     return {
         "contradicted": len(listed),
         "of them spoiled": 100 * len(listed & wrong.keys()) / len(listed),
@@ -54,16 +69,20 @@ def _doubted(run: posmi.Run, true: dict[str, set[str]], seed: int) -> dict[str, 
     }
 
 
-def main(texts: Path, dictionary: Path, seeds: int = 5) -> None:
-    """Classes are cut at their first full stop. Each seed trains a run, and draws the blanks."""
-    true, corpus, rows = defaultdict[str, set[str]](set), posmi.read_corpus(texts), []
-    for entry in read_entries(dictionary).entries:
-        true[entry.headword] |= {name.split(".")[0] for name in entry.classes}
-    with TemporaryDirectory() as folder:
-        for seed in range(seeds):
-            run = posmi.train(corpus, seed=seed, workspace=posmi.Workspace(folder), progress=False)
-            rows.append(_filled(run, true, seed) | _doubted(run, true, seed))
-    print(pd.DataFrame(rows).agg(["mean", "min", "max"]).T.round(1).to_string())
+def main(
+    texts: Path, dictionary: Path, seeds: int = 3, first_seed: int = 0, method: str = "consensus"
+) -> None:
+    """Each seed trains a model, and draws the blanks."""
+    corpus, entries = posmi.read_corpus(texts), list(read_entries(dictionary).entries)
+    results = defaultdict[str, list[dict[str, float]]](list)
+    for seed in range(first_seed, first_seed + seeds):
+        model = posmi.fit(corpus, method, seed=seed, progress=False)
+        for title, (share, glossed) in CONDITIONS.items():
+            results[title].append(_filled(model, entries, share, glossed, seed))
+        results["5% spoiled"].append(_doubted(model, entries, seed))
+    for title, rows in results.items():
+        summary = pd.DataFrame(rows).agg(["mean", "min", "max"]).T.round(1)
+        print(summary.rename_axis(columns=title).to_string(), end="\n\n")
 
 
 if __name__ == "__main__":

@@ -76,12 +76,12 @@ def _by_word(file: InputFile, table: Table, text: Text) -> list[str]:
 
 
 def _percent(share: float) -> str:
-    """Rounded down, so that 100% is all."""
+    """Write a share as a percentage, rounded down so that 100% means all."""
     return f"{int(1_000 * share) / 10:g}%"
 
 
 def coverage(text: Text, labels: Ints, names: tuple[str, ...]) -> str | None:
-    """What to say of labels that leave some words out."""
+    """Return a warning if the labels leave some words out."""
     if UNLISTED not in names:
         return None
     missed = text.tokens[labels == names.index(UNLISTED)]

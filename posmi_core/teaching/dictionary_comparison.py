@@ -2,52 +2,31 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from posmi_core.corpus.dictionaries.entries import Dictionary, Entry
+from posmi_core.corpus.formats.interlinear import BREAKS
+from posmi_core.corpus.morphology import morphemes_of
 from posmi_core.corpus.text import Ints
 from posmi_core.methods import IMPORTED
 from posmi_core.model.corrections import checked_name
-from posmi_core.model.model import Model
+from posmi_core.numerics.sparse import count_pairs
 from posmi_core.support.errors import PosmiError
 from posmi_core.teaching import word_classes
 from posmi_core.teaching.batches import AnswerBatch
 from posmi_core.teaching.editor import Editor
+from posmi_core.teaching.entry_evidence import word_forms
+from posmi_core.teaching.entry_guesses import guess_entries
 from posmi_core.teaching.recording import record
 from posmi_core.teaching.session import Session
 from posmi_core.teaching.sheets import token_rows
-from posmi_core.teaching.word_classes import Classes
 
-LEAST_SHARE = 0.01  # of a named class, for it to be guessed
 LEAST_TOKENS, LEAST_PEERS = 3, 5  # of an entry, and other words of its class, for it to be doubted
-MOST_OWN, LEAST_OTHER = 0.1, 0.7  # the shares of its own classes, and of the likeliest
-
-
-class WordGuess(NamedTuple):
-    tag: str
-    probability: float
-    tokens: int  # none, if it is by spelling alone
-
-
-def _likeliest(classes: Classes) -> list[WordGuess | None]:
-    """A cluster's number is no class where others have names."""
-    named = np.array([not name.isdecimal() for name in classes.names])
-    shares = classes.shares * (named | ~named.any())
-    rows = zip(
-        shares.argmax(1).tolist(), shares.max(1).tolist(), classes.counts.tolist(), strict=True
-    )
-    return [
-        WordGuess(classes.names[best], round(min(share, 1), 3), count)
-        if share >= LEAST_SHARE
-        else None
-        for best, share, count in rows
-    ]
+MOST_LISTED, LEAST_OTHER = 0.1, 0.7  # the shares of its own classes, and of the likeliest
 
 
 def _are_akin(one: str, other: str) -> bool:
@@ -62,85 +41,61 @@ def _can_name_a_cluster(name: str) -> bool:
     return False
 
 
-def model_guesses(model: Model, entries: Sequence[Entry]) -> list[WordGuess | None]:
-    """Guess for a model that has no corpus, so that each headword stands alone."""
-    known = model.trained.text.index
-    words = [e.word_in(known) or (e.headword if e.kind == "word" else None) for e in entries]
-    if not (asked := list(dict.fromkeys(filter(None, words)))):
-        return [None] * len(entries)
-    classes = word_classes.by_spelling(model, asked)
-    found = dict(zip(asked, _likeliest(classes), strict=True))
-    return [found[word] if word else None for word in words]
-
-
 class Comparison:
-    """The model learns the dictionary's classes for this alone, unless it was taught them."""
+    """A dictionary and a session's corpus. The session itself does not change."""
 
     def __init__(self, session: Session, dictionary: Dictionary) -> None:
-        self.dictionary, self._text = dictionary, session.text
-        self._forms = self._text.index.keys() | {word.lower() for word in self._text.words}
-        self._imported = session.trained.method.name == IMPORTED
-        self._listed: dict[str, list[str]] = defaultdict(list)
-        usable = set(filter(_can_name_a_cluster, dictionary.classes))
-        for word, entry in dictionary.words(self._text):
-            if (own := [c for c in entry.classes if c in usable]) and (
-                word in self._text.index or not self._imported
-            ):
-                self._listed[word] = list(dict.fromkeys(self._listed[word] + own))
-        self.is_new = bool(record(editor := Editor(session), AnswerBatch(listed=self._listed)))
-        self._session = session.trial(editor.edits) if self.is_new else session
-        self._corrections = self._session.corrections
-        self._spelled = {name.casefold(): name for name in dictionary.classes}
-
-    def _as_written(self, name: str) -> str:
-        """The run may have `NOUN` for the dictionary's `Noun`."""
-        return name if name in self.dictionary.classes else self._spelled.get(name.casefold(), name)
-
-    def _in_texts(self, words: Sequence[str], others: Sequence[str] = ()) -> Classes:
-        owner = word_classes.owners(self._text, words, others)
-        return word_classes.in_texts(self._session, owner, len(words))
+        self.dictionary, self._session, self._text = dictionary, session, session.text
+        self._forms = word_forms(session)
 
     @cached_property
-    def _held_out(self) -> tuple[list[str], Classes]:
-        words = [word for word in self._listed if word in self._forms]
-        return words, word_classes.held_out(self._session, words)
+    def _listed(self) -> dict[str, list[str]]:
+        """The classes of each word, as a model can be taught them."""
+        listed = defaultdict[str, list[str]](list)
+        usable = set(filter(_can_name_a_cluster, self.dictionary.classes))
+        tags_new_words = self._session.trained.method.name != IMPORTED
+        for word, entry in self.dictionary.words(self._text):
+            classes = [name for name in entry.classes if name in usable]
+            if classes and (tags_new_words or word in self._text.index):
+                listed[word] = list(dict.fromkeys(listed[word] + classes))
+        return listed
 
-    def _own_shares(self, classes: Classes, row: int, word: str) -> dict[str, float]:
-        names = (self._corrections.names[cluster] for cluster in self._corrections.listed[word])
-        return {name: float(classes.shares[row, classes.names.index(name)]) for name in names}
+    @cached_property
+    def _taught(self) -> Session:
+        """The session as it would be if it were taught the dictionary."""
+        is_new = record(editor := Editor(self._session), AnswerBatch(listed=self._listed))
+        return self._session.trial(editor.edits) if is_new else self._session
 
-    def guesses(self, entries: Sequence[Entry]) -> list[WordGuess | None]:
-        """None for an affix or a phrase that the texts do not have as a word."""
-        words = [
-            e.word_in(self._forms) or (e.headword if e.kind == "word" else "") for e in entries
-        ]
-        asked = [word for word in dict.fromkeys(words) if word]
-        present = [word for word in asked if word in self._forms]
-        headwords = [word for word, _ in self.dictionary.words(self._text)]
-        found = dict(zip(present, _likeliest(self._in_texts(present, headwords)), strict=True))
-        if not self._imported and (absent := [word for word in asked if word not in found]):
-            spelled = word_classes.by_spelling(self._session.model, absent)
-            found |= zip(absent, _likeliest(spelled), strict=True)
-        if homographs := set(present) & self._listed.keys():  # whose other entry is no proof
-            judged, classes = self._held_out
-            for row, word in enumerate(judged):
-                if word in homographs and (guess := found[word]):
-                    share = self._own_shares(classes, row, word).get(guess.tag, guess.probability)
-                    found[word] = guess._replace(probability=round(min(share, 1), 3))
-        return [
-            guess._replace(tag=self._as_written(guess.tag)) if (guess := found.get(word)) else None
-            for word in words
-        ]
+    @property
+    def is_new(self) -> bool:
+        """Whether teaching the dictionary would tell the model anything."""
+        return self._taught is not self._session
 
     @cached_property
     def _lacking(self) -> np.ndarray:
         """(V,) whether no entry has each word, in any letter case or as a variant."""
+        return np.array([word.lower() not in self._entry_forms for word in self._text.words])
+
+    @cached_property
+    def _entry_forms(self) -> set[str]:
         entries = self.dictionary.entries
-        forms = {f.lower() for e in entries for f in (e.headword, *e.spellings, *e.variants)}
-        return np.array([word.lower() not in forms for word in self._text.words])
+        return {f.lower() for e in entries for f in (e.headword, *e.spellings, *e.variants)}
+
+    def _made_of_entries(self) -> np.ndarray:
+        """Return (V,) whether most analyses of each word have an entry for every morpheme."""
+        text, layer = self._text, self._session.corpus.layers.morphemes
+        if layer is None:
+            return np.zeros(len(text.words), bool)
+        listed = {form.strip(BREAKS) for form in self._entry_forms}
+        is_listed = [
+            listed.issuperset(part.strip(BREAKS) for part in morphemes_of(analysis.lower()))
+            for analysis in layer.values
+        ]
+        votes = np.where(is_listed, 1, -1)[layer.ids] * (layer.ids > 0)
+        return np.bincount(text.tokens, votes, len(text.words)) > 0
 
     def coverage(self) -> dict[str, float]:
-        """Its counts; and the percentages of tokens with a class, and with an entry."""
+        """Return its counts, and the percentages of tokens with a class and with an entry."""
         text, proper = self._text, self._session.baseline.vocabulary.proper
         classed = {word for word, entry in self.dictionary.words(text) if entry.classes}
         has = [w in classed or (w.lower() in classed and w not in proper) for w in text.words]
@@ -156,40 +111,71 @@ class Comparison:
         return pd.concat([table, rows.drop(columns=["word", "token"])], axis=1)
 
     def missing(self, count: int) -> pd.DataFrame:
-        totals, spelled = Counter[str](), dict[str, str]()
+        """List the commonest words that have no entry, and are not made of entries either."""
+        text, totals, spelled = self._text, Counter[str](), dict[str, str]()
+        analysed = {text.words[at].lower() for at in np.flatnonzero(self._made_of_entries())}
         for at in np.flatnonzero(self._lacking).tolist():
-            if any(map(str.isalpha, word := self._text.words[at])):
-                totals[word.lower()] += int(self._text.counts[at])
+            if any(map(str.isalpha, word := text.words[at])) and word.lower() not in analysed:
+                totals[word.lower()] += int(text.counts[at])
                 if word.islower() or word.lower() not in spelled:
                     spelled[word.lower()] = word
         words = [word for word, _ in totals.most_common(count)]
-        found = _likeliest(classes := self._in_texts(words))
+        owners = word_classes.owners(text, words)
+        use = word_classes.in_texts(self._session, owners, len(words))
+        pairs = zip(words, self._usual_glosses(owners, len(words)), strict=True)
+        entries = [Entry(word, (), 0, "word", glosses=glosses) for word, glosses in pairs]
+        guesses = list(filter(None, guess_entries(self._session, self.dictionary, entries)))
         columns = {
             "word": pd.array([spelled[word] for word in words], dtype="str"),
-            "count": classes.counts,
-            "class": pd.array([self._as_written(g.tag) if g else "" for g in found], dtype="str"),
-            "probability": np.array([guess.probability if guess else 0.0 for guess in found]),
+            "count": use.counts,
+            "class": pd.array([guess.tag for guess in guesses], dtype="str"),
+            "probability": np.array([guess.probability for guess in guesses], np.float64),
         }
-        return self._with_examples(pd.DataFrame(columns), classes.examples)
+        return self._with_examples(pd.DataFrame(columns), use.examples)
+
+    def _usual_glosses(self, owners: Ints, size: int) -> list[tuple[str, ...]]:
+        """Return the commonest gloss, if any, of each of the words that `owners` numbers."""
+        if (layer := self._session.corpus.layers.glosses) is None or not size:
+            return [()] * size
+        words = owners[self._text.tokens]
+        glossed = (words >= 0) & (layer.ids > 0)
+        counts = count_pairs(words[glossed], layer.ids[glossed], (size, len(layer.values)))
+        return [(layer.values[id],) if id else () for id in counts.argmax(axis=1).tolist()]
 
     def contradicted(self, count: int) -> pd.DataFrame:
-        """The surest first. A class with few words cannot be known by its other members."""
-        (words, classes), rows = self._held_out, []
+        """List entries that are used unlike their class, the surest first.
+
+        A class with few words cannot be known by its other members, so it is never doubted.
+        """
+        words = [word for word in self._listed if word in self._forms]
+        use, corrections = word_classes.held_out(self._taught, words), self._taught.corrections
+        shares = use.shares * [not name.isdecimal() for name in use.names]
         peers = Counter(name for word in words for name in self._listed[word])
         lines = {w: e.line for w, e in reversed([*self.dictionary.words(self._text)]) if e.classes}
-        for row, (word, guess) in enumerate(zip(words, _likeliest(classes), strict=True)):
-            own, listed = sum(self._own_shares(classes, row, word).values()), self._listed[word]
+        as_written, rows = {name.casefold(): name for name in self.dictionary.classes}, []
+        for row, word in enumerate(words):
+            taught = {corrections.names[cluster] for cluster in corrections.listed[word]}
+            listed_share = sum(use.shares[row, use.names.index(name)] for name in taught)
+            listed, likeliest = self._listed[word], use.names[shares[row].argmax()]
             if (
-                guess
-                and guess.tokens >= LEAST_TOKENS
+                use.counts[row] >= LEAST_TOKENS
                 and min(peers[name] for name in listed) > LEAST_PEERS
-                and own < MOST_OWN
-                and not any(_are_akin(name, guess.tag) for name in listed)
-                and guess.probability >= LEAST_OTHER
+                and listed_share < MOST_LISTED
+                and shares[row].max() >= LEAST_OTHER
+                and not any(_are_akin(name, likeliest) for name in listed)
             ):
-                tags = "; ".join(listed), self._as_written(guess.tag)
-                cells = word, lines[word], guess.tokens, *tags, guess.probability
-                rows.append((own, classes.examples[row], cells))
+                if likeliest not in self.dictionary.classes:  # such as NOUN for its Noun
+                    likeliest = as_written.get(likeliest.casefold(), likeliest)
+                probability = round(min(1, float(shares[row].max())), 3)
+                cells = (
+                    word,
+                    lines[word],
+                    use.counts[row],
+                    "; ".join(listed),
+                    likeliest,
+                    probability,
+                )
+                rows.append((listed_share, use.examples[row], cells))
         rows = sorted(rows)[:count]
         names = ["word", "line", "count", "listed", "class", "probability"]
         table = pd.DataFrame([cells for *_, cells in rows], columns=names)

@@ -17,8 +17,8 @@ MOST_TOKENS = 100  # of a word, that are looked at
 FOLDS = 5
 
 
-class Classes(NamedTuple):
-    """Of W words. Clusters with one name are one class."""
+class WordClasses(NamedTuple):
+    """How the tokens of W words are labelled. Clusters with one name are one class."""
 
     names: list[str]  # (T,)
     shares: Floats  # (W, T)
@@ -26,7 +26,7 @@ class Classes(NamedTuple):
     examples: Ints  # (W,) the position of a token that is surely of its likeliest class, or -1
 
 
-def _by_name(cluster_names: Sequence[str]) -> tuple[list[str], Floats]:
+def distinct_names(cluster_names: Sequence[str]) -> tuple[list[str], Floats]:
     """Return the distinct names, and (C, T) which of them each cluster has."""
     kinds, names = pd.factorize(np.array(cluster_names, object))
     return list(names), np.eye(len(names), dtype=np.float32)[kinds]
@@ -50,9 +50,9 @@ def _sample(text: Text, owner: Ints) -> Ints:
     return np.compress(rank_in_word < MOST_TOKENS, positions)
 
 
-def in_texts(session: Session, owner: Ints, size: int) -> Classes:
+def in_texts(session: Session, owner: Ints, size: int) -> WordClasses:
     """Average over each word's tokens. owner: as `owners` gives it, for `size` words."""
-    text, (names, members) = session.text, _by_name(session.names)
+    text, (names, members) = session.text, distinct_names(session.names)
     counts = np.bincount(owner[owner >= 0], text.counts[owner >= 0], size).astype(np.int64)
     shares, examples = np.zeros((size, len(names)), np.float32), np.full(size, -1)
     if len(positions := _sample(text, owner)):
@@ -64,17 +64,16 @@ def in_texts(session: Session, owner: Ints, size: int) -> Classes:
         best = np.lexsort((-merit, words))
         found, first = np.unique(words[best], return_index=True)
         examples[found] = positions[best[first]]
-    return Classes(names, shares, counts, examples)
+    return WordClasses(names, shares, counts, examples)
 
 
-def by_spelling(model: Model, words: Sequence[str]) -> Classes:
-    """Tag each word as a sentence of its own."""
-    names, members = _by_name(model.cluster_names)
-    shares = model.tagger().posteriors(text_of([[word] for word in words])) @ members
-    return Classes(names, shares, np.zeros(len(words), np.int64), np.full(len(words), -1))
+def by_spelling(model: Model, words: Sequence[str]) -> Floats:
+    """Return (W, T) the shares of each word, when it is tagged as a sentence of its own."""
+    members = distinct_names(model.cluster_names)[1]
+    return np.asarray(model.tagger().posteriors(text_of([[word] for word in words])) @ members)
 
 
-def held_out(session: Session, words: Sequence[str]) -> Classes:
+def held_out(session: Session, words: Sequence[str]) -> WordClasses:
     """As `in_texts`, but each word is judged by what the others teach, without its own entry."""
     owner = owners(session.text, words, list(session.corrections.listed))
     folds = np.random.default_rng(0).permutation(len(words)) % FOLDS

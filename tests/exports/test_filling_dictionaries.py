@@ -111,7 +111,7 @@ def test_other_readers_find_the_guesses(run, entries):
     } == expected
     text = filled(run, as_toolbox(entries)).data.decode()
     pattern = r"\\lx (.*)\r\n(?:\\hm 1\r\n)?\\ps (.*)\r\n\\posmi posmi guessed: \2 \(\d+%"
-    assert dict(re.findall(pattern, text)) == expected and "%, by spelling)" in text
+    assert dict(re.findall(pattern, text)) == expected and "%, by gloss)" in text
     found = {}
     for entry in ElementTree.fromstring(filled(run, as_lift(entries)).data):
         notes = entry.findall("sense/note")

@@ -18,7 +18,7 @@ NO_LAYOUT = FileLayout()
 
 
 def format_of(file: InputFile) -> str:
-    """lift, toolbox or table, if it is a dictionary at all."""
+    """Return a dictionary's format: lift, toolbox or table. Other XML is refused."""
     if (root := root_tag(file)) == "lift":
         return "lift"
     if root and "\t" not in file.sample[0][1]:
@@ -34,7 +34,7 @@ def is_plainly_dictionary(file: InputFile) -> bool:
 
 
 def is_dictionary(source: FileLike, encoding: str = "utf-8") -> bool:
-    """Whether it plainly is one. A table of words and tags might as well be a text."""
+    """Whether a file is plainly a dictionary. A table of words and tags may be a text."""
     files = list(Unpacker(encoding, all_sheets=True).files(source))
     if any(map(cldf.is_metadata, files)):
         return any("#EntryTable" in "".join(f.blocks()) for f in files if cldf.is_metadata(f))
@@ -42,7 +42,7 @@ def is_dictionary(source: FileLike, encoding: str = "utf-8") -> bool:
 
 
 def _likeliest(files: list[InputFile]) -> list[InputFile]:
-    """An export's folder has recordings and other tables too, and a workbook other sheets."""
+    """Pick the dictionary from an export's folder, which has recordings and other tables too."""
     for ending in (".lift", "entries.csv"):
         if found := [file for file in files if file.name.lower().endswith(ending)]:
             return found
@@ -108,7 +108,7 @@ def read_entries(
     layout: FileLayout = NO_LAYOUT,
     tag_column: str | None = None,
 ) -> Dictionary:
-    """layout and tag_column: where headwords and classes are, if their names are unusual."""
+    """Read a dictionary. layout and tag_column say where its headwords and classes are."""
     return dictionary_files(source, encoding, layout, tag_column).read()
 
 

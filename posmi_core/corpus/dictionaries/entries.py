@@ -24,32 +24,32 @@ BETWEEN_CLASSES = regex.compile(r"(?<=\w\.?\)?)\s*[;,/\n]\s*(?![^()]*\))(?=\w|$)
 
 
 def tidied(text: str) -> str:
-    """As a corpus would spell it."""
+    """Return text as a corpus would spell it: in NFC, and without invisible characters."""
     return normalise(clean_word(text.strip()))
 
 
 def kind_of(form: str) -> Kind:
-    """By its spelling alone. A clitic and a bound stem count as affixes."""
+    """Tell a word, an affix and a phrase by spelling. A clitic or a bound stem is an affix."""
     if " " in HOMOGRAPH_NUMBER.sub("", form):
         return "phrase"
     return "affix" if BOUND.search(form[:200]) else "word"
 
 
-def _kind(morph_type: str) -> Kind | None:
+def _kind_of_morph_type(morph_type: str) -> Kind | None:
     if morph_type.endswith(("fix", "clitic")) or morph_type.startswith("bound"):
         return "affix"
     return "phrase" if morph_type.endswith("phrase") else None
 
 
 def _as_affix(form: str, morph_type: str) -> str:
-    """With a hyphen, so that it is not taken for a word of the same letters."""
+    """Give an affix a hyphen, so that it is not taken for a word of the same letters."""
     if not form or kind_of(form) == "affix":
         return form
     return f"{form}-" if morph_type.startswith("prefix") else f"-{form}"
 
 
 def listed_classes(value: str) -> tuple[str, ...]:
-    """Those of a cell or a field, such as `n; v`. A mark such as `?` stands for none."""
+    """Return the classes in a cell or a field, such as `n; v`. A mark such as `?` is none."""
     if NO_CLASS.fullmatch(value := value.strip()):
         return ()
     return tuple(filter(None, (" ".join(tidied(c).split()) for c in BETWEEN_CLASSES.split(value))))
@@ -85,14 +85,14 @@ class Entry:
             headword,
             tuple(dict.fromkeys(classes)),
             line,
-            _kind(morph_type) or kind_of(headword),
+            _kind_of_morph_type(morph_type) or kind_of(headword),
             tuple(dict.fromkeys(other for other in others if other not in ("", headword))),
             tuple(filter(None, map(tidied, variants))),
             tuple(dict.fromkeys(filter(None, (" ".join(tidied(g).split()) for g in glosses)))),
         )
 
     def word_in(self, words: Container[str]) -> str | None:
-        """The first of its spellings that is one of these words."""
+        """Return the first of the entry's spellings that is one of these words."""
         forms = (self.headword, *self.spellings)
         forms = (*map(str.lower, forms), *forms) if self.capitalised else forms
         return next((form for form in forms if form in words), None)
@@ -123,7 +123,7 @@ class Dictionary:
 
     @cached_property
     def classes(self) -> Counter[str]:
-        """How many entries have each."""
+        """How many entries have each class."""
         return Counter(name for entry in self.entries for name in entry.classes)
 
     def with_one_spelling_of_classes(self) -> "Dictionary":
@@ -192,11 +192,12 @@ class Dictionary:
         ).format_map(self.counts())
 
 
-def guess_note(name: str, probability: float, by_spelling: bool = False) -> str:
-    """What marks a class as posmi's, in a file that has no column for that."""
-    return f"posmi guessed: {name} ({probability:.0%}{', by spelling' * by_spelling})"
+def guess_note(name: str, probability: float, basis: str = "") -> str:
+    """Return what marks a class as posmi's. basis: what was judged, if no text has the word."""
+    return f"posmi guessed: {name} ({probability:.0%}{f', by {basis}' * bool(basis)})"
 
 
 def guessed_class(note: str) -> str | None:
+    """Return the class in a note that `guess_note` wrote, or None for any other note."""
     found = regex.fullmatch(r"posmi guessed: (.+) \(\d+%[^()]*\)", " ".join(note[:1_000].split()))
     return tidied(found[1]) if found else None

@@ -16,7 +16,7 @@ from posmi_core.corpus.formats.xml_files import Element, elements
 
 
 def entry_elements(file: InputFile) -> Iterator[tuple[Entry, Element]]:
-    """Without the entries that were deleted, or that have no headword."""
+    """Yield each entry with its element, unless it was deleted or has no headword."""
     language = gloss_language(file)
     for element in elements(file, "entry"):
         forms = _forms(element, "lexical-unit") + _forms(element, "citation")
@@ -82,14 +82,14 @@ def senses(parent: Element) -> Iterator[Element]:
 
 
 def users_class(sense: Element) -> str:
-    """A guess becomes the user's own when they change it, or delete its note."""
+    """Return a sense's class, unless it is a guess that the user has left as posmi wrote it."""
     guesses = {guessed_class(note.text) for note in sense.children("note")}
     name = next((tidied(info.get("value")) for info in sense.children("grammatical-info")), "")
     return "" if name in guesses else name
 
 
 def _forms(entry: Element, tag: str) -> list[str]:
-    """In each writing system. FLEx keeps the name of a recording as if it were one."""
+    """Return a form in each writing system, but not the one in which FLEx names recordings."""
     forms = [form for form in entry.find(tag, "form") if "x-audio" not in form.get("lang").lower()]
     texts = (text for form in forms for text in form.children("text") or [form])
     return [spelling for text in texts if (spelling := " ".join(tidied(text.text).split()))]

@@ -77,7 +77,7 @@ class EntryRows:
         return [at for at, stem in enumerate(stems) if stem == stems[self.word_class]]
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
-        """Those that are not empty, with their lines."""
+        """Yield the rows that are not empty, with their lines."""
         for line, row in self.table.rows(self.headword):
             if "\n" in _cell(row, self.headword):
                 raise self.table.file.error(line, UNCLOSED)
@@ -85,7 +85,7 @@ class EntryRows:
                 yield line, row
 
     def entries(self, senses: Mapping[str, list[str]] | None = None) -> Iterator[Entry]:
-        """senses: the meanings that another table gives, by the id of their entry."""
+        """Yield the entries. senses: the meanings that another table gives, by entry id."""
         return self._named_entries(senses or {}) if self.table.header else self._listed_entries()
 
     def _named_entries(self, senses: Mapping[str, list[str]]) -> Iterator[Entry]:

@@ -20,7 +20,7 @@ SUBENTRY, CITATION, VARIANTS, GUESS = "se", "lc", ("va", "a"), "posmi"
 
 
 class EntryMarkers(NamedTuple):
-    """As the file spells them."""
+    """The markers of an entry's parts, as the file spells them."""
 
     headword: str
     word_class: str
@@ -28,7 +28,7 @@ class EntryMarkers(NamedTuple):
 
 
 def detect(file: InputFile) -> bool:
-    """An interlinear text may have a line of lexemes too, but below its own."""
+    """Whether a headword comes before any text. A text has its line of lexemes further down."""
     found = (marker[1].lower() for _, line in file.sample if (marker := MARKER.match(line)))
     return next((marker for marker in found if marker in HEADWORDS + TEXTS), None) in HEADWORDS
 
@@ -62,7 +62,7 @@ def markers(file: InputFile, tag_column: str | None) -> EntryMarkers:
 
 
 def entry_fields(file: InputFile, used: EntryMarkers) -> Iterator[tuple[Entry, list[Field]]]:
-    """A subentry is an entry too, and the classes below it are its own."""
+    """Yield each entry with its fields. A subentry is an entry too, with the fields below it."""
     beginnings = {used.headword, SUBENTRY, SUBENTRY.upper()}
     for record in records(fields(file), beginnings):
         if record[0].marker in beginnings and record[0].value:

@@ -69,7 +69,7 @@ class WordRows:
         return LayerColumns.of(self.table, self.word, self.tag, by_word=True)
 
     def sentences(self, lines: list[int] | None = None) -> Iterator[AnnotatedSentence]:
-        """lines: to which each word's line is added."""
+        """Yield the sentences, and append each word's line to `lines`, if that is given."""
         return _sentences(self, lines)
 
 
@@ -97,7 +97,7 @@ def read(file: InputFile, tag_column: str | None) -> FileContents:
 
 
 def _sentence_column(table: Table, word: int) -> int | None:
-    """Under an unknown header, it is one whose ids stay the same for a sentence's length."""
+    """Find the sentences' ids: by their header, or as numbers that last a sentence's length."""
     if not table.header:
         repeats = len({row[0] for row in table.sample[:3]}) < len(table.sample[:3])
         return 0 if table.numbered and repeats and word else None
@@ -118,7 +118,7 @@ def _sentence_column(table: Table, word: int) -> int | None:
 
 
 def _refuse_doubtful(table: Table, word: int, guessing: bool) -> None:
-    """Without a header, a title could pass for a word, and so could a column of tags."""
+    """Refuse a table without a header if a title, or a column of tags, could pass for words."""
     file, (first, *rest) = table.file, table.sample
     filled = [row for row in rest if all(row[word : word + 2]) and len(row) > word + 1]
     if not any(first[1:]) and first[0] != DOCUMENT_MARKER and len(filled) > 0.9 * len(rest):

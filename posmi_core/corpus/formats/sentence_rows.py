@@ -39,7 +39,7 @@ class SentenceRows:
         )
 
     def _tag_column(self, asked: str | None) -> int | None:
-        """A label for a whole sentence is no tag."""
+        """Find a column with a tag for each word. A label for a whole sentence is no tag."""
         if asked == NO_COLUMN:
             return None
         table = self.table
@@ -56,7 +56,7 @@ class SentenceRows:
         return None
 
     def utterances(self) -> Iterator[Utterance[int]]:
-        """Each has its row's first line for a place."""
+        """Yield each row's sentence, whose place is the row's first line."""
         layers = self.layers
         for number, row in self.table.rows(self.text, needed=self.text + 1):
             if not any(row):

@@ -9,7 +9,7 @@ from posmi_core.corpus.tables.headers import HEADER_DEPTH
 from posmi_core.support import limits
 
 Count = Callable[[str], int]
-"""Of a block of text. It may count far too few, but hardly any too many."""
+"""Counts the tokens in a block of text. It may count far too few, but hardly any too many."""
 
 MARGIN = 1.02  # for headers and cut words; nearer the limit than this, the reading itself decides
 
@@ -39,7 +39,7 @@ def refuse_too_many(files: Iterable[tuple[InputFile, Count]]) -> None:
 
 
 def refuse_long(file: InputFile, lengths: Iterable[int]) -> None:
-    """For a format with other text beside its own. lengths: of its sentences, in words."""
+    """Refuse a huge file by the lengths of its sentences, where a rough count would be too high."""
     if file.size > 2 * limits.MAX_TOKENS:
         for total in accumulate(lengths):
             limits.check_limit(total, limits.MAX_TOKENS, "tokens")

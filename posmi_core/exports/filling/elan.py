@@ -8,9 +8,9 @@ from itertools import chain, count
 from posmi_core.corpus.formats.elan import eaf, reading
 from posmi_core.corpus.formats.elan.annotations import Annotation, Tier
 from posmi_core.corpus.formats.tiers import GUESSES, OWN_WORDS
-from posmi_core.exports.filling.filler import Filled, Guess, Request
-from posmi_core.exports.filling.splicing import Markup, escaped, start_tag
-from posmi_core.exports.filling.transcripts import EARLIER, guessed
+from posmi_core.exports.filling.filler import FillRequest, FillResult, Guess
+from posmi_core.exports.filling.splicing import EditableXml, escaped, start_tag
+from posmi_core.exports.filling.transcripts import EARLIER_GUESSES_STAY, with_guesses
 
 LAST_ID = "lastUsedAnnotationId"
 STEREOTYPES = {OWN_WORDS: "Symbolic_Subdivision", GUESSES: eaf.ASSOCIATION}
@@ -71,7 +71,7 @@ class _NewTiers:
         new.values.append(value)
         return new.tier, self._last
 
-    def write(self, markup: Markup) -> None:
+    def write(self, markup: EditableXml) -> None:
         """Each part goes where the schema's order has it."""
         if not self._tiers:
             return
@@ -100,13 +100,13 @@ def _is_filled(annotation: Annotation) -> bool:
     return any(child.tier.type in STEREOTYPES for child in annotation.children)
 
 
-def fill(request: Request) -> Filled:
+def fill(request: FillRequest) -> FillResult:
     document = eaf.read_document(request.file)
     if not document.types:
         raise request.file.error(None, "it has no LINGUISTIC_TYPE. Save it again from ELAN.")
     transcript = reading.transcript(request.file, document.tiers, request.tag_column)
     new, guesses, kept, has_earlier = _NewTiers(document), list[Guess](), 0, False
-    for utterance, found in guessed(request, transcript):
+    for utterance, found in with_guesses(request, transcript):
         sentence, words = utterance.place.sentence, utterance.place.words
         kept += sum(map(bool, utterance.tags))
         if any(_is_filled(word) for word in words or [sentence] if word):
@@ -122,5 +122,5 @@ def fill(request: Request) -> Filled:
                 if guess:
                     new.add(GUESSES, tier, id, guess.tag)
                     guesses.append(Guess(sentence.line, form, *guess))
-    new.write(markup := Markup(request.file))
-    return Filled(guesses, kept, markup.to_bytes(), (EARLIER,) * has_earlier)
+    new.write(markup := EditableXml(request.file))
+    return FillResult(guesses, kept, markup.to_bytes(), (EARLIER_GUESSES_STAY,) * has_earlier)

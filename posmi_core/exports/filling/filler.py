@@ -31,7 +31,9 @@ class Guess(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Request:
+class FillRequest:
+    """A file to fill, and the run or model that guesses."""
+
     source: Run | Model
     file: InputFile  # with the user's layout, and the model's splitting
     tag_column: str | None  # where the user's own classes are, in lower case
@@ -39,7 +41,7 @@ class Request:
 
     @cached_property
     def text_format(self) -> str:
-        """That which the file has as a corpus."""
+        """The format that the file has when it is read as a corpus."""
         return detect(self.file, self.tag_column)
 
     def tag(self, reading: FileContents) -> Iterator[TokenGuess]:
@@ -58,15 +60,19 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Filled:
+class FillResult:
+    """What a filler made of one file or sheet."""
+
     guesses: list[Guess]  # those that are written
     kept: int  # how many words had a class already
-    into: bytes | Table  # the whole new file; or its table, whose rows then gain the guesses
+    output: bytes | Table  # the whole new file; or its table, whose rows then gain the guesses
     notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Filler:
+    """Recognises and fills one format."""
+
     title: str
-    detect: Callable[[Request], bool]
-    fill: Callable[[Request], Filled]
+    detect: Callable[[FillRequest], bool]
+    fill: Callable[[FillRequest], FillResult]

@@ -7,19 +7,19 @@ from posmi_core.corpus.dictionaries.tables import is_word_list
 from posmi_core.corpus.formats import FORMATS, standard_format
 from posmi_core.corpus.formats.xml_files import root_tag
 from posmi_core.exports.filling import dictionaries, elan, flex, tables, toolbox
-from posmi_core.exports.filling.filler import Filler, Request
+from posmi_core.exports.filling.filler import Filler, FillRequest
 from posmi_core.support.errors import PosmiError, ReadError, quote
 
 
-def _is_read_as(format: str, request: Request) -> bool:
+def _is_read_as(format: str, request: FillRequest) -> bool:
     return request.text_format == format
 
 
-def _is_dictionary(format: str, request: Request) -> bool:
+def _is_dictionary(format: str, request: FillRequest) -> bool:
     return is_plainly_dictionary(request.file) and format_of(request.file) == format
 
 
-def _is_table_of_entries(request: Request) -> bool:
+def _is_table_of_entries(request: FillRequest) -> bool:
     if is_plainly_dictionary(request.file):
         return True
     try:
@@ -50,7 +50,7 @@ FILLERS = {
 }
 
 
-def filler_for(request: Request, format: str | None) -> Filler:
+def filler_for(request: FillRequest, format: str | None) -> Filler:
     if format is not None:
         if format.lower() not in FILLERS:
             choices = ", ".join(FILLERS)

@@ -6,9 +6,9 @@ linguist's own analysis whatever its status. A phrase's note is kept, and cannot
 
 from posmi_core.corpus.formats import flex
 from posmi_core.corpus.formats.xml_files import elements
-from posmi_core.exports.filling.filler import Filled, Guess, Request
-from posmi_core.exports.filling.splicing import Markup, escaped, start_tag
-from posmi_core.exports.filling.transcripts import EARLIER, guessed
+from posmi_core.exports.filling.filler import FillRequest, FillResult, Guess
+from posmi_core.exports.filling.splicing import EditableXml, escaped, start_tag
+from posmi_core.exports.filling.transcripts import EARLIER_GUESSES_STAY, with_guesses
 
 NOTE_START = "posmi guessed: "
 IN_FLEX = (
@@ -17,14 +17,14 @@ IN_FLEX = (
 )
 
 
-def fill(request: Request) -> Filled:
-    systems, markup = flex.WritingSystems(request.file), Markup(request.file)
+def fill(request: FillRequest) -> FillResult:
+    systems, markup = flex.WritingSystems(request.file), EditableXml(request.file)
     transcript = flex.transcript(request.file, request.tag_column, systems)
     language = systems.translation or systems.classes or "en"
     opening = start_tag("item", {"type": "note", "lang": language}) + NOTE_START
     phrases = (element for element in elements(request.file, "phrases/*") if element.tag != "item")
     guesses, kept, has_earlier = list[Guess](), 0, False
-    for phrase, (utterance, found) in zip(phrases, guessed(request, transcript), strict=True):
+    for phrase, (utterance, found) in zip(phrases, with_guesses(request, transcript), strict=True):
         kept += sum(map(bool, utterance.tags))
         if any(note.text.startswith(NOTE_START) for note in flex.items(phrase, "note")):
             has_earlier = True
@@ -35,5 +35,5 @@ def fill(request: Request) -> Filled:
             listed = "; ".join(f"{g.word} {g.tag} ({g.probability:.0%})" for g in new)
             markup.add_after(phrase.children()[-1], [f"{opening}{escaped(listed)}</item>"])
             guesses += new
-    notes = [IN_FLEX] * bool(guesses) + [EARLIER] * has_earlier
-    return Filled(guesses, kept, markup.to_bytes(), tuple(notes))
+    notes = [IN_FLEX] * bool(guesses) + [EARLIER_GUESSES_STAY] * has_earlier
+    return FillResult(guesses, kept, markup.to_bytes(), tuple(notes))

@@ -14,13 +14,13 @@ from posmi_core.corpus.formats.xml_files import Element, elements
 from posmi_core.corpus.tables import Table
 from posmi_core.corpus.tables.dialects import QUOTED
 from posmi_core.exports.filling.filler import PROBABILITY, TAG, Guess
-from posmi_core.exports.filling.splicing import Lines, Markup, escaped, start_tag
+from posmi_core.exports.filling.splicing import EditableLines, EditableXml, escaped, start_tag
 
 Cells = dict[int, str | float]  # by their columns, from 0
 
 
 def new_cells(table: Table, guesses: list[Guess]) -> dict[int, Cells]:
-    """By the row's line. Columns that an earlier filling added are used again."""
+    """Return the cells to write, by their row's line. An earlier filling's columns are reused."""
     rows = ((line, row) for line, row, _ in table.records() if line >= table.header_line)
     widths = {line: len(row) for line, row in rows if len(row) > 1 or "".join(row).strip()}
     header = list(table.header)
@@ -35,8 +35,8 @@ def new_cells(table: Table, guesses: list[Guess]) -> dict[int, Cells]:
     return cells
 
 
-def in_text(table: Table, cells: Mapping[int, Cells]) -> bytes:
-    lines, separator = Lines(table.file), table.separator
+def text_with_cells(table: Table, cells: Mapping[int, Cells]) -> bytes:
+    lines, separator = EditableLines(table.file), table.separator
     for number, _, record in table.records():
         if number not in cells:
             continue
@@ -52,7 +52,7 @@ def in_text(table: Table, cells: Mapping[int, Cells]) -> bytes:
 
 
 def _written_cells(record: str, table: Table) -> list[str]:
-    """With their quotation marks and their spaces."""
+    """Cut a row into its cells as they are written, with their quotation marks and spaces."""
     if table.separator == " ":
         return [cell[cell.startswith(" ") :] for cell in re.findall(r"[ \t]*[^ \t]+", record)]
     mark = re.escape(table.separator)
@@ -71,14 +71,16 @@ def _cell(value: str | float, table: Table) -> str:
     return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 
 
-def in_workbook(file: InputFile, sheets: Mapping[str, Mapping[int, Cells]]) -> bytes:
-    """Only the sheets' own XML is changed, so charts, styles and formulas stay."""
+def workbook_with_cells(file: InputFile, sheets: Mapping[str, Mapping[int, Cells]]) -> bytes:
+    """Write cells by sheet, line and column. Charts, styles and formulas stay as they are."""
     with file.open() as stream, ZipFile(stream) as book:
         parts = {path: sheets[title] for title, path in _sheet_paths(book) if title in sheets}
         with ZipFile(data := io.BytesIO(), "w") as copy:
             for entry in book.infolist():
                 part = _part(book, entry.filename) if entry.filename in parts else None
-                content = _in_sheet(part, parts[entry.filename]) if part else book.read(entry)
+                content = (
+                    _sheet_with_cells(part, parts[entry.filename]) if part else book.read(entry)
+                )
                 copy.writestr(entry, content)
     return data.getvalue()
 
@@ -95,17 +97,17 @@ def _sheet_paths(book: ZipFile) -> Iterator[tuple[str, str]]:
         yield sheet.get("name"), posixpath.normpath(posixpath.join("/xl", targets[id]))[1:]
 
 
-def _in_sheet(part: InputFile, cells: Mapping[int, Cells]) -> bytes:
-    markup, number = Markup(part), 0
+def _sheet_with_cells(part: InputFile, cells: Mapping[int, Cells]) -> bytes:
+    markup, number = EditableXml(part), 0
     for element in elements(part, "row", "x:row", "dimension", "x:dimension"):
         if element.tag.endswith("dimension"):
             markup.remove(element)  # which is optional, and would hide the new columns
         elif (number := int(element.get("r") or number + 1)) in cells and element.children():
-            _in_row(markup, element, number, cells[number])
+            _write_row(markup, element, number, cells[number])
     return markup.to_bytes()
 
 
-def _in_row(markup: Markup, row: Element, number: int, cells: Cells) -> None:
+def _write_row(markup: EditableXml, row: Element, number: int, cells: Cells) -> None:
     present, column, x = dict[int, Element](), -1, row.tag.removesuffix("row")
     for cell in row.children(f"{x}c"):
         letters = cell.get("r").rstrip("0123456789")

@@ -12,7 +12,7 @@ from posmi_core.support.errors import quote
 LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
 DECLARED = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 ATTRIBUTE = re.compile(r"""\s+([^\s=>]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
-MARKS = {
+BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF32_BE: "utf-32-be",
     codecs.BOM_UTF16_LE: "utf-16-le",
@@ -25,14 +25,16 @@ LONGEST_INDENT = 400  # bytes
 
 
 def _load(file: InputFile) -> tuple[bytes, str]:
-    """Its bytes, and a codec that neither adds a byte-order mark nor drops one."""
+    """Return a file's bytes, and a codec that neither adds a byte-order mark nor drops one."""
     with file.open() as stream:
         data = stream.read()
     unmarked = "utf-8" if file.is_utf8 else file.encoding
-    return data, next((codec for mark, codec in MARKS.items() if data.startswith(mark)), unmarked)
+    return data, next(
+        (codec for mark, codec in BYTE_ORDER_MARKS.items() if data.startswith(mark)), unmarked
+    )
 
 
-class Lines:
+class EditableLines:
     """A text file's lines, numbered as `InputFile.lines` has them."""
 
     def __init__(self, file: InputFile) -> None:
@@ -48,7 +50,7 @@ class Lines:
         return self._lines[number - 1] or ""
 
     def __setitem__(self, number: int, line: str | None) -> None:
-        """None removes it."""
+        """Replace a line; or, with None, remove it."""
         self._lines[number - 1] = line
 
     def add_after(self, number: int, line: str) -> None:
@@ -70,7 +72,7 @@ class Lines:
             ) from None
 
 
-class Markup:
+class EditableXml:
     """An XML file, changed at the elements that `xml_files.elements` found in it."""
 
     def __init__(self, file: InputFile) -> None:
@@ -88,12 +90,12 @@ class Markup:
         return before[len(before.rstrip(" \t\r\n")) :]
 
     def indent(self, element: Element) -> str:
-        """The line end and the spaces before it, if it begins a line."""
+        """Return the line end and the spaces before an element, if it begins a line."""
         _, newline, spaces = self._space_before(element.start).rpartition("\n")
         return self._newline + spaces if newline else ""
 
     def end(self, element: Element) -> int:
-        """The offset after its last byte."""
+        """Return the offset after an element's last byte."""
         if not element.content and self._data.endswith(self._bytes("/>"), 0, element.close):
             return element.close
         bracket = self._bytes(">")
@@ -103,7 +105,7 @@ class Markup:
         self._changes.append((start, stop, [text]))
 
     def add_after(self, element: Element, lines: Iterable[str]) -> None:
-        """Each on a line of its own, with the element's indent."""
+        """Add lines after an element, each with the element's indent."""
         end, indent = self.end(element), self.indent(element)
         self._changes.append((end, end, (indent + line for line in lines)))
 
@@ -112,7 +114,7 @@ class Markup:
         self._changes.append((start, start, (line + indent for line in lines)))
 
     def add_inside(self, element: Element, text: str) -> None:
-        """At its end."""
+        """Add text at the end of an element's content."""
         if self.end(element) > element.close:
             self.splice(element.close, element.close, text)
         else:
@@ -146,7 +148,7 @@ class Markup:
 
 
 def escaped(text: str) -> str:
-    """For an element's content, or an attribute in double quotes."""
+    """Escape text for an element's content, or for an attribute in double quotes."""
     return text.translate(ESCAPES)
 
 

@@ -4,12 +4,12 @@ from posmi_core.corpus.formats.columns import WordRows
 from posmi_core.corpus.formats.reader import NO_COLUMN, NO_TAG, FileContents
 from posmi_core.corpus.formats.sentence_rows import SentenceRows
 from posmi_core.corpus.formats.transcripts import transcript_of
-from posmi_core.exports.filling.filler import Filled, Guess, Request
-from posmi_core.exports.filling.transcripts import guessed
+from posmi_core.exports.filling.filler import FillRequest, FillResult, Guess
+from posmi_core.exports.filling.transcripts import with_guesses
 from posmi_core.support.errors import ReadError
 
 
-def fill_words(request: Request) -> Filled:
+def fill_words(request: FillRequest) -> FillResult:
     """Every row gets a guess, in columns apart from the user's own."""
     try:
         rows = WordRows.of(request.file, request.tag_column)
@@ -22,17 +22,17 @@ def fill_words(request: Request) -> Filled:
         Guess(line, word, *guess) for line, word, guess in zip(lines, words, found, strict=True)
     ]
     kept = sum(bool(tag) for sentence in sentences for tag in sentence.tags)
-    return Filled(guesses, kept, rows.table)
+    return FillResult(guesses, kept, rows.table)
 
 
-def fill_sentences(request: Request) -> Filled:
+def fill_sentences(request: FillRequest) -> FillResult:
     """A row gets a class for each word between spaces, and their mean probability."""
     rows, guesses, kept = SentenceRows(request.file, request.tag_column), [], 0
     transcript = transcript_of(request.file, rows.utterances())
-    for utterance, found in guessed(request, transcript, tagged_too=True):
+    for utterance, found in with_guesses(request, transcript, tagged_too=True):
         if probabilities := [guess.probability for guess in found if guess]:
             tags = " ".join("_".join(guess.tag.split()) if guess else NO_TAG for guess in found)
             mean = round(sum(probabilities) / len(probabilities), 3)
             guesses.append(Guess(utterance.place, " ".join(utterance.words), tags, mean))
         kept += sum(map(bool, utterance.tags))
-    return Filled(guesses, kept, rows.table)
+    return FillResult(guesses, kept, rows.table)

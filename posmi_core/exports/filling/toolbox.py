@@ -6,17 +6,20 @@ from posmi_core.corpus.formats import toolbox
 from posmi_core.corpus.formats.standard_format import Field
 from posmi_core.corpus.formats.tiers import GUESSES, OWN_WORDS, Role, role_of
 from posmi_core.corpus.formats.toolbox import INTERLINEAR, WORD, Bundle, starts
-from posmi_core.exports.filling.filler import Filled, Guess, Request
-from posmi_core.exports.filling.splicing import Lines
-from posmi_core.exports.filling.transcripts import EARLIER, guessed
+from posmi_core.exports.filling.filler import FillRequest, FillResult, Guess
+from posmi_core.exports.filling.splicing import EditableLines
+from posmi_core.exports.filling.transcripts import EARLIER_GUESSES_STAY, with_guesses
 
 NOTHING = "***"  # as Toolbox writes it
 SURVEYED = 2_000  # blocks
 
 
-def fill(request: Request) -> Filled:
-    transcript, lines = toolbox.transcript(request.file, request.tag_column), Lines(request.file)
-    sentences = list(guessed(request, transcript))
+def fill(request: FillRequest) -> FillResult:
+    transcript, lines = (
+        toolbox.transcript(request.file, request.tag_column),
+        EditableLines(request.file),
+    )
+    sentences = list(with_guesses(request, transcript))
     bundles = [bundle for utterance, _ in sentences for bundle in utterance.place]
     in_bytes = request.file.is_utf8 and _aligns_by_bytes(bundles[:SURVEYED])
     guesses, kept, has_earlier = list[Guess](), 0, False
@@ -32,7 +35,7 @@ def fill(request: Request) -> Filled:
                 for line in _guess_lines(bundle.text.written, tags, in_bytes):
                     lines.add_after(_block(bundle)[-1].last_line, line)
                 guesses += [Guess(bundle.text.line, word, *guess) for word, guess in pairs if guess]
-    return Filled(guesses, kept, lines.to_bytes(), (EARLIER,) * has_earlier)
+    return FillResult(guesses, kept, lines.to_bytes(), (EARLIER_GUESSES_STAY,) * has_earlier)
 
 
 def _block(bundle: Bundle) -> list[Field]:

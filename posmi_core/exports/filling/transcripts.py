@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from posmi_core.corpus.formats.transcripts import P, Transcript, Utterance, is_word
-from posmi_core.exports.filling.filler import Request, TokenGuess
+from posmi_core.exports.filling.filler import FillRequest, TokenGuess
 
-EARLIER = (
+EARLIER_GUESSES_STAY = (
     "The guesses of an earlier filling stay, since you may have corrected them. "
     "For new ones, fill the original file."
 )
 
 
-def guessed(
-    request: Request, transcript: Transcript[P], tagged_too: bool = False
+def with_guesses(
+    request: FillRequest, transcript: Transcript[P], tagged_too: bool = False
 ) -> Iterator[tuple[Utterance[P], list[TokenGuess | None]]]:
     """Each utterance with a guess for each word.
 

@@ -96,7 +96,7 @@ def _untimed(table: Table) -> ExportShape | None:
 
 
 def _rows(file: InputFile, shape: ExportShape) -> Iterator[tuple[int, list[str], int, int]]:
-    """Each with its line, its start and its end."""
+    """Yield each row's line, its cells, and its start and end in milliseconds."""
     table, begun = shape.table, False
     for number, row in table.rows():
         if not any(row) or MEDIA.match(row[0]):
