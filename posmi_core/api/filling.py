@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from posmi_core.analysis.tables import to_csv
-from posmi_core.corpus.files import FileLike, FileLayout
+from posmi_core.corpus.files import FileLayout, FileLike
 from posmi_core.exports.filling import fill_file, fill_frame
 from posmi_core.model.model import Model
 from posmi_core.store.run import Run
