@@ -17,9 +17,11 @@ __version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from posmi_core.analysis.metrics import Scores
+    from posmi_core.api.dictionaries import contradicted, coverage, missing
     from posmi_core.api.editing import edit, refit, review_queue, suggest, undo
     from posmi_core.api.exploring import clusters, lexicon, neighbours
     from posmi_core.api.files import export, import_run, load_model, load_run
+    from posmi_core.api.filling import fill
     from posmi_core.api.inspecting import inspect
     from posmi_core.api.plots import plot_bias, plot_confusion, plot_map, plot_training
     from posmi_core.api.profiles import inconsistencies, profile, search
@@ -37,8 +39,6 @@ if TYPE_CHECKING:
     from posmi_core.corpus.reading import join_corpora, read_corpus
     from posmi_core.corpus.sentences import corpus_from_sentences
     from posmi_core.corpus.text import Corpus, Text
-    from posmi_core.exports.dictionary_lists import contradicted, coverage, missing
-    from posmi_core.exports.filling import fill
     from posmi_core.methods import METHODS
     from posmi_core.methods.registration import register_method, register_objective
     from posmi_core.methods.settings import Settings
@@ -124,8 +124,8 @@ _MODULES = {
     "corpus.sentences": ["corpus_from_sentences"],
     "corpus.text": ["Corpus", "Text"],
     "support.errors": ["PosmiError"],
-    "exports.dictionary_lists": ["contradicted", "coverage", "missing"],
-    "exports.filling": ["fill"],
+    "api.dictionaries": ["contradicted", "coverage", "missing"],
+    "api.filling": ["fill"],
     "methods": ["METHODS"],
     "methods.registration": ["register_method", "register_objective"],
     "methods.settings": ["Settings"],
