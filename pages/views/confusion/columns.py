@@ -13,7 +13,8 @@ GOLD, OTHER = "Gold tags", "Another run"
 
 def choose_columns(view: View, run: Run, place: DeltaGenerator) -> Run | None:
     """Return the other run, or None for the gold tags. Ends the page if there is neither."""
-    has_others, row = bool(other_runs(view, run)), place.container(horizontal=True)
+    has_others = bool(other_runs(view, run))
+    row = place.container(horizontal=True, vertical_alignment="bottom", gap="medium")
     if run.corpus.gold:
         against = row.segmented_control(
             "Compare the clusters with",
