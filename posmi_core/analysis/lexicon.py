@@ -43,7 +43,10 @@ class Card(NamedTuple):
 
 @lru_cache(maxsize=2)
 def _affixes_of(text: Text) -> tuple[Sparse, list[str]]:
-    """Each leaves a stem. A word counts once, whatever its letter case."""
+    """(V, A) which words have which affixes, and their names: -ing ends a word, +un begins one.
+
+    An affix must leave a stem. Words that differ only in letter case count once.
+    """
     lower = pd.Series(text.words, dtype=str).str.lower().drop_duplicates()
     room = lower.str.len() - LEAST_STEM
     endings = ["-" + lower[room >= size].str[-size:] for size in (1, 2, 3, 4)]
@@ -54,14 +57,17 @@ def _affixes_of(text: Text) -> tuple[Sparse, list[str]]:
     return count_pairs(found.index.to_numpy(), columns, shape), list(map(str, names.tolist()))
 
 
-def _telling(counts: Sparse, sizes: Ints, cluster: int) -> list[int]:
-    """The columns that are both common in a row and commoner there than elsewhere, best first."""
-    own = counts[[cluster]].toarray()[0]
-    lift = own / max(1, sizes[cluster]) / (counts.sum(0).clip(min=1) / max(1, sizes.sum()))
-    found = np.flatnonzero((own >= LEAST_EVIDENCE) & (lift >= LEAST_LIFT))
-    best: list[int] = found[
-        np.argsort(-own[found] * np.log(lift[found]), kind="stable")[:50]
-    ].tolist()
+def _typical_features(counts: Sparse, sizes: Ints, cluster: int) -> list[int]:
+    """The features that are common in a cluster and commoner there than elsewhere, best first.
+
+    counts: (K, F) by cluster and feature. sizes: (K,) how many chances each cluster had.
+    """
+    in_cluster = counts[[cluster]].toarray()[0]  # (F,)
+    overall_rate = counts.sum(0).clip(min=1) / max(1, sizes.sum())
+    lift = in_cluster / max(1, sizes[cluster]) / overall_rate
+    found = np.flatnonzero((in_cluster >= LEAST_EVIDENCE) & (lift >= LEAST_LIFT))
+    strength = in_cluster[found] * np.log(lift[found])
+    best: list[int] = found[np.argsort(-strength, kind="stable")[:50]].tolist()
     return best
 
 
@@ -106,10 +112,10 @@ class Lexicon:
     @cached_property
     def table(self) -> pd.DataFrame:
         """The `word_table`, with any name, and each word's runner_up and whether it is pinned."""
-        own, others = (np.arange(len(self.clusters)), self.clusters), self.beliefs(0.01)
-        others[own] = -1
+        chosen, others = (np.arange(len(self.clusters)), self.clusters), self.beliefs(0.01)
+        others[chosen] = -1
         others[:, np.bincount(self.labels, minlength=len(self.names)) == 0] = -2
-        sure = self.posteriors[own] if self.confidence is None else self.confidence
+        sure = self.posteriors[chosen] if self.confidence is None else self.confidence
         table = word_table(self.corpus, self.labels, np.where(self.pinned | self.moved, 1, sure))
         table.insert(4, "runner_up", np.array(self.names, dtype=object)[others.argmax(1)])
         table.insert(5, "pinned", self.pinned)
@@ -146,9 +152,11 @@ class Lexicon:
         lines = concordance(self.corpus, shown, width=5)
         found = [
             self._affixes[1][column]
-            for column in _telling(self._affixes[0], self._members.sum(1), cluster)
+            for column in _typical_features(self._affixes[0], self._members.sum(1), cluster)
         ]
-        before, after = (_telling(side, side.sum(1), cluster)[:SHOWN] for side in self._neighbours)
+        before, after = (
+            _typical_features(side, side.sum(1), cluster)[:SHOWN] for side in self._neighbours
+        )
         return Card(
             cluster,
             self.names[cluster],
