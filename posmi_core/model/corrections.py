@@ -1,7 +1,7 @@
 """What a list of edits adds up to: the clusters' names, and the tags of tokens and words."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -11,6 +11,7 @@ from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.formats.reader import NO_TAG
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.model.edits import (
+    USER,
     Add,
     AlreadyLearned,
     Checks,
@@ -20,6 +21,7 @@ from posmi_core.model.edits import (
     ListWords,
     Merge,
     Name,
+    NarrowTokens,
     Split,
     TagTokens,
     TagWords,
@@ -54,6 +56,22 @@ def cluster_title(cluster: int, name: str) -> str:
     return " ".join(dict.fromkeys([str(cluster), name]))
 
 
+def token_edit(
+    sentence: Sequence[str], answers: Mapping[int, int | None], source: str
+) -> TagTokens:
+    """sentence: one that the corpus lacks, or empty if the positions are in the corpus."""
+    positions, clusters, words = [*answers], [*answers.values()], [*sentence] or None
+    return TagTokens(positions=positions, clusters=clusters, sentence=words, source=source)
+
+
+def entry_edits(entries: dict[str, list[int]], sources: Mapping[str, str]) -> list[ListWords]:
+    """Return an edit for each source of some dictionary entries. sources: by word."""
+    by_source = defaultdict[str, dict[str, list[int]]](dict)
+    for word, clusters in entries.items():
+        by_source[sources.get(word, USER)][word] = clusters
+    return [ListWords(words=part, source=source) for source, part in by_source.items()]
+
+
 class Corrections:
     """The state after some edits. It knows no text: `decoding` applies it to one.
 
@@ -66,9 +84,13 @@ class Corrections:
         self.merged: dict[int, int] = {}  # each cluster that is gone, and where its words went
         self.answers: dict[int, int] = {}  # the clusters of tokens, by position in the corpus
         self.elsewhere: dict[tuple[str, ...], dict[int, int]] = {}  # the same, in other sentences
+        self.either: dict[int, list[int]] = {}  # tokens of the corpus with a choice of clusters
         self.moves: dict[str, int] = {}  # the clusters of tagged words
         self.pins: set[str] = set()  # those of the tagged words that others learn from
+        self.split_off: set[str] = set()  # those of them that a split chose, and not the user
         self.listed: dict[str, list[int]] = {}  # a dictionary's entries
+        self.sentence_sources: dict[tuple[str, ...], str] = {}  # for each of `elsewhere`
+        self.entry_sources: dict[str, str] = {}  # for each of `listed`
         self.checks: dict[int, int | str] = {}
         self.word_routes: dict[str, Route] = {}  # of the words that do not take the usual one
         self.learns_from_pins = False
@@ -86,7 +108,7 @@ class Corrections:
     @property
     def answer_count(self) -> int:
         """How many tokens are answered, and how many words a dictionary lists, in all."""
-        tokens = len(self.answers) + sum(map(len, self.elsewhere.values()))
+        tokens = len(self.answers) + len(self.either) + sum(map(len, self.elsewhere.values()))
         return tokens + len(self.listed) + self.from_file.other_answers
 
     @property
@@ -98,7 +120,8 @@ class Corrections:
     def taught_clusters(self) -> set[int]:
         """Return the clusters that any token or word has been given."""
         tables: list[dict[Any, int]] = [self.answers, self.moves, *self.elsewhere.values()]
-        listed = {cluster for clusters in self.listed.values() for cluster in clusters}
+        choices = [*self.listed.values(), *self.either.values()]
+        listed = {cluster for clusters in choices for cluster in clusters}
         return listed.union(*(table.values() for table in tables))
 
     def cluster_edits(self) -> list[Edit]:
@@ -111,12 +134,12 @@ class Corrections:
         yield from self.word_edits(self.pins, pinned=True)
         for sentence, answers in [((), self.answers), *self.elsewhere.items()]:
             if answers:
-                words = [*sentence] or None
-                yield TagTokens(positions=[*answers], clusters=[*answers.values()], sentence=words)
+                yield token_edit(sentence, answers, self.sentence_sources.get(sentence, USER))
+        if self.either:
+            yield NarrowTokens(positions=[*self.either], choices=[*self.either.values()])
         if self.checks:
             yield Checks(positions=[*self.checks], tags=[*self.checks.values()])
-        if self.listed:
-            yield ListWords(words=self.listed)
+        yield from entry_edits(self.listed, self.entry_sources)
 
     def word_edits(self, words: Iterable[str], pinned: bool) -> list[TagWords]:
         """Return edits that give some of the tagged words their present clusters again."""
@@ -167,15 +190,20 @@ class Corrections:
                 self._redirect(edit, self._existing(edit.cluster), self._existing(edit.into))
             case TagTokens():
                 self._tag_tokens(edit)
+            case NarrowTokens():
+                self._narrow_tokens(edit)
             case TagWords():
                 route = (self._existing(edit.cluster),) * len(self._usual_route)
                 self.word_routes |= dict.fromkeys(edit.words, route)
                 self.moves |= dict.fromkeys(edit.words, edit.cluster)
                 (self.pins.update if edit.pinned else self.pins.difference_update)(edit.words)
+                self.split_off.difference_update(edit.words)
+                self.split_off.update(edit.words if edit.by_split else ())
                 self._has_new_answers |= edit.pinned
             case ListWords():
                 entries = edit.words.items()
                 self.listed |= {w: [*map(self._existing, tags)] for w, tags in entries if tags}
+                self.entry_sources |= dict.fromkeys(edit.words, edit.source)
             case Forget():
                 self._forget(edit.words)
             case Learn():
@@ -184,21 +212,31 @@ class Corrections:
                 self._set(self.checks, edit.positions, edit.tags)
             case AlreadyLearned():
                 self.from_file, self.word_routes, self._has_new_answers = edit, {}, False
-        self._has_new_answers |= isinstance(edit, TagTokens | ListWords | Forget)
+        self._has_new_answers |= isinstance(edit, TagTokens | NarrowTokens | ListWords | Forget)
         self.edits.append(edit)
 
     def _tag_tokens(self, edit: TagTokens) -> None:
         if edit.sentence is None:
             answers = self.answers
+            for position in edit.positions:
+                self.either.pop(position, None)
         elif max(edit.positions, default=0) < len(edit.sentence):
             answers = self.elsewhere.setdefault(tuple(edit.sentence), {})
+            self.sentence_sources[tuple(edit.sentence)] = edit.source
         else:
             raise PosmiError("An answer lies beyond the end of its sentence.")
         self._set(answers, edit.positions, edit.clusters)
 
+    def _narrow_tokens(self, edit: NarrowTokens) -> None:
+        for position, clusters in zip(edit.positions, edit.choices, strict=True):
+            self.answers.pop(position, None)
+            self.either[position] = [*map(self._existing, clusters)]
+
     def _forget(self, words: list[str]) -> None:
         for word in words:
             self.listed.pop(word, None)
+            self.entry_sources.pop(word, None)
+            self.split_off.discard(word)
             self.pins.discard(word)
             if self.moves.pop(word, None) is not None:
                 self.word_routes.pop(word, None)
@@ -230,6 +268,7 @@ class Corrections:
             for table in tables:
                 table.update({position: new for position, tag in table.items() if tag == old})
             self.listed = {w: sorted({*turned(tuple(tags))}) for w, tags in self.listed.items()}
+            self.either = {at: sorted({*turned(tuple(cs))}) for at, cs in self.either.items()}
             if self.names[new] == str(new) and self.names[old] != str(old):
                 self.names[new] = self.names[old]
             self.names[old] = str(old)

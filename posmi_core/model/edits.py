@@ -7,6 +7,12 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, NonNegativeInt
 
+USER = ""
+"""The source of what the user said answer by answer, in the app or in a sheet.
+
+The source of tagged sentences, or of a dictionary's entries, is their file's name.
+"""
+
 # Naming a cluster, with merge and split
 
 
@@ -47,6 +53,15 @@ class TagTokens(BaseModel):
     positions: list[NonNegativeInt]  # in the model's corpus, or in the sentence if there is one
     clusters: list[int | None]
     sentence: list[str] | None = None  # one that the corpus lacks
+    source: str = USER
+
+
+class NarrowTokens(BaseModel):
+    """Gives single tokens of the corpus a choice of clusters. `TagTokens` replaces it."""
+
+    kind: Literal["either"] = "either"
+    positions: list[NonNegativeInt]
+    choices: list[list[int]]
 
 
 # Tagging a word
@@ -59,6 +74,7 @@ class TagWords(BaseModel):
     cluster: int
     words: list[str]
     pinned: bool  # whether other words learn from these
+    by_split: bool = False  # whether a split chose the words, so that they are not answers
 
 
 class ListWords(BaseModel):
@@ -66,6 +82,7 @@ class ListWords(BaseModel):
 
     kind: Literal["listing"] = "listing"
     words: dict[str, list[int]]
+    source: str = USER
 
 
 class Forget(BaseModel):
@@ -112,6 +129,7 @@ Edit = Annotated[
     | Add
     | Split
     | TagTokens
+    | NarrowTokens
     | TagWords
     | ListWords
     | Forget

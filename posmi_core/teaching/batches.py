@@ -8,6 +8,7 @@ import numpy as np
 from posmi_core.corpus.dictionary import TagDictionary
 from posmi_core.corpus.text import UNTAGGED, Corpus, Ints, Text
 from posmi_core.model.corrections import Corrections
+from posmi_core.model.edits import USER
 from posmi_core.model.sentence_hashes import find_tokens, token_keys
 from posmi_core.support.errors import PosmiError, quote
 from posmi_core.teaching.evidence import text_of
@@ -27,6 +28,9 @@ class AnswerBatch:
     always_at: list[int] = field(default_factory=list)  # answers that hold for their whole word
     chosen: bool = False  # whether the tokens came with suggestions, and so not at random
     typed: bool = False  # whether the tags were typed one by one, so that letter case means nothing
+    source: str = USER  # of whatever the next two do not name
+    sentence_sources: dict[tuple[str, ...], str] = field(default_factory=dict)
+    entry_sources: dict[str, str] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
 
     def tags(self) -> list[str]:
@@ -76,15 +80,15 @@ def _matched(text: Text, source: Text, positions: Ints) -> list[int]:
 def from_sentences(text: Text, tagged: Corpus) -> AnswerBatch:
     if (gold := tagged.gold) is None:
         raise PosmiError(f"{quote(tagged.name)} has no tags to learn from.")
-    batch, positions = AnswerBatch(), np.flatnonzero(gold.tags != UNTAGGED)
+    batch, positions = AnswerBatch(source=tagged.name), np.flatnonzero(gold.tags != UNTAGGED)
     batch.add_tokens(text, tagged.text, positions, gold.spell(gold.tags[positions]).tolist())
     return batch
 
 
-def from_dictionary(dictionary: TagDictionary) -> AnswerBatch:
+def from_dictionary(dictionary: TagDictionary, source: str = "the dictionary") -> AnswerBatch:
     tags = dictionary.tags
     listed = {word: [tags[at] for at in ids] for word, ids in dictionary.words.items()}
-    return AnswerBatch(listed=listed, notices=list(dictionary.notes))
+    return AnswerBatch(listed=listed, source=source, notices=list(dictionary.notes))
 
 
 def from_corrections(text: Text, source: Text, corrections: Corrections) -> AnswerBatch:
@@ -97,7 +101,9 @@ def from_corrections(text: Text, source: Text, corrections: Corrections) -> Answ
         if kept := {at: names[c] for at, c in tags.items() if c in named}:
             batch.add_tokens(text, text_of([words]), np.array(list(kept)), [*kept.values()])
     moves, listed = corrections.moves.items(), corrections.listed.items()
-    batch.always = {word: names[c] for word, c in moves if c in named}
+    batch.always = {w: names[c] for w, c in moves if c in named and w not in corrections.split_off}
+    batch.sentence_sources = corrections.sentence_sources
+    batch.entry_sources = corrections.entry_sources
     batch.listed = {word: [names[c] for c in tags] for word, tags in listed if named >= {*tags}}
     checks = {at: t for at, t in corrections.checks.items() if isinstance(t, str) or t in named}
     found = _matched(text, source, np.array(list(checks), np.int64))

@@ -79,7 +79,7 @@ class Editor:
             raise PosmiError(f"Cluster {title} has too few different words to split.")
         self.apply(Add())
         if so_far.labelling.weights:  # then the words' tokens may come from any trained cluster
-            self.apply(TagWords(cluster=new, words=words, pinned=False))
+            self.apply(TagWords(cluster=new, words=words, pinned=False, by_split=True))
         else:
             self.apply(Split(cluster=cluster, into=new, words=words))
         self.summary.append(f"Split {_listed(words)} from {title} into {new}")

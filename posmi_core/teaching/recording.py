@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 
 from posmi_core.corpus.upos import UPOS
 from posmi_core.methods import IMPORTED
-from posmi_core.model.corrections import checked_name
-from posmi_core.model.edits import Checks, Forget, ListWords, TagTokens
+from posmi_core.model.corrections import checked_name, entry_edits, token_edit
+from posmi_core.model.edits import Checks, Forget
 from posmi_core.support.errors import PosmiError, counted, quote
 from posmi_core.teaching.batches import AnswerBatch
 from posmi_core.teaching.editor import Editor
@@ -52,8 +52,8 @@ def _record_tokens(editor: Editor, batch: AnswerBatch, clusters: dict[str, int])
         known = corrections.elsewhere.get(sentence, {}) if sentence else corrections.answers
         new = {at: clusters[tag] for at, tag in tags.items() if known.get(at) != clusters[tag]}
         if new:
-            words = list(sentence) or None
-            editor.apply(TagTokens(positions=[*new], clusters=[*new.values()], sentence=words))
+            source = batch.sentence_sources.get(sentence, batch.source)
+            editor.apply(token_edit(sentence, new, source))
         for at, cluster in new.items():
             answered.append((sentence[at] if sentence else text.words[text.tokens[at]], cluster))
     if len(answered) > 1:
@@ -84,7 +84,8 @@ def _record_entries(editor: Editor, batch: AnswerBatch, clusters: dict[str, int]
     entries = {word: sorted({clusters[tag] for tag in tags}) for word, tags in batch.listed.items()}
     known = editor.corrections.listed
     if new := {word: allowed for word, allowed in entries.items() if known.get(word) != allowed}:
-        editor.apply(ListWords(words=new))
+        for edit in entry_edits(new, dict.fromkeys(new, batch.source) | batch.entry_sources):
+            editor.apply(edit)
         editor.summary.append(f"Took {counted(len(new), 'word')} from a dictionary")
     return len(new)
 
@@ -118,10 +119,7 @@ def withdraw(editor: Editor, batch: AnswerBatch) -> None:
         editor.apply(Forget(words=words))
     for sentence, tags in [((), batch.answers), *batch.elsewhere.items()]:
         if tags:
-            nothing: list[int | None] = [None] * len(tags)
-            editor.apply(
-                TagTokens(positions=[*tags], clusters=nothing, sentence=[*sentence] or None)
-            )
+            editor.apply(token_edit(sentence, dict.fromkeys(tags), batch.source))
     if batch.checks:
         editor.apply(Checks(positions=list(batch.checks), tags=[None] * len(batch.checks)))
     editor.summary.append(f"Withdrew {counted(len(batch.tags()) + len(batch.checks), 'answer')}")

@@ -77,7 +77,8 @@ def _dictionary(text: Text, source: FileLike, reading: Mapping[str, Any]) -> Ans
     layout = FileLayout.of(reading.get("tier"), reading.get("word_column"), reading.get("header"))
     column = None if (asked := reading.get("tag_column")) is None else str(asked).strip().lower()
     entries = read_entries(source, reading.get("encoding", "utf-8"), layout, column)
-    return from_dictionary(read_dictionary(entries, text))
+    name = source.name if isinstance(source, Upload | Member) else os.fspath(source)
+    return from_dictionary(read_dictionary(entries, text), os.path.basename(name) or name)
 
 
 def read_answers(
@@ -185,7 +186,7 @@ def from_mapping(entries: Mapping[str, str | Iterable[str]]) -> AnswerBatch:
 
 
 def _listed(pairs: Iterable[tuple[str, str]]) -> AnswerBatch:
-    batch = AnswerBatch()
+    batch = AnswerBatch(source="the dictionary")
     for word, tag in pairs:
         if word and tag:
             batch.listed[normalise(word)].append(normalise(str(tag)))
