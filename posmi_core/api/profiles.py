@@ -181,8 +181,9 @@ def inconsistencies(
     found = list[listing.Inconsistency]()
     if checked.gold and "tag" in layers:
         with progress_bar("Checking", progress) as update:
-            tags, names = checked.gold.tags, checked.gold.names
-            found += listing.doubtful_tags(checked, tags, names, count, lambda n: update(n, "tags"))
+            found += listing.doubtful_tags(
+                checked, checked.gold, count, lambda done: update(done, "checking the tags")
+            )
     found += [one for one in listing.doubtful_analyses(checked) if one.layer in layers]
     if session and "answer" in layers:
         found += doubtful_answers(session, count)

@@ -27,7 +27,7 @@ def test_slips_come_first_with_the_right_tag_and_like_tokens(corpus, monkeypatch
     tags[changed] = (tags[changed] + 1) % len(gold.names)
     tags[np.setdiff1d(np.arange(0, len(tags), 9), changed)] = -1
     slipped = replace(corpus, gold=Gold(gold.names, tags))
-    found = listing.doubtful_tags(slipped, tags, gold.names, 10, done.append)
+    found = listing.doubtful_tags(slipped, slipped.gold, 10, done.append)
     assert {one.positions[0] for one in found} == set(changed)
     assert done == sorted(done) and done[-1] == 1
     for one in found:
@@ -38,11 +38,9 @@ def test_slips_come_first_with_the_right_tag_and_like_tokens(corpus, monkeypatch
 
 def test_a_consistent_annotation_has_few_and_one_tag_has_none(corpus):
     gold = corpus.gold
-    assert not [
-        one for one in listing.doubtful_tags(corpus, gold.tags, gold.names, 9) if one.score > 0.9
-    ]
+    assert not [one for one in listing.doubtful_tags(corpus, gold, 9) if one.score > 0.9]
     single = posmi.corpus_from_sentences([["a", "b"]], [["X", "X"]])
-    assert listing.doubtful_tags(single, single.gold.tags, ["X"], 5) == []
+    assert listing.doubtful_tags(single, single.gold, 5) == []
 
 
 def test_a_form_that_is_cut_or_glossed_in_two_ways_is_listed_before_homonyms():

@@ -51,17 +51,22 @@ def _doubtful_analyses(corpus: Corpus) -> list[Inconsistency]:
 
 
 def _find(corpus: Corpus, run: Run | None, layer: str) -> list[Inconsistency] | None:
-    """None while the tags are being checked, with a progress bar."""
+    """None while the tags or the answers are being checked, with a progress bar."""
     if run and layer == "answer":
-        return doubtful_answers(run.session, MOST_ROWS)
-    if not (layer == "tag" and (gold := corpus.gold)):
+        session = run.session
+        found, job = in_background(
+            f"doubtful-answers-{hash(run.revision)}",
+            lambda progress: doubtful_answers(session, MOST_ROWS, progress),
+        )
+    elif layer == "tag" and (gold := corpus.gold):
+        found, job = in_background(
+            f"doubtful-tags-{corpus.digest}",
+            lambda progress: listing.doubtful_tags(corpus, gold, MOST_ROWS, progress),
+        )
+    else:
         return [one for one in _doubtful_analyses(corpus) if one.layer == layer][:MOST_ROWS]
-    found, job = in_background(
-        f"doubtful-tags-{corpus.digest}",
-        lambda progress: listing.doubtful_tags(corpus, gold.tags, gold.names, MOST_ROWS, progress),
-    )
     if job:
-        show_progress(job, "Checking each tag against all the others")
+        show_progress(job, f"Checking each {layer} against all the others")
     return found
 
 

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from posmi_core.analysis.concordance import marked_context, reference_of
-from posmi_core.analysis.inconsistencies.slips import Progress, suspect_tags
+from posmi_core.analysis.inconsistencies.slips import Progress, Suspects, suspect_tags
 from posmi_core.analysis.inconsistencies.variants import variants
 from posmi_core.corpus.metadata import REFERENCE
-from posmi_core.corpus.text import Corpus, Ints
+from posmi_core.corpus.text import Corpus, Gold, Ints
 from posmi_core.numerics.sparse import numbering
 
 LAYERS = {"tag": "tags", "morphemes": "morphemes", "gloss": "glosses", "answer": "answers"}
@@ -73,18 +73,18 @@ def layers_of(corpus: Corpus) -> list[str]:
 
 
 def doubtful_tags(
-    corpus: Corpus,
-    tags: Ints,
-    names: Sequence[str],
-    count: int,
-    progress: Progress = lambda done: None,
-    clusters: Ints | None = None,
+    corpus: Corpus, gold: Gold, count: int, progress: Progress = lambda done: None
 ) -> list[Inconsistency]:
-    """The `count` likeliest slips among some tags.
+    """The `count` likeliest slips among a corpus's tags."""
+    suspects = suspect_tags(corpus, gold.tags, progress)
+    return list_suspects(corpus, gold.tags, gold.names, suspects, count, "tag")
 
-    clusters: (N,) given where the tags are answers, from the model before it was taught.
-    """
-    suspects, like = suspect_tags(corpus, tags, progress, clusters), _LikeTokens(corpus, tags)
+
+def list_suspects(
+    corpus: Corpus, tags: Ints, names: Sequence[str], suspects: Suspects, count: int, layer: str
+) -> list[Inconsistency]:
+    """The `count` likeliest of some suspects among (N,) tags, each with its evidence."""
+    like = _LikeTokens(corpus, tags)
     found = []
     for at in np.argsort(-suspects.probabilities, kind="stable")[:count]:
         if (probability := float(suspects.probabilities[at])) < LEAST_PROBABILITY:
@@ -92,7 +92,7 @@ def doubtful_tags(
         position, suggested = int(suspects.positions[at]), int(suspects.suggestions[at])
         found.append(
             Inconsistency(
-                "tag" if clusters is None else "answer",
+                layer,
                 names[tags[position]],
                 names[suggested],
                 probability,

@@ -47,7 +47,7 @@ def _joined(*parts: Ints) -> Ints:
     return joined.astype(np.int32)
 
 
-def _contexts(corpus: Corpus, around: Ints, clusters: Ints | None) -> Iterator[tuple[Ints, bool]]:
+def _contexts(corpus: Corpus, given: Ints) -> Iterator[tuple[Ints, bool]]:
     """(N,) each token's context, and whether that counts each word once rather than each token.
 
     The first four are the strongest: the word, its ending, its frame and its shape.
@@ -67,7 +67,7 @@ def _contexts(corpus: Corpus, around: Ints, clusters: Ints | None) -> Iterator[t
         """0 beyond the sentence."""
         return replace(text, tokens=values).shifted(offset) + 1
 
-    word, last_two, tags = of_word(str.lower), ending(2), around.astype(np.int32) + 1
+    word, last_two, tags = of_word(str.lower), ending(2), given.astype(np.int32) + 1
     before, after = beside(tags, -1), beside(tags, 1)
     is_first, everywhere = (before == 0).astype(np.int8), np.zeros(len(text), np.int32)
     word_shape = _joined(of_word(shape), is_first)
@@ -84,8 +84,6 @@ def _contexts(corpus: Corpus, around: Ints, clusters: Ints | None) -> Iterator[t
             yield _joined(tag, other), False
     if glosses := corpus.layers.glosses:
         yield from ((glosses.ids, False), (_joined(word, glosses.ids), False))
-    if clusters is not None:
-        yield from ((clusters, False), (clusters, True))
 
 
 class _ContextCounts:
@@ -194,19 +192,13 @@ def _learn_weights(counts: _ContextCounts, progress: Progress) -> Floats:
     return weights
 
 
-def suspect_tags(
-    corpus: Corpus, tags: Ints, progress: Progress, clusters: Ints | None = None
-) -> Suspects:
-    """tags: (N,) with UNTAGGED for a token that has none.
-
-    clusters: (N,) from a model that never saw the tags. They stand in for the tags of a token's
-    neighbours, for when only scattered tokens have one.
-    """
+def suspect_tags(corpus: Corpus, tags: Ints, progress: Progress) -> Suspects:
+    """tags: (N,) with UNTAGGED for a token that has none."""
     positions = np.flatnonzero(tags != UNTAGGED)
     used, dense_tags = np.unique(tags[positions], return_inverse=True)
     if len(used) < 2:
         return Suspects(positions[:0], np.zeros(0), positions[:0])
-    contexts = _contexts(corpus, tags if clusters is None else clusters, clusters)
+    contexts = _contexts(corpus, tags)
     counts = _ContextCounts(contexts, positions, dense_tags)
     training_share = 1 / (1 + len(positions) / (4 * TRAINING_TOKENS))
     candidate_blocks, expected_blocks = [], []
