@@ -42,7 +42,8 @@ def profile_sections(profiles: Profiles) -> str:
     labels = profiles.labelled.in_use
     left_out = f"<p>These are the {MOST_LABELS} commonest of {len(labels):,} labels.</p>"
     sections = "".join(_section(profiles, label) for label in labels[:MOST_LABELS])
-    return f"{left_out * (len(labels) > MOST_LABELS)}<main>{sections}</main>"
+    hint = '<p class="posmi-quiet">Click a feature to see it in its sentences.</p>'
+    return f"{hint}{left_out * (len(labels) > MOST_LABELS)}<main>{sections}</main>"
 
 
 def _section(profiles: Profiles, label: int) -> str:
@@ -53,10 +54,10 @@ def _section(profiles: Profiles, label: int) -> str:
             for position in spread(positions, EXAMPLES).tolist()
         )
         return (
-            f"<tr><td><details><summary>{row['kind']}: <b>{isolated(row['feature'])}</b></summary>"
-            f"{''.join(examples)}</details></td><td>{row['count']:,}</td>"
-            f"<td>{row['share']:.0f}%</td><td>{row['other_share']:.0f}%</td>"
-            f"<td>{row['words']:,}</td></tr>"
+            f"<details><summary><span>{row['kind']}: <b>{isolated(row['feature'])}</b></span>"
+            f"<span>{row['count']:,}</span><span>{row['share']:.0f}%</span>"
+            f"<span>{row['other_share']:.0f}%</span><span>{row['words']:,}</span></summary>"
+            f"{''.join(examples)}</details>"
         )
 
     def members(heading: str, table: pd.DataFrame) -> str:
@@ -66,9 +67,9 @@ def _section(profiles: Profiles, label: int) -> str:
     rows = profiles.keyness.distinctive(label, EACH_KIND).head(MOST_ROWS).to_dict("records")
     typical, marginal = profiles.typical_and_marginal(label)
     return (
-        f"<section><b>{isolated(profiles.labelled.names[label])}</b> "
-        f'<span class="posmi-quiet">{profiles.size(label)}</span><table class="posmi-card"><tr>'
-        f"{''.join(f'<th>{heading}</th>' for heading in HEADINGS)}</tr>"
-        f"{''.join(map(row_html, rows))}</table>"
+        f'<section class="posmi-profile"><b>{isolated(profiles.labelled.names[label])}</b> '
+        f'<span class="posmi-quiet">{profiles.size(label)}</span><header class="posmi-quiet">'
+        f"{''.join(f'<span>{heading}</span>' for heading in HEADINGS)}</header>"
+        f"{''.join(map(row_html, rows))}"
         f"{members('Typical', typical)}{members('Marginal', marginal)}</section>"
     )

@@ -78,5 +78,5 @@ def test_a_search_counts_sorts_all_its_matches_and_points_at_a_mistake(workspace
 def test_the_report_has_each_labels_profile_with_its_sentences(run):
     report = posmi.export(run, "report").decode()
     first = posmi.profile(run, run.clusters_in_use()[0]).iloc[0]
-    assert f"<summary>{first['kind']}: <b><bdi>{first['feature']}</bdi></b></summary>" in report
+    assert f"<summary><span>{first['kind']}: <b><bdi>{first['feature']}</bdi></b>" in report
     assert "<mark>" in report and "Marginal" in report

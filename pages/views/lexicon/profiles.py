@@ -64,7 +64,14 @@ def profile_button(run: Run, cluster: int) -> None:
         st.session_state[f"profile-other-{RUN}"] = None
 
     name, help = run.cluster_names[cluster], "What sets it apart, with counts and sentences."
-    st.button("Profile", f"profile-of-{cluster}", help, open_profile, type="tertiary")
+    st.button(
+        "Profile",
+        f"profile-of-{cluster}",
+        help,
+        open_profile,
+        type="tertiary",
+        icon=":material/query_stats:",
+    )
 
 
 def _label_input(title: str, key: str, profiles: Profiles, without: int | None) -> int | None:
@@ -223,7 +230,7 @@ def _show_tree(profiles: Profiles) -> None:
     st.subheader("Which labels are close", anchor=False)
     st.caption(
         "Labels join early, at the left, if they have like neighbours, affixes, glosses and places "
-        "in the sentence. A label with few tokens lies nearer the average than it may truly be."
+        "in the sentence. A label with few tokens lies further from the others by chance alone."
     )
     names = [profiles.labelled.names[label] for label in labels]
     titles = [f"{name} · {profiles.examples[name]}" for name in names]

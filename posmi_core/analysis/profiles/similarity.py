@@ -11,7 +11,7 @@ from posmi_core.analysis.profiles.features import FeatureSet, ProfileFeatures
 from posmi_core.corpus.text import UNTAGGED, Floats, Ints
 
 MOST_FEATURES = 300  # of each set: the commonest, since the others say little of a whole label
-PRIOR_TOKENS = 20  # with the whole corpus's habits, which are added to each label
+SMOOTHING = 0.1  # the share of the whole corpus's habits in each label's
 LEAST_TOKENS, MOST_WORDS = 3, 2_000  # of the words that are ranked
 SHRINKAGE = 3  # tokens like the label's average, which are added to each word
 
@@ -57,8 +57,8 @@ class LabelHabits:
         sizes = np.bincount(labelled.labels + 1, self.features.weights, len(labelled.names) + 1)[1:]
         for group, counts in self._counts.items():
             counts = np.column_stack([counts, (sizes - counts.sum(1)).clip(min=1e-6)])
-            smoothed = counts + PRIOR_TOKENS * counts.sum(0) / counts.sum()
-            shares[group] = smoothed / smoothed.sum(1, keepdims=True)
+            of_labels, of_corpus = counts / counts.sum(1)[:, None], counts.sum(0) / counts.sum()
+            shares[group] = (1 - SMOOTHING) * of_labels + SMOOTHING * of_corpus
         return shares
 
     def tree(self) -> tuple[list[int], Floats]:
