@@ -15,7 +15,6 @@ from pages.views.lexicon import (
 )
 from pages.widgets.frame import View, page
 from pages.widgets.messages import show_notices
-from pages.widgets.navigation import link_to
 from posmi_core.methods import IMPORTED
 
 PARTS = {
@@ -57,7 +56,6 @@ def show_with_run(view: View) -> None:
         suggest.suggest_button(run)
         if run.record.method == IMPORTED:
             refit.refit_button(run)
-        link_to("teach", "Teach it")
     refit.await_refit(run)
     if part in PARTS:
         PARTS[part](run)

@@ -66,9 +66,9 @@ def _card(run: Run, card: Card, choices: dict[int, str]) -> None:
         )
         name_field(run, cluster, "" if card.name == str(cluster) else card.name)
         st.html(card_heading(card))
-        profile_button(run, cluster)
         _menu(run, cluster, choices)
     st.html(card_body(card, profiles_of(run.session), partial(selection.word_url, run)))
+    profile_button(run, cluster)
 
 
 def _menu(run: Run, cluster: int, choices: dict[int, str]) -> None:
