@@ -70,6 +70,7 @@ class Snapshot:
     phase: str = ""  # what is being done now, in words for the user
     # If given, the curves come from it until the end. It gives None when it has nothing new.
     preview: Callable[[], Preview | None] | None = None
+    tagger_seconds: float = 0  # about what building its tagger takes, which makes checkpoints rarer
 
 
 class Cost(NamedTuple):

@@ -4,12 +4,12 @@ The networks know no letter or word of the language. This regression does, so it
 tags of rare words, and can tag unseen ones.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, chain, repeat
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import hstack
+from scipy.sparse import csr_array, hstack
 from scipy.special import softmax
 
 from posmi_core.corpus.layers import Layers
@@ -17,17 +17,18 @@ from posmi_core.corpus.morphology import WordStructure, word_structures
 from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.corpus.upos import UPOS
 from posmi_core.methods.universal.regression import regress
-from posmi_core.numerics.sparse import Sparse, canonical, count_pairs, incidence
+from posmi_core.numerics.sparse import Sparse, canonical, count_pairs, incidence_by_columns
 from posmi_core.spelling.features import affixes, shape
 
 RARE, MOST_TOKENS = 10, 40_000  # it learns from words of at most this count, and so many tokens
 STEPS, PENALTY = 12, 1.0
+ENDINGS, BEGINNINGS = 4, 3  # the most letters of either that make a feature
 LEAST_TYPES = 3  # words that must share a spelling feature
 LEAST_COUNT = 3  # tokens that a word needs for a weight of its own
 
 
 def spelling_features(word: str) -> list[str]:
-    return ["", shape(word), *affixes(word, 4, 3)]
+    return ["", shape(word), *affixes(word, ENDINGS, BEGINNINGS)]
 
 
 class Adaptation(NamedTuple):
@@ -42,20 +43,39 @@ def token_logits(scores: Floats, words: Ints, around: Ints) -> Floats:
     return logits
 
 
-def _word_features(forms: Text, structures: Mapping[int, WordStructure]) -> Iterator[list[str]]:
-    """Each word's spelling features, with its real affixes if it has been cut into morphemes.
+def _ending_columns(words: Sequence[str], longest: int) -> list[list[str]]:
+    """For each length, every word's ending as `affixes` names it, or the empty string."""
+    sizes = range(1, longest + 1)
+    return [["-" + word[-size:] if len(word) > size else "" for word in words] for size in sizes]
 
-    Those are named as strings of letters are, so that they also judge a word that is not cut.
+
+def _real_affixes(structure: WordStructure) -> list[str]:
+    """A word's stem, and its outer affixes named as strings of letters are.
+
+    So what is learned of those also judges a word that has not been cut into morphemes.
     """
-    for number, word in enumerate(forms.words):
-        if structure := structures.get(number):
-            prefixes = accumulate(affix.strip("-=~") for affix in structure.prefixes)
-            suffixes = [affix.strip("-=~") for affix in structure.suffixes]
-            endings = ("".join(suffixes[start:]) for start in range(len(suffixes)))
-            names = [*("+" + start for start in prefixes), *("-" + end for end in endings)]
-            yield ["", shape(word), *names, "stem " + structure.stem]
-        else:
-            yield spelling_features(word)
+    prefixes = accumulate(affix.strip("-=~") for affix in structure.prefixes)
+    suffixes = [affix.strip("-=~") for affix in structure.suffixes]
+    endings = ["-" + "".join(suffixes[-count:]) for count in range(1, len(suffixes) + 1)]
+    return ["stem " + structure.stem, *endings[:3], *("+" + start for start in prefixes)]
+
+
+def _spelling_matrix(
+    words: Sequence[str], structures: Mapping[int, WordStructure]
+) -> tuple[Sparse, list[str]]:
+    """The words' `spelling_features`, or else their real affixes, and an empty row for the edge."""
+    lowers = [word.lower() for word in words]
+    columns = _ending_columns(lowers, ENDINGS) + [
+        ["+" + word[:size] if len(word) > size else "" for word in lowers]
+        for size in range(1, BEGINNINGS + 1)
+    ]
+    for number, structure in structures.items():
+        for column, name in zip(columns, chain(_real_affixes(structure), repeat("")), strict=False):
+            column[number] = name
+    matrix, names = incidence_by_columns([list(map(shape, words)), *columns], LEAST_TYPES)
+    matrix = canonical(hstack([csr_array(np.ones((len(words), 1))), matrix], format="csr"))
+    matrix.resize(len(words) + 1, matrix.shape[1])
+    return matrix, ["", *names]
 
 
 def _one_each(rows: Ints, height: int) -> Sparse:
@@ -67,7 +87,8 @@ def _neighbour_features(words: Sequence[str], counts: Ints, word_tags: Ints) -> 
     """A row for each word and the edge: its likeliest tag, its ending and, if common, itself."""
     size, common = len(words) + 1, np.append(np.flatnonzero(counts >= LEAST_COUNT), len(words))
     tags = count_pairs(np.arange(size), np.append(word_tags, len(UPOS)), (size, len(UPOS) + 1))
-    endings, _ = incidence([*(["", *affixes(word, 2, 0)] for word in words), []], 3 * LEAST_TYPES)
+    columns = [["word"] * len(words), *_ending_columns([word.lower() for word in words], 2)]
+    endings, _ = incidence_by_columns([[*column, ""] for column in columns], 3 * LEAST_TYPES)
     return canonical(hstack([tags, _one_each(common, size), endings]))
 
 
@@ -86,7 +107,7 @@ def fit_scores(
     structures: the morphemes of those words that have been cut into any, by their numbers.
     """
     words, around = forms.tokens[positions], forms.contexts(positions, 1)
-    spelled, names = incidence([*_word_features(forms, structures or {}), []], LEAST_TYPES)
+    spelled, names = _spelling_matrix(forms.words, structures or {})
     itself = canonical(hstack([spelled, _one_each(memorised, spelled.shape[0])]))
     beside = _neighbour_features(forms.words, forms.counts, word_tags)
     features = canonical(hstack([itself[words], beside[around[:, 0]], beside[around[:, 1]]]))
@@ -98,7 +119,7 @@ def fit_scores(
     return Adaptation(scores, names, centre[: len(names)])
 
 
-def _usual_structures(forms: Text, layers: Layers) -> dict[int, WordStructure]:
+def usual_structures(forms: Text, layers: Layers) -> dict[int, WordStructure]:
     """The commonest cutting into morphemes of each word that has any, by the word's number."""
     if not (layer := layers.morphemes):
         return {}
@@ -108,7 +129,10 @@ def _usual_structures(forms: Text, layers: Layers) -> dict[int, WordStructure]:
 
 
 def adapt(
-    forms: Text, scores: Floats, layers: Layers | None = None, steps: int = STEPS
+    forms: Text,
+    scores: Floats,
+    structures: Mapping[int, WordStructure] | None = None,
+    steps: int = STEPS,
 ) -> Adaptation:
     """Learn the tags that (V + 1, 3, 17) scores give to the tokens of rare words."""
     counts = forms.counts
@@ -116,5 +140,4 @@ def adapt(
     positions = positions[:: -(-len(positions) // MOST_TOKENS)]
     logits = token_logits(scores, forms.tokens[positions], forms.contexts(positions, 1))
     word_tags, none = scores[:-1, 0].argmax(1), np.zeros(0, np.intp)
-    structures = _usual_structures(forms, layers) if layers else None
     return fit_scores(forms, positions, softmax(logits, axis=1), word_tags, none, steps, structures)

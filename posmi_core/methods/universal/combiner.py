@@ -16,9 +16,9 @@ from posmi_core.corpus.upos import UPOS
 from posmi_core.methods.universal.adaptation import token_logits
 from posmi_core.methods.universal.evidence import Evidence
 from posmi_core.methods.universal.glosses import log_evidence
-from posmi_core.methods.universal.graph import ROWS_AT_ONCE, ones_at
 from posmi_core.methods.universal.model import TOKENS_AT_ONCE
-from posmi_core.numerics.sparse import Sparse, count_pairs
+from posmi_core.methods.universal.similar_words import SimilarWords
+from posmi_core.numerics.sparse import count_pairs
 from posmi_core.support import disk
 
 SHIPPED = Path(__file__).with_name("combiner.safetensors")
@@ -26,8 +26,6 @@ KIND = "posmi universal combiner"
 
 NETWORK_FLOOR = 0.02  # added to the networks' probabilities, so that no tag is ruled out
 HALF_RELIABLE = 1_000  # translated tokens, at which their links count half
-CLOSEST, CLOSE = 6, 60  # two numbers of similar words, whose evidence is averaged
-CANDIDATES = 3_000  # words, among which those are sought
 CONTEXT_WEIGHT = 0.7  # of what a token's neighbours add to its word's logits
 
 
@@ -98,47 +96,21 @@ class WordMeans(NamedTuple):
         return cls(sums[:, : len(UPOS)], sums[:, len(UPOS) :])
 
 
-def similar_words(vectors: Floats) -> list[Sparse]:
-    """For CLOSEST and CLOSE, (V, V) ones at so many other words with the most similar vectors.
-
-    They are sought among the commonest words and a sample of the rest, to keep the time linear.
-    """
-    size, common = len(vectors), min(len(vectors), CANDIDATES // 2)
-    sampled = np.arange(common, size, max(1, -(-(size - common) // common)))
-    candidates = np.append(np.arange(common), sampled)
-    count, found = min(CLOSE, len(candidates) - 1), []
-    for start in range(0, size, ROWS_AT_ONCE):
-        distances = -vectors[start : start + ROWS_AT_ONCE] @ vectors[candidates].T
-        (itself,) = np.nonzero((candidates >= start) & (candidates < start + ROWS_AT_ONCE))
-        distances[candidates[itself] - start, itself] = np.inf
-        nearest = distances.argpartition(count, axis=1)[:, :count]
-        order = np.take_along_axis(distances, nearest, 1).argsort(axis=1)
-        found.append(candidates[np.take_along_axis(nearest, order, 1)].astype(np.int32))
-    ranked = np.concatenate(found)
-    return [ones_at(ranked[:, :width], size) for width in (CLOSEST, CLOSE)]
-
-
 def read_inputs(
-    counts: np.ndarray, posteriors: Floats, similar: list[Sparse], evidence: Evidence
+    counts: np.ndarray, posteriors: Floats, similar: SimilarWords, evidence: Evidence
 ) -> Inputs:
-    """counts: (V,). posteriors: (V, 17) by the networks. similar: from `similar_words`."""
-
-    def among_similar(table: Floats, tokens: np.ndarray) -> list[Floats]:
-        """Means, in which a word counts by the root of its tokens, and which fade if few do."""
-        weights = np.sqrt(tokens, dtype=np.float32)[:, None]
-        return [words @ (weights * table) / (words @ weights + 1) for words in similar]
-
+    """counts: (V,) each word's tokens. posteriors: (V, 17) their mean, by the networks."""
     translation, (meaning, affixes) = evidence.translation, evidence.glosses
     reliability = evidence.translated.sum() / (evidence.translated.sum() + HALF_RELIABLE)
-    by_translation = [translation, *among_similar(translation, evidence.translated)]
-    by_glosses = [meaning, affixes, *among_similar(meaning, evidence.glossed)]
+    by_translation = [translation, *similar.means(translation, evidence.translated)]
+    around_glossed = list(similar.means(meaning, evidence.glossed))
     sources = [
         np.log(posteriors + NETWORK_FLOOR),
         *(float(reliability) * log_evidence(shares) for shares in by_translation),
-        *map(log_evidence, by_glosses),
+        *map(log_evidence, (meaning, affixes, *around_glossed)),
     ]
     is_glossed, linked = evidence.glossed > 0, translation.sum(1).clip(max=1)
-    any_evidence = np.maximum(is_glossed, by_glosses[-1].sum(1)).clip(min=reliability)
+    any_evidence = np.maximum(is_glossed, around_glossed[1].sum(1)).clip(min=reliability)
     conditions = [
         np.ones(len(counts)),
         any_evidence * (np.log(counts).clip(max=7) / 3 - 0.7),
@@ -146,6 +118,7 @@ def read_inputs(
         reliability * (2 * linked - 1),
         np.full(len(counts), reliability),
         is_glossed,
+        reliability * translation,  # since languages differ in regular ways, as over AUX and VERB
     ]
     centred = np.stack([source - source.mean(1, keepdims=True) for source in sources], axis=2)
     return Inputs(centred, np.column_stack(conditions).astype(np.float32))

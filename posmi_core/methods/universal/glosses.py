@@ -27,7 +27,7 @@ VERB_MARKERS = {
 """A meaning of several words that begins with one of these is a verb's."""
 
 EVIDENCE_FLOOR = 0.05
-MEANING_WEIGHT, AFFIX_WEIGHT = 1.5, 0.5
+MEANING_WEIGHT, AFFIX_WEIGHT = 2.2, 1.0  # of `log_evidence`, for a token's own gloss
 HEADS = [UPOS.index(tag) for tag in ("NOUN", "VERB", "PROPN")]
 
 

@@ -108,7 +108,7 @@ def build_graph(features: WordFeatures, clusters: WordClusters, seed: int = 0) -
     sources = row_shares(vstack([eye_array(size), *means], format="csr"))
     firsts = [0] * len(direct) + np.cumsum([size, *(g.shape[1] for g in groups[:-1])]).tolist()
     links = _interleaved([*direct, *groups], firsts, sources.shape[0])
-    return Graph(features.features(clusters), np.append(words, edge), proxies, sources, links)
+    return Graph(features.table(clusters), np.append(words, edge), proxies, sources, links)
 
 
 def _interleaved(matrices: list[Sparse], firsts: list[int], sources: int) -> Sparse:
@@ -116,8 +116,12 @@ def _interleaved(matrices: list[Sparse], firsts: list[int], sources: int) -> Spa
 
     firsts: the source that each matrix's first column stands for.
     """
-    parts, kinds = [row_shares(matrix).tocoo() for matrix in matrices], len(KINDS)
-    rows = np.concatenate([part.row * kinds + kind for kind, part in enumerate(parts)])
-    columns = np.concatenate([(part.col + firsts[k]) * kinds + k for k, part in enumerate(parts)])
-    shape = (parts[0].shape[0] + 1) * kinds, sources * kinds
-    return canonical(csr_array((np.concatenate([p.data for p in parts]), (rows, columns)), shape))
+    kinds, height = len(KINDS), matrices[0].shape[0] + 1
+    parts = []
+    for kind, (matrix, first) in enumerate(zip(matrices, firsts, strict=True)):
+        shares = row_shares(matrix)
+        columns = (shares.indices + first) * kinds + kind
+        starts = np.append(shares.indptr, shares.indptr[-1])
+        parts.append(csr_array((shares.data, columns, starts), (height, sources * kinds)))
+    by_word = np.arange(kinds * height).reshape(kinds, height).T.ravel()
+    return canonical(vstack(parts, format="csr")[by_word])

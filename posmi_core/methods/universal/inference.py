@@ -6,35 +6,34 @@ from functools import cached_property
 
 import numpy as np
 
+from posmi_core.corpus.morphology import WordStructure
 from posmi_core.corpus.text import Floats, Text
 from posmi_core.methods.base import Resources
 from posmi_core.methods.tagger import Tagger
-from posmi_core.methods.universal.adaptation import STEPS, adapt
+from posmi_core.methods.universal.adaptation import STEPS, adapt, usual_structures
 from posmi_core.methods.universal.clustering import WordClusters
 from posmi_core.methods.universal.combiner import (
     WordMeans,
     load_combiners,
     read_inputs,
-    similar_words,
     with_word_logits,
 )
 from posmi_core.methods.universal.evidence import Evidence, gather_evidence
 from posmi_core.methods.universal.graph import build_graph
 from posmi_core.methods.universal.model import (
     UniversalModel,
-    adapted_shares,
     alphabetical,
     build_model,
 )
 from posmi_core.methods.universal.network import network_scores
 from posmi_core.methods.universal.settings import UniversalSettings
+from posmi_core.methods.universal.similar_words import SimilarWords
 from posmi_core.methods.universal.weights import load_weights
 from posmi_core.methods.universal.word_features import WordFeatures
 from posmi_core.numerics.threads import single_blas
 from posmi_core.spelling.case import as_forms, keeping_case
 
 ROUGH_STEPS = 4  # of the adaptation, in a model from before the end of training
-GLOSSED_SHARE = 0.3  # what is left of the adaptation's share, for a word that has a gloss
 
 
 class Inference:
@@ -58,15 +57,14 @@ class Inference:
 
     def model(self, consensus: Tagger, rough: bool = False) -> UniversalModel:
         """rough: for a snapshot on the way, which asks only one network."""
-        forms, layers = self.forms, self._resources.layers
+        forms = self.forms
         with single_blas():
             clusters = WordClusters.of(consensus, self._text, forms)
-            scores, shares = self.network_scores(clusters, rough), adapted_shares(forms)
+            scores = self.network_scores(clusters, rough)
             if evidence := self._evidence:
                 scores = self._combined(scores, clusters, evidence)
-                shares[evidence.glossed > 0] *= GLOSSED_SHARE
-            adaptation = adapt(forms, scores, layers, ROUGH_STEPS if rough else STEPS)
-            parts = scores, adaptation, shares, clusters.vectors, consensus.measure()
+            adaptation = adapt(forms, scores, self._structures, ROUGH_STEPS if rough else STEPS)
+            parts = scores, adaptation, clusters.vectors, consensus.measure()
             return self._with_glosses(build_model(forms, self._kept, *parts))
 
     def network_scores(self, clusters: WordClusters, rough: bool = False) -> Floats:
@@ -81,6 +79,10 @@ class Inference:
         return WordFeatures(self.forms)
 
     @cached_property
+    def _structures(self) -> dict[int, WordStructure]:
+        return usual_structures(self.forms, self._resources.layers)
+
+    @cached_property
     def _evidence(self) -> Evidence | None:
         layers, users_tagger = self._resources.layers, self._resources.translation_tagger
         if not (layers.translations or layers.glosses or layers.meanings):
@@ -90,7 +92,8 @@ class Inference:
     def _combined(self, scores: Floats, clusters: WordClusters, evidence: Evidence) -> Floats:
         if not (evidence.translated.any() or evidence.glossed.any()):
             return scores
-        means, similar = WordMeans.of(self.forms, scores), similar_words(clusters.vectors)
+        means = WordMeans.of(self.forms, scores)
+        similar = SimilarWords(self.forms.words, clusters.vectors, self._structures)
         inputs = read_inputs(self.forms.counts, means.posteriors, similar, evidence)
         combiner = load_combiners().without(self._settings.leave_out)
         return with_word_logits(scores, means, combiner.logits(inputs))

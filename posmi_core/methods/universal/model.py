@@ -70,12 +70,11 @@ def build_model(
     kept: list[str],
     scores: Floats,
     adaptation: Adaptation,
-    shares: Floats,
     vectors: Floats,
     measures: dict[str, float],
 ) -> UniversalModel:
     """Gather tables whose rows follow the forms of a text, and put them in alphabetical order."""
-    tables = np.stack([scores, adaptation.scores])
+    tables, shares = np.stack([scores, adaptation.scores]), adapted_shares(forms)
     sums, start = np.zeros((len(forms.words), len(UPOS))), 0
     for block in logit_blocks(forms, tables, shares):
         words, places = forms.tokens[start : (start := start + len(block))], np.arange(len(block))

@@ -22,6 +22,7 @@ from posmi_core.methods.universal.trust import Trust
 from posmi_core.methods.universal.weights import load_weights
 
 CONSENSUS = "consensus/"  # before the names of its arrays, in the state of an unfinished run
+SECONDS_PER_WORD = 5e-5  # of the vocabulary, for a model from before the end of training
 TRANSLATION_TOKENS = 50_000  # from which the tags of a translation with no tagger are learned
 
 
@@ -31,6 +32,7 @@ def train(
     """The steps are those of the consensus. Until the last, a state holds that one's too."""
     inference = Inference(text, settings, resources, partial(quick_tagger, settings, resources))
     measured = inference.weights.card.trust
+    seconds = SECONDS_PER_WORD * len(text.words)
 
     def snapshot(consensus: Snapshot) -> Snapshot:
         final = consensus.step == consensus.steps
@@ -47,7 +49,7 @@ def train(
         def tagger() -> Tagger:
             return UniversalTagger(text, model(), measured).with_layers(text, resources.layers)
 
-        return replace(consensus, tagger=tagger, state=state)
+        return replace(consensus, tagger=tagger, state=state, tagger_seconds=seconds)
 
     if state:
         arrays = {k.removeprefix(CONSENSUS): v for k, v in state.arrays.items() if CONSENSUS in k}

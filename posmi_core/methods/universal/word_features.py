@@ -1,6 +1,7 @@
 """Each word of a corpus as numbers that mean the same in every language."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 from scipy.special import entr
@@ -16,6 +17,7 @@ NEARBY = 100  # tokens, within which a word counts as repeated
 LIMIT = 4  # standard deviations
 
 Columns = Iterator[tuple[str, Floats]]
+"""Features, each with a name for the reader. The networks know them by their order."""
 
 
 class WordFeatures:
@@ -34,23 +36,26 @@ class WordFeatures:
             step: count_pairs(forms.tokens, forms.shifted(step) % (size + 1), (size, size + 1))
             for step in (-1, 1, -2, 2)
         }
-        self._absolute = self.letters.signs | dict(self._frequency()) | dict(self._corpus())
-        self._relative = self.letters.measures | dict(self._places()) | dict(self._repeats())
-        self._relative |= dict(self._neighbour_kinds()) | dict(self._agreement())
+        absolute = chain(self.letters.signs.items(), self._frequency(), self._corpus())
+        relative = self._places(), self._repeats(), self._neighbour_kinds(), self._agreement()
+        self._absolute = [_stored(values) for _, values in absolute]
+        self._relative = self._standardised(chain(self.letters.measures.items(), *relative))
 
-    def columns(self, clusters: WordClusters) -> dict[str, Floats]:
-        """Each (V,) feature by its name. Most are standard scores within the corpus."""
-        relative = self._relative | dict(self._similarity(clusters)) | dict(self._syntax(clusters))
-        weights = np.sqrt(self._counts) * (1.001 - self.letters.signs["punctuation"])
-        scores = {name: _standard(values, weights) for name, values in relative.items()}
-        return self._absolute | dict(self._classes(clusters)) | scores
-
-    def features(self, clusters: WordClusters) -> Floats:
-        """(V + 1, F). The last column marks the edge."""
-        columns = list(self.columns(clusters).values())
+    def table(self, clusters: WordClusters) -> Floats:
+        """(V + 1, F) mostly standard scores within the corpus. The last column marks the edge."""
+        columns = [
+            *self._absolute,
+            *(_stored(values) for _, values in self._classes(clusters)),
+            *self._relative,
+            *self._standardised(chain(self._similarity(clusters), self._syntax(clusters))),
+        ]
         table = np.zeros((len(self._counts) + 1, len(columns) + 1), np.float16)
-        table[:-1, :-1], table[-1, -1] = np.clip(columns, -LIMIT, LIMIT).T, LIMIT
+        table[:-1, :-1], table[-1, -1] = np.transpose(columns), LIMIT
         return table
+
+    def _standardised(self, columns: Iterable[tuple[str, Floats]]) -> list[Floats]:
+        weights = np.sqrt(self._counts) * (1.001 - self.letters.signs["punctuation"])
+        return [_stored(_standard(values, weights)) for _, values in columns]
 
     def _mean(self, values: np.ndarray) -> Floats:
         """(V,) each word's smoothed mean of a value that each token has."""
@@ -192,6 +197,11 @@ def _spread(forms: Text, labels: Ints, tokens: np.ndarray) -> Floats:
     chance = (1 - (1 - tokens[:, None] / len(forms)) ** sizes) @ number
     spread: Floats = 10 * np.log((np.diff(present.indptr) + 5) / (chance + 5))
     return spread
+
+
+def _stored(values: Floats) -> Floats:
+    """Within the limit, and in little memory."""
+    return np.clip(values, -LIMIT, LIMIT).astype(np.float16)
 
 
 def _standard(values: Floats, weights: Floats) -> Floats:

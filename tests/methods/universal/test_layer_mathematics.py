@@ -8,7 +8,8 @@ from scipy.optimize import minimize
 from scipy.signal import convolve2d
 from sklearn.neighbors import NearestNeighbors
 
-from posmi_core.methods.universal import alignment, combiner, matching
+from posmi_core.corpus.morphology import WordStructure
+from posmi_core.methods.universal import alignment, matching, similar_words
 from posmi_core.methods.universal.alignment import Side, align
 from posmi_core.methods.universal.rebuilding import combining
 
@@ -83,13 +84,22 @@ def test_the_stretches_out_of_step_are_the_best_of_all(seed):
 
 
 def test_similar_words_are_scikit_learns_nearest_neighbours(monkeypatch):
-    monkeypatch.setattr(combiner, "ROWS_AT_ONCE", 30)
+    monkeypatch.setattr(similar_words, "ROWS_AT_ONCE", 30)
     vectors = np.random.default_rng(0).standard_normal((100, 5))
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    counts = combiner.CLOSEST, combiner.CLOSE
-    for found, count in zip(combiner.similar_words(vectors), counts, strict=True):
-        expected = NearestNeighbors(n_neighbors=count).fit(vectors).kneighbors_graph()
-        np.testing.assert_array_equal(found.toarray(), expected.toarray())
+    expected = NearestNeighbors(n_neighbors=9).fit(vectors).kneighbors()[1]
+    np.testing.assert_array_equal(similar_words.nearest_others(vectors, 9), expected)
+
+
+def test_a_word_borrows_evidence_by_its_real_suffix_where_the_file_gives_one():
+    words, table, tokens = ["bolka", "tuka", "marka"], np.eye(3), np.array([4, 4, 1])
+    cut = {n: WordStructure((), word[:-2], ("-ka",)) for n, word in enumerate(words[:2])}
+    by_letters, by_morphemes = (
+        list(similar_words.SimilarWords(words, np.eye(3), given).means(table, tokens))[-1][0]
+        for given in ({}, cut | {2: WordStructure(stem="marka")})
+    )
+    np.testing.assert_allclose(by_letters, [0, 2 / 5, 1 / 5])
+    np.testing.assert_allclose(by_morphemes, [0, (2 + 2 * 2 / 4) / 4, 0])
 
 
 def test_the_combiner_finds_the_optimum_that_finite_differences_do():

@@ -13,7 +13,7 @@ from posmi_core.corpus.metadata import Strings
 from posmi_core.corpus.upos import UPOS
 from posmi_core.methods.base import Resources
 from posmi_core.methods.universal import languages, training
-from posmi_core.methods.universal.adaptation import adapt
+from posmi_core.methods.universal.adaptation import adapt, usual_structures
 from posmi_core.methods.universal.combiner import load_combiners
 from posmi_core.methods.universal.equivalents import Equivalents
 from posmi_core.methods.universal.glosses import gloss_probabilities
@@ -47,7 +47,7 @@ def corpus_with(layer):
         meanings = {cipher(word): (word,) for words, _ in ENGLISH for word in words}
         unseen = {"Zzyzx": ("to swim",), "qqorp": ("a big fish",)}
         return replace(foreign(), layers=Layers(meanings=meanings | unseen))
-    glosses = [words[::-1] for words, _ in ENGLISH]
+    glosses = [[w + "-PST" * (t == "VERB") for w, t in zip(*s, strict=True)][::-1] for s in ENGLISH]
     given = {"translations": TRANSLATIONS, "glosses": glosses}
     return foreign(**({layer: given[layer]} if layer else {}))
 
@@ -212,8 +212,8 @@ def test_real_affixes_take_the_place_of_strings_of_letters():
     cut = [[f"{word[:3]}-ka" for word in words]]
     corpus, scores = posmi.corpus_from_sentences([words], morphemes=cut), np.zeros((5, 3, 17), "f")
     by_letters, by_morphemes = (
-        {name for name in adapt(corpus.text, scores, layers).spelling_names if "-" in name}
-        for layers in (None, corpus.layers)
+        {name for name in adapt(corpus.text, scores, given).spelling_names if "-" in name}
+        for given in ({}, usual_structures(corpus.text, corpus.layers))
     )
     assert by_letters == {"-a", "-ka", "-lka"} and by_morphemes == {"-ka"}
 

@@ -63,12 +63,12 @@ def test_the_message_from_the_left_is_the_mean_over_a_words_tokens(corpus, graph
     np.testing.assert_allclose(left[:-1, :size], expected, atol=1e-6)
 
 
-def test_another_alphabet_gives_the_same_description(corpus):
+def test_another_alphabet_gives_the_same_features(corpus):
     latin, cyrillic = "abcdefghijklmnopqrstuvwxyz", "абвгдежзийклмнопрстуфхцчшщ"
     table = str.maketrans(latin + latin.upper(), cyrillic + cyrillic.upper())
     text, clusters = corpus.text, any_clusters(len(corpus.text.words))
     other = replace(text, words=tuple(word.translate(table) for word in text.words))
-    first, second = (WordFeatures(one).features(clusters) for one in (text, other))
+    first, second = (WordFeatures(one).table(clusters) for one in (text, other))
     assert (first[:-1].std(0) > 0).mean() > 0.7
     np.testing.assert_allclose(first, second, atol=0.01)
 

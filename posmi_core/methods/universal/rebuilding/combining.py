@@ -24,13 +24,13 @@ from posmi_core.methods.universal.combiner import (
     Inputs,
     WordMeans,
     read_inputs,
-    similar_words,
 )
 from posmi_core.methods.universal.evidence import gather_evidence
 from posmi_core.methods.universal.inference import Inference
 from posmi_core.methods.universal.rebuilding.examples import stored_clusters
 from posmi_core.methods.universal.rebuilding.treebanks import Treebank, universal_tags
 from posmi_core.methods.universal.settings import UniversalSettings
+from posmi_core.methods.universal.similar_words import SimilarWords
 from posmi_core.methods.universal.training import quick_tagger
 from posmi_core.methods.universal.weights import load_weights
 from posmi_core.numerics import lbfgs
@@ -151,7 +151,7 @@ def treebank_examples(treebank: Treebank, cache: Path) -> list[Examples]:
     with single_blas():
         clusters = stored_clusters(corpus, forms, settings, cache)
         means = WordMeans.of(forms, inference.network_scores(clusters))
-        similar = similar_words(clusters.vectors)
+        similar = SimilarWords(forms.words, clusters.vectors, {})
         for _, weight, layers in layer_choices(corpus):
             evidence = gather_evidence(forms, layers, tag_translation)
             inputs = read_inputs(forms.counts, means.posteriors, similar, evidence)
