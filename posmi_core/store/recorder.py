@@ -33,6 +33,7 @@ SCORE_EVERY = 0.4
 SCORE_GROWTH = 0.15
 SCORE_PAYBACK = 4  # train for at least this many times as long as scoring took
 CHECKPOINT_EVERY = 10.0
+TAGGER_PAYBACK = 10  # between checkpoints, train for this many times as long as a tagger takes
 PREVIEW_ALLOWANCE, PREVIEW_SHARE = 1.0, 0.1  # previews may cost this, and this share of training
 FIRST_CHECKPOINT, FIRST_SHARE = 3.0, 0.15  # of a run with previews: so late, or after this share
 
@@ -50,6 +51,7 @@ class Recorder:
         self._start_step: int = stored.get("step", 0)
         self._start_clock = perf_counter()
         self._next_point = self._next_score = self._next_checkpoint = 0.0
+        self._last_checkpoint = self.seconds
         self._preview_seconds, self._previewed = 0.0, set[str]()
         rewind_metrics(run.folder / METRICS, self._start_step)
         rewind_frames(run.folder, self._start_step)
@@ -93,7 +95,9 @@ class Recorder:
             self._publish(snapshot)
         self._preview_seconds += thread_time() - started
         begun = self.seconds >= FIRST_CHECKPOINT or snapshot.step >= FIRST_SHARE * snapshot.steps
-        if begun and self.seconds >= self._next_checkpoint:
+        since = self.seconds - self._last_checkpoint
+        worthwhile = since >= TAGGER_PAYBACK * snapshot.tagger_seconds
+        if begun and worthwhile and self.seconds >= self._next_checkpoint:
             tagger = snapshot.tagger()
             check_finite(values := tagger.measure(), snapshot.step)
             scores = self._scores(labels := tagger.labels(self.corpus.text), self.run.first_names)
@@ -142,7 +146,7 @@ class Recorder:
         scores: dict[str, float],
         ending: bool,
     ) -> None:
-        self._next_checkpoint = self.seconds + CHECKPOINT_EVERY
+        self._last_checkpoint, self._next_checkpoint = self.seconds, self.seconds + CHECKPOINT_EVERY
         if ending or self.run.method.own_vectors:  # an SVD can wait until it is needed
             cached_word_vectors(self.run.cache(snapshot.step), lambda: tagger, self.corpus.text)
         self._save_model(snapshot, labels, tagger.confidence(), scores)
