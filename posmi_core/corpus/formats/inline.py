@@ -11,6 +11,8 @@ from posmi_core.support.errors import quote
 
 def share_tagged(file: InputFile, mark: str) -> float:
     """The share of the sample's tokens that have the mark inside them, web addresses aside."""
+    if not any(mark in line for _, line in file.sample):
+        return 0.0
     tokens = [token for _, line in file.sample for token in split_at_spaces(line[:10_000])]
     marked = (token for token in tokens if mark in token[1:-1] and "://" not in token)
     return sum(1 for _ in marked) / max(1, len(tokens))

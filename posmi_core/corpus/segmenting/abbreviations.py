@@ -8,7 +8,7 @@ gives no words, so it could not keep `Mr.` whole.
 import re
 from collections import Counter
 from collections.abc import Collection
-from functools import cached_property
+from functools import cache, cached_property
 
 import regex
 
@@ -71,14 +71,15 @@ class Usage:
     @cached_property
     def _counts(self) -> tuple[Counter[str], Counter[str]]:
         """How often each word stands inside a sentence, and where one seems to begin."""
-        inner, first, last = Counter[str](), Counter[str](), "\n"
+        inner, first, last = list[str](), list[str](), "\n"
+        has_stop = cache(lambda gap: _STOP.search(gap) is not None)
         for gap, word in _WORD.findall("\n\n" + self._sample):
-            if gap == " " or not _STOP.search(gap):
-                inner[word] += 1
+            if gap == " " or not has_stop(gap):
+                inner.append(word)
             elif "." not in gap or len(last) > (3 if last.islower() else LONGEST):
-                first[word] += 1
+                first.append(word)
             last = word
-        return inner, first
+        return Counter(inner), Counter(first)
 
     def is_name(self, word: str) -> bool:
         inner, _ = self._counts
