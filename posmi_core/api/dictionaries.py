@@ -1,18 +1,16 @@
 """What the texts say of a user's dictionary, for Python programs and the commands."""
 
 import os
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from posmi_core.analysis.tables import to_csv, to_xlsx
+from posmi_core.analysis.tables import write_table
 from posmi_core.corpus.dictionaries import entries_as_asked
 from posmi_core.corpus.files import FileLike
 from posmi_core.corpus.tables import FrameFile
 from posmi_core.model.model import Model
 from posmi_core.store.run import Run, session_of
-from posmi_core.support import disk
 from posmi_core.support.errors import PosmiError
 from posmi_core.teaching.dictionary_comparison import Comparison
 
@@ -34,8 +32,7 @@ def _checked(count: int) -> int:
 
 def _written(table: pd.DataFrame, output: Output) -> pd.DataFrame:
     if output is not None:
-        xlsx = Path(output).suffix.lower() == ".xlsx"
-        disk.write_output(output, [to_xlsx({"Words": table}) if xlsx else to_csv(table)])
+        write_table(table, output, "Words")
     return table
 
 

@@ -1,15 +1,19 @@
 """One reader serves corpora, dictionaries and DataFrames, so they agree."""
 
+import csv
 import io
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import posmi_core as posmi
 from posmi_core.analysis.tables import to_csv
 from posmi_core.corpus.advice import advice
 from posmi_core.corpus.dictionaries import read_entries, read_meanings
 from posmi_core.corpus.files import FileLayout, Upload
+from posmi_core.corpus.tables import dialects
 from posmi_core.exports.filling import fill_file
 from posmi_core.support.errors import PosmiError
 from tests.corpus.dictionary_files import CSV, LIFT, ROWS, TOOLBOX, workbook
@@ -205,3 +209,11 @@ def test_a_cldf_dataset_has_its_meanings_in_its_senses(tmp_path):
 def test_a_word_list_without_plain_meanings_is_refused(content, message):
     with pytest.raises(PosmiError, match=message):
         read_meanings(upload(content))
+
+
+@given(st.lists(st.lists(st.text('a",\n', max_size=4), min_size=2, max_size=2), max_size=8))
+def test_rows_are_those_that_the_csv_module_wrote_whatever_the_size_of_a_batch(monkeypatch, rows):
+    monkeypatch.setattr(dialects, "LINES_AT_ONCE", 2)
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
+    records = dialects.Dialect(",", True).records(enumerate(text.getvalue().splitlines(), 1))
+    assert [cells for _, cells, _ in records] == rows

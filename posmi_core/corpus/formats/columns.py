@@ -255,7 +255,7 @@ def _column(table: Table, group: list[NumberedRow], column: int | None) -> list[
 def _sentences(rows: WordRows, lines: list[int] | None) -> Iterator[AnnotatedSentence]:
     table, layers, numbers = rows.table, rows.layers, _token_numbers(rows.table)
     missing = {NO_TAG, "NA"} if table.column(["tokenid"]) is not None else {NO_TAG}
-    reference = table.column(("reference", "ref"))
+    reference, has_layers = table.column(("reference", "ref")), bool(layers.columns)
     for group in _sentence_rows(rows):
         if numbers is not None:
             group = [pair for pair in group if not NOT_A_WORD.fullmatch(pair[1][numbers])]
@@ -267,15 +267,13 @@ def _sentences(rows: WordRows, lines: list[int] | None) -> Iterator[AnnotatedSen
         if not missing.isdisjoint(tags):
             tags = ["" if tag in missing else tag for tag in tags]
         first = group[0][1]
-        glosses, morphemes = (
-            () if c is None else ["" if row[c] in missing else row[c] for _, row in group]
-            for c in (layers.glosses, layers.morphemes)
-        )
-        yield AnnotatedSentence(
-            words,
-            tags or [""] * len(words),
-            {} if reference is None else {REFERENCE: first[reference]},
-            {language: first[column] for language, column in layers.translations.items()},
-            glosses,
-            morphemes,
-        )
+        about = {} if reference is None else {REFERENCE: first[reference]}
+        sentence = AnnotatedSentence(words, tags or [""] * len(words), about)
+        if has_layers:
+            glosses, morphemes = (
+                () if c is None else ["" if row[c] in missing else row[c] for _, row in group]
+                for c in (layers.glosses, layers.morphemes)
+            )
+            translations = {name: first[column] for name, column in layers.translations.items()}
+            sentence = AnnotatedSentence(*sentence[:3], translations, glosses, morphemes)
+        yield sentence

@@ -3,13 +3,14 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from posmi_core.corpus.files import InputFile, Line
 
 SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars", " ": "spaces"}
 MOST_LINES = 1_000  # in one row
+LINES_AT_ONCE = 128
 QUOTED = r'"(?:[^"]|"")*+"'
 FENCE = re.compile(r"```\w*\s*")  # around a table that was copied from Markdown
 UNCLOSED = 'a quotation mark is not closed. As a word, it is """".'
@@ -48,7 +49,26 @@ class Dialect(NamedTuple):
         If a quotation mark is never closed, the error of `file` is raised. Without a file, as for
         a sample that may be of another dialect, such lines are cut as if they had no quoting.
         """
-        (separator, quoted), lines = self, iter(lines)
+        return chain.from_iterable(self._batches(iter(lines), file))
+
+    def _batches(self, lines: Iterator[Line], file: InputFile | None) -> Iterator[Iterable[Record]]:
+        """Most lines have no quotation mark and no comment near them, and are cut much faster."""
+        marks = ("\n# ", "\n```", *'"' * self.quoted)
+        while batch := list(islice(lines, LINES_AT_ONCE)):
+            numbers, texts = zip(*batch, strict=True)
+            joined = "\n".join(("", *texts))
+            if self.separator == " " or any(mark in joined for mark in marks):
+                yield self._cut_one_by_one(iter(batch), lines, file)
+            else:
+                yield zip(
+                    numbers, map(str.split, texts, repeat(self.separator)), texts, strict=True
+                )
+
+    def _cut_one_by_one(
+        self, lines: Iterator[Line], later: Iterator[Line], file: InputFile | None
+    ) -> Iterator[Record]:
+        """later: the lines after these, into which a quoted cell may run on."""
+        separator, quoted = self
         spaced, pending = separator == " ", list[str]()
         # These readers take one line at a time, and fail if a quoted cell asks for another.
         exact, padded = (self._reader(iter(pending.pop, None), skips) for skips in (False, True))
@@ -63,7 +83,7 @@ class Dialect(NamedTuple):
             try:
                 yield number, next(padded if padding in line or line[0] == " " else exact), line
             except IndexError:
-                if record := self._wrapped_record(taken := [(number, line)], lines):
+                if record := self._wrapped_record(taken := [(number, line)], chain(lines, later)):
                     yield record
                 elif file:
                     raise file.error(number, UNCLOSED) from None

@@ -11,7 +11,7 @@ from posmi_core.corpus.tables.dialects import Record
 from posmi_core.support.errors import ReadError
 
 LISTS = (list, tuple, np.ndarray)
-ROWS_AT_ONCE = 2**10
+ROWS_AT_ONCE = 2**13
 FIRST_LINE = 2  # the rows are numbered as they would be in a spreadsheet, below the header
 
 
@@ -33,8 +33,9 @@ class FrameFile(InputFile):
         for start in range(0, len(self.frame), ROWS_AT_ONCE):
             block = self.frame.iloc[start : start + ROWS_AT_ONCE]
             columns = [_column_as_text(column) for _, column in block.items()]
-            rows = list(map(list, zip(*columns, strict=True)))
-            yield from zip(count(FIRST_LINE + start), rows, map(",".join, rows))
+            cells = map(list, zip(*columns, strict=True))
+            texts = map(",".join, zip(*columns, strict=True))
+            yield from zip(count(FIRST_LINE + start), cells, texts)
 
 
 def _column_as_text(column: Any) -> list[str]:

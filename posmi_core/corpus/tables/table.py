@@ -133,16 +133,22 @@ class Table:
         """
         width, top = max(self.width, (text or 0) + 1), max(self.header_line, self.units_line)
         repeated = list(self.header) if width > 1 else []  # where files were joined
-        tab = "\t" if self.separator != "\t" or self.dialect.quoted else ""
-        needs_tidying = re.compile(f"[ #'\n{tab}]").search
+        may_wrap = self.separator != "\t" or self.dialect.quoted  # a cell may hold tabs or lines
         left_out = defaultdict[str, list[int]](list)  # the lines, by the end of their note
         for line, cells, written in dropwhile(lambda record: record[0] <= top, self.records()):
             if len(cells) != width:
                 if needed and (len(cells) < needed or "".join(cells[width:]).strip()):
                     self._refuse_unless_empty(line, cells, written)
                 cells += [""] * (width - len(cells))
-            row = self._tidied(line, cells, text, left_out) if needs_tidying(written) else cells
-            if row is not None and row != repeated:
+            row: list[str] | None = cells
+            if (
+                " " in written
+                or "'" in written
+                or "#" in written
+                or (may_wrap and not written.isprintable())
+            ):
+                row = self._tidied(line, cells, text, left_out)
+            if row and row != repeated:
                 yield line, row
         for warning in (f"{_lines(lines)} {what}" for what, lines in left_out.items()):
             if warning not in self.file.warnings:  # the rows may be read twice
