@@ -57,12 +57,12 @@ def _import(place: str) -> Method:
 
 @cache
 def offers() -> tuple[EntryPoint, ...]:
-    """What installed packages declare. Listing them imports nothing."""
+    """The methods that installed packages declare. Listing them imports nothing."""
     return tuple(entry_points(group=ENTRY_POINTS))
 
 
 class _Methods(UserDict[str, Any]):
-    """Installed packages are asked when the whole table is read, or a name is not in it."""
+    """The methods by name. Packages are loaded when it is listed, or lacks a name."""
 
     def __getitem__(self, name: str) -> Method:
         if name not in self.data:
@@ -85,7 +85,7 @@ class _Methods(UserDict[str, Any]):
 
 
 class _Packages:
-    """An entry point names a module, or a function, that registers methods."""
+    """Loads the entry points once. Each names a module, or a function, that registers methods."""
 
     def __init__(self) -> None:
         self._lock, self._loaded = threading.RLock(), False

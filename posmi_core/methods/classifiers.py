@@ -33,7 +33,7 @@ class Classifiers(ABC):
         """P, the number of these parameters."""
 
     @abstractmethod
-    def pull_back(self, parameters: Parameters, words: Tensor, contexts: Tensor) -> Tensor:
+    def backpropagate(self, parameters: Parameters, words: Tensor, contexts: Tensor) -> Tensor:
         """(n, P) gradients, from n gradients of each table: (n, V, K) and (n, R, K).
 
         A table that does not depend on the parameters is ignored.

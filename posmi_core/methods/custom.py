@@ -62,7 +62,7 @@ def _word_arrays(result: Any, text: Text, clusters: int) -> Arrays:
     return WordModel(labels.astype(np.int64), {}).with_pairs(text, clusters).arrays()
 
 
-def _own_arrays(result: Any) -> Arrays:
+def _dict_arrays(result: Any) -> Arrays:
     def storable(value: Any) -> Any:
         if not isinstance(value, np.ndarray | np.generic):
             return value
@@ -101,7 +101,7 @@ def _snapshots(
     """
     results = train(text, settings)
     states = (
-        State(step, _own_arrays(one) if predict else _word_arrays(one, text, settings.clusters))
+        State(step, _dict_arrays(one) if predict else _word_arrays(one, text, settings.clusters))
         for step, one in enumerate(results if isinstance(results, Iterator) else [results], 1)
     )
 

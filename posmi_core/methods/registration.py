@@ -108,7 +108,7 @@ def _register(method: Method, function: Callable[..., Any], version: int) -> Met
 
 
 def _offering_package(name: str, function: Callable[..., Any]) -> str | None:
-    """For a package that the user imports before posmi does."""
+    """The package that declares this method, in case the user imports it before posmi does."""
     top = str(getattr(function, "__module__", "")).partition(".")[0]
     found = (o.dist for o in offers() if (o.name, o.module.partition(".")[0]) == (name, top))
     return dist.name if (dist := next(found, None)) else None

@@ -18,7 +18,7 @@ class Adam(NamedTuple):
     epsilon: float = 1e-8
 
     def step_size(self, rate: float, step: int) -> float:
-        """The rate with its corrections. step: counts from 1."""
+        """The learning rate with Adam's two bias corrections. step: counts from 1."""
         return float(rate * (1 - self.second**step) ** 0.5 / (1 - self.first**step))
 
     def descend(

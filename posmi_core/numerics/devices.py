@@ -15,14 +15,14 @@ NEEDS = {"cuda": "an NVIDIA GPU and a CUDA build of PyTorch", "mps": "a Mac with
 
 
 def _has_driver() -> bool:
-    """NVIDIA's library, or the device of AMD's ROCm, whose GPUs torch also calls cuda."""
+    """Whether NVIDIA's driver is installed, or AMD's ROCm, whose GPUs torch also calls cuda."""
     with suppress(OSError):
         return bool(ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"))
     return os.path.exists("/dev/kfd")
 
 
 def _present(device: str) -> bool:
-    """Importing torch takes a second or two, which a machine with no driver is spared."""
+    """Whether torch counts such a GPU. A machine with no driver is spared importing torch."""
     if device == "cuda" and "torch" not in sys.modules and not _has_driver():
         return False
     try:
@@ -87,7 +87,7 @@ def memory_of(device: str) -> int:
 
 
 def cuda_gpus() -> list[str]:
-    """Those that this process may use, each as CUDA_VISIBLE_DEVICES would name it."""
+    """The GPUs that this process may use, each as CUDA_VISIBLE_DEVICES would name it."""
     if not _present("cuda"):
         return []
     import torch

@@ -26,12 +26,13 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def kernel(function: F) -> F:
+    """Compile a function with numba, to run without the GIL and be cached on disk."""
     compiled: F = njit(nogil=True, cache=True, error_model="numpy")(function)
     return compiled
 
 
 def inline(function: F) -> F:
-    """A part of kernels. It may not allocate, which spares it the counting of references."""
+    """Compile a function into the kernels that call it. It may not allocate arrays."""
     compiled: F = njit(nogil=True, forceinline=True, error_model="numpy", **UNCOUNTED)(function)
     return compiled
 
@@ -46,7 +47,7 @@ def table(rows: int, columns: int) -> Floats:
 
 @inline
 def exp(x: Any) -> Any:
-    """To about 3 parts in 10 million, for x from -80 to 80."""
+    """e to the power x, to about 3 parts in 10 million, for x from -80 to 80."""
     whole = floor(x * 1.4426950408889634 + 0.5)
     r = x - whole * 0.693359375 + whole * 2.12194440e-4  # ln 2, in two parts
     series = 1 + r * (1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120 + r * (1 / 720))))))

@@ -13,15 +13,17 @@ Objective = Callable[[Floats], tuple[float, Floats]]
 """A value to maximise, and its gradient. Its last call in a step is at the step's result."""
 
 HISTORY, TRIES, RECENT = 8, 20, 5
-ENOUGH_GAIN, ENOUGH_BEND = 1e-4, 0.9  # Wolfe's conditions
+ENOUGH_GAIN, ENOUGH_CURVATURE = 1e-4, 0.9  # Wolfe's conditions
 
 
 class Ascent:
+    """The state of L-BFGS between steps. Stored runs hold its fields by these names."""
+
     weights: Floats
     value: float
     gradient: Floats
-    moves: Floats  # (HISTORY, P) of the weights
-    bends: Floats  # the same, of the gradient
+    moves: Floats  # (HISTORY, P) the last changes of the weights
+    bends: Floats  # (HISTORY, P) and those of the gradient, negated
     remembered: int
     gains: list[float]
 
@@ -31,15 +33,16 @@ def begin(ascent: Ascent, objective: Objective, weights: Floats) -> None:
     ascent.weights = weights
     ascent.remembered = 0
     ascent.gains = []
-    look_again(ascent, objective)
+    reevaluate(ascent, objective)
 
 
-def look_again(ascent: Ascent, objective: Objective) -> None:
-    """For an objective that has changed a little. What was learned of its curvature is kept."""
+def reevaluate(ascent: Ascent, objective: Objective) -> None:
+    """Evaluate an objective that has changed a little, and keep the estimate of its curvature."""
     ascent.value, ascent.gradient = objective(ascent.weights)
 
 
 def _direction(ascent: Ascent) -> Floats:
+    """The gradient times the estimated inverse Hessian, by the two-loop recursion."""
     direction: Floats = ascent.gradient.copy()
     count = ascent.remembered
     slots = [number % HISTORY for number in range(max(0, count - HISTORY), count)]
@@ -65,13 +68,13 @@ def ascend(ascent: Ascent, objective: Objective) -> None:
         value, gradient = objective(weights)
         if not value > before + ENOUGH_GAIN * size * slope:  # or it is not a number
             high = size
-        elif float(gradient @ direction) > ENOUGH_BEND * slope and attempt < TRIES // 2:
+        elif float(gradient @ direction) > ENOUGH_CURVATURE * slope and attempt < TRIES // 2:
             low = size
         else:
-            move, bend = weights - ascent.weights, ascent.gradient - gradient
-            if move @ bend > 0:
+            move, gradient_change = weights - ascent.weights, ascent.gradient - gradient
+            if move @ gradient_change > 0:
                 slot = ascent.remembered % HISTORY
-                ascent.moves[slot], ascent.bends[slot] = move, bend
+                ascent.moves[slot], ascent.bends[slot] = move, gradient_change
                 ascent.remembered += 1
             ascent.weights = weights
             ascent.value = value
@@ -80,7 +83,7 @@ def ascend(ascent: Ascent, objective: Objective) -> None:
         size = 4 * size if high == np.inf else (low + high) / 2
     else:
         ascent.remembered = 0
-        look_again(ascent, objective)
+        reevaluate(ascent, objective)
     ascent.gains = [*ascent.gains, ascent.value - before][-RECENT:]
 
 
@@ -92,6 +95,6 @@ def recent_gain(ascent: Ascent) -> float:
 def penalised(
     value: float, gradient: Floats, weights: Floats, penalty: float
 ) -> tuple[float, Floats]:
-    """Less penalty · |weights|². The gradient is changed in place."""
+    """A value and its gradient, less penalty · |weights|². The gradient is changed in place."""
     gradient -= 2 * penalty * weights
     return value - penalty * float(np.square(weights).sum(dtype=np.float64)), gradient

@@ -24,7 +24,7 @@ def kmeans_plus_plus(
     for label in range(size):
         chances = (weights * (nearest.clip(min=0) + floor)).cumsum(dtype=np.float64)
         chosen.append(int(np.searchsorted(chances, rng.random() * chances[-1])))
-        own = distances_to(chosen[-1])
-        labels[own < nearest] = label
-        nearest = np.minimum(nearest, own) if label else own
+        distances = distances_to(chosen[-1])
+        labels[distances < nearest] = label
+        nearest = np.minimum(nearest, distances) if label else distances
     return chosen, labels

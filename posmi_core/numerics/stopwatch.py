@@ -9,7 +9,7 @@ from numba.core import event
 
 
 class Stopwatch:
-    """It stands still while its thread, or its pool of threads, is in numba's compiler."""
+    """A clock that stands still while its thread, or its pool, is in numba's compiler."""
 
     def __init__(self, threads: int) -> None:
         self._owner, self._pooled = threading.current_thread(), threads > 1
@@ -38,12 +38,12 @@ class Stopwatch:
 
 class _Listener(event.Listener):  # type: ignore[misc]
     def on_start(self, event: Any) -> None:
-        self._tell(1)
+        self._notify_all(1)
 
     def on_end(self, event: Any) -> None:
-        self._tell(-1)
+        self._notify_all(-1)
 
-    def _tell(self, change: int) -> None:
+    def _notify_all(self, change: int) -> None:
         with _lock:
             for watch in _running:
                 watch._compiling(change)

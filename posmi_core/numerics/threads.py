@@ -13,14 +13,14 @@ R = TypeVar("R")
 
 
 def cores() -> int:
-    """How many this process may use, within a container's quota, up to a number that still pays."""
+    """How many cores this process may use, within a container's quota, and at most 16."""
     from joblib import cpu_count
 
     return min(int(cpu_count()), 16)
 
 
 def in_parallel(function: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
-    """The results in order. On leaving early, what has begun is awaited and the rest dropped.
+    """`map` on threads. On leaving early, what has begun is awaited and the rest dropped.
 
     A ThreadPoolExecutor would not do: Python drains its queue at exit before jobs can see
     that the program is ending.

@@ -10,18 +10,21 @@ from posmi_core.numerics.sparse import Sparse, incidence, numbered
 from posmi_core.spelling.features import shape
 
 LONGEST_ENDING = 4
-DOUBT = 3  # a shorter ending's mean weighs as much as this many words with a longer one
+SMOOTHING = 3  # a shorter ending's mean weighs as much as this many words with a longer one
 
 
-def _likenesses(word: str) -> list[tuple[str, str]]:
-    """The word's shape, with ever more of its ending."""
+def _spelling_groups(word: str) -> list[tuple[str, str]]:
+    """The groups that a word is in: its shape, with ever more of its ending."""
     form, lower = shape(word), word.lower()
     sizes = range(min(LONGEST_ENDING, len(lower) - 1) + 1)
     return [(form, lower[len(lower) - size :]) for size in sizes]
 
 
 class Backoff:
-    """Each known word counts once, so the many rare ones, which unseen words resemble, decide."""
+    """Extends a table of known words to unseen ones, by their shapes and endings.
+
+    Each known word counts once, so the many rare ones, which unseen words resemble, decide.
+    """
 
     def __init__(self, known: Sequence[str]) -> None:
         self._known = known
@@ -32,7 +35,7 @@ class Backoff:
 
     @cached_property
     def _groups(self) -> tuple[Sparse, dict[tuple[str, str], int]]:
-        members, names = incidence(map(_likenesses, self._known))
+        members, names = incidence(map(_spelling_groups, self._known))
         return members.T.tocsr(), numbered(names)
 
     def rows(self, table: Floats, words: Sequence[str]) -> Floats:
@@ -55,12 +58,12 @@ class Backoff:
         members, index = self._groups
         groups = np.full((len(words), LONGEST_ENDING + 1), -1)
         for row, word in zip(groups, words, strict=True):
-            own = [index.get(name, -1) for name in _likenesses(word)]
-            row[: len(own)] = own
+            found = [index.get(name, -1) for name in _spelling_groups(word)]
+            row[: len(found)] = found
         guess = np.tile(table.mean(0), (len(words), 1))
         for level in groups.T:
             used, places = np.unique(level[level >= 0], return_inverse=True)
             chosen = members[used]
             sums, sizes = (chosen @ table)[places], np.diff(chosen.indptr)[places, None]
-            guess[level >= 0] = (sums + DOUBT * guess[level >= 0]) / (sizes + DOUBT)
+            guess[level >= 0] = (sums + SMOOTHING * guess[level >= 0]) / (sizes + SMOOTHING)
         return guess

@@ -31,7 +31,7 @@ def shape(word: str) -> str:
 
 
 def affixes(word: str, suffixes: int, prefixes: int) -> list[str]:
-    """Each is in lower case and shorter than its word."""
+    """A word's affixes up to these lengths, in lower case. Each is shorter than the word."""
     lower = word.lower()
     names = ["-" + lower[-size:] for size in range(1, min(suffixes + 1, len(lower)))]
     return names + ["+" + lower[:size] for size in range(1, min(prefixes + 1, len(lower)))]

@@ -17,8 +17,8 @@ ERRORS = 2  # standard errors to each side of a band
 TINY = 1e-300
 
 
-class Epsilons:
-    """One loss's ε, partition by partition, and their inner products."""
+class BiasEstimate:
+    """Estimates one loss's bias from its ε in each partition, by their inner products."""
 
     def __init__(self, gradient: Tensor) -> None:
         self._gradient, self._kept = gradient, list[Tensor]()
@@ -46,11 +46,11 @@ class Epsilons:
         return fields | _named("alignment", np.clip(self._band(self._alignment), -1, 1).tolist())
 
     def _cosine(self, square: float, along: float) -> float:
-        """Between the bias and the full gradient."""
+        """The cosine between the bias and the full gradient."""
         return along / math.sqrt(max(square * self._square, along**2, TINY))
 
     def _alignment(self, square: float, along: float) -> float:
-        """Between the mean minibatch gradient, which is the full one less the bias, and that."""
+        """The cosine between the full gradient and the mean minibatch gradient."""
         return self._cosine(self._square - 2 * along + square, self._square - along)
 
     def _band(self, statistic: Callable[[float, float], float]) -> tuple[float, float, float]:

@@ -36,7 +36,7 @@ def _percent(share: float) -> str:
 
 
 def bias_finding(table: pd.DataFrame, wanted: int) -> str:
-    """About the measured batch size that is nearest the wanted one."""
+    """Sentences on the bias at the measured batch size that is nearest the wanted one."""
     size = nearest_size(table["batch_size"].tolist(), wanted)
     here = table[(table["batch_size"] == size) & (table["objective"] != CONTROL)]
     here = here.assign(share=here["bias"] / here["gradient_norm"]).set_index("objective")
@@ -64,7 +64,7 @@ def bias_finding(table: pd.DataFrame, wanted: int) -> str:
 
 
 def _average_finding(plain: pd.DataFrame, averaged: pd.DataFrame) -> list[str]:
-    """Of the objectives that have been measured both ways."""
+    """What the moving average does to the objectives that were measured with it and without."""
     averaged = averaged[averaged.index.isin(plain.index)]
     left = averaged[averaged["distinguishable"]]["bias"]
     parts = [
@@ -78,7 +78,7 @@ def _average_finding(plain: pd.DataFrame, averaged: pd.DataFrame) -> list[str]:
 
 
 def mechanism_finding(clusters: pd.DataFrame) -> str:
-    """From the rows of one batch size."""
+    """Sentences on how few tokens a minibatch has for each estimate, from one size's rows."""
     size, count = int(clusters["batch_size"].iloc[0]), len(clusters)
     return (
         f"A minibatch of {size:,} has {size / count:,.1f} tokens for each of the {count} cluster "

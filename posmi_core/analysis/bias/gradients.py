@@ -14,7 +14,7 @@ from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 from posmi_core import objectives
-from posmi_core.analysis.bias.partitions import PADDING, Partition, Window
+from posmi_core.analysis.bias.partitions import PADDING, BatchGroup, Partition
 from posmi_core.analysis.bias.settings import CONTROL
 from posmi_core.corpus.text import Ints, Text
 from posmi_core.methods.classifiers import Classifiers, Parameters
@@ -28,28 +28,28 @@ PADDING_LOG = -1e4  # exactly zero as a probability, yet finite
 MOST_KEPT = 2**25  # floats of log p; past that, each pass computes them again
 
 
-class Rows(NamedTuple):
-    """n gradients with respect to the tables. One that is not needed has no rows."""
+class TableGradients(NamedTuple):
+    """n gradients with respect to the classifiers' two tables. One not needed has no rows."""
 
     log_q: Tensor  # (n, V, K)
     context_logits: Tensor  # (n, R, K)
 
-    def minus(self, other: "Rows") -> "Rows":
-        return Rows(*(ours - theirs for ours, theirs in zip(self, other, strict=True)))
+    def minus(self, other: "TableGradients") -> "TableGradients":
+        return TableGradients(*(ours - theirs for ours, theirs in zip(self, other, strict=True)))
 
 
-class Step(NamedTuple):
-    """The B minibatches of a window, as training would see them."""
+class GroupLosses(NamedTuple):
+    """The objectives and their slopes on the B minibatches of a group."""
 
-    window: Window
+    group: BatchGroup
     marginals: Tensor  # (B, K) each one's own mean of q
     values: Tensor  # (n, B) the objectives
     slopes: Sequence[tuple[Tensor | None, ...]]  # of each loss in each of the Moments that it uses
 
-    def only(self, row: int) -> "Step":
-        one, window = slice(row, row + 1), self.window
-        return Step(
-            Window(window.first + row, window.sizes[one], [rows[one] for rows in window.pieces]),
+    def only(self, row: int) -> "GroupLosses":
+        one, group = slice(row, row + 1), self.group
+        return GroupLosses(
+            BatchGroup(group.first + row, group.sizes[one], [rows[one] for rows in group.pieces]),
             self.marginals[one],
             self.values[:, one],
             [tuple(x if x is None else x[one] for x in loss) for loss in self.slopes],
@@ -57,6 +57,8 @@ class Step(NamedTuple):
 
 
 class Gradients:
+    """Computes the gradients of every loss on any minibatches of a text."""
+
     def __init__(
         self,
         classifiers: Classifiers,
@@ -74,10 +76,12 @@ class Gradients:
             blocks = np.array_split(np.arange(len(text)), len(text) // 10_000 + 1)
             self._kept_log_p = torch.cat([*map(self._log_p, blocks)])
 
-    def zeros(self, count: int = 0) -> Rows:
+    def zeros(self, count: int = 0) -> TableGradients:
         count = count or len(self.names)
         tables = (self.log_q, self._of_q), (self._classifiers.context_logits, self._of_p)
-        return Rows(*(x.new_zeros(count, len(x) * needed, self.clusters) for x, needed in tables))
+        return TableGradients(
+            *(x.new_zeros(count, len(x) * needed, self.clusters) for x, needed in tables)
+        )
 
     def outputs(self, positions: Ints) -> tuple[Tensor, Tensor]:
         """(B, L, K) log q and log p."""
@@ -91,30 +95,30 @@ class Gradients:
         log_q[padding] = log_p[padding] = PADDING_LOG
         return log_q.view(*positions.shape, -1), log_p.view(*positions.shape, -1)
 
-    def steps(self, partition: Partition, decay: float = 0) -> Iterator[Step]:
+    def steps(self, partition: Partition, decay: float = 0) -> Iterator[GroupLosses]:
         """With a decay, each objective is taken at the moving average of the joint table."""
         carried = np.zeros((self.clusters, self.clusters))
-        for window in partition.windows(self.clusters):
-            pieces = ((rows.shape[1], self.outputs(rows)) for rows in window.pieces)
+        for group in partition.groups(self.clusters):
+            pieces = ((rows.shape[1], self.outputs(rows)) for rows in group.pieces)
             padded = objectives.pooled((size, objectives.moments(*x)) for size, x in pieces)
-            scale = torch.from_numpy(window.sizes.max() / window.sizes)
+            scale = torch.from_numpy(group.sizes.max() / group.sizes)
             batch = Moments(padded.joint * scale[:, None, None], *(x * scale for x in padded[1:]))
             marginals = batch.q_marginal
             if decay:
-                counts = batch.joint.numpy() * window.sizes[:, None, None]
-                for own in counts:
-                    carried = np.add(own, decay * carried, out=own)
+                counts = batch.joint.numpy() * group.sizes[:, None, None]
+                for table in counts:
+                    carried = np.add(table, decay * carried, out=table)
                 averages = counts / counts.sum((1, 2), keepdims=True)
                 batch = batch._replace(joint=torch.from_numpy(averages))
             with torch.enable_grad():
                 leaves = [mean.requires_grad_() for mean in batch]
                 values = [objective(batch) for objective in LOSSES.values()]
                 slopes = [torch.autograd.grad(-x.sum(), leaves, allow_unused=True) for x in values]
-            yield Step(window, marginals, torch.stack(values).detach(), slopes)
+            yield GroupLosses(group, marginals, torch.stack(values).detach(), slopes)
 
-    def gather(self, step: Step, into: Rows, weight: float) -> Tensor:
+    def gather(self, step: GroupLosses, into: TableGradients, weight: float) -> Tensor:
         """Add each minibatch's gradient, times its size and the weight. Returns (n, B) values."""
-        for positions in step.window.pieces:
+        for positions in step.group.pieces:
             flat, (log_q, log_p) = positions.ravel().clip(min=0), self.outputs(positions)
             with torch.enable_grad():
                 wanted = (log_q, self._of_q), (log_p, self._of_p)
@@ -127,16 +131,18 @@ class Gradients:
                     linear = torch.stack([(x * y).sum() for x, y in used if y is not None])
                     grads = torch.autograd.grad(scale * linear.sum(), leaves, retain_graph=True)
                 add(number, grads)
-        return torch.cat([step.values, *self._gather_functions(step.window, into, weight)])
+        return torch.cat([step.values, *self._gather_functions(step.group, into, weight)])
 
-    def _gather_functions(self, window: Window, into: Rows, weight: float) -> Iterator[Tensor]:
+    def _gather_functions(
+        self, group: BatchGroup, into: TableGradients, weight: float
+    ) -> Iterator[Tensor]:
         """A function need not be one of means, so it gets each minibatch whole and unpadded."""
         if not self._functions:
             return
-        positions = np.concatenate(window.pieces, axis=1)
-        flat, sizes = positions[positions != PADDING], window.sizes.tolist()
+        positions = np.concatenate(group.pieces, axis=1)
+        flat, sizes = positions[positions != PADDING], group.sizes.tolist()
         outputs = self.outputs(flat[None])
-        add, scales = self._adder(into, flat, outputs[1]), torch.from_numpy(weight * window.sizes)
+        add, scales = self._adder(into, flat, outputs[1]), torch.from_numpy(weight * group.sizes)
         for number, function in enumerate(self._functions, len(LOSSES)):
             with torch.enable_grad():
                 log_q, log_p = (
@@ -152,7 +158,7 @@ class Gradients:
             yield values.detach()[None]
 
     def _adder(
-        self, into: Rows, flat: Ints, log_p: Tensor
+        self, into: TableGradients, flat: Ints, log_p: Tensor
     ) -> Callable[[int, Sequence[Tensor]], None]:
         """It takes a loss's gradients at these tokens: first in log q, and last in log p."""
         words, places = (
@@ -170,10 +176,10 @@ class Gradients:
 
         return add
 
-    def of_parameters(self, rows: Rows) -> Tensor:
+    def of_parameters(self, rows: TableGradients) -> Tensor:
         """(n, P) one backward pass through the model."""
         d_logits = _of_logits(rows.log_q, self._q) if self._of_q else rows.log_q
-        return self._classifiers.pull_back(self._parameters, d_logits, rows.context_logits)
+        return self._classifiers.backpropagate(self._parameters, d_logits, rows.context_logits)
 
     def _words(self, positions: Ints) -> Tensor:
         return torch.from_numpy(self.text.tokens[positions]).long()

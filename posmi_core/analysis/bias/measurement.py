@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from posmi_core.analysis.bias.estimates import Epsilons
-from posmi_core.analysis.bias.gradients import Gradients, Rows, Step
+from posmi_core.analysis.bias.estimates import BiasEstimate
+from posmi_core.analysis.bias.gradients import Gradients, GroupLosses, TableGradients
 from posmi_core.analysis.bias.partitions import Partition, draw_partition, whole
 from posmi_core.analysis.bias.settings import BiasSettings
 from posmi_core.analysis.bias.theorem import FORMULAS, Theorem
@@ -24,27 +24,29 @@ QUANTILES = {"q05": 0.05, "q25": 0.25, "median": 0.5, "q75": 0.75, "q95": 0.95}
 Table = list[dict[str, Any]]
 
 
-class Walk(NamedTuple):
+class PartitionPass(NamedTuple):
     """One pass over a partition. Means weigh each minibatch by its size."""
 
-    gradient: Rows  # the mean
+    gradient: TableGradients  # the mean
     values: Floats  # (n,) the mean objectives
     marginals: Floats  # (S, K) of the first minibatches
     sizes: Ints  # (S,) of those
-    sampled: list[Step]
+    sampled: list[GroupLosses]
 
 
 class Measurement:
+    """Measures the bias and the noise of minibatch gradients, at one set of weights."""
+
     def __init__(
         self,
         classifiers: Classifiers,
         text: Text,
         settings: BiasSettings,
-        tick: Callable[[], None] = lambda: None,
+        check_stop: Callable[[], None] = lambda: None,
         functions: Mapping[str, Function] | None = None,
     ) -> None:
-        """tick: called often, and may raise to end the work. functions: registered objectives."""
-        self._text, self._settings, self._tick = text, settings, tick
+        """check_stop: is called often, and may raise. functions: registered objectives."""
+        self._text, self._settings, self._check_stop = text, settings, check_stop
         self._gradients = gradients = Gradients(
             classifiers, text, settings.parameters, functions or {}
         )
@@ -55,14 +57,14 @@ class Measurement:
         # In bytes, for `at`.
         self.memory = 8 * (len(gradients.names) * (4 * tables + vectors) + per_token * len(text))
         limits.check_memory(self.memory, advice)
-        self._whole = self._walk(whole(text), 0, [])
+        self._whole = self._pass_over(whole(text), 0, [])
         self.full_gradient = gradients.of_parameters(self._whole.gradient)  # (n, P)
         applies = settings.theorem_applies
         self._theorem = Theorem(text, gradients.clusters, gradients.outputs) if applies else None
 
     def epsilon(self, partition: Partition) -> Tensor:
         """(n, P) the full gradient less the mean of the minibatches' gradients."""
-        return self._epsilon(self._walk(partition, self._settings.moving_average, []))
+        return self._epsilon(self._pass_over(partition, self._settings.moving_average, []))
 
     def closed_forms(self, partition: Partition) -> Tensor:
         """(2, P) ε by the theorem's two formulas; (0, P) where they do not apply."""
@@ -70,7 +72,7 @@ class Measurement:
             return self.full_gradient[:0]
         rows = self._gradients.zeros(len(FORMULAS))
         return self._gradients.of_parameters(
-            rows._replace(log_q=self._theorem.epsilon(partition, self._tick))
+            rows._replace(log_q=self._theorem.epsilon(partition, self._check_stop))
         )
 
     def partitions(self, size: int) -> Iterator[tuple[Partition, Ints]]:
@@ -87,19 +89,19 @@ class Measurement:
 
     def at(self, size: int) -> tuple[Table, Table]:
         """A row per loss, and a row per cluster. All losses see the same partitions."""
-        measured = [Epsilons(gradient) for gradient in self.full_gradient]
-        predicted = [Epsilons(gradient) for gradient in self.full_gradient[: len(FORMULAS)]]
+        measured = [BiasEstimate(gradient) for gradient in self.full_gradient]
+        predicted = [BiasEstimate(gradient) for gradient in self.full_gradient[: len(FORMULAS)]]
         squares, gaps, seen = list[Floats](), [], []
         for partition, sample in self.partitions(size):
-            walk = self._walk(partition, self._settings.moving_average, sample.tolist())
-            epsilon, closed = self._epsilon(walk), self.closed_forms(partition)
+            result = self._pass_over(partition, self._settings.moving_average, sample.tolist())
+            epsilon, closed = self._epsilon(result), self.closed_forms(partition)
             for series, vectors in ((measured, epsilon), (predicted, closed)):
                 for one, vector in zip(series, vectors, strict=False):
                     one.add(vector)
             gaps.append((closed - epsilon[: len(closed)]).norm(dim=1).numpy())
             mean = self.full_gradient - epsilon
-            squares += [self._squared_distance(step, mean) for step in walk.sampled]
-            seen.append((walk.values, walk.marginals, walk.sizes))
+            squares += [self._squared_distance(step, mean) for step in result.sampled]
+            seen.append((result.values, result.marginals, result.sizes))
         values, marginals, sizes = zip(*seen, strict=True)
         noise, value_bias = np.sqrt(np.mean(squares, 0)), np.mean(values, 0) - self._whole.values
         gap, rows = np.max(gaps, 0), []
@@ -113,26 +115,26 @@ class Measurement:
             )
         return rows, self._clusters(np.concatenate(marginals), np.concatenate(sizes))
 
-    def _walk(self, partition: Partition, decay: float, sample: list[int]) -> Walk:
+    def _pass_over(self, partition: Partition, decay: float, sample: list[int]) -> PartitionPass:
         total, n = self._gradients.zeros(), len(self._text)
         values, marginals, sampled = np.zeros(len(self._gradients.names)), [], []
         for step in self._gradients.steps(partition, decay):
-            self._tick()
-            first, sizes = step.window.first, step.window.sizes
+            self._check_stop()
+            first, sizes = step.group.first, step.group.sizes
             values += self._gradients.gather(step, total, 1 / n).numpy() @ sizes / n
             sampled += [step.only(k - first) for k in sample if 0 <= k - first < len(sizes)]
             if first < MARGINAL_SAMPLE:
                 marginals.append(step.marginals[: MARGINAL_SAMPLE - first])
         sizes = np.diff(partition.bounds[: MARGINAL_SAMPLE + 1])
-        return Walk(total, values, torch.cat(marginals).numpy(), sizes, sampled)
+        return PartitionPass(total, values, torch.cat(marginals).numpy(), sizes, sampled)
 
-    def _epsilon(self, walk: Walk) -> Tensor:
-        return self._gradients.of_parameters(self._whole.gradient.minus(walk.gradient))
+    def _epsilon(self, result: PartitionPass) -> Tensor:
+        return self._gradients.of_parameters(self._whole.gradient.minus(result.gradient))
 
-    def _squared_distance(self, step: Step, mean: Tensor) -> Floats:
-        self._tick()
+    def _squared_distance(self, step: GroupLosses, mean: Tensor) -> Floats:
+        self._check_stop()
         rows = self._gradients.zeros()
-        self._gradients.gather(step, rows, 1 / int(step.window.sizes[0]))
+        self._gradients.gather(step, rows, 1 / int(step.group.sizes[0]))
         return self._gradients.of_parameters(rows).sub_(mean).square_().sum(1).numpy()
 
     def _clusters(self, marginals: Floats, sizes: Ints) -> Table:

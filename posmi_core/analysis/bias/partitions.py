@@ -13,7 +13,7 @@ FLOATS_AT_ONCE = 2**17  # keeps each array in the processor's cache
 
 
 @dataclass(frozen=True)
-class Window:
+class BatchGroup:
     """B consecutive minibatches, a row each. Only a lone, long one comes in several pieces."""
 
     first: int  # the number of its first minibatch
@@ -29,17 +29,19 @@ class Partition:
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
-    def windows(self, clusters: int) -> Iterator[Window]:
+    def groups(self, clusters: int) -> Iterator[BatchGroup]:
         room, sizes, first = max(1, FLOATS_AT_ONCE // clusters), np.diff(self.bounds), 0
         while first < len(sizes):
             # A minibatch takes a row of K floats per token, and K such rows for its joint table.
             longest = np.maximum.accumulate(sizes[first : first + room // clusters + 1])
             fitting = longest.clip(min=clusters) * np.arange(1, len(longest) + 1) <= room
             count = max(1, int(fitting.sum()))
-            own, columns = sizes[first : first + count], np.arange(longest[count - 1])
+            chosen, columns = sizes[first : first + count], np.arange(longest[count - 1])
             places = self.bounds[first : first + count, None] + columns
-            rows = np.where(columns < own[:, None], self.order.take(places, mode="clip"), PADDING)
-            yield Window(first, own, np.split(rows, range(room, len(columns), room), axis=1))
+            rows = np.where(
+                columns < chosen[:, None], self.order.take(places, mode="clip"), PADDING
+            )
+            yield BatchGroup(first, chosen, np.split(rows, range(room, len(columns), room), axis=1))
             first += count
 
 

@@ -43,14 +43,14 @@ class BiasSettings(Checked):
         return self.parameters in ("q-output", "q") and not self.moving_average
 
 
-def default_sizes(tokens: int, own: int) -> list[int]:
-    """Round numbers from 2 to the whole corpus, evenly spread in logs around a run's own size."""
-    last, own = DEFAULT_SIZES - 1, min(own, tokens)
-    logs = np.log([2, own, tokens])
+def default_sizes(tokens: int, run_size: int) -> list[int]:
+    """Round numbers from 2 to the whole corpus, evenly spread in logs around a run's batch size."""
+    last, run_size = DEFAULT_SIZES - 1, min(run_size, tokens)
+    logs = np.log([2, run_size, tokens])
     place = round(last * (logs[1] - logs[0]) / max(logs[2] - logs[0], 1e-9))
     spread = np.exp(np.interp(np.arange(1, last), [0, place, last], logs))
     rounded = [int(float(f"{size:.1g}")) for i, size in enumerate(spread, 1) if i != place]
-    return sorted({min(size, tokens) for size in (2, own, *rounded, tokens)})
+    return sorted({min(size, tokens) for size in (2, run_size, *rounded, tokens)})
 
 
 def parse_sizes(sizes: str | Iterable[int], tokens: int) -> list[int]:

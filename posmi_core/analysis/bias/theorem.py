@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from posmi_core.analysis.bias.partitions import Partition, Window, whole
+from posmi_core.analysis.bias.partitions import BatchGroup, Partition, whole
 from posmi_core.corpus.text import Ints, Text
 
 FORMULAS = ("variational", "generalized-brown")
@@ -22,29 +22,31 @@ class Theorem:
     ) -> None:
         """outputs: (B, L, K) log q and log p of some tokens; padding has probability 0."""
         self._text, self._clusters, self._outputs = text, clusters, outputs
-        (everything,) = whole(text).windows(clusters)
+        (everything,) = whole(text).groups(clusters)
         self._p, self._q, self._pairs = self._estimates(everything)
 
-    def _estimates(self, window: Window) -> tuple[Tensor, Tensor, Tensor]:
+    def _estimates(self, group: BatchGroup) -> tuple[Tensor, Tensor, Tensor]:
         """For each minibatch p̂_k(z), q̂_k(z′) and Σ p(z | x) q(z′ | y), on axes (k, z, z′)."""
         p_sum, q_sum, pairs = (torch.zeros((), dtype=torch.float64) for _ in range(3))
-        for positions in window.pieces:
+        for positions in group.pieces:
             q, p = (output.exp() for output in self._outputs(positions))
             p_sum, q_sum, pairs = p_sum + p.sum(1), q_sum + q.sum(1), pairs + p.mT @ q
-        sizes = torch.from_numpy(window.sizes)[:, None]
+        sizes = torch.from_numpy(group.sizes)[:, None]
         return (p_sum / sizes)[:, :, None], (q_sum / sizes)[:, None, :], pairs
 
-    def epsilon(self, partition: Partition, tick: Callable[[], None] = lambda: None) -> Tensor:
+    def epsilon(
+        self, partition: Partition, check_stop: Callable[[], None] = lambda: None
+    ) -> Tensor:
         """(2, V, K) for each formula, the coefficient in ε of ∇ log q(z | word)."""
         text, n = self._text, len(self._text)
         sums = torch.zeros(len(FORMULAS), len(text.words), self._clusters, dtype=torch.float64)
-        for window in partition.windows(self._clusters):
-            tick()
-            p_k, q_k, pairs_k = self._estimates(window)
-            m = torch.from_numpy(window.sizes.astype(np.float64))[:, None, None]
+        for group in partition.groups(self._clusters):
+            check_stop()
+            p_k, q_k, pairs_k = self._estimates(group)
+            m = torch.from_numpy(group.sizes.astype(np.float64))[:, None, None]
             epsilon_k = m / n * self._pairs / self._q - pairs_k / q_k
             log_ratio = (self._p * self._q / (p_k * q_k)).log()
-            for positions in window.pieces:
+            for positions in group.pieces:
                 q, p = (output.exp() for output in self._outputs(positions))
                 # ∇q̂_k(z) is Σ ∇q(z | y) / M_k, and ∇q is q ∇ log q.
                 variational = m / n * (self._q / q_k).log() / m

@@ -21,7 +21,7 @@ LEAST_TRANSITION = -23.0  # below the likeliest, in nats, so that every sentence
 
 
 def pieces(offsets: Ints) -> Ints:
-    """The offsets, with long sentences cut."""
+    """Sentence offsets, with each sentence longer than LONGEST_SENTENCE cut into pieces."""
     long = np.flatnonzero(np.diff(offsets) > LONGEST_SENTENCE)
     cuts = [np.arange(offsets[s], offsets[s + 1], LONGEST_SENTENCE)[1:] for s in long]
     return np.sort(np.concatenate([offsets, *cuts])).astype(np.int64)
@@ -29,13 +29,13 @@ def pieces(offsets: Ints) -> Ints:
 
 def blocks(offsets: Ints, tokens: int) -> Iterator[Ints]:
     """Runs of whole sentences with about so many tokens, each as its own offsets."""
-    marks = np.searchsorted(offsets, np.arange(offsets[0], offsets[-1], tokens))
-    for first, last in pairwise(np.unique([*marks, len(offsets) - 1]).tolist()):
+    firsts = np.searchsorted(offsets, np.arange(offsets[0], offsets[-1], tokens))
+    for first, last in pairwise(np.unique([*firsts, len(offsets) - 1]).tolist()):
         yield offsets[first : last + 1]
 
 
-class Sums(NamedTuple):
-    """Over all paths. The expected counts are the gradient of `log_total` for the scores."""
+class PathSums(NamedTuple):
+    """PathThe log of the total weight of all paths, and its gradient, the expected counts."""
 
     log_total: float
     transitions: Floats
@@ -65,22 +65,22 @@ class Chain:
 
     def sums(
         self, rows: Ints, offsets: Ints, edits: int = lattices.NO_EDIT, threads: int = 1
-    ) -> Sums:
+    ) -> PathSums:
         """rows: (N,) each token's row of the emissions. edits: add these variants of a sentence."""
         rows, offsets = rows.astype(np.int32, copy=False), pieces(offsets)
         shards = list(blocks(offsets, max(TOKENS_AT_ONCE, -(-len(rows) // threads))))
         work = partial(self._sums, rows, rows, len(self._emit) - 1, edits)
         first, *others = in_parallel(work, shards, len(shards))
-        return Sums(*(sum(parts[1:], parts[0]) for parts in zip(first, *others, strict=True)))
+        return PathSums(*(sum(parts[1:], parts[0]) for parts in zip(first, *others, strict=True)))
 
     def posteriors(self, rows: Ints, offsets: Ints) -> Floats:
-        """(N, K)"""
-        rows, own = rows.astype(np.int32, copy=False), np.arange(len(rows), dtype=np.int32)
-        sums = self._sums(rows, own, len(rows), lattices.NO_EDIT, pieces(offsets))
+        """(N, K) the probability of each tag at each token, by forward-backward."""
+        rows, places = rows.astype(np.int32, copy=False), np.arange(len(rows), dtype=np.int32)
+        sums = self._sums(rows, places, len(rows), lattices.NO_EDIT, pieces(offsets))
         return sums.emissions.astype(np.float32)
 
     def best_paths(self, rows: Ints, offsets: Ints) -> Ints:
-        """(N,) by Viterbi."""
+        """(N,) the tags of each sentence's best path, by Viterbi."""
         offsets, labels, tags = pieces(offsets), np.empty(len(rows), np.int16), self._size + 1
         emit, ahead = (
             np.log(table, out=np.full_like(table, kernels.NEVER), where=table > 0)
@@ -94,7 +94,7 @@ class Chain:
         nodes = per_word * (int(np.diff(offsets).max()) + 2)
         return lanes.table(nodes * self._depth, self._size + 1)
 
-    def _sums(self, rows: Ints, targets: Ints, height: int, edits: int, offsets: Ints) -> Sums:
+    def _sums(self, rows: Ints, targets: Ints, height: int, edits: int, offsets: Ints) -> PathSums:
         tags, plain = self._size + 1, self._depth == 1 and not edits
         counts, gradient = np.zeros((height, self._size)), np.zeros(self._ahead.shape)
         pairs, log_total = lanes.table(*self._ahead.shape), 0.0
@@ -112,4 +112,4 @@ class Chain:
             gradient += pairs
             pairs[:] = 0
         expected = (gradient * self._ahead)[:, :tags].reshape(tags, -1, tags).swapaxes(0, 1)
-        return Sums(float(log_total), expected.reshape(self._shape), counts)
+        return PathSums(float(log_total), expected.reshape(self._shape), counts)

@@ -99,25 +99,27 @@ def lattice_sums(
                     factor = math.exp(scales[source] + peaks[row] - scales[node])
                 for tag in range(tags):
                     if emit[row, tag] > 0:
-                        own, weight = tag * trigram, factor * emit[row, tag]
-                        if not seen[own]:
-                            seen[own], live[node, sizes[node]] = True, own
+                        last_tag, weight = tag * trigram, factor * emit[row, tag]
+                        if not seen[last_tag]:
+                            seen[last_tag], live[node, sizes[node]] = True, last_tag
                             sizes[node] += 1
-                            _clear(alpha, node * depth + own)
+                            _clear(alpha, node * depth + last_tag)
                         for k in range(sizes[source]):
                             value = weight * push[source * depth + live[source, k], tag]
-                            alpha[node * depth + own, live[source, k] if trigram else tag] += value
+                            alpha[node * depth + last_tag, live[source, k] if trigram else tag] += (
+                                value
+                            )
                             mass += value
             if sizes[node]:
                 scales[node] += math.log(mass)
             for k in range(sizes[node]):
-                own = live[node, k]
-                line, seen[own] = node * depth + own, False
+                last_tag = live[node, k]
+                line, seen[last_tag] = node * depth + last_tag, False
                 _clear(pull, line)
                 for at in range(0, width, LANES):
                     store(alpha, line, at, load(alpha, line, at) * (1 / mass))
                 for at in range(0, width, LANES):
-                    store(push, line, at, mixture(alpha, line, tags, ahead, own * tags, at))
+                    store(push, line, at, mixture(alpha, line, tags, ahead, last_tag * tags, at))
         log_total += scales[end]
         for node in range(end, -1, -1):
             for k in range(sizes[node]):

@@ -1,4 +1,7 @@
-"""From what many members say of each word to one vector, one cluster and a confidence."""
+"""From the members' descriptions of each word to one vector, one cluster and a confidence.
+
+A member's description of a word is the square root of a distribution over its labels.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -26,10 +29,15 @@ MOST_MERGES = 128
 
 
 def describe_words(q: Floats, scores: Floats, counts: Floats) -> Floats:
-    """(T, K) one member's description of each word, as a unit vector at half precision."""
-    trust = (counts / (counts + CONTEXT_COUNT))[:, None]
+    """(T, L) one member's description of each word, as a unit vector at half precision.
+
+    It mixes q with what the word's contexts predict, and the commoner the word, the more of those.
+    """
+    context_share = (counts / (counts + CONTEXT_COUNT))[:, None]
     by_context = softmax(scores / counts[:, None], axis=1)
-    description: Floats = np.sqrt((1 - trust) * q + trust * by_context).astype(np.float16)
+    description: Floats = np.sqrt((1 - context_share) * q + context_share * by_context).astype(
+        np.float16
+    )
     return description
 
 
@@ -77,6 +85,8 @@ def embed(
 
 
 class Clusters(NamedTuple):
+    """K clusters of word vectors, as k-means keeps them."""
+
     centres: Floats  # (K, D)
     weights: Floats  # (K,) tokens
 
@@ -128,10 +138,11 @@ def cluster_once(
         lambda row: squares + squares[row] - 2 * (vectors @ vectors[row]), counts, many, rng, 1e-9
     )
     clusters = _merge(Clusters.of(vectors, counts, labels, many), size)
-    return _settle(clusters, vectors, counts)
+    return _kmeans(clusters, vectors, counts)
 
 
-def _settle(clusters: Clusters, vectors: Floats, counts: Floats) -> tuple[float, Clusters]:
+def _kmeans(clusters: Clusters, vectors: Floats, counts: Floats) -> tuple[float, Clusters]:
+    """Run k-means from these clusters. Gives the cost, as `cluster_once` does, and the result."""
     labels = np.full(len(vectors), -1)
     for _ in range(ROUNDS):
         before, labels = labels, clusters.closeness(vectors).argmax(1)
@@ -142,7 +153,7 @@ def _settle(clusters: Clusters, vectors: Floats, counts: Floats) -> tuple[float,
 
 
 class WordClusters(NamedTuple):
-    """On T words, for L clusters, the largest first."""
+    """The clustering of T words into L clusters, the largest first."""
 
     posteriors: Floats  # (T, L)
     vectors: Floats  # (T, D)
@@ -155,9 +166,9 @@ def confidence(
     """(T,) the share of members that, on their own description, put a word nearest its cluster."""
 
     def agrees(description: Floats) -> np.ndarray:
-        own = description.astype(np.float32)
-        clusters = Clusters.of(own, counts, labels, int(labels.max()) + 1)
-        same: np.ndarray = clusters.closeness(own).argmax(1) == labels
+        table = description.astype(np.float32)
+        clusters = Clusters.of(table, counts, labels, int(labels.max()) + 1)
+        same: np.ndarray = clusters.closeness(table).argmax(1) == labels
         return same
 
     share: Floats = np.mean(
@@ -182,7 +193,7 @@ def partition(
     sample = vectors[rows]
     attempts = [cluster_once(sample, weights, size, rng)]
     if start is not None:
-        attempts.append(_settle(Clusters.of(sample, weights, start[rows], size), sample, weights))
+        attempts.append(_kmeans(Clusters.of(sample, weights, start[rows], size), sample, weights))
     labels: Ints = min(attempts, key=itemgetter(0))[1].closeness(vectors).argmax(1)
     return labels
 
@@ -203,7 +214,7 @@ def word_classes(
 
 
 def pooled(descriptions: Sequence[Floats], counts: Floats, rng: np.random.Generator) -> Floats:
-    """(T, D) unit vectors."""
+    """(T, 2L) unit vectors that sum up all the members' descriptions."""
     return embed(descriptions, counts**PCA_POWER, 2 * descriptions[0].shape[1], rng, WHITENING)
 
 
@@ -220,7 +231,7 @@ def agree(
     rows, weights = _trial_words(counts, size)
     attempt = partial(cluster_once, vectors[rows], weights, size)
     best = min(in_parallel(attempt, rng.spawn(tries), threads), key=itemgetter(0))[1]
-    closeness = _settle(best, vectors, counts)[1].closeness(vectors)
+    closeness = _kmeans(best, vectors, counts)[1].closeness(vectors)
     posteriors = np.zeros((len(counts), size), dtype=np.float32)
     posteriors[:, : closeness.shape[1]] = softmax(closeness / SOFTNESS, axis=1)
     order = np.argsort(-np.bincount(posteriors.argmax(1), counts, size), kind="stable")

@@ -30,7 +30,7 @@ def train(
 
 
 def steps(text: Text, settings: ConsensusSettings) -> int:
-    """Those of the members, and as many for the agreement at the end as it takes their time."""
+    """A run's steps: all its members', and a few members' worth for the final clustering."""
     closing = -(-settings.clusters // MOST_LABELS) + settings.fine
     return (sum(settings.rounds(len(text.words))) + closing) * settings.member_steps
 

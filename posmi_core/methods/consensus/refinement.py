@@ -7,11 +7,11 @@ from posmi_core.methods.consensus.problem import BOTH_SIDES, Problem
 from posmi_core.numerics.sparse import Sparse
 
 CLOSED_SHARE = 1 / 3_000  # of the tokens, at which a word is as likely to be closed as open
-STEM_PULL, STEM_DOUBT, STEM_PASSES = 2.0, 0.3, 2
+STEM_PULL, STEM_SMOOTHING, STEM_PASSES = 2.0, 0.3, 2
 COARSE_LABELS = 17  # twice as many part inflections and small classes, which stems would rejoin
 CLOSED, CAPITAL, DIGIT = 0.5, 0.7, 1.0  # the weights of the traits
-BETWEEN_ALIKE, BESIDE_ALIKE = 3.0, 2.0
-LIKENESS_COUNT = 30  # at this count, half of a word's mean likeness is believed
+BETWEEN_WEIGHT, BESIDE_WEIGHT = 3.0, 2.0
+SIMILARITY_COUNT = 30  # at this count, a word's mean similarity is shrunk by half
 TOKENS_AT_ONCE = 8_192
 
 
@@ -33,13 +33,13 @@ def _closedness(counts: Floats) -> Floats:
 
 
 def word_traits(vectors: Floats, problem: Problem) -> Floats:
-    """(T, 6) how common each word is, a capital, a digit, and its three `likenesses`."""
+    """(T, 6) how common each word is, a capital, a digit, and `neighbour_similarities`."""
     words = problem.learned_forms
     columns = [
         _coarseness(problem) * CLOSED * _closedness(problem.counts),
         [CAPITAL * word[0].isupper() for word in words],
         [DIGIT * (not word.isalpha() and any(map(str.isdigit, word))) for word in words],
-        likenesses(vectors, problem) * [BETWEEN_ALIKE, BESIDE_ALIKE, BESIDE_ALIKE],
+        neighbour_similarities(vectors, problem) * [BETWEEN_WEIGHT, BESIDE_WEIGHT, BESIDE_WEIGHT],
     ]
     return np.column_stack([np.asarray(column, dtype=np.float32) for column in columns])
 
@@ -54,7 +54,7 @@ def towards_relatives(vectors: Floats, stems: Sparse, openness: Floats, pull: fl
         return sums
 
     relatives = over_relatives(np.ones_like(vectors[:, :1]))
-    weights, mixed = pull * openness[:, None] / (relatives + STEM_DOUBT), vectors
+    weights, mixed = pull * openness[:, None] / (relatives + STEM_SMOOTHING), vectors
     for _ in range(STEM_PASSES):
         mixed = (vectors + weights * over_relatives(mixed)) / (1 + weights * relatives)
     return mixed
@@ -65,7 +65,7 @@ def _dots(first: Floats, second: Floats) -> Floats:
     return dots
 
 
-def likenesses(vectors: Floats, problem: Problem) -> Floats:
+def neighbour_similarities(vectors: Floats, problem: Problem) -> Floats:
     """(T, 3) how alike a word's two neighbours are, and how like the left and the right one it is.
 
     The first sets conjunctions apart. Each is a mean cosine, less that of all words.
@@ -81,4 +81,4 @@ def likenesses(vectors: Floats, problem: Problem) -> Floats:
     beside = [_dots(neighbours[:, at : at + size] @ by_form, vectors) for at in (0, size)]
     sums = np.column_stack([np.bincount(forms.tokens, np.concatenate(between))[learned], *beside])
     means: Floats = sums - np.outer(counts, sums.sum(0) / counts.sum())
-    return means / (counts + LIKENESS_COUNT)[:, None]
+    return means / (counts + SIMILARITY_COUNT)[:, None]

@@ -26,25 +26,25 @@ class ConsensusTagger(Tagger):
     def __init__(self, text: Text, model: ConsensusModel) -> None:
         self.clusters, self._learned = model.posteriors.shape[1], len(model.shares)
         self._text, self._model = text, model
-        self._mark_cluster = (
+        self._punctuation_cluster = (
             self.clusters - 1 if self._learned < self.clusters else model.mark_cluster
         )
 
     def posterior_blocks(self, text: Text) -> Iterator[Floats]:
-        reading = _Reading(self, self._forms_of(text))
+        tagging = _TextTagging(self, self._forms_of(text))
         for start in range(0, len(text), TOKENS_AT_ONCE):
-            tokens = reading.forms.tokens[start : start + TOKENS_AT_ONCE]
-            block, unseen = reading.by_form[tokens], np.flatnonzero(reading.unseen[tokens])
-            block[unseen, : self._learned] = reading.in_context(start + unseen)
+            tokens = tagging.forms.tokens[start : start + TOKENS_AT_ONCE]
+            block, unseen = tagging.by_form[tokens], np.flatnonzero(tagging.unseen[tokens])
+            block[unseen, : self._learned] = tagging.in_context(start + unseen)
             yield block
 
     def labels(self, text: Text) -> Ints:
-        reading = _Reading(self, self._forms_of(text))
-        labels: Ints = reading.by_form.argmax(1).astype(np.int16)[reading.forms.tokens]
-        unseen = np.flatnonzero(reading.unseen[reading.forms.tokens])
+        tagging = _TextTagging(self, self._forms_of(text))
+        labels: Ints = tagging.by_form.argmax(1).astype(np.int16)[tagging.forms.tokens]
+        unseen = np.flatnonzero(tagging.unseen[tagging.forms.tokens])
         for start in range(0, len(unseen), TOKENS_AT_ONCE):
             positions = unseen[start : start + TOKENS_AT_ONCE]
-            labels[positions] = reading.in_context(positions).argmax(1)
+            labels[positions] = tagging.in_context(positions).argmax(1)
         return labels
 
     def word_posteriors(self, text: Text) -> Floats:
@@ -88,17 +88,17 @@ class ConsensusTagger(Tagger):
         return State(0, ordered.arrays())
 
     def _forms_of(self, text: Text) -> Text:
-        return self._own_forms if text is self._text else as_forms(text, self._model.kept)
+        return self._training_forms if text is self._text else as_forms(text, self._model.kept)
 
     @cached_property
-    def _own_forms(self) -> Text:
+    def _training_forms(self) -> Text:
         return as_forms(self._text, self._model.kept)
 
     @cached_property
     def _rows_of_words(self) -> dict[str, int]:
         """A training word stands for its usual form. Some forms were never written as such."""
-        own = zip(self._text.words, self._model.word_forms.tolist(), strict=True)
-        return numbered(self._model.forms) | dict(own)
+        usual = zip(self._text.words, self._model.word_forms.tolist(), strict=True)
+        return numbered(self._model.forms) | dict(usual)
 
     @cached_property
     def _rows_of_forms(self) -> dict[str, int]:
@@ -116,8 +116,8 @@ class ConsensusTagger(Tagger):
         posteriors[unseen] = self._by_spelling([words[i] for i in unseen.tolist()])
         return posteriors
 
-    def _is_mark(self, word: str) -> bool:
-        return self._mark_cluster is not None and PUNCTUATION.fullmatch(word) is not None
+    def _is_punctuation(self, word: str) -> bool:
+        return self._punctuation_cluster is not None and PUNCTUATION.fullmatch(word) is not None
 
     def _by_spelling(self, words: Sequence[str]) -> Floats:
         posteriors = np.zeros((len(words), self.clusters), dtype=np.float32)
@@ -127,15 +127,15 @@ class ConsensusTagger(Tagger):
             matrix = canonical(look_up(named, self._spelling_index) + alternating)
             logits = matrix @ self._model.spelling_weights
             posteriors[:, : self._learned] = softmax(logits, axis=1)
-            posteriors[list(map(self._is_mark, words))] = (
-                np.arange(self.clusters) == self._mark_cluster
+            posteriors[list(map(self._is_punctuation, words))] = (
+                np.arange(self.clusters) == self._punctuation_cluster
             )
         return posteriors
 
     @cached_property
     def _families(self) -> Families:
         apart = self._learned < self.clusters
-        learned = (form for form in self._model.forms if not (apart and self._is_mark(form)))
+        learned = (form for form in self._model.forms if not (apart and self._is_punctuation(form)))
         return Families(learned, self._model.alternations)
 
     @cached_property
@@ -180,8 +180,8 @@ class _Contexts:
         return logits
 
 
-class _Reading:
-    """A tagger at work on one text."""
+class _TextTagging:
+    """What a tagger needs to label one text: each form's posteriors, and which are unseen."""
 
     def __init__(self, tagger: ConsensusTagger, forms: Text) -> None:
         self.forms, self._contexts = forms, _Contexts(tagger, forms)
@@ -189,7 +189,7 @@ class _Reading:
         self.by_form = tagger._posteriors(forms.words, rows)
         self.unseen = rows == UNSEEN  # and not punctuation, which goes by rule
         new = np.flatnonzero(self.unseen).tolist()
-        self.unseen[new] = [not tagger._is_mark(forms.words[form]) for form in new]
+        self.unseen[new] = [not tagger._is_punctuation(forms.words[form]) for form in new]
 
     def in_context(self, positions: Ints) -> Floats:
         """(B, L) q(z | spelling) · p(z | context) / P(z), normalised."""

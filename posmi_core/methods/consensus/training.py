@@ -19,7 +19,7 @@ from posmi_core.methods.consensus.tagger import ConsensusTagger
 from posmi_core.methods.state import State
 from posmi_core.numerics.threads import single_blas, together
 
-# Of clustering, at the end. A snapshot on the way makes one, and many clusters need fewer.
+# The final clustering is the best of so many tries, or of fewer where there are many clusters.
 TRIES, CLUSTERS_TRIED = 24, 1_200
 MEMBER = "member/"  # in a state, before the number of a finished member
 
@@ -80,7 +80,7 @@ def train(
 
 
 def load_kernels() -> None:
-    """Load them, or on a new machine compile them, by training on two words."""
+    """Load the kernels, or on a new machine compile them, by training on two words."""
     text = Text(("a", "b"), np.arange(2, dtype=np.int32), np.array([0, 2]))
     list(
         train(

@@ -48,7 +48,7 @@ class NetworkClassifiers(Classifiers):
     def size(self, parameters: Parameters) -> int:
         return sum(self._weights[name].numel() for name in self.names(parameters))
 
-    def pull_back(self, parameters: Parameters, words: Tensor, contexts: Tensor) -> Tensor:
+    def backpropagate(self, parameters: Parameters, words: Tensor, contexts: Tensor) -> Tensor:
         names, found = self.names(parameters), dict[str, Tensor]()
         used = words.any(0).any(1).nonzero()[:, 0]  # a small minibatch has few words
         words = words.index_select(1, used)

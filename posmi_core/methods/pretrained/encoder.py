@@ -49,7 +49,7 @@ class Encoder:
     def encode(self, text: Text, threads: int) -> Iterator[tuple[range, Callable[[], Floats]]]:
         """For each block, its positions and a function that computes their (B, H) vectors."""
         most = min(MOST_PIECES_OF_A_WORD, self._room // 2)
-        pieces = [own[:most] for own in self._pieces(text.words)]
+        pieces = [ids[:most] for ids in self._pieces(text.words)]
         lengths = np.array(list(map(len, pieces)))
         for block in blocks(windows(text, lengths, self._room)):
             positions = range(block[0].start, block[-1].stop)
@@ -70,9 +70,9 @@ class Encoder:
         for batch in batches(block):
             words = [[pieces[i] for i in text.tokens[w.left : w.right].tolist()] for w in batch]
             with computing(threads):
-                states = self._states([list(chain(*own)) for own in words])
-            for window, own, rows in zip(batch, words, states, strict=True):
-                lengths = np.array(list(map(len, own)))
+                states = self._states([list(chain(*ids)) for ids in words])
+            for window, ids, rows in zip(batch, words, states, strict=True):
+                lengths = np.array(list(map(len, ids)))
                 sums = np.add.reduceat(rows[: window.pieces], lengths.cumsum() - lengths)
                 kept = slice(window.start - window.left, window.stop - window.left)
                 means = (sums / lengths[:, None])[kept].clip(-6e4, 6e4)
@@ -80,7 +80,7 @@ class Encoder:
         return vectors
 
     def _states(self, rows: list[list[int]]) -> Floats:
-        """(B, longest, H), starting at each row's first piece."""
+        """(B, longest, H) the states of rows of piece ids, starting at each row's first piece."""
         rows = [self._opening + row + self._closing for row in rows]
         mask = np.arange(max(map(len, rows))) < np.array(list(map(len, rows)))[:, None]
         ids = np.full(mask.shape, self._tokeniser.pad_token_id or 0, dtype=np.int64)
@@ -106,6 +106,6 @@ _kept = lru_cache(maxsize=1)(Encoder)
 
 
 def encoder(model: str, layer: int | None, device: str) -> Encoder:
-    """The last one is kept, since it takes seconds to load."""
+    """A model's encoder. The last one is kept, since it takes seconds to load."""
     with _loading:
         return _kept(model, layer, device)

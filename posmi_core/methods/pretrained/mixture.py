@@ -28,14 +28,14 @@ def add_by(sums: Floats, keys: Ints, rows: Floats) -> None:
     sums[used] += csc_array((ones, places, np.arange(len(keys) + 1))) @ rows
 
 
-class Projection(NamedTuple):
+class Whitening(NamedTuple):
     """Standardises and whitens. The directions of most variance come first."""
 
     mean: Floats  # (H,)
     matrix: Floats  # (H, D)
 
     @classmethod
-    def of(cls, encoded: Floats) -> "Projection":
+    def of(cls, encoded: Floats) -> "Whitening":
         sample = encoded[:: 1 + len(encoded) // PCA_TOKENS].astype(np.float32)
         mean = sample.mean(0, dtype=np.float64).astype(np.float32)
         sample -= mean

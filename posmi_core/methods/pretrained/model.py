@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import softmax
 
 from posmi_core.corpus.text import Floats, Ints, Text
-from posmi_core.methods.pretrained.mixture import Mixture, Projection, add_by, in_blocks
+from posmi_core.methods.pretrained.mixture import Mixture, Whitening, add_by, in_blocks
 from posmi_core.methods.state import State, check_shapes
 
 FINGERPRINT = "fingerprint"
@@ -14,7 +14,7 @@ SHAPES = {"mean": "H", "matrix": "HD", "weights": "dK", "offsets": "K", "uses": 
 SHAPES |= {"posteriors": "VK", "vectors": "VD"}
 
 
-class Summary(NamedTuple):
+class TrainingSummary(NamedTuple):
     """What is known of the training text, so that looking at it needs no transformer."""
 
     labels: Ints  # (N,)
@@ -22,7 +22,7 @@ class Summary(NamedTuple):
     vectors: Floats  # (V, D) the same
 
     @classmethod
-    def of(cls, text: Text, vectors: Floats, mixture: Mixture) -> "Summary":
+    def of(cls, text: Text, vectors: Floats, mixture: Mixture) -> "TrainingSummary":
         labels = np.empty(len(text), dtype=np.int16)
         sizes = len(mixture.offsets), vectors.shape[1]
         sums = [np.zeros((len(text.words), size), dtype=np.float32) for size in sizes]
@@ -37,9 +37,9 @@ class Summary(NamedTuple):
 
 class PretrainedModel(NamedTuple):
     fingerprint: str  # of the transformer
-    projection: Projection
+    projection: Whitening
     mixture: Mixture
-    summary: Summary
+    summary: TrainingSummary
 
     def state(self, step: int) -> State:
         arrays = self.projection._asdict() | self.mixture._asdict() | self.summary._asdict()
@@ -51,7 +51,7 @@ class PretrainedModel(NamedTuple):
         check_shapes(state.arrays, SHAPES, V=types, W=types + 1, K=clusters)
         return cls(
             state.values[FINGERPRINT],
-            Projection._make(state.arrays[name] for name in Projection._fields),
+            Whitening._make(state.arrays[name] for name in Whitening._fields),
             Mixture._make(state.arrays[name] for name in Mixture._fields),
-            Summary._make(state.arrays[name] for name in Summary._fields),
+            TrainingSummary._make(state.arrays[name] for name in TrainingSummary._fields),
         )

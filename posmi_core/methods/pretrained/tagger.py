@@ -7,7 +7,7 @@ from scipy.special import softmax
 
 from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.methods.base import Resources
-from posmi_core.methods.pretrained.model import PretrainedModel, Summary
+from posmi_core.methods.pretrained.model import PretrainedModel, TrainingSummary
 from posmi_core.methods.pretrained.settings import PretrainedSettings
 from posmi_core.methods.state import State
 from posmi_core.methods.tagger import Tagger
@@ -48,7 +48,7 @@ class PretrainedTagger(Tagger):
         model, (labels, posteriors, vectors) = self._model, self._model.summary
         return model._replace(
             mixture=model.mixture._replace(uses=model.mixture.uses[np.append(order, -1)]),
-            summary=Summary(labels[:0], posteriors[order], vectors[order]),
+            summary=TrainingSummary(labels[:0], posteriors[order], vectors[order]),
         ).state(0)
 
     def _looked_up(self, words: Sequence[str], table: Floats) -> tuple[Floats, list[int]]:

@@ -10,8 +10,8 @@ from posmi_core.corpus.text import Text
 from posmi_core.methods.base import Cost, Implementation, Resources, Snapshot
 from posmi_core.methods.consensus import method as consensus
 from posmi_core.methods.pretrained.hub import load_config
-from posmi_core.methods.pretrained.mixture import DIMENSIONS, Mixture, Projection, rounds
-from posmi_core.methods.pretrained.model import FINGERPRINT, PretrainedModel, Summary
+from posmi_core.methods.pretrained.mixture import DIMENSIONS, Mixture, Whitening, rounds
+from posmi_core.methods.pretrained.model import FINGERPRINT, PretrainedModel, TrainingSummary
 from posmi_core.methods.pretrained.settings import PretrainedSettings
 from posmi_core.methods.pretrained.tagger import PretrainedTagger
 from posmi_core.methods.state import MODEL, State
@@ -58,13 +58,13 @@ def train(
         vectors[block.start : block.stop] = resources.remember(name, compute)
 
     with single_blas():
-        projection = Projection.of(vectors)
+        projection = Whitening.of(vectors)
         whitened = projection(vectors)
     del vectors
 
     def summarised(step: int, mixture: Mixture) -> State:
         with single_blas():
-            summary = Summary.of(text, whitened, mixture)
+            summary = TrainingSummary.of(text, whitened, mixture)
         return PretrainedModel(reader.fingerprint, projection, mixture, summary).state(step)
 
     labels = consensus.restore(text, settings.start, resources, stored).labels(text)

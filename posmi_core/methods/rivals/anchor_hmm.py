@@ -42,7 +42,7 @@ class AnchorHmmSettings(Settings):
 
 
 def find_anchors(rows: Floats, count: int) -> Ints:
-    """Time after time, the row farthest from the span of those taken. Ties go to the first."""
+    """Choose rows, each the farthest from the span of those before it. Ties go to the first."""
     rest, anchors = rows.astype(np.float64), list[int]()
     for _ in range(count):
         distances = (rest**2).sum(1).round(5)
@@ -55,26 +55,28 @@ def find_anchors(rows: Floats, count: int) -> Ints:
 
 @kernel
 def _frank_wolfe(gram: Floats, products: Floats, weights: Floats) -> None:
+    """Fill each row of `weights` with the point w of the simplex that minimises
+    ½ w · gram · w − w · the same row of `products`."""
     size = len(gram)
-    even, pushed = gram.sum(1) / size, np.empty(size)  # pushed = gram · weights
+    even, gram_mixture = gram.sum(1) / size, np.empty(size)  # gram @ mixture
     for row in range(len(products)):
-        own, target = weights[row], products[row]
-        own[:], pushed[:] = 1 / size, even
+        mixture, target = weights[row], products[row]
+        mixture[:], gram_mixture[:] = 1 / size, even
         for _ in range(MOST_STEPS):
             best, along, square = 0, 0.0, 0.0
             for t in range(size):
-                along += own[t] * (pushed[t] - target[t])
-                square += own[t] * pushed[t]
-                if pushed[t] - target[t] < pushed[best] - target[best]:
+                along += mixture[t] * (gram_mixture[t] - target[t])
+                square += mixture[t] * gram_mixture[t]
+                if gram_mixture[t] - target[t] < gram_mixture[best] - target[best]:
                     best = t
-            gap = along - (pushed[best] - target[best])
+            gap = along - (gram_mixture[best] - target[best])
             if gap < LEAST_GAP:
                 break
-            step = min(1.0, gap / max(gram[best, best] - 2 * pushed[best] + square, 1e-300))
+            step = min(1.0, gap / max(gram[best, best] - 2 * gram_mixture[best] + square, 1e-300))
             for t in range(size):
-                own[t] *= 1 - step
-                pushed[t] += step * (gram[best, t] - pushed[t])
-            own[best] += step
+                mixture[t] *= 1 - step
+                gram_mixture[t] += step * (gram[best, t] - gram_mixture[t])
+            mixture[best] += step
 
 
 def convex_weights(rows: Floats, corners: Floats) -> Floats:
@@ -95,7 +97,7 @@ class AnchorHmm(Learner[AnchorHmmSettings]):
 
     @cached_property
     def _bigrams(self) -> Sparse:
-        """(V, V + 1). The last column is the end of a sentence."""
+        """(V, V + 1) counts of word bigrams. The last column is the end of a sentence."""
         types = len(self.text.words)
         return count_pairs(self.text.tokens, self.text.shifted(1) % (types + 1), (types, types + 1))
 

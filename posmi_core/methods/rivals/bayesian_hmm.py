@@ -38,7 +38,7 @@ from posmi_core.numerics import lanes
 
 STRIDE = 0.1  # a proposal's standard deviation, as a share of the prior's present value
 PRIOR_RANGE = 1e-6, 1e6
-TALLIED = 64
+LARGEST_BINNED = 64
 
 Evidence = Callable[[Floats], Floats]
 
@@ -83,7 +83,7 @@ class BayesianHmmSettings(DictionarySettings):
 
 def transition_evidence(counts: gibbs.Counts) -> Evidence:
     """ln p(tags | α), for α as an array of one."""
-    _, values, times = gibbs.tally(counts.grams, False, TALLIED)
+    _, values, times = gibbs.count_histogram(counts.grams, False, LARGEST_BINNED)
     histories, size = counts.histories[counts.histories > 0], counts.grams.shape[1]
 
     def evidence(alpha: Floats) -> Floats:
@@ -95,7 +95,7 @@ def transition_evidence(counts: gibbs.Counts) -> Evidence:
 
 def emission_evidence(counts: gibbs.Counts, vocabulary: Ints) -> Evidence:
     """(K,) ln p(a tag's words | its β). vocabulary: (K,) how many words each tag may emit."""
-    tags, values, times = gibbs.tally(counts.emitted, True, TALLIED)
+    tags, values, times = gibbs.count_histogram(counts.emitted, True, LARGEST_BINNED)
 
     def evidence(betas: Floats) -> Floats:
         cells = times * (gammaln(values + betas[tags]) - gammaln(betas)[tags])
@@ -117,7 +117,7 @@ def metropolis(values: Floats, evidence: Evidence, rng: np.random.Generator) -> 
 
 
 class _Learned(Learned):
-    """Also the arrays of `gibbs.Counts`."""
+    """The state in training. It also holds the arrays of `gibbs.Counts`."""
 
     tags: Ints
     alpha: Floats

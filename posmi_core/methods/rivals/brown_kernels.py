@@ -17,8 +17,8 @@ LOGS = np.log(np.arange(2**16).clip(min=1))
 NOBODY = -1
 
 
-class Window(NamedTuple):
-    """M slots, each for a class or empty."""
+class MergeWindow(NamedTuple):
+    """The classes among which Brown's algorithm merges: M slots, each with a class or empty."""
 
     pairs: Ints  # (M, M) bigrams between admitted words
     sizes: Ints  # (M,) tokens
@@ -28,7 +28,7 @@ class Window(NamedTuple):
     stale: Ints  # (M,) whether a class's losses need redoing
 
     @classmethod
-    def empty(cls, slots: int) -> "Window":
+    def empty(cls, slots: int) -> "MergeWindow":
         square, line = (slots, slots), np.zeros(slots, np.int64)
         tables = np.zeros(square), np.full(square, np.inf)
         return cls(np.zeros(square, np.int64), line, line.copy(), *tables, line.copy())
@@ -48,22 +48,27 @@ def _log(n: int, logs: Floats) -> float:
 
 
 @inline
-def _f(n: int, logs: Floats) -> float:
+def _nlogn(n: int, logs: Floats) -> float:
     return n * _log(n, logs)
 
 
 @kernel
-def _change(window: Window, c: int, d: int, amount: int, logs: Floats) -> None:
+def _change(window: MergeWindow, c: int, d: int, amount: int, logs: Floats) -> None:
+    """Add an amount to the count of bigrams from class c to class d."""
     pairs, overlaps = window.pairs, window.overlaps
     old, new = pairs[c, d], pairs[c, d] + amount
-    own = _f(new, logs) - _f(old, logs)
+    cell_change = _nlogn(new, logs) - _nlogn(old, logs)
     for x in range(len(pairs)):
         n = pairs[x, d]
         if n and x != c:
-            overlaps[min(c, x), max(c, x)] += own - _f(new + n, logs) + _f(old + n, logs)
+            overlaps[min(c, x), max(c, x)] += (
+                cell_change - _nlogn(new + n, logs) + _nlogn(old + n, logs)
+            )
         n = pairs[c, x]
         if n and x != d:
-            overlaps[min(d, x), max(d, x)] += own - _f(new + n, logs) + _f(old + n, logs)
+            overlaps[min(d, x), max(d, x)] += (
+                cell_change - _nlogn(new + n, logs) + _nlogn(old + n, logs)
+            )
     pairs[c, d] = new
     for x in (c, d):
         window.ends[x] += amount
@@ -71,7 +76,7 @@ def _change(window: Window, c: int, d: int, amount: int, logs: Floats) -> None:
 
 
 @kernel
-def _cheapest(window: Window, logs: Floats) -> tuple[int, int]:
+def _cheapest(window: MergeWindow, logs: Floats) -> tuple[int, int]:
     """The smaller class of the cheapest pair, then the larger. Ties go to the first pair."""
     pairs, sizes, ends, overlaps, losses, stale = window
     for x in np.flatnonzero(stale):
@@ -80,9 +85,14 @@ def _cheapest(window: Window, logs: Floats) -> tuple[int, int]:
                 continue
             c, d = int(min(x, y)), int(max(x, y))
             cc, cd, dc, dd = pairs[c, c], pairs[c, d], pairs[d, c], pairs[d, d]
-            loss = overlaps[c, d] - _f(cc + cd + dc + dd, logs)
-            loss -= _f(cc, logs) + _f(cd, logs) + _f(dc, logs) + _f(dd, logs)
-            loss += _f(cc + cd, logs) + _f(dc + dd, logs) + _f(cc + dc, logs) + _f(cd + dd, logs)
+            loss = overlaps[c, d] - _nlogn(cc + cd + dc + dd, logs)
+            loss -= _nlogn(cc, logs) + _nlogn(cd, logs) + _nlogn(dc, logs) + _nlogn(dd, logs)
+            loss += (
+                _nlogn(cc + cd, logs)
+                + _nlogn(dc + dd, logs)
+                + _nlogn(cc + dc, logs)
+                + _nlogn(cd + dd, logs)
+            )
             loss += (ends[c] + ends[d]) * _log(sizes[c] + sizes[d], logs)
             losses[c, d] = loss - ends[c] * _log(sizes[c], logs) - ends[d] * _log(sizes[d], logs)
     stale[:] = 0
@@ -95,8 +105,8 @@ def _cheapest(window: Window, logs: Floats) -> tuple[int, int]:
 
 
 @kernel
-def merge_cheapest(window: Window, logs: Floats) -> tuple[int, int]:
-    """Returns the slot that was emptied, and the one that took its class."""
+def merge_cheapest(window: MergeWindow, logs: Floats) -> tuple[int, int]:
+    """Merge the pair that loses least. Returns the emptied slot, and the one that grew."""
     gone, kept = _cheapest(window, logs)
     for x in range(len(window.sizes)):
         for c, d in ((gone, x), (x, gone)):
@@ -112,14 +122,15 @@ def merge_cheapest(window: Window, logs: Floats) -> tuple[int, int]:
 
 
 @kernel
-def fill(window: Window, pairs: Ints, logs: Floats) -> None:
+def fill(window: MergeWindow, pairs: Ints, logs: Floats) -> None:
+    """Put the bigram counts of some classes into an empty window."""
     for c in range(len(pairs)):
         for d in np.flatnonzero(pairs[c]):
             _change(window, c, int(d), pairs[c, d], logs)
 
 
 @inline
-def _leader(parents: Ints, word: int) -> int:
+def _root(parents: Ints, word: int) -> int:
     while parents[word] != word:
         parents[word] = parents[parents[word]]
         word = parents[word]
@@ -128,61 +139,72 @@ def _leader(parents: Ints, word: int) -> int:
 
 @kernel
 def admit(
-    window: Window,
+    window: MergeWindow,
     words: Ints,
     counts: Ints,
     after: Neighbours,
     before: Neighbours,
     parents: Ints,
     slots: Ints,
-    leaders: Ints,
+    roots: Ints,
     logs: Floats,
 ) -> None:
     """Give each word the empty slot, then merge if none is left.
 
-    parents: (V,) a tree for each class. slots: (V,) each root's slot. leaders: each slot's root.
+    parents: (V,) a tree for each class. slots: (V,) each root's slot. roots: each slot's root.
     """
-    tally = np.zeros(len(leaders), np.int64)
+    by_slot = np.zeros(len(roots), np.int64)
     for word in words:
-        own = window.sizes.argmin()
-        slots[word], leaders[own], window.sizes[own], window.stale[own] = own, word, counts[word], 1
+        slot = window.sizes.argmin()
+        slots[word], roots[slot], window.sizes[slot], window.stale[slot] = (
+            slot,
+            word,
+            counts[word],
+            1,
+        )
         for side, neighbours in enumerate((after, before)):
             for at in range(neighbours.starts[word], neighbours.starts[word + 1]):
                 if neighbours.words[at] <= word - side:  # a word beside itself counts once
-                    tally[slots[_leader(parents, neighbours.words[at])]] += neighbours.counts[at]
-            for x in np.flatnonzero(tally):
-                _change(window, int(x if side else own), int(own if side else x), tally[x], logs)
-                tally[x] = 0
-        if word >= len(leaders) - 1:
+                    by_slot[slots[_root(parents, neighbours.words[at])]] += neighbours.counts[at]
+            for x in np.flatnonzero(by_slot):
+                _change(
+                    window, int(x if side else slot), int(slot if side else x), by_slot[x], logs
+                )
+                by_slot[x] = 0
+        if word >= len(roots) - 1:
             gone, kept = merge_cheapest(window, logs)
-            parents[leaders[gone]] = leaders[kept]
+            parents[roots[gone]] = roots[kept]
 
 
 @kernel
 def exchange(labels: Ints, pairs: Ints, after: Neighbours, before: Neighbours, logs: Floats) -> int:
     """Put each word in turn in its best class, and count those that moved."""
     size, moved = len(pairs), 0
-    rows, columns, tallies = pairs.sum(1), pairs.sum(0), np.zeros((2, size), np.int64)
+    rows, columns, by_class = pairs.sum(1), pairs.sum(0), np.zeros((2, size), np.int64)
     for word in range(len(labels)):
-        tallies[:], loop, old = 0, 0, labels[word]
+        by_class[:], loop, old = 0, 0, labels[word]
         for side, neighbours in enumerate((after, before)):
             for at in range(neighbours.starts[word], neighbours.starts[word + 1]):
                 if neighbours.words[at] == word:
                     loop = neighbours.counts[at]
                 else:
-                    tallies[side, labels[neighbours.words[at]]] += neighbours.counts[at]
-        right, left = tallies[0], tallies[1]
+                    by_class[side, labels[neighbours.words[at]]] += neighbours.counts[at]
+        right, left = by_class[0], by_class[1]
         met, out, into = np.flatnonzero(right + left), right.sum() + loop, left.sum() + loop
         best, most = old, -np.inf
         for sign in (-1, 1):  # lift it out, choose, and put it back
             for c in range(size if sign == 1 else 0):
-                gain = _f(pairs[c, c] + right[c] + left[c] + loop, logs) - _f(pairs[c, c], logs)
-                gain += _f(rows[c], logs) - _f(rows[c] + out, logs)
-                gain += _f(columns[c], logs) - _f(columns[c] + into, logs) + 1e-6 * (c == old)
+                gain = _nlogn(pairs[c, c] + right[c] + left[c] + loop, logs) - _nlogn(
+                    pairs[c, c], logs
+                )
+                gain += _nlogn(rows[c], logs) - _nlogn(rows[c] + out, logs)
+                gain += (
+                    _nlogn(columns[c], logs) - _nlogn(columns[c] + into, logs) + 1e-6 * (c == old)
+                )
                 for x in met:
                     if x != c:
-                        gain += _f(pairs[c, x] + right[x], logs) - _f(pairs[c, x], logs)
-                        gain += _f(pairs[x, c] + left[x], logs) - _f(pairs[x, c], logs)
+                        gain += _nlogn(pairs[c, x] + right[x], logs) - _nlogn(pairs[c, x], logs)
+                        gain += _nlogn(pairs[x, c] + left[x], logs) - _nlogn(pairs[x, c], logs)
                 if gain > most:
                     best, most = c, gain
             for x in met:

@@ -37,7 +37,7 @@ class ChainModel(Stored):
 
 
 def token_scores(emissions: Floats, sides: Floats, around: Sequence[Ints]) -> Floats:
-    """(B, K). around: the ids of the words before, at and after each of B tokens."""
+    """(B, K) each token's score for each tag. around: the words before, at and after each."""
     scores: Floats = emissions.take(around[1], axis=0)
     scores += sides[0].take(around[0], axis=0)
     scores += sides[1].take(around[2], axis=0)
@@ -96,11 +96,13 @@ class ChainTagger(Tagger):
 
     def _chains(self, text: Text) -> Iterator[tuple[Chain, Ints, Ints]]:
         """For each block of sentences, a chain with its rows and offsets."""
-        model, own = self._model, text.words is self._text.words
-        if not own and self._text.index.keys() == text.index.keys():  # so that no tie is rounded
-            model, own = model.reordered(self._text.ids_of(text.words)), True
+        model, same_words = self._model, text.words is self._text.words
+        if (
+            not same_words and self._text.index.keys() == text.index.keys()
+        ):  # so that no tie is rounded
+            model, same_words = model.reordered(self._text.ids_of(text.words)), True
         emissions, sides = model.emissions, model.sides
-        if not own:
+        if not same_words:
             odds = self._backoff.rows(self._odds, text.words)
             emissions = logarithm(within(self._dictionary, text.words, odds))
             if sides is not None:

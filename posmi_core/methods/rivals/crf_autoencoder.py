@@ -79,7 +79,7 @@ COMMON_WORD, AFFIX_SHARE = 100, 1 / 500
 
 
 class _Learned(LearnedHmm, LearnedFeatures):
-    """Shared with the HMM that it starts from."""
+    """The autoencoder's state in training. The HMM that it starts from writes to the same one."""
 
     decoder: Floats
     classes: Ints
@@ -94,13 +94,13 @@ class Autoencoder(Learner[S]):
         """(V, K) ln R, the score of each word under each tag, from (V, K) expected counts."""
 
     @cached_property
-    def _starter(self) -> Hmm | FeatureHmm:
-        own = self.settings
-        values: dict[str, Any] = {"clusters": own.clusters, "seed": own.seed}
-        values["iterations"] = own.start_iterations
+    def _starting_hmm(self) -> Hmm | FeatureHmm:
+        settings = self.settings
+        values: dict[str, Any] = {"clusters": settings.clusters, "seed": settings.seed}
+        values["iterations"] = settings.start_iterations
         starter: Hmm | FeatureHmm = (
             Hmm(self.text, HmmSettings(**values), self.resources)
-            if own.start == "hmm"
+            if settings.start == "hmm"
             else FeatureHmm(self.text, FeatureHmmSettings(**values), self.resources)
         )
         starter.learned = self.learned
@@ -108,14 +108,14 @@ class Autoencoder(Learner[S]):
 
     @cached_property
     def _features(self) -> Sparse:
-        """(V + 1, F). The last row is the boundary."""
+        """(V + 1, F) the features of each word. The last row is the boundary."""
         words, counts = self.text.words, self.text.counts.tolist()
         pieces = [[name for name in affixes(word, 3, 3) if len(name) > 2] for word in words]
         common = set(incidence(pieces, int(AFFIX_SHARE * len(words)) + 1)[1])
         rows = [
-            [shape(word), *signs(word)[1:], *filter(common.__contains__, own)]
+            [shape(word), *signs(word)[1:], *filter(common.__contains__, word_affixes)]
             + ["=" + word.lower()] * (count >= COMMON_WORD)
-            for word, own, count in zip(words, pieces, counts, strict=True)
+            for word, word_affixes, count in zip(words, pieces, counts, strict=True)
         ]
         return incidence([*rows, ["boundary"]])[0]
 
@@ -124,7 +124,7 @@ class Autoencoder(Learner[S]):
         return [self.text.shifted(offset) % (len(self.text.words) + 1) for offset in (-1, 0, 1)]
 
     @cached_property
-    def _gatherers(self) -> list[Sparse]:
+    def _sum_by_neighbour(self) -> list[Sparse]:
         """For each side, (V + 1, N) ones that sum the tokens' rows by the word on that side."""
         size = len(self.text.words) + 1, len(self.text)
         return [count_pairs(ids, np.arange(size[1]), size) for ids in self._around]
@@ -134,16 +134,16 @@ class Autoencoder(Learner[S]):
         return hasattr(self.learned, "decoder")
 
     def begin(self) -> None:
-        self._starter.begin()
+        self._starting_hmm.begin()
         self.learned.steps += self.settings.iterations
 
     def advance(self, step: int) -> None:
         learned, size = self.learned, self.settings.clusters
         if step <= self.settings.start_iterations:
-            return self._starter.advance(step)
+            return self._starting_hmm.advance(step)
         started, learned.decoder = self._started, self.decoder(learned.counts)
         if started:
-            lbfgs.look_again(learned, self.objective)
+            lbfgs.reevaluate(learned, self.objective)
         else:
             count = (size + 1) ** 2 + 3 * self._features.shape[1] * size
             lbfgs.begin(learned, self.objective, np.zeros(count, dtype=np.float32))
@@ -171,10 +171,10 @@ class Autoencoder(Learner[S]):
         free = self._sums(transitions, scores)
         bound = self._sums(transitions, scores + learned.decoder.take(self.text.tokens, axis=0))
         surplus = (bound.emissions - free.emissions).astype(np.float32)
-        parts = [self._features.T @ (gather @ surplus) for gather in self._gatherers]
+        parts = [self._features.T @ (gather @ surplus) for gather in self._sum_by_neighbour]
         parts.insert(0, bound.transitions - free.transitions)
         value = bound.log_total - free.log_total
-        learned.counts = (self._gatherers[1] @ bound.emissions)[:-1]
+        learned.counts = (self._sum_by_neighbour[1] @ bound.emissions)[:-1]
         learned.reconstruction = value / len(self.text)
         gradient = np.concatenate([part.ravel() for part in parts], dtype=np.float32)
         return lbfgs.penalised(value, gradient, weights, self.settings.penalty)
@@ -188,16 +188,18 @@ class Autoencoder(Learner[S]):
 
     def model(self) -> ChainModel:
         if not self._started:
-            return self._starter.model()
+            return self._starting_hmm.model()
         transitions, tables = self._tables(self.learned.weights)
         emissions = tables[1, :-1] + self.learned.decoder
         return ChainModel(transitions, emissions, self.learned.counts, self.measures(), tables[::2])
 
     def cost(self) -> Cost:
-        size, start = self.settings.clusters, self._starter.cost()
-        own = chain_cost(self.text, size, 1, 8 * min(self.settings.iterations, 50), self.resources)
+        size, start = self.settings.clusters, self._starting_hmm.cost()
+        passes = chain_cost(
+            self.text, size, 1, 8 * min(self.settings.iterations, 50), self.resources
+        )
         by_token = len(self.text) * ((size + 8) * (36 + 16 * self.resources.threads) + 100)
-        return Cost(start.memory + by_token, start.seconds + own.seconds)
+        return Cost(start.memory + by_token, start.seconds + passes.seconds)
 
 
 class CrfAutoencoder(Autoencoder[CrfAutoencoderSettings]):
@@ -214,7 +216,7 @@ class CrfAutoencoder(Autoencoder[CrfAutoencoderSettings]):
 class GaussianAutoencoder(Autoencoder[GaussianAutoencoderSettings]):
     @cached_property
     def _vectors(self) -> Floats:
-        """Centred, and scaled to a mean variance of 1 over tokens and dimensions."""
+        """The word vectors, centred, with a mean variance of 1 over tokens and dimensions."""
         vectors, shares = (
             given_vectors(self.text, self.resources),
             self.text.counts / len(self.text),

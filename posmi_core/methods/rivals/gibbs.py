@@ -26,7 +26,7 @@ HEADROOM = 1e14  # keeps the least weight that the priors allow within float32
 
 
 class Counts(NamedTuple):
-    """All are int32."""
+    """The counts of tag n-grams and of emissions in the current sample, all as int32."""
 
     grams: Ints  # (histories, K)
     histories: Ints  # (histories,)
@@ -68,16 +68,18 @@ def _weights(
         tags[at + 2],
         size * alpha,
     )
-    above = (gather(counts.emitted, word * (size - 1) + t, 1) + load(priors.betas, 0, t)) * HEADROOM
-    below = gather(counts.totals, t, 1) + load(priors.betas, 1, t)
+    numerator = (
+        gather(counts.emitted, word * (size - 1) + t, 1) + load(priors.betas, 0, t)
+    ) * HEADROOM
+    denominator = gather(counts.totals, t, 1) + load(priors.betas, 1, t)
     second = b * size * trigram + t
-    above = above * (gather(grams, (a * size + b) * size + t, 1) + alpha)
-    above = above * (gather(grams, second * size + c, size) + alpha)
-    below = below * (gather(histories, second, 1) + mass)
+    numerator = numerator * (gather(grams, (a * size + b) * size + t, 1) + alpha)
+    numerator = numerator * (gather(grams, second * size + c, size) + alpha)
+    denominator = denominator * (gather(histories, second, 1) + mass)
     if trigram and c != size - 1:
         third = gather(grams, (t * size + c) * size + d, size * size) + alpha
-        return above / below * (third / (gather(histories, t * size + c, size) + mass))
-    return above / below
+        return numerator / denominator * (third / (gather(histories, t * size + c, size) + mass))
+    return numerator / denominator
 
 
 @inline
@@ -87,19 +89,22 @@ def _correction(tags: Ints, at: int, t: int, trigram: bool, counts: Counts, alph
     grams, histories, size = counts.grams, counts.histories, counts.grams.shape[1]
     a, b, c, d, mass = tags[at - 2], tags[at - 1], tags[at + 1], tags[at + 2], size * alpha
     same, second = (b == t) & ((a == b) | (not trigram)), b * size * trigram + t
-    above = 1 + (same & (t == c)) / (grams[second, c] + alpha)
-    below = 1 + same / (histories[second] + mass)
+    numerator = 1 + (same & (t == c)) / (grams[second, c] + alpha)
+    denominator = 1 + same / (histories[second] + mass)
     if trigram and b == c:
-        above *= 1 + (((a == t) & (t == d)) + ((b == t) & (c == d))) / (
+        numerator *= 1 + (((a == t) & (t == d)) + ((b == t) & (c == d))) / (
             grams[t * size + c, d] + alpha
         )
-        below *= 1 + ((a == t) + (b == t)) / (histories[t * size + c] + mass)
-    return float(above / below)
+        denominator *= 1 + ((a == t) + (b == t)) / (histories[t * size + c] + mass)
+    return float(numerator / denominator)
 
 
 @inline
 def _draw(weights: Floats, size: int, chance: float) -> int:
-    """The goal lies a little short, so that rounding cannot carry it past the last allowed tag."""
+    """The tag at which the running sum of the weights passes `chance` of their total.
+
+    The goal lies a little short, so that rounding cannot carry it past the last allowed tag.
+    """
     lanes = spread(0)
     for t in range(0, weights.shape[1], LANES):
         lanes = lanes + load(weights, 0, t)
@@ -124,7 +129,10 @@ def sweep_tokens(
     chances: Floats,
     weights: Floats,
 ) -> None:
-    """allowed: a table of lanes with a row of 0 and 1 for each word. choices: (V,) their sums."""
+    """Draw a new tag for each token in turn.
+
+    allowed: a table of lanes with a row of 0 and 1 for each word. choices: (V,) their sums.
+    """
     size, width = len(counts.totals), weights.shape[1]
     for i in range(len(tokens)):
         at, word = places[i], tokens[i]
@@ -132,8 +140,8 @@ def sweep_tokens(
             continue
         _count_token(tags, at, word, trigram, counts, -1)
         for t in range(0, width, LANES):
-            own = _weights(tags, at, word, t, trigram, counts, priors)
-            store(weights, 0, t, own * load(allowed, word, t))
+            vector = _weights(tags, at, word, t, trigram, counts, priors)
+            store(weights, 0, t, vector * load(allowed, word, t))
         a, b = tags[at - 2], tags[at - 1]
         if b < size:
             weights[0, b] *= _correction(tags, at, b, trigram, counts, priors.alpha)
@@ -144,8 +152,8 @@ def sweep_tokens(
             for t in range(0, width, LANES):
                 most = larger(most, load(weights, 0, t))
             for t in range(0, width, LANES):
-                own = raised(load(weights, 0, t), power, largest(most))
-                store(weights, 0, t, own * load(allowed, word, t))
+                vector = raised(load(weights, 0, t), power, largest(most))
+                store(weights, 0, t, vector * load(allowed, word, t))
         tags[at] = _draw(weights, size, chances[i])
         _count_token(tags, at, word, trigram, counts, 1)
 
@@ -201,9 +209,9 @@ def sweep_words(
     for word in range(len(choices)):
         if choices[word] == 1:
             continue
-        own = places[starts[word] : starts[word + 1]]
-        tag, n = tags[own[0]], len(own)
-        count = _word_events(tags, own, trigram, grams.shape[1], events)
+        word_places = places[starts[word] : starts[word + 1]]
+        tag, n = tags[word_places[0]], len(word_places)
+        count = _word_events(tags, word_places, trigram, grams.shape[1], events)
         _count_grams(events, count, tag, counts, -1)
         counts.emitted[word, tag] = 0
         counts.totals[tag] -= n
@@ -211,18 +219,22 @@ def sweep_words(
         for t in range(size):
             if not allowed[word, t]:
                 continue
-            above, below, logs[t] = 1.0, 1.0, 0.0
+            numerator, denominator, logs[t] = 1.0, 1.0, 0.0
             for e in range(count):
                 history, last = events[e, 0] + t * events[e, 1], events[e, 2] + t * events[e, 3]
-                above *= grams[history, last] + alpha
-                below *= histories[history] + mass
+                numerator *= grams[history, last] + alpha
+                denominator *= histories[history] + mass
                 grams[history, last] += 1
                 histories[history] += 1
                 if e < n:  # there are more n-grams than tokens
-                    above *= np.float64(priors.betas[0, t]) + e
-                    below *= counts.totals[t] + np.float64(priors.betas[1, t]) + e
+                    numerator *= np.float64(priors.betas[0, t]) + e
+                    denominator *= counts.totals[t] + np.float64(priors.betas[1, t]) + e
                 if e % 8 == 7 or e == count - 1:
-                    logs[t], above, below = logs[t] + math.log(above / below), 1.0, 1.0
+                    logs[t], numerator, denominator = (
+                        logs[t] + math.log(numerator / denominator),
+                        1.0,
+                        1.0,
+                    )
             _count_grams(events, count, t, counts, -1)
             most = max(most, logs[t])
         for t in range(size):
@@ -231,12 +243,12 @@ def sweep_words(
         _count_grams(events, count, tag, counts, 1)
         counts.emitted[word, tag] = n
         counts.totals[tag] += n
-        for at in own:
+        for at in word_places:
             tags[at] = tag
 
 
 @kernel
-def tally(counts: Ints, by_column: bool, most: int) -> tuple[Ints, Ints, Ints]:
+def count_histogram(counts: Ints, by_column: bool, most: int) -> tuple[Ints, Ints, Ints]:
     """The cells above zero, as their column (or 0), their count and how many such there are."""
     groups = counts.shape[1] if by_column else 1
     small = np.zeros((groups, most), np.int64)

@@ -52,15 +52,15 @@ class Learner(ABC, Generic[S]):
 
     @abstractmethod
     def measures(self) -> dict[str, float]:
-        """Cheap, since it is asked at every step."""
+        """The values for the curves. They must be cheap, since every step asks for them."""
 
     @abstractmethod
     def model(self) -> ChainModel | WordModel:
-        """It shares no array that a later step changes."""
+        """The model as it stands, which shares no array that a later step changes."""
 
     @abstractmethod
     def cost(self) -> Cost:
-        """Quick, since it is asked before training is accepted."""
+        """The memory and time that training needs, which is asked before it is accepted."""
 
     def phase(self, step: int) -> str:
         return ""

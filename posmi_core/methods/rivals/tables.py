@@ -20,7 +20,7 @@ TINY = 1e-30
 
 
 def normalised(counts: np.ndarray, axis: int) -> Floats:
-    """A slice with nothing in it stays zero."""
+    """Counts divided by their sum along an axis. A slice with nothing in it stays zero."""
     shares: Floats = counts / counts.sum(axis, keepdims=True).clip(min=TINY)
     return shares
 
@@ -31,7 +31,7 @@ def logarithm(values: Floats) -> Floats:
 
 
 def allowed_tags(dictionary: TagDictionary | None, text: Text, clusters: int) -> np.ndarray:
-    """(V, K) booleans."""
+    """(V, K) whether each word may have each tag."""
     if dictionary is None:
         return np.ones((len(text.words), clusters), dtype=bool)
     return dictionary.allowed(text.words)
@@ -61,10 +61,10 @@ def count_transitions(labels: Ints, offsets: Ints, clusters: int, history: int =
 
 def word_features(text: Text, spelling: bool = True) -> Sparse:
     """(V, F) a feature for each word, then those of spelling."""
-    own = eye_array(len(text.words))
+    identities = eye_array(len(text.words))
     if not spelling:
-        return canonical(own)
-    return canonical(hstack([own, incidence(map(classic_features, text.words), 2)[0]]))
+        return canonical(identities)
+    return canonical(hstack([identities, incidence(map(classic_features, text.words), 2)[0]]))
 
 
 def given_vectors(text: Text, resources: Resources) -> Floats:
@@ -79,7 +79,7 @@ def given_vectors(text: Text, resources: Resources) -> Floats:
 def chain_cost(
     text: Text, clusters: int, history: int, passes: float, resources: Resources, tables: int = 6
 ) -> Cost:
-    """Of so many passes of forward-backward, keeping about `tables` copies of the parameters."""
+    """The cost of so many forward-backward passes, with `tables` copies of the parameters."""
     tags, dictionary = clusters + 1, resources.dictionary
     width, live = tags + 15, float(tags)
     if dictionary and history == 2:

@@ -29,7 +29,7 @@ class WordModel(Stored):
     pairs: Ints | None = None  # (K + 1, K + 1) how often one cluster follows another
 
     def with_pairs(self, text: Text, clusters: int) -> "WordModel":
-        """A run of format 1 has none, and counts them in its corpus."""
+        """With its counts of cluster bigrams, which a run of format 1 takes from its corpus."""
         if self.pairs is not None:
             return self
         if not len(text):
@@ -75,8 +75,8 @@ class WordTagger(Tagger):
         return normalised(within(self._dictionary, text.words, rows), 1)
 
     def word_vectors(self, words: Sequence[str]) -> Floats:
-        own = self._model.vectors
-        vectors = context_vectors(self._text) if own is None else own.astype(np.float32)
+        learned = self._model.vectors
+        vectors = context_vectors(self._text) if learned is None else learned.astype(np.float32)
         return self._backoff.rows(vectors, words)
 
     def measure(self) -> dict[str, float]:

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 import torch
 
-from posmi_core.analysis.bias.estimates import Epsilons
+from posmi_core.analysis.bias.estimates import BiasEstimate
 
 
 def summaries(bias, noise, repeats=200):
     """Eight noisy copies of a known bias, in 50 dimensions, against the gradient (2, 0, ...)."""
     rng = np.random.default_rng(0)
     for _ in range(repeats):
-        epsilons = Epsilons(2 * torch.eye(50, dtype=torch.float64)[0])
+        epsilons = BiasEstimate(2 * torch.eye(50, dtype=torch.float64)[0])
         for draw in rng.normal(np.pad(bias, (0, 48)), noise, (8, 50)):
             epsilons.add(torch.from_numpy(draw))
         yield epsilons.summary()

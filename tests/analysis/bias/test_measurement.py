@@ -30,7 +30,7 @@ def tagger():
     return NetworkTagger(TEXT, NetworkSettings(clusters=4, dimension=6), Resources(), weights, "")
 
 
-@pytest.fixture(autouse=True, params=[2**17, 70], ids=["one window", "many pieces"])
+@pytest.fixture(autouse=True, params=[2**17, 70], ids=["one group", "many pieces"])
 def room(request, monkeypatch):
     monkeypatch.setattr(partitions, "FLOATS_AT_ONCE", request.param)
     monkeypatch.setattr(gradients, "MOST_KEPT", request.param)

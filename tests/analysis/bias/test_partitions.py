@@ -28,9 +28,9 @@ def test_windows_hold_every_token_once_in_its_own_minibatch(lengths, size, batch
         sentences = [set(text.sentence_of(np.array(batch))) for batch in batches]
         assert sum(map(len, sentences)) == len(lengths)
     with patch.object(partitions, "FLOATS_AT_ONCE", room):
-        windows = list(partition.windows(3))
-    assert all(3 * piece.size <= room for window in windows for piece in window.pieces)
-    rows = [row for window in windows for row in np.hstack(window.pieces)]
+        groups = list(partition.groups(3))
+    assert all(3 * piece.size <= room for group in groups for piece in group.pieces)
+    rows = [row for group in groups for row in np.hstack(group.pieces)]
     assert [row[row != partitions.PADDING].tolist() for row in rows] == batches
 
 

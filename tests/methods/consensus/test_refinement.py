@@ -16,7 +16,7 @@ def test_words_move_towards_the_others_on_their_stems_as_a_loop_over_pairs_has_i
         before, expected = expected, np.zeros_like(vectors)
         for i in range(30):
             weights = np.array([(i != j) * (stems[i] @ stems[j]) * openness[j] for j in range(30)])
-            weights *= 2 * openness[i] / (weights.sum() + refinement.STEM_DOUBT)
+            weights *= 2 * openness[i] / (weights.sum() + refinement.STEM_SMOOTHING)
             expected[i] = (vectors[i] + weights @ before) / (1 + weights.sum())
     found = refinement.towards_relatives(vectors, csr_array(stems), openness, 2)
     np.testing.assert_allclose(found, expected, atol=1e-5)
@@ -38,7 +38,9 @@ def test_likenesses_are_those_of_a_walk_through_the_sentences(corpus, monkeypatc
                 sums[word] += [left @ right, left @ own, right @ own]
     totals, counts = np.array(list(sums.values())), problem.counts[:, None]
     expected = (totals - counts * totals.sum(0) / counts.sum()) / (counts + 30)
-    np.testing.assert_allclose(refinement.likenesses(vectors, problem), expected, atol=1e-4)
+    np.testing.assert_allclose(
+        refinement.neighbour_similarities(vectors, problem), expected, atol=1e-4
+    )
 
 
 def test_stems_join_the_words_whose_endings_alternate():

@@ -4,7 +4,7 @@ from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.preprocessing import scale
 
-from posmi_core.methods.pretrained.mixture import Projection, rounds
+from posmi_core.methods.pretrained.mixture import Whitening, rounds
 
 
 def blobs(spread):
@@ -17,12 +17,12 @@ def blobs(spread):
 def test_the_projection_is_scikit_learns_whitening():
     points, _ = blobs(1)
     expected = PCA(whiten=True).fit_transform(scale(points.astype(float)))
-    np.testing.assert_allclose(abs(Projection.of(points)(points)), abs(expected), atol=0.02)
+    np.testing.assert_allclose(abs(Whitening.of(points)(points)), abs(expected), atol=0.02)
 
 
 def test_each_round_is_a_discriminant_analysis_times_the_words_other_tokens():
     points, labels = blobs(0.7)
-    points = Projection.of(points)(points).astype("f4")
+    points = Whitening.of(points)(points).astype("f4")
     words = np.random.default_rng(0).integers(2_000, size=len(points))
     for mixture in rounds(points, words, labels, 4, 3):
         odds = LinearDiscriminantAnalysis("lsqr").fit(points, labels).predict_proba(points)
@@ -37,7 +37,7 @@ def test_each_round_is_a_discriminant_analysis_times_the_words_other_tokens():
 
 def test_rounds_mend_noisy_labels_and_leave_an_empty_cluster_empty():
     points, truth = blobs(4)
-    points, noisy, words = Projection.of(points)(points), truth.copy(), np.arange(len(truth))
+    points, noisy, words = Whitening.of(points)(points), truth.copy(), np.arange(len(truth))
     noisy[::4] = np.roll(truth, 1)[::4]
     *_, mixture = rounds(points, words, noisy, 5, 14)
     labels = mixture.logits(points, words).argmax(1)
