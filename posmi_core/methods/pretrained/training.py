@@ -54,7 +54,7 @@ def train(
     vectors = np.empty((len(text), reader.size), dtype=np.float16)
     for block, compute in reader.encode(text, resources.threads):
         yield snapshot(first + block.start, f"{block.start:,} of {len(text):,} tokens encoded")
-        name = f"{reader.fingerprint}/{block.start}-{block.stop}"
+        name = f"encoded-{reader.fingerprint}-{block.start}-{block.stop}"
         vectors[block.start : block.stop] = resources.remember(name, compute)
 
     with single_blas():

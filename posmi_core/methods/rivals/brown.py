@@ -9,7 +9,7 @@ from scipy.special import xlogy
 from posmi_core.corpus.text import Ints, Text
 from posmi_core.methods.base import Cost, Duration, Method, Resources
 from posmi_core.methods.rivals import brown_kernels as kernels
-from posmi_core.methods.rivals.brown_kernels import LOGS, MergeWindow, Neighbours
+from posmi_core.methods.rivals.brown_kernels import LOGS, Neighbours, Window
 from posmi_core.methods.rivals.learner import Learned, Learner
 from posmi_core.methods.rivals.word_tagger import WordModel
 from posmi_core.methods.settings import Settings
@@ -34,7 +34,7 @@ def _class_pairs(labels: Ints, clusters: int) -> Ints:
 
 def bit_strings(labels: Ints, clusters: int) -> list[str]:
     """Each cluster's path in the tree that merging makes of any labels of a text's tokens."""
-    window, paths = MergeWindow.empty(clusters), [""] * clusters
+    window, paths = Window.empty(clusters), [""] * clusters
     window.sizes[:] = np.bincount(labels, minlength=clusters)
     window.stale[:] = window.sizes > 0
     kernels.fill(window, _class_pairs(labels, clusters), LOGS)
@@ -49,7 +49,7 @@ def bit_strings(labels: Ints, clusters: int) -> list[str]:
 
 
 class _Learned(Learned):
-    """The state in training. It also holds the arrays of a MergeWindow."""
+    """The state in training. It also holds the arrays of a Window."""
 
     parents: Ints
     slots: Ints
@@ -89,7 +89,7 @@ class Brown(Learner[BrownSettings]):
 
     def begin(self) -> None:
         types, slots = len(self.text.words), self.settings.clusters + 1
-        vars(self.learned).update(MergeWindow.empty(slots)._asdict())
+        vars(self.learned).update(Window.empty(slots)._asdict())
         self.learned.steps = len(self._rounds) - 1 + MOST_SWEEPS * self.settings.exchange
         self.learned.parents = np.arange(types)
         self.learned.slots = np.zeros(types, np.int64)
@@ -100,7 +100,7 @@ class Brown(Learner[BrownSettings]):
         learned, (after, before) = self.learned, self._neighbours
         if step < len(self._rounds):
             window, words = (
-                MergeWindow._make(getattr(learned, name) for name in MergeWindow._fields),
+                Window._make(getattr(learned, name) for name in Window._fields),
                 self._rounds[step],
             )
             forest = learned.parents, learned.slots, learned.leaders

@@ -17,7 +17,7 @@ LOGS = np.log(np.arange(2**16).clip(min=1))
 NOBODY = -1
 
 
-class MergeWindow(NamedTuple):
+class Window(NamedTuple):
     """The classes among which Brown's algorithm merges: M slots, each with a class or empty."""
 
     pairs: Ints  # (M, M) bigrams between admitted words
@@ -28,7 +28,7 @@ class MergeWindow(NamedTuple):
     stale: Ints  # (M,) whether a class's losses need redoing
 
     @classmethod
-    def empty(cls, slots: int) -> "MergeWindow":
+    def empty(cls, slots: int) -> "Window":
         square, line = (slots, slots), np.zeros(slots, np.int64)
         tables = np.zeros(square), np.full(square, np.inf)
         return cls(np.zeros(square, np.int64), line, line.copy(), *tables, line.copy())
@@ -53,7 +53,7 @@ def _nlogn(n: int, logs: Floats) -> float:
 
 
 @kernel
-def _change(window: MergeWindow, c: int, d: int, amount: int, logs: Floats) -> None:
+def _change(window: Window, c: int, d: int, amount: int, logs: Floats) -> None:
     """Add an amount to the count of bigrams from class c to class d."""
     pairs, overlaps = window.pairs, window.overlaps
     old, new = pairs[c, d], pairs[c, d] + amount
@@ -76,7 +76,7 @@ def _change(window: MergeWindow, c: int, d: int, amount: int, logs: Floats) -> N
 
 
 @kernel
-def _cheapest(window: MergeWindow, logs: Floats) -> tuple[int, int]:
+def _cheapest(window: Window, logs: Floats) -> tuple[int, int]:
     """The smaller class of the cheapest pair, then the larger. Ties go to the first pair."""
     pairs, sizes, ends, overlaps, losses, stale = window
     for x in np.flatnonzero(stale):
@@ -105,7 +105,7 @@ def _cheapest(window: MergeWindow, logs: Floats) -> tuple[int, int]:
 
 
 @kernel
-def merge_cheapest(window: MergeWindow, logs: Floats) -> tuple[int, int]:
+def merge_cheapest(window: Window, logs: Floats) -> tuple[int, int]:
     """Merge the pair that loses least. Returns the emptied slot, and the one that grew."""
     gone, kept = _cheapest(window, logs)
     for x in range(len(window.sizes)):
@@ -122,7 +122,7 @@ def merge_cheapest(window: MergeWindow, logs: Floats) -> tuple[int, int]:
 
 
 @kernel
-def fill(window: MergeWindow, pairs: Ints, logs: Floats) -> None:
+def fill(window: Window, pairs: Ints, logs: Floats) -> None:
     """Put the bigram counts of some classes into an empty window."""
     for c in range(len(pairs)):
         for d in np.flatnonzero(pairs[c]):
@@ -139,7 +139,7 @@ def _root(parents: Ints, word: int) -> int:
 
 @kernel
 def admit(
-    window: MergeWindow,
+    window: Window,
     words: Ints,
     counts: Ints,
     after: Neighbours,

@@ -12,7 +12,7 @@ from scipy.special import digamma
 
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.methods.base import Cost, Duration, Method
-from posmi_core.methods.chains.chain import Chain, Sums
+from posmi_core.methods.chains.chain import Chain, PathSums
 from posmi_core.methods.rivals.brown import brown_classes
 from posmi_core.methods.rivals.chain_tagger import ChainModel, token_scores
 from posmi_core.methods.rivals.feature_hmm import FeatureHmm, FeatureHmmSettings, LearnedFeatures
@@ -158,7 +158,7 @@ class Autoencoder(Learner[S]):
             [self._features @ w for w in by_side]
         )
 
-    def _sums(self, transitions: Floats, scores: Floats) -> Sums:
+    def _sums(self, transitions: Floats, scores: Floats) -> PathSums:
         rows = np.arange(len(scores), dtype=np.int32)
         return Chain(transitions, scores).sums(
             rows, self.text.offsets, threads=self.resources.threads

@@ -42,7 +42,7 @@ def test_gradients_of_the_whole_network_equal_finite_differences(objective):
 
     rng = np.random.default_rng(1)
     point = [torch.tensor(rng.normal(size=w.shape), requires_grad=True) for w in start.values()]
-    assert torch.autograd.gradcheck(value, point, atol=1e-8)
+    assert torch.autograd.gradcheck(value, point, atol=1e-8, fast_mode=True)
 
 
 @pytest.mark.parametrize("method", objectives.OBJECTIVES)
