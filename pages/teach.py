@@ -28,5 +28,8 @@ with page("teach") as view:
             label_visibility="collapsed",
         )
         st.space("stretch")
-        undo_button(run, "teach", shortcut="Z")
+        if part == "Questions":
+            questions.undo_question(run)
+        else:
+            undo_button(run, "teach", shortcut="Z")
     PARTS[part](run)

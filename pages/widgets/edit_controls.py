@@ -28,6 +28,10 @@ class _Seen:
     step: int | None = None  # of its training. The clusters of another step are other clusters
 
 
+def last_step_id(run: Run) -> str | None:
+    return run.edits.entries[-1].id if run.edits.entries else None
+
+
 def note_clusters_shown(run: Run) -> None:
     """For a page with controls that edit the run. They then act on these clusters or not at all."""
     remembered(_Seen, run.id).step = run.revision.step
@@ -41,7 +45,7 @@ def change(run: Run, steps: Callable[[Editor], object]) -> str:
             raise PosmiError("The run has trained on, so its clusters have changed. Look again.")
         steps(editor)
     if editor.edits:
-        seen.edit = run.edits.entries[-1].id
+        seen.edit = last_step_id(run)
         learn_soon(run)
     return "; ".join(editor.summary)
 
@@ -110,14 +114,24 @@ def tag_words(run: Run, words: Sequence[str], key: str, typed: bool = False) -> 
 
 
 def undo_button(
-    run: Run, key: str, before: actions.Action | None = None, shortcut: str | None = None
+    run: Run,
+    key: str,
+    before: actions.Action | None = None,
+    shortcut: str | None = None,
+    unstored: tuple[str, actions.Action] = ("", str),
 ) -> None:
-    """before: stores any edit that is typed but outstanding, which is then the one to undo."""
-    last, known = next(reversed(run.edits.entries), None), remembered(_Seen, run.id)
-    known.edit = last.id if last else None
-    note_clusters_shown(run)
+    """before: stores any edit that is typed but outstanding, which is then the one to undo.
 
-    def undo() -> str:
+    unstored: a later act that the log lacks, if any; and what takes that back and says so.
+    """
+    last, known = next(reversed(run.edits.entries), None), remembered(_Seen, run.id)
+    known.edit = last_step_id(run)
+    note_clusters_shown(run)
+    about, take_back_unstored = unstored[0] or (last.summary if last else ""), unstored[1]
+
+    def undo() -> object:
+        if said := take_back_unstored():
+            return said
         if before:
             before()
         summary = take_back(run, known.edit, learn=False)
@@ -129,8 +143,8 @@ def undo_button(
         f"undo-{key}",
         undo,
         Subject.of(run),
-        help=plain(last.summary) if last else "There is nothing to undo.",
+        help=plain(about) or "There is nothing to undo.",
         icon=":material/undo:",
-        disabled=last is None,
+        disabled=not (about or last),
         shortcut=shortcut,
     )

@@ -10,9 +10,16 @@ import numpy as np
 import streamlit as st
 
 from pages.widgets import actions
-from pages.widgets.edit_controls import change_and_learn, commonest_words, note_clusters_shown
+from pages.widgets.edit_controls import (
+    change_and_learn,
+    commonest_words,
+    last_step_id,
+    note_clusters_shown,
+    undo_button,
+)
 from pages.widgets.state import remembered
 from posmi_core.corpus.text import Text
+from posmi_core.figures.markup import isolated
 from posmi_core.figures.teaching import tag_buttons
 from posmi_core.store.run import Run
 from posmi_core.support.errors import PosmiError
@@ -39,6 +46,15 @@ class _Taken:
     """The choices that have been acted on. The browser may send one again."""
 
     ids: set[int] = field(default_factory=set)
+
+
+@dataclass
+class _LastCorrection:
+    """What a click in this tab did. It stays on show, with Undo, until there is another step."""
+
+    step: str | None = None
+    key: str = ""
+    said: str = ""
 
 
 def relayed(content: str, key: str, about: str, act: Callable[[Choice], object]) -> None:
@@ -80,7 +96,7 @@ def verb_button(verb: str, key: str = "") -> str:
 
 def answer_of(choice: Choice, run: Run, text: Text) -> AnswerBatch:
     """text: that of the token, which may be new to the run."""
-    batch, session = AnswerBatch(typed=True), run.session
+    batch, session = AnswerBatch(typed=True, on_screen=True), run.session
     if text.same_as(session.text):
         batch.answers[choice.token] = choice.tag
     else:
@@ -96,13 +112,18 @@ def correctable(content: str, key: str, run: Run, text: Text, digest: str = "") 
     digest: the text's, unless it is the run's own.
     """
 
+    last = remembered(_LastCorrection, run.id)
+
     def correct(choice: Choice) -> str:
         batch = answer_of(choice, run, text)
-        return change_and_learn(run, partial(record, batch=batch)) or "That was answered so."
+        if said := change_and_learn(run, partial(record, batch=batch)):
+            last.step, last.key, last.said = last_step_id(run), key, said
+        return "" if said else " ".join(batch.notices) or "That was answered so."
 
-    names, examples = run.cluster_names, commonest_words(run)
-    numbers = {str(c): examples[c] for c in sorted(examples) if names[c] == str(c)}
-    tags = [] if all(map(str.isdecimal, names)) else offered_tags(run.corrections)
+    corrections, names, examples = run.corrections, run.cluster_names, commonest_words(run)
+    numbers = {str(c): examples[c] for c in sorted(examples) if not corrections.is_named(c)}
+    named = any(map(corrections.is_named, corrections.clusters))
+    tags = offered_tags(corrections) if named else []
     menu = (
         '<div class="posmi-palette posmi-menu"><p dir="ltr"><b><bdi class="posmi-menu-word"></bdi>'
         '</b> has the label <bdi class="posmi-menu-label"></bdi>. What should it be?</p>'
@@ -110,3 +131,9 @@ def correctable(content: str, key: str, run: Run, text: Text, digest: str = "") 
     )
     note_clusters_shown(run)
     relayed(content + menu, key, run.id + digest, correct)
+    if last.said and (last.step, last.key) == (last_step_id(run), key):
+        with st.container(key="last-correction", horizontal=True, vertical_alignment="center"):
+            st.html(f'<span role="status">{isolated(last.said, 300)}</span>', width="content")
+            undo_button(run, "correction")
+            close = partial(setattr, last, "said", "")
+            actions.button("Close", "close-correction", close, last.step, type="tertiary")

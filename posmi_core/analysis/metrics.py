@@ -19,6 +19,7 @@ class Scores(NamedTuple):
     v_measure: float  # percent
     variation_of_information: float  # bits
     accuracy: float | None = None  # percent, where clusters are named by the gold tags' names
+    answered: int | None = None  # how many tokens were left out, since the user had tagged them
 
     def known(self) -> dict[str, float]:
         return {name: value for name, value in self._asdict().items() if value is not None}

@@ -76,6 +76,7 @@ def edit(
     merge: Iterable[Sequence[Cluster]] = (),
     move: Mapping[str, Cluster] | None = None,
     pin: Mapping[str, Cluster] | None = None,
+    accept_loss: bool = False,
 ) -> None:
     """Record corrections, in the order of these arguments, as one step for `undo`.
 
@@ -87,12 +88,17 @@ def edit(
         merge: Groups of clusters, each merged into its first.
         move: As pin, but no other word follows.
         pin: A tag or a cluster for each of some words. Similar words follow. A tag may be new.
+        accept_loss: If the run's log is damaged, set it aside and go on with what was recovered.
+            Any edit does that too.
 
     Example:
         >>> posmi.edit(run, name={0: "NOUN"}, pin={"dog": "NOUN"})
         >>> posmi.tag(run, "dog")
         [[('dog', 'NOUN')]]
     """
+    if accept_loss and isinstance(run, Run) and run.warning:
+        with _locked(run):
+            _keep(run, session_of(run), learn=True)
     with editing(run) as editor:
         for cluster, new in (name or {}).items():
             editor.name(cluster, new)
@@ -202,6 +208,7 @@ def refit(run: RunOrModel, *, name: str | None = None, into: Run | None = None) 
         raise PosmiError(
             f"The run {quote(run.name)} is still training. Refit it when it has ended."
         )
+    run.require_all_edits()
     stem, started = re.sub(r" refit( \(\d+\))?$", "", run.name) + " refit", perf_counter()
     name = free_name(Workspace(run.layout.root), run.record.corpus, stem, name)
     session, new = refitted(run.session), into or new_run(run.layout)

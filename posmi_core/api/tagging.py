@@ -1,14 +1,16 @@
 """Tagging text with a run or a model, and scoring the result."""
 
+from typing import Literal, overload
+
 import pandas as pd
 
-from posmi_core.analysis.metrics import Scores, score
+from posmi_core.analysis.metrics import Scores
 from posmi_core.analysis.tokens import token_table
 from posmi_core.corpus.text import Corpus
 from posmi_core.model.model import Model, Tagged, TextLike
 from posmi_core.numerics.devices import resolve_device
 from posmi_core.store.run import Run, session_of
-from posmi_core.teaching.tables import gold_of
+from posmi_core.teaching.tables import Scored
 
 
 def tag(run: Run | Model, text: TextLike, *, device: str = "cpu") -> Tagged:
@@ -53,22 +55,31 @@ def tokens(run: Run | Model, text: TextLike | None = None, *, device: str = "cpu
     return token_table(session.model, corpus, device).drop(columns=["cluster", "unseen"])
 
 
-def evaluate(run: Run | Model, corpus: Corpus | None = None, *, device: str = "cpu") -> Scores:
-    """Score labels against gold tags.
+@overload
+def evaluate(run: Run | Model, corpus: Corpus | None = ..., *, device: str = ...) -> Scores: ...
+@overload
+def evaluate(
+    run: Run | Model, corpus: Corpus | None = ..., *, device: str = ..., by_tag: Literal[True]
+) -> pd.DataFrame: ...
+def evaluate(
+    run: Run | Model, corpus: Corpus | None = None, *, device: str = "cpu", by_tag: bool = False
+) -> Scores | pd.DataFrame:
+    """Score labels against gold tags. Tokens that were given as answers are left out.
 
     Args:
         run: A run or a model.
         corpus: One with gold tags. By default, the run's own.
         device: auto, cpu, cuda or mps.
+        by_tag: Give a table instead, with each tag's tokens, precision, recall and f1.
 
     Returns:
         Many-to-one, one-to-one and V-measure in percent, and variation of information in bits.
-        Where clusters are named as gold tags are, the plain accuracy too.
+        Where clusters are named as gold tags are, the plain accuracy too. If any tokens were
+        answered, how many.
 
     Example:
         >>> posmi.evaluate(run).many_to_one > 50
         True
     """
-    session = session_of(run)
-    gold = gold_of(corpus := corpus or session.corpus)
-    return score(session.labels_of(corpus, device), gold, session.names)
+    scored = Scored(session_of(run), corpus, device)
+    return scored.by_tag() if by_tag else scored.scores()

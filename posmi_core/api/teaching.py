@@ -53,7 +53,9 @@ def ask(
     if not 1 <= count <= MOST_QUESTIONS:
         raise PosmiError(f"Ask for 1 to {MOST_QUESTIONS:,} tokens.")
     session = session_of(run)
-    asked = (spot_checks if check else best_questions)(session, count)
+    asked = (spot_checks if check else best_questions)(
+        session, count, session.corrections.skipped_checks if check else ()
+    )
     table = sheets.token_rows(session.corpus, np.array([one.position for one in asked], np.int64))
     table["suggestions"] = pd.Series([one.likeliest[:SUGGESTIONS] for one in asked], dtype=object)
     if output is not None:
@@ -68,6 +70,7 @@ def answer(
     *,
     check: bool = False,
     kind: str | None = None,
+    read_tags: Mapping[str, str] | None = None,
     **reading: Any,
 ) -> pd.DataFrame:
     """Teach a run. The answers are one step for `undo`, and tags that it lacks are added.
@@ -79,12 +82,14 @@ def answer(
             filled sheet, tagged sentences or a dictionary.
         check: Only measure with them. They should be about tokens from `ask(run, check=True)`.
         kind: sheet, sentences or dictionary. By default a file's is recognised.
+        read_tags: What to take some of their tags for, or "" to leave one out. By default `n` is
+            the run's `Noun`, `?` is no answer, and `NOUN/VERB` is either. Warnings say so.
         reading: For a file, any arguments of `read_corpus`.
 
     Returns:
-        One row: the id of a run; how many answers it now has, and how many were added; how many
-        tokens changed their label; how many are checked; and the percentage of the tokens whose
-        word a dictionary has listed (coverage).
+        One row: the id of a run; how many answers it now has; how many answers and checks were
+        new to it (added); how many tokens changed their label; how many are checked; and the
+        percentage of the tokens whose word a dictionary has listed (coverage).
 
     Example:
         >>> questions = posmi.ask(run, 2)
@@ -94,6 +99,7 @@ def answer(
     """
     source = session_of(answers) if isinstance(answers, Run | Model) else answers
     batch = read_answers(session_of(run).corpus, source, check, kind, **reading)
+    batch.confirmed = dict(read_tags or {})
     with editing(run) as editor:
         before, added = editor.session.labels, record(editor, batch)
     for notice in batch.notices:
@@ -136,7 +142,9 @@ def estimate(run: Run | Model, *, curve: bool = False) -> pd.DataFrame:
 
     Returns:
         A row: accuracy, its 95% interval from low to high (all in percent), checked and answers.
-        With `curve` there are several, and the last is the present one.
+        Then how many checks were skipped, and the same three figures for new text of the same
+        kind: new_text_accuracy, new_text_low and new_text_high.
+        With `curve` there are several rows of the first five, and the last is the present one.
 
     Example:
         >>> _ = posmi.answer(run, posmi.ask(run, 30, check=True).assign(tag="NOUN"), check=True)
@@ -153,4 +161,6 @@ def estimate(run: Run | Model, *, curve: bool = False) -> pd.DataFrame:
         )
     if curve:
         return estimate_curve(session)
-    return pd.DataFrame([now._asdict() | {"answers": session.corrections.answer_count}])
+    table = pd.DataFrame([now._asdict()])
+    table.insert(4, "answers", session.corrections.answer_count)
+    return table

@@ -38,7 +38,7 @@ def inspect(
         more = {"translation_languages": languages, "listed_words": len(corpus.layers.meanings)}
         print_json(fields | more | {"files": sources, "warnings": advice(corpus) + mismatches})
         return
-    print_fields({name: _explained(name, value) for name, value in fields.items()}, as_json=False)
+    print_fields(fields, json, EXPLANATIONS)
     if any(languages):
         titles = (language_title(code) or "unnamed" for code in languages)
         print(f"\nTranslations: {', '.join(titles)}.")
@@ -59,13 +59,6 @@ EXPLANATIONS = {
     "glossed": "tokens with a gloss",
     "segmented": "tokens with their morphemes",
 }
-
-
-def _explained(name: str, value: object) -> object:
-    if value is None or name not in EXPLANATIONS:
-        return value
-    shown = f"{value:.2f}" if isinstance(value, float) else str(value)
-    return f"{shown:<9}{EXPLANATIONS[name]}"
 
 
 def _description(source: Source) -> list[str]:

@@ -19,11 +19,11 @@ def _many(metavar: str, help: str) -> object:
     return Option(metavar=metavar, help=help)
 
 
-def _pair(flag: str, text: str, word_first: bool) -> tuple[str, str]:
-    """A word may hold an equals sign, and so may a new name."""
+def split_pair(flag: str, text: str, shape: str) -> tuple[str, str]:
+    """Split a flag's value at an equals sign. A word may hold one too, and so may a new name."""
+    word_first = shape.startswith("WORD")
     left, equals, right = text.rpartition("=") if word_first else text.partition("=")
     if not equals or not left or (word_first and not right):
-        shape = "WORD=TAG" if word_first else "CLUSTER=NAME"
         raise PosmiError(f"{flag} takes {shape}, not {quote(text)}.")
     return left, right
 
@@ -37,10 +37,13 @@ def edit(
     move: Annotated[list[str] | None, _many("WORD=TAG", "Tag a word, and no other.")] = None,
     pin: Annotated[list[str] | None, _many("WORD=TAG", "Tag it; similar words follow.")] = None,
     undo: Annotated[bool, Option("--undo", help="Take back the last command's edits.")] = False,
+    accept_loss: Annotated[
+        bool, Option("--accept-loss", help="Go on with what is left of a damaged log of edits.")
+    ] = False,
     json: o.Json = False,
 ) -> None:
     """Correct a run, and list its edits. CLUSTER and TAG are a number or a name."""
-    found, changes = posmi.load_run(run), any((name, add, split, merge, move, pin))
+    found, changes = posmi.load_run(run), any((name, add, split, merge, move, pin, accept_loss))
     if undo and changes:
         raise PosmiError("Give --undo alone.")
     if undo:
@@ -48,12 +51,13 @@ def edit(
     elif changes:
         posmi.edit(
             found,
-            name=dict(_pair("--name", text, False) for text in name or ()),
+            name=dict(split_pair("--name", text, "CLUSTER=NAME") for text in name or ()),
             add=add or (),
             split=split or (),
             merge=[text.split(",") for text in merge or ()],
-            move=dict(_pair("--move", text, True) for text in move or ()),
-            pin=dict(_pair("--pin", text, True) for text in pin or ()),
+            move=dict(split_pair("--move", text, "WORD=TAG") for text in move or ()),
+            pin=dict(split_pair("--pin", text, "WORD=TAG") for text in pin or ()),
+            accept_loss=accept_loss,
         )
     entries = enumerate(found.edits.entries, 1)
     print_rows([{"step": step, "edit": entry.summary} for step, entry in entries], json)

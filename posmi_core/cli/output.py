@@ -27,11 +27,15 @@ def print_json(value: Any) -> None:
     print(json.dumps(value, ensure_ascii=False, indent=2))
 
 
-def print_fields(fields: Mapping[str, Any], as_json: bool) -> None:
+def print_fields(
+    fields: Mapping[str, Any], as_json: bool, meanings: Mapping[str, str] | None = None
+) -> None:
+    """meanings: of the fields whose names do not say enough, to print beside them for people."""
     if as_json:
         print_json(fields)
     else:
-        _print_aligned([[key, _cell(value)] for key, value in fields.items()])
+        meaning = (meanings or {}).get
+        _print_aligned([[key, _cell(value), meaning(key, "")] for key, value in fields.items()])
 
 
 def print_rows(rows: Sequence[Mapping[str, Any]], as_json: bool, float_format: str = ".2f") -> None:

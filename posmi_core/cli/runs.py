@@ -18,6 +18,18 @@ if TYPE_CHECKING:
     from posmi_core.model.model import Model
     from posmi_core.store.run import Run
 
+SCORE_MEANINGS = {
+    "many_to_one": "% right if each cluster counts as its commonest gold tag",
+    "one_to_one": "% right if no two clusters may count as the same tag",
+    "v_measure": "% agreement between the clusters and the gold tags",
+    "variation_of_information": "bits of disagreement, so less is better",
+    "accuracy": "% of tokens whose label is their gold tag",
+    "answered": "tokens that were given as answers, which the scores leave out",
+    "seen_many_to_one": "on the words that training saw",
+    "unseen_many_to_one": "on the other words",
+    "unseen_share": "% of tokens whose word training never saw",
+}
+
 
 @reads_corpus
 def train(
@@ -85,7 +97,7 @@ def print_outcome(run: "Run", as_json: bool) -> None:
         "device": record.device,
         "seconds": record.seconds,
     }
-    print_fields(fields | run.scores, as_json)
+    print_fields(fields | run.scores, as_json, SCORE_MEANINGS)
 
 
 @reads_corpus

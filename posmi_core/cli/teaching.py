@@ -7,10 +7,28 @@ from typer import Argument, Option
 
 import posmi_core as posmi
 from posmi_core.cli import options as o
+from posmi_core.cli.correcting import split_pair
 from posmi_core.cli.output import print_fields, print_rows, records, working
 from posmi_core.cli.reading import NO_FLAGS, ReadingFlags, reads_corpus
 from posmi_core.cli.using import RunOrModel, open_run_or_model
 from posmi_core.support.errors import PosmiError
+
+ANSWER_MEANINGS = {
+    "answers": "answers and dictionary entries that the run now learns from, in all",
+    "added": "answers, entries and spot checks that were new to it this time",
+    "changed": "tokens whose label changed this time",
+    "checked": "spot checks in all, which only measure",
+    "coverage": "% of tokens whose word has a class in a dictionary that it was taught",
+}
+ESTIMATE_MEANINGS = {
+    "accuracy": "% right among the tokens of its corpus that were not answered",
+    "low": "the 95% interval for that",
+    "checked": "tokens that were drawn at random and checked",
+    "answers": "answers that it has learned from",
+    "skipped": "checks without a tag, which widen the intervals",
+    "new_text_accuracy": "% right in new text of the same kind, which has more unseen words",
+    "new_text_low": "the 95% interval for that",
+}
 
 
 def ask(
@@ -51,6 +69,10 @@ def answer(
     from_run: Annotated[
         str | None, Option(metavar="RUN", help="Take all that another run was told.")
     ] = None,
+    read_tag: Annotated[
+        list[str] | None,
+        Option(metavar="TAG=TAG", help="Take the file's tag for this one; for none, if empty."),
+    ] = None,
     reading: ReadingFlags = NO_FLAGS,
     json: o.Json = False,
 ) -> None:
@@ -60,8 +82,11 @@ def answer(
     found = posmi.load_run(run)
     source = file or (posmi.load_run(from_run) if from_run else found.corpus)
     with working("Learning"):
-        table = posmi.answer(found, source, check=check, kind=kind, **reading.given())
-    print_fields(records(table)[0], json)
+        read_tags = dict(split_pair("--read-tag", text, "TAG=TAG") for text in read_tag or ())
+        table = posmi.answer(
+            found, source, check=check, kind=kind, read_tags=read_tags, **reading.given()
+        )
+    print_fields(records(table)[0], json, ANSWER_MEANINGS)
 
 
 def estimate(
@@ -72,4 +97,4 @@ def estimate(
     """Give a run's accuracy on the tokens that were checked, with its 95% interval."""
     with working("Estimating"):
         rows = records(posmi.estimate(open_run_or_model(run), curve=curve))
-    print_rows(rows, json) if curve else print_fields(rows[0], json)
+    print_rows(rows, json) if curve else print_fields(rows[0], json, ESTIMATE_MEANINGS)

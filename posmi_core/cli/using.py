@@ -9,9 +9,16 @@ from typer import Argument, Option
 
 import posmi_core as posmi
 from posmi_core.cli import options as o
-from posmi_core.cli.output import print_fields, print_rows, print_sentences, records, working
+from posmi_core.cli.output import (
+    print_fields,
+    print_json,
+    print_rows,
+    print_sentences,
+    records,
+    working,
+)
 from posmi_core.cli.reading import NO_FLAGS, ReadingFlags, reads_corpus
-from posmi_core.cli.runs import marks
+from posmi_core.cli.runs import SCORE_MEANINGS, marks
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.formats.writers import check_upos, fills_upos, write_tagged
 from posmi_core.numerics.devices import resolve_device
@@ -70,15 +77,25 @@ def evaluate(
 ) -> None:
     """Score a run against gold tags: percentages, and variation of information in bits."""
     from posmi_core.store.run import session_of
-    from posmi_core.teaching.tables import all_scores
+    from posmi_core.teaching.tables import Scored
 
     if not files and reading.given().keys() - {"encoding", "word_characters"}:
         raise PosmiError("Flags such as --format, --tier and --tag-column need a FILE to apply to.")
     session = session_of(found := open_run_or_model(run))
     corpus = reading.read(files, session.trained.splitting) if files else None
     with working("Scoring"):
-        scores = all_scores(session, corpus, resolve_device(device))
-    print_fields(scores | {mark: True for mark, on in marks(found).items() if on}, json)
+        scored = Scored(session, corpus, resolve_device(device))
+    scores, by_tag = scored.all_scores(), records(scored.by_tag())
+    if json:
+        flags = {mark: True for mark, on in marks(found).items() if on}
+        print_json(scores | flags | {"by_tag": by_tag})
+        return
+    print_fields(scores, json, SCORE_MEANINGS)
+    if found.marks:
+        print(f"\nThe model did not learn from this text alone: {', '.join(found.marks)}.")
+    named = "accuracy" in scores
+    print("\nBy tag" + ", with each cluster as its commonest gold tag" * (not named) + ":")
+    print_rows(by_tag, json)
 
 
 def references(run: o.RunReference, json: o.Json = False) -> None:

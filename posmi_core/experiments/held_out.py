@@ -7,7 +7,7 @@ from posmi_core.store.outcomes import folder_of
 from posmi_core.store.run import Run
 from posmi_core.store.versions import Record
 from posmi_core.support.errors import PosmiError
-from posmi_core.teaching.tables import all_scores
+from posmi_core.teaching.tables import Scored
 
 
 class _Scores(Record):
@@ -24,6 +24,8 @@ def held_out_scores(run: Run, digest: str) -> dict[str, float]:
 
 
 def score_held_out(run: Run, corpus: Corpus) -> None:
-    scores = _Scores(scores=all_scores(run.session, corpus, edited=False) if corpus.gold else {})
+    scores = _Scores(
+        scores=Scored(run.session, corpus, edited=False).all_scores() if corpus.gold else {}
+    )
     folder_of(run).mkdir(parents=True, exist_ok=True)
     scores.save(folder_of(run) / f"held-out-{corpus.digest}.json")

@@ -67,8 +67,11 @@ EXPORTS = {
 
 def export_chunks(run: "Run | Model", to: str, upos: bool | None = None) -> Iterable[bytes]:
     from posmi_core.exports.writers import WRITERS, tagged
+    from posmi_core.store.run import Run
 
     if to not in EXPORTS:
         raise PosmiError(f"There is no export {quote(to)}. Choose from {', '.join(EXPORTS)}.")
     check_upos(to, upos)
+    if isinstance(run, Run) and to != "run":  # which holds the log as it is, and warns likewise
+        run.require_all_edits()
     return WRITERS[to](run) if upos is None or to != "conllu" else tagged(run, "conllu", upos)

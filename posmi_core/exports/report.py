@@ -1,5 +1,6 @@
 """A run as one page of HTML, which needs no script and no other file."""
 
+import math
 from collections.abc import Iterable
 
 from posmi_core import __version__
@@ -13,6 +14,8 @@ from posmi_core.model.marks import as_mark
 from posmi_core.model.model import Model
 from posmi_core.store.run import Run, session_of
 from posmi_core.teaching.label_profiles import profiles_of
+from posmi_core.teaching.session import Session
+from posmi_core.teaching.tables import Scored
 
 MOST_WORDS = 200
 PAGE_STYLE = """
@@ -44,6 +47,25 @@ def _placed_words(corrections: Corrections) -> str:
     return f"<h2>Pinned and moved words</h2>{rows}" * bool(groups)
 
 
+def _scores_by_tag(session: Session) -> str:
+    if "many_to_one" not in session.scores:
+        return ""
+    rows = [
+        (
+            isolated(tag, 200),
+            f"{tokens:,} tokens</td><td>precision {_percent(precision)}</td>"
+            f"<td>recall {_percent(recall)}",
+        )
+        for tag, tokens, precision, recall, _ in Scored(session, None).by_tag().to_numpy().tolist()
+    ]
+    mapped = "<p>Each cluster counts as its commonest gold tag.</p>"
+    return f"<h2>Scores by tag</h2>{mapped * ('accuracy' not in session.scores)}{_rows(rows)}"
+
+
+def _percent(value: float) -> str:
+    return "–" if math.isnan(value) else f"{value:.1f}%"
+
+
 def report(source: Run | Model) -> str:
     session = session_of(source)
     lexicon, corpus, text = session.lexicon, session.corpus, session.text
@@ -67,6 +89,8 @@ def report(source: Run | Model) -> str:
             facts.append(
                 (curve.title, f"{value:.1f}%" if curve.unit == "%" else f"{value:.2f} bits")
             )
+    if answered := session.scores.get("answered"):
+        facts.append(("Left out of the scores", f"{answered:,.0f} answered tokens"))
     profiles, cards = profiles_of(session), []
     for cluster in session.clusters_in_use:
         card, words = lexicon.card(cluster), lexicon.table["word"][lexicon.clusters == cluster]
@@ -82,6 +106,7 @@ def report(source: Run | Model) -> str:
         '<meta name="viewport" content="width=device-width">',
         f"<style>{PAGE_STYLE}{STYLE}{interlinear.STYLE}</style></head>",
         f"<body><h1>{isolated(source.title, 200)}</h1>{_rows(facts)}",
+        _scores_by_tag(session),
         f"<h2>Clusters</h2><main>{''.join(cards)}</main>",
         f"<h2>What sets each label apart</h2>{profile_sections(profiles)}",
         _placed_words(session.corrections),

@@ -20,7 +20,7 @@ from posmi_core.figures.interlinear import (
 from posmi_core.figures.markup import dot, isolated, text_direction
 from posmi_core.figures.style import ACCENT, MUTED, colour_of, figure, titled, translucent
 
-KEYS = "1234567890qwertyuiop"
+KEYS = "1234567890qwertyuiopadfghjklxcvbnm"  # S skips, and Z undoes
 
 
 def question_card(corpus: Corpus, position: int, find: FindEquivalent | None = None) -> str:
@@ -48,11 +48,13 @@ def tag_buttons(
     names: Sequence[str],
     notes: Mapping[str, str] | None = None,
     always: bool = True,
+    likeliest: Sequence[str] = (),
 ) -> str:
     """A button and a key for each tag, and a field for a new one.
 
     names: of the run's clusters, for the colours. notes: to show beside some tags.
     always: whether a tag can also be given to every token of the word.
+    likeliest: tags to mark, in order. They keep their places and their keys.
     """
     clusters = {name: cluster for cluster, name in reversed(list(enumerate(names)))}
     choices = []
@@ -62,8 +64,10 @@ def tag_buttons(
         )
         key, note = KEYS[place : place + 1], (notes or {}).get(tag) or MEANINGS.get(tag, "")
         value, name = f'data-tag="{quote(tag)}"', html.escape(tag)
+        rank = f' data-rank="{likeliest.index(tag) + 1}"' if tag in likeliest else ""
         choices.append(
-            f'<span class="posmi-choice"><button {value} data-key="{key}" aria-label="{name}" '
+            f'<span class="posmi-choice"{rank}>'
+            f'<button {value} data-key="{key}" aria-label="{name}" '
             f'title="{html.escape(note)}"><kbd>{key.upper()}</kbd>{dot(colour)}'
             f"<span><b>{isolated(tag, 40)}</b><small>{isolated(note, 40)}</small></span></button>"
             + _always(value, name) * always

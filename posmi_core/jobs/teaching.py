@@ -8,9 +8,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from posmi_core.model.estimate import Estimate
+from posmi_core.model.log import EditLog
 from posmi_core.store.editing import save_scores
 from posmi_core.store.run import Revision, Run
-from posmi_core.support.errors import PosmiError, explain
+from posmi_core.support.errors import PosmiError, counted, explain
 from posmi_core.support.job_pool import JOBS, Job, Pool
 from posmi_core.teaching.changes import describe_change
 from posmi_core.teaching.estimate_curve import estimate_curve
@@ -35,12 +36,22 @@ def learn_soon(run: Run) -> Job:
     return JOBS.submit(run.job_key("learning"), work, pool=POOL)
 
 
+def describe_steps(before: EditLog, after: EditLog) -> str:
+    """Say what was done or undone between two logs; or, if nothing, what the last step was."""
+    ids_before, ids_after = ({step.id for step in log.entries} for log in (before, after))
+    done = [step.summary for step in after.entries if step.id not in ids_before]
+    undone = [step.summary for step in before.entries if step.id not in ids_after]
+    if not (steps := [f"Undone: {summary}" for summary in reversed(undone)] + done):
+        return f"Last step: {after.entries[-1].summary}." if after.entries else ""
+    return steps[-1] + f", after {counted(len(steps) - 1, 'other step')}" * (len(steps) > 1) + "."
+
+
 class TeachingStatus(NamedTuple):
     """What the Teach page shows of a run, as it was at some revision."""
 
     revision: Revision
     session: Session
-    change: str  # what happened to the labels since the status before
+    change: str  # what was done since the status before, and what that did to the labels
     questions: list[Question]
     estimate: Estimate | None
 
@@ -87,13 +98,11 @@ class StatusUpdater:
     def _update_status(
         self, pending: Collection[int], revision: Revision, session: Session
     ) -> None:
-        before, change = self.status, ""
+        before = self.status
+        change = describe_steps(before.session.log if before else session.log, session.log)
         if before:  # which the page can show while the next questions are being chosen
             if not (same_labels := session.key == before.session.key):
-                change = describe_change(before.session, session)
-            steps = len(session.log.entries) - len(before.session.log.entries)
-            if change and steps > 1:
-                change = f"Over the last {steps} steps, {change[0].lower()}{change[1:]}"
+                change += f" {describe_change(before.session, session)}"
             self.status = TeachingStatus(
                 revision, session, change, before.questions, session.estimate
             )

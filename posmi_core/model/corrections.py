@@ -44,16 +44,16 @@ def checked_name(name: str, cluster: int) -> str:
     name = " ".join(normalise(name).split()) or str(cluster)
     if len(name) > MAX_NAME_LENGTH or any(character < " " for character in name):
         raise PosmiError(f"A cluster's name needs 1 to {MAX_NAME_LENGTH} visible characters.")
-    if name == NO_TAG or (name.isdecimal() and name != str(cluster)):
-        raise PosmiError(
-            f"{quote(name)} cannot be a name: it would pass for a number, or for no tag."
-        )
+    if name == NO_TAG:
+        raise PosmiError(f"{quote(name)} cannot be a name: it would pass for no tag.")
     return name
 
 
 def cluster_title(cluster: int, name: str) -> str:
     """Return a cluster's number, followed by its name if it has one."""
-    return " ".join(dict.fromkeys([str(cluster), name]))
+    if name == str(cluster):
+        return name
+    return f"{cluster} {quote(name) if name.isdecimal() else name}"
 
 
 def token_edit(
@@ -92,6 +92,8 @@ class Corrections:
         self.sentence_sources: dict[tuple[str, ...], str] = {}  # for each of `elsewhere`
         self.entry_sources: dict[str, str] = {}  # for each of `listed`
         self.checks: dict[int, int | str] = {}
+        self.skipped_checks: set[int] = set()
+        self.former_names = defaultdict[int, set[str]](set)  # also of what was merged into each
         self.word_routes: dict[str, Route] = {}  # of the words that do not take the usual one
         self.learns_from_pins = False
         self.from_file = AlreadyLearned(other_answers=0, replaced=[])
@@ -117,12 +119,16 @@ class Corrections:
         pins = self.learns_from_pins and self.pins
         return self._has_new_answers and bool(self.answer_count or pins)
 
+    def taught_uses(self) -> Iterator[int]:
+        """Yield a cluster for each time that a token or a word has been given it."""
+        yield from self.moves.values()
+        for table in (self.answers, *self.elsewhere.values()):
+            yield from table.values()
+        for clusters in (*self.listed.values(), *self.either.values()):
+            yield from clusters
+
     def taught_clusters(self) -> set[int]:
-        """Return the clusters that any token or word has been given."""
-        tables: list[dict[Any, int]] = [self.answers, self.moves, *self.elsewhere.values()]
-        choices = [*self.listed.values(), *self.either.values()]
-        listed = {cluster for clusters in choices for cluster in clusters}
-        return listed.union(*(table.values() for table in tables))
+        return set(self.taught_uses())
 
     def cluster_edits(self) -> list[Edit]:
         """Return the edits that are about clusters, and not about tokens or words."""
@@ -137,16 +143,32 @@ class Corrections:
                 yield token_edit(sentence, answers, self.sentence_sources.get(sentence, USER))
         if self.either:
             yield NarrowTokens(positions=[*self.either], choices=[*self.either.values()])
-        if self.checks:
-            yield Checks(positions=[*self.checks], tags=[*self.checks.values()])
+        if self.checks or self.skipped_checks:
+            skipped = sorted(self.skipped_checks)
+            yield Checks(positions=[*self.checks], tags=[*self.checks.values()], skipped=skipped)
         yield from entry_edits(self.listed, self.entry_sources)
 
     def word_edits(self, words: Iterable[str], pinned: bool) -> list[TagWords]:
         """Return edits that give some of the tagged words their present clusters again."""
-        by_cluster = defaultdict[int, list[str]](list)
+        groups = defaultdict[tuple[int, bool], list[str]](list)
         for word in sorted(words):
-            by_cluster[self.moves[word]].append(word)
-        return [TagWords(cluster=c, words=group, pinned=pinned) for c, group in by_cluster.items()]
+            groups[self.moves[word], word in self.split_off].append(word)
+        return [
+            TagWords(cluster=cluster, words=group, pinned=pinned, by_split=by_split)
+            for (cluster, by_split), group in groups.items()
+        ]
+
+    def is_named(self, cluster: int) -> bool:
+        """A tag may be a number too, but never that of its own cluster."""
+        return self.names[cluster] != str(cluster)
+
+    def labelled(self, label: str) -> list[int]:
+        """Return the clusters whose tokens get this label."""
+        return [cluster for cluster in self.clusters if self.names[cluster] == label]
+
+    def is_number(self, label: str) -> bool:
+        """Whether a label is the number of a cluster that has no name."""
+        return label.isdecimal() and not all(map(self.is_named, self.labelled(label)))
 
     def name_of(self, tag: int | str) -> str:
         return tag if isinstance(tag, str) else self.names[tag]
@@ -159,7 +181,7 @@ class Corrections:
         if not isinstance(reference, str):  # a tag or a bit string can look like a number
             return [self._existing(int(reference))]
         key = " ".join(normalise(reference).split())
-        if found := [cluster for cluster in self.clusters if self.names[cluster] == key]:
+        if found := self.labelled(key):
             return found
         if key.isdecimal() and len(key) < 9:
             return [self._existing(int(key))]
@@ -182,7 +204,9 @@ class Corrections:
     def apply(self, edit: Edit) -> None:
         match edit:
             case Name():
-                self.names[edit.cluster] = checked_name(edit.name, self._existing(edit.cluster))
+                name = checked_name(edit.name, self._existing(edit.cluster))
+                self.former_names[edit.cluster].add(self.names[edit.cluster])
+                self.names[edit.cluster] = name
             case Add():
                 limits.check_limit(len(self.names) + 1, limits.MAX_CLUSTERS, "clusters")
                 self.names.append(str(len(self.names)))
@@ -198,7 +222,9 @@ class Corrections:
                 self.moves |= dict.fromkeys(edit.words, edit.cluster)
                 (self.pins.update if edit.pinned else self.pins.difference_update)(edit.words)
                 self.split_off.difference_update(edit.words)
-                self.split_off.update(edit.words if edit.by_split else ())
+                # Format 3 did not mark a split, but nothing else adds a cluster without naming it.
+                if edit.by_split or self.edits[-1:] == [Add()]:
+                    self.split_off.update(edit.words)
                 self._has_new_answers |= edit.pinned
             case ListWords():
                 entries = edit.words.items()
@@ -210,6 +236,8 @@ class Corrections:
                 self.learns_from_pins = True
             case Checks():
                 self._set(self.checks, edit.positions, edit.tags)
+                self.skipped_checks = self.skipped_checks.difference(edit.positions)
+                self.skipped_checks.update(edit.skipped)
             case AlreadyLearned():
                 self.from_file, self.word_routes, self._has_new_answers = edit, {}, False
         self._has_new_answers |= isinstance(edit, TagTokens | NarrowTokens | ListWords | Forget)
@@ -269,7 +297,9 @@ class Corrections:
                 table.update({position: new for position, tag in table.items() if tag == old})
             self.listed = {w: sorted({*turned(tuple(tags))}) for w, tags in self.listed.items()}
             self.either = {at: sorted({*turned(tuple(cs))}) for at, cs in self.either.items()}
-            if self.names[new] == str(new) and self.names[old] != str(old):
+            self.former_names[new] |= {self.names[old], *self.former_names[old]}
+            if self.is_named(old) and not self.is_named(new):
+                self.former_names[new].add(self.names[new])
                 self.names[new] = self.names[old]
             self.names[old] = str(old)
 

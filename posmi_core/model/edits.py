@@ -110,6 +110,7 @@ class Checks(BaseModel):
     kind: Literal["checks"] = "checks"
     positions: list[NonNegativeInt]
     tags: list[int | str | None]  # a cluster, a name that none has, or None to withdraw one
+    skipped: list[NonNegativeInt] = []  # tokens that were drawn, and that the user could not tag
 
 
 # Continuing a model's file

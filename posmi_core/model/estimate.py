@@ -3,26 +3,50 @@
 import math
 from typing import NamedTuple
 
+from posmi_core.support.errors import counted
+
 Z = 1.959964  # for 95%
 
 
+def _wilson(right: int, size: int) -> tuple[float, float]:
+    """Return Wilson's 95% interval for a share, in percent."""
+    centre = (right + Z**2 / 2) / (size + Z**2)
+    half = Z * math.sqrt(right * (size - right) / size + Z**2 / 4) / (size + Z**2)
+    return max(0.0, 100 * (centre - half)), min(100.0, 100 * (centre + half))
+
+
+def _with_interval(right: int, checked: int, skipped: int) -> tuple[float, float, float]:
+    """The interval allows for all the skipped tokens being wrong, and for all being right."""
+    accuracy, drawn = 100 * right / checked, checked + skipped
+    low, high = _wilson(right, drawn)[0], _wilson(right + skipped, drawn)[1]
+    return accuracy, min(low, accuracy), max(high, accuracy)
+
+
 class Estimate(NamedTuple):
-    accuracy: float  # percent
-    low: float  # Wilson's interval
+    """Percentages, each with its 95% interval. Model files store the fields in this order."""
+
+    accuracy: float  # on the tokens of its corpus that were not answered
+    low: float
     high: float
     checked: int
+    skipped: int = 0  # tokens that were drawn for a check, and not tagged
+    new_text_accuracy: float | None = None  # on more text of the same kind
+    new_text_low: float | None = None
+    new_text_high: float | None = None
 
     @classmethod
-    def of(cls, right: int, checked: int) -> "Estimate":
-        size = checked + Z**2
-        centre = (right + Z**2 / 2) / size
-        half = Z * math.sqrt(right * (checked - right) / checked + Z**2 / 4) / size
-        accuracy = 100 * right / checked
-        low, high = max(0, 100 * (centre - half)), min(100, 100 * (centre + half))
-        return cls(accuracy, min(low, accuracy), max(high, accuracy), checked)
+    def of(
+        cls, right: int, checked: int, skipped: int = 0, right_as_new: int | None = None
+    ) -> "Estimate":
+        """right_as_new: how many are right when they are tagged as new text would be."""
+        on_new = () if right_as_new is None else _with_interval(right_as_new, checked, skipped)
+        return cls(*_with_interval(right, checked, skipped), checked, skipped, *on_new)
 
     def __str__(self) -> str:
-        return (
-            f"{self.accuracy:.0f}% on {self.checked:,} checked token{'s' * (self.checked != 1)} "
-            f"(95% interval {self.low:.0f} to {self.high:.0f})"
-        )
+        sample = counted(self.checked, "checked token")
+        sample += f", with {self.skipped:,} skipped" * bool(self.skipped)
+        said = f"{self.accuracy:.0f}% on {sample} (95% interval {self.low:.0f} to {self.high:.0f})"
+        if self.new_text_accuracy is None:
+            return said
+        interval = f"{self.new_text_low:.0f} to {self.new_text_high:.0f}"
+        return f"{said}; on new text, {self.new_text_accuracy:.0f}% ({interval})"

@@ -1,36 +1,18 @@
 """A run's log of edits as a file, and beside it the scores that the edits lead to."""
 
 import hashlib
-import json
-import secrets
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
-from pydantic import TypeAdapter
-
-from posmi_core.model.edits import Edit
-from posmi_core.model.log import EditLog, EditStep
-from posmi_core.store import corpora
-from posmi_core.store.versions import FORMAT, Record
+from posmi_core.model.log import EditLog
+from posmi_core.store import corpora, log_format
+from posmi_core.store.log_format import StoredLog
+from posmi_core.store.versions import Record
 from posmi_core.support import disk
-from posmi_core.support.errors import DamageError, PosmiError
+from posmi_core.support.errors import PosmiError
 
 EDITS, SUMMARY = "edits.json", "scores.json"
-_EDITS = TypeAdapter(tuple[Edit, ...])
-
-
-class _LogRecord(Record):
-    remedy = "Restore it from a backup. Until then, or the next edit, the run has no edits."
-
-    inherited: tuple[Edit, ...] = ()
-    entries: tuple[EditStep, ...] = ()
-
-
-class StoredLog(NamedTuple):
-    log: EditLog  # which is empty if the file is damaged
-    damage: str | None = None  # the message for the user
 
 
 class EditedScores(Record):
@@ -56,42 +38,26 @@ def read_log(folder: Path, names: tuple[str, ...], corpus_folder: Path) -> Store
 def _decode(data: bytes | None, path: Path, names: tuple[str, ...], corpus: Path) -> StoredLog:
     if data is None:
         return StoredLog(EditLog(names))
-    try:
-        record = _LogRecord.decode(data, path)
-        log = EditLog(names, record.inherited, record.entries)
-        with disk.reading(path, _LogRecord.remedy):
-            _check(log, corpus)
-    except DamageError as error:
-        return StoredLog(EditLog(names), str(error))
-    return StoredLog(log)
-
-
-def _check(log: EditLog, corpus_folder: Path) -> None:
-    try:
-        positions = [*log.corrections.answers, *log.corrections.checks]
-    except PosmiError as error:
-        raise ValueError("An edit names a cluster that the run lacks.") from error
+    tokens = None
     with suppress(PosmiError):  # a corpus that is damaged has its own message
-        record = corpora.CorpusRecord.load(corpus_folder / corpora.RECORD) if positions else None
-        if record and max(positions) >= record.tokens:
-            raise ValueError("An answer lies beyond the end of the corpus.")
+        tokens = corpora.CorpusRecord.load(corpus / corpora.RECORD).tokens
+    return log_format.decode(data, path, names, tokens)
 
 
 def write_log(folder: Path, log: EditLog) -> None:
-    """Write JSON in which each step has a line to itself. An empty log leaves no file."""
+    """An empty log leaves no file."""
     if not (log.inherited or log.entries):
         for name in (EDITS, SUMMARY):
             (folder / name).unlink(missing_ok=True)
         return
-    inherited = json.dumps(_EDITS.dump_python(log.inherited, mode="json"))
-    steps = ",\n".join(json.dumps(step.model_dump(mode="json")) for step in log.entries)
-    text = f'{{"format": {FORMAT},\n"inherited": {inherited},\n"entries": [\n{steps}\n]}}\n'
-    disk.write_text(folder / EDITS, text)
+    disk.write_text(folder / EDITS, log_format.encode(log))
 
 
-def set_aside(folder: Path) -> None:
-    """Keep a damaged log under another name, since someone may yet mend it."""
-    disk.rename(folder / EDITS, folder / f"edits-{secrets.token_hex(4)}.damaged")
+def set_aside(folder: Path) -> Path:
+    """Keep a copy of a damaged log, since someone may yet mend it. Returns where."""
+    data = log_bytes(folder) or b""
+    disk.write_output(path := folder / log_format.damaged_name(data), [data])
+    return path
 
 
 def _digest(folder: Path) -> str:

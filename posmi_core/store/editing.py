@@ -1,5 +1,6 @@
 """Storing a run's edits under a lock, so that no writer loses another's."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -24,7 +25,8 @@ def locked_for_editing(run: Run) -> Iterator[None]:
 def save_session(run: Run, session: Session) -> None:
     """Store a session's log, and its scores unless it has yet to learn. Hold the lock."""
     if run.warning:
-        edit_files.set_aside(run.folder)
+        path = edit_files.set_aside(run.folder)
+        logging.getLogger("posmi").warning("The damaged log of edits is set aside as %s.", path)
     edit_files.write_log(run.folder, session.log)
     if session.labelling.is_ready:
         with suppress(PosmiError):  # a run whose corpus is damaged has no scores

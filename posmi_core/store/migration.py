@@ -1,12 +1,12 @@
 """Bringing an older run up to date. Until that can be done, it opens as it is.
 
-Formats 1, 3 and 4 have been released. Format 4 adds files and keys to format 3, and their absence
-means what format 3 did.
+Formats 1, 3 and 4 have been released. Format 4 gives the log of edits checksums. Otherwise it adds
+files and keys to format 3, and their absence means what format 3 did.
 """
 
 from contextlib import suppress
 
-from posmi_core.store import outcomes
+from posmi_core.store import edit_files, outcomes
 from posmi_core.store.editing import save_scores
 from posmi_core.store.locks import editing_lock
 from posmi_core.store.recorder import set_fields
@@ -22,6 +22,9 @@ def migrated(run: Run) -> Run:
         if (record := run.record).format < FORMAT:
             if record.state == "finished" and run.layout.grids.exists():
                 outcomes.keep(run)  # so that experiments keep its figures if it is deleted
+            with editing_lock(run.folder):
+                if not run.warning:
+                    edit_files.write_log(run.folder, run.edits)  # which adds the checksums
             with suppress(PosmiError):  # its method or its corpus may be missing
                 save_scores(run)  # which earlier formats lack for a taught run
             with run.lock(patience=0), editing_lock(run.folder):

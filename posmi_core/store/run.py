@@ -23,8 +23,8 @@ from posmi_core.model.model import Model
 from posmi_core.model.trained import TrainedModel
 from posmi_core.store import checkpoints, corpora, edit_files, locks, records, trash
 from posmi_core.store.checkpoints import MODEL, MODEL_FILE
-from posmi_core.store.edit_files import StoredLog
 from posmi_core.store.layout import Layout
+from posmi_core.store.log_format import StoredLog
 from posmi_core.store.records import METRICS, NAME, Progress, RunRecord, RunState
 from posmi_core.support import disk
 from posmi_core.support.cache import ArrayCache
@@ -152,8 +152,13 @@ class Run:
 
     @property
     def warning(self) -> str | None:
-        """What to tell the user if the log of edits is damaged, and so left out."""
+        """What to tell the user if the log of edits is damaged, so that some are missing."""
         return self._stored_log().damage if self._has_log else None
+
+    def require_all_edits(self) -> None:
+        """Refuse to go on with a damaged log, before making something that would hide the loss."""
+        if self.warning:
+            raise DamageError(self.warning)
 
     @property
     def revision(self) -> "Revision":
@@ -248,6 +253,7 @@ class Run:
 
     def model(self) -> Model:
         """Return a copy in memory, with the corpus and the edits. Changing it leaves the run."""
+        self.require_all_edits()
         (model := self.session.new_model()).curves = self.metrics()
         _ = model.trained.state  # now, since the run may be deleted
         return model

@@ -1,6 +1,7 @@
 """What a user has said of tokens and words, by the names of tags, before it becomes edits."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,6 +13,8 @@ from posmi_core.model.edits import USER
 from posmi_core.model.sentence_hashes import find_tokens, token_keys
 from posmi_core.support.errors import PosmiError, quote
 from posmi_core.teaching.evidence import text_of
+
+SKIPPED = "?"  # the tag of a check that the user could not tell
 
 
 @dataclass
@@ -26,8 +29,11 @@ class AnswerBatch:
         default_factory=lambda: defaultdict(dict)
     )
     always_at: list[int] = field(default_factory=list)  # answers that hold for their whole word
+    unfilled: list[int] = field(default_factory=list)  # the tokens of a sheet's blank rows
     chosen: bool = False  # whether the tokens came with suggestions, and so not at random
     typed: bool = False  # whether the tags were typed one by one, so that letter case means nothing
+    on_screen: bool = False  # whether the user saw the model's tags, and so meant just this one
+    confirmed: dict[str, str] = field(default_factory=dict)  # how to read some tags; "" for none
     source: str = USER  # of whatever the next two do not name
     sentence_sources: dict[tuple[str, ...], str] = field(default_factory=dict)
     entry_sources: dict[str, str] = field(default_factory=dict)
@@ -56,7 +62,8 @@ class AnswerBatch:
                 spelled[sentence] = tuple(source.spell(start, stop))
             self.elsewhere[spelled[sentence]][at - start] = tag
 
-    def as_checks(self) -> "AnswerBatch":
+    def as_checks(self, size: int) -> "AnswerBatch":
+        """size: the number of tokens in the corpus."""
         if self.listed:
             raise PosmiError("A dictionary cannot be a check, which needs tokens drawn at random.")
         if self.elsewhere:
@@ -64,7 +71,26 @@ class AnswerBatch:
             raise PosmiError(
                 f"A check needs tokens of the run's corpus, which lacks the sentence {sentence}."
             )
-        return replace(self, checks=self.checks | self.answers, answers={}, always={}, always_at=[])
+        if self.always_at:
+            self.notices.append("A check only measures, so “always” was not taken for one.")
+        checks = self.checks | self.answers
+        unfilled = _drawn_before(size, self.unfilled, checks)
+        checks = dict.fromkeys(unfilled, SKIPPED) | checks
+        return replace(self, checks=checks, answers={}, always={}, always_at=[], unfilled=[])
+
+
+def check_order(size: int) -> Ints:
+    """Return the one shuffle of a corpus's tokens that all its spot checks follow."""
+    return np.random.default_rng([size, 1]).permutation(size)
+
+
+def _drawn_before(size: int, unfilled: list[int], filled: Collection[int]) -> list[int]:
+    """Return the blank rows that were passed over. Those after the last answer were not reached."""
+    if not (unfilled and filled):
+        return []
+    turns = np.argsort(check_order(size))
+    last = turns[list(filled)].max()
+    return [position for position in unfilled if turns[position] < last]
 
 
 def _matched(text: Text, source: Text, positions: Ints) -> list[int]:
@@ -94,8 +120,10 @@ def from_dictionary(dictionary: TagDictionary, source: str = "the dictionary") -
 def from_corrections(text: Text, source: Text, corrections: Corrections) -> AnswerBatch:
     """Take another model's answers, which are about `source`. A cluster's number is left out."""
     batch, names = AnswerBatch(), corrections.names
-    named = {at for at, name in enumerate(names) if name != str(at)}
+    named = set(filter(corrections.is_named, corrections.clusters))
     answers = {at: names[c] for at, c in corrections.answers.items() if c in named}
+    for at, choice in corrections.either.items():
+        answers |= {at: "/".join(names[c] for c in choice)} if named >= {*choice} else {}
     batch.add_tokens(text, source, np.array(list(answers), np.int64), list(answers.values()))
     for words, tags in corrections.elsewhere.items():
         if kept := {at: names[c] for at, c in tags.items() if c in named}:
@@ -106,12 +134,13 @@ def from_corrections(text: Text, source: Text, corrections: Corrections) -> Answ
     batch.entry_sources = corrections.entry_sources
     batch.listed = {word: [names[c] for c in tags] for word, tags in listed if named >= {*tags}}
     checks = {at: t for at, t in corrections.checks.items() if isinstance(t, str) or t in named}
+    checks |= dict.fromkeys(sorted(corrections.skipped_checks), SKIPPED)
     found = _matched(text, source, np.array(list(checks), np.int64))
     pairs = zip(found, checks.values(), strict=True)
     batch.checks = {at: corrections.name_of(tag) for at, tag in pairs if at >= 0}
     used = {
         *corrections.answers.values(),
-        *corrections.moves.values(),
+        *(cluster for word, cluster in moves if word not in corrections.split_off),
         *corrections.checks.values(),
     }
     if left := sorted(tag for tag in used - named if isinstance(tag, int)):

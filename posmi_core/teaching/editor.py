@@ -8,7 +8,7 @@ from posmi_core.model.corrections import Corrections
 from posmi_core.model.edits import Add, Edit, Learn, Merge, Name, Split, TagWords
 from posmi_core.support.errors import PosmiError, quote
 from posmi_core.teaching.session import Session
-from posmi_core.teaching.tag_names import match_tags
+from posmi_core.teaching.tag_names import as_spelled, clean
 
 Cluster = int | str
 """A number, or a name."""
@@ -42,20 +42,30 @@ class Editor:
             )
         return first
 
-    def existing(self, tag: str) -> int | None:
-        """Return the first cluster with this name, or else the one with this number, if any."""
-        known = tag in self.corrections.names or tag.isdecimal()
-        return self.corrections.find(tag)[0] if known else None
-
     def name(self, reference: Cluster, name: str) -> None:
-        self.apply(Name(cluster=(cluster := self._one(reference)), name=name))
+        self._name(cluster := self._one(reference), name)
         self.summary.append(f"Named {cluster} {quote(self.corrections.names[cluster])}")
+
+    def _name(self, cluster: int, name: str) -> None:
+        """A label must not be both a tag and the number of a cluster without a name."""
+        self.apply(Name(cluster=cluster, name=name))
+        label = self.corrections.names[cluster]
+        if self.corrections.is_number(label) and len(self.corrections.labelled(label)) > 1:
+            raise PosmiError(
+                f"{quote(label)} would pass for a number as well as for a tag. While it is a tag, "
+                f"cluster {label} needs a name."
+            )
 
     def add(self, name: str = "", quietly: bool = False) -> int:
         """Add an empty cluster, and return its number. quietly: leave it out of the summary."""
-        cluster = len(self.corrections.names)
+        first = len(names := self.corrections.names)
         self.apply(Add())
-        self.apply(Name(cluster=cluster, name=name))
+        while clean(name) == names[-1] or (not name and names[-1] in names[:-1]):
+            self.apply(Add())  # since that number is a tag
+        cluster = len(names) - 1
+        for passed_over in range(first, cluster):
+            self.apply(Merge(cluster=passed_over, into=cluster))
+        self._name(cluster, name)
         if not quietly:
             self.summary.append(f"Added {self.corrections.title(cluster)}")
         return cluster
@@ -73,11 +83,11 @@ class Editor:
     def split(self, reference: Cluster) -> None:
         """Split a cluster in two, by the vectors of its words. Pinned words stay."""
         cluster = self._one(reference)
-        title, new = self.corrections.title(cluster), len(self.corrections.names)
+        title = self.corrections.title(cluster)
         so_far = self.session.trial(self.edits)
         if not (words := so_far.lexicon.halves(cluster)):
             raise PosmiError(f"Cluster {title} has too few different words to split.")
-        self.apply(Add())
+        new = self.add(quietly=True)
         if so_far.labelling.weights:  # then the words' tokens may come from any trained cluster
             self.apply(TagWords(cluster=new, words=words, pinned=False, by_split=True))
         else:
@@ -94,9 +104,9 @@ class Editor:
         if not words or not all(word.strip() for word in words):
             raise PosmiError("Give the word to tag.")
         if isinstance(tag, str):
-            if not (tag := match_tags([tag], self.corrections, typed=True)[tag]):
+            if not (tag := as_spelled(tag, self.corrections)):
                 raise PosmiError("Give the tag.")
-            if self.existing(tag) is None:
+            if not (tag.isdecimal() or self.corrections.labelled(tag)):
                 self.add(tag, quietly=tag in UPOS)  # which are on offer before they are used
         targets = self._likeliest(words, self.corrections.find(tag))
         for cluster in dict.fromkeys(targets):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from posmi_core.model.corrections import Corrections
-from posmi_core.model.edits import Forget, ListWords, TagTokens, TagWords
+from posmi_core.model.edits import Forget, ListWords, NarrowTokens, TagTokens, TagWords
 from posmi_core.model.log import EditLog
 from posmi_core.teaching.labelling import Labelling
 from posmi_core.teaching.session import Session
@@ -28,7 +28,7 @@ def _log_after(session: Session, count: int) -> EditLog:
             words = np.random.default_rng(0).permutation(list(edit.words))[:left].tolist()
             if left:
                 past.apply(ListWords(words={word: edit.words[word] for word in words}))
-        elif left or not isinstance(edit, TagWords | Forget):
+        elif left or not isinstance(edit, NarrowTokens | TagWords | Forget):
             past.apply(edit)
         left = max(0, count - past.answer_count) if left else 0
     return EditLog(session.log.names, tuple(past.edits))
@@ -50,4 +50,5 @@ def estimate_curve(session: Session, known: dict[str, Labelling] | None = None) 
     known.clear()
     known |= used
     points[count] = session.estimate
-    return pd.DataFrame([e._asdict() | {"answers": size} for size, e in points.items() if e])
+    curve = pd.DataFrame([e._asdict() | {"answers": size} for size, e in points.items() if e])
+    return curve.filter(["accuracy", "low", "high", "checked", "answers"])

@@ -13,7 +13,16 @@ from posmi_core.corpus.formats.reader import NO_TAG
 from posmi_core.corpus.text import Text
 from posmi_core.support.errors import PosmiError, quote
 from posmi_core.teaching.batches import AnswerBatch
-from posmi_core.teaching.sheets import ALWAYS, CHECK, ELSEWHERE, HERE, INNER_SPACE, LISTED, contexts
+from posmi_core.teaching.sheets import (
+    ALWAYS,
+    CHECK,
+    ELSEWHERE,
+    HERE,
+    INNER_SPACE,
+    LISTED,
+    SPOT_CHECK,
+    contexts,
+)
 
 NUMBER = re.compile(r"(\d{1,9}|\d{1,3}(?:\D\d{3}){1,2})(?:[.,]0{1,2})?")
 NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}\p{N}\[\]]+")
@@ -30,6 +39,7 @@ class Row(NamedTuple):
     scope: str = ""
     context: str = ""
     suggestions: str = ""
+    purpose: str = ""
 
 
 def number(cell: str) -> int | None:
@@ -77,12 +87,16 @@ class _Finder:
 def match_rows(
     text: Text, rows: Iterable[Row], fail: Callable[[int, str], PosmiError]
 ) -> AnswerBatch:
-    """Rows without a tag are skipped. fail: makes the error for a line and a cause."""
-    batch, finder, placed = AnswerBatch(typed=True), _Finder(text), list[Row]()
+    """Rows without a tag give no answer. fail: makes the error for a line and a cause."""
+    batch, finder = AnswerBatch(typed=True, source="the table of answers"), _Finder(text)
+    placed, is_spot_check = list[Row](), False
     for row in rows:
         tag, word = (ESCAPED.sub("", normalise(cell.strip())) for cell in (row.tag, row.word))
         row = row._replace(tag=tag, word=word, scope=" ".join(row.scope.lower().split()) or HERE)
+        is_spot_check |= row.purpose.strip().lower() == SPOT_CHECK
         if tag in ("", NO_TAG):
+            if (position := finder.by_number(row)) is not None and finder.has_word(position, row):
+                batch.unfilled.append(position)
             continue
         if row.scope not in SCOPES:
             raise fail(row.line, f"the scope {quote(row.scope)} is none of {', '.join(SCOPES)}.")
@@ -114,7 +128,8 @@ def match_rows(
         if row.scope == ALWAYS:
             batch.always_at.append(position)
     batch.chosen = any(row.suggestions.strip("[] ") for row in placed)
-    return batch
+    only_checks = bool(batch.checks) and not batch.tags()
+    return batch.as_checks(len(text)) if is_spot_check or only_checks else batch
 
 
 def _mismatch(text: Text, row: Row, position: int | None) -> str:

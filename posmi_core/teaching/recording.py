@@ -1,18 +1,23 @@
 """From a batch of answers, which names its tags, to edits."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 
 from posmi_core.corpus.upos import UPOS
 from posmi_core.methods import IMPORTED
 from posmi_core.model.corrections import checked_name, entry_edits, token_edit
-from posmi_core.model.edits import Checks, Forget
+from posmi_core.model.edits import Checks, Forget, NarrowTokens
 from posmi_core.support.errors import PosmiError, counted, quote
+from posmi_core.teaching.abbreviations import spelling_key
 from posmi_core.teaching.batches import AnswerBatch
 from posmi_core.teaching.editor import Editor
 from posmi_core.teaching.sheets import word_to_tag
-from posmi_core.teaching.tag_names import match_tags
+from posmi_core.teaching.tag_names import TagMatch, match_tags
 
 MOST_LISTED = 10
+Matches = Mapping[str, TagMatch]
+Clusters = Mapping[str, list[int]]
+"""For each tag as it was written, the clusters that it allows: usually one."""
 
 
 def record(editor: Editor, batch: AnswerBatch) -> int:
@@ -25,42 +30,96 @@ def record(editor: Editor, batch: AnswerBatch) -> int:
             "This run holds another tool's labels and no model, so it can only learn from the "
             "sentences of its own corpus. A refit of it can learn from others."
         )
-    names = match_tags([*batch.tags(), *batch.checks.values()], editor.corrections, batch.typed)
-    clusters = _clusters_of_tags(editor, batch, names)
-    count = _record_checks(editor, batch, names) + _record_tokens(editor, batch, clusters)
+    matches = match_tags(batch, editor.corrections)
+    batch.notices += _notices(editor, batch, matches)
+    clusters = _clusters_of_tags(editor, batch, matches)
+    count = _record_checks(editor, batch, matches) + _record_tokens(editor, batch, clusters)
     _record_words(editor, batch, clusters)
     return count + _record_entries(editor, batch, clusters)
 
 
-def _clusters_of_tags(editor: Editor, batch: AnswerBatch, names: dict[str, str]) -> dict[str, int]:
-    """Find or add a cluster for each tag. names: each tag as the model spells it."""
-    tags, before, clusters = batch.tags(), list(editor.corrections.names), {}
-    for tag, _ in Counter(tags).most_common():
-        found = editor.existing(names[tag])
-        quietly = len(tags) > 2 or names[tag] in UPOS  # which are on offer before they are used
-        clusters[tag] = editor.add(names[tag], quietly) if found is None else found
-    new = sorted(set(editor.corrections.names[len(before) :]).difference(UPOS))
-    if new and batch.typed and len(tags) > 2 and not all(map(str.isdecimal, before)):
-        listed = ", ".join(map(quote, new[:MOST_LISTED])) + ", …" * (len(new) > MOST_LISTED)
-        batch.notices.append(f"The run has {counted(len(new), 'new tag')}: {listed}.")  # a slip?
+def _some(items: list[str]) -> str:
+    return ", ".join(items[:MOST_LISTED]) + ", …" * (len(items) > MOST_LISTED)
+
+
+def _notices(editor: Editor, batch: AnswerBatch, matches: Matches) -> list[str]:
+    """Say what was not read just as it was written, and which new tags may be slips."""
+    corrections, notices, answered = editor.corrections, [], set(batch.tags())
+    unseen = {tag: match for tag, match in matches.items() if tag not in batch.confirmed}
+    if blank := [tag for tag, match in unseen.items() if not match.names and tag in answered]:
+        count = counted(sum(matches[tag].uses for tag in blank), "answer")
+        notices.append(f"Skipped {count} with no tag: {_some([*map(quote, blank)])}.")
+    if batch.on_screen:
+        return notices
+    single = {tag: match.names[0] for tag, match in unseen.items() if len(match.names) == 1}
+    if pairs := [
+        f"{quote(tag)} as {quote(name)}"
+        for tag, name in single.items()
+        if spelling_key(tag.strip()) != spelling_key(name)
+    ]:
+        notices.append(f"Read {_some(pairs)}. To keep one apart, say so (--read-tag TAG=TAG).")
+    new = sorted({name for tag, name in single.items() if matches[tag].is_new and tag in answered})
+    has_tags = any(map(corrections.is_named, corrections.clusters))
+    if new and has_tags and batch.typed and len(batch.tags()) > 2:
+        notices.append(f"The run has {counted(len(new), 'new tag')}: {_some([*map(quote, new)])}.")
+    if doubtful := [
+        f"{quote(single[tag])} may be {quote(match.perhaps)}"
+        for tag, match in unseen.items()
+        if match.perhaps
+    ]:
+        notices.append(f"{_some(doubtful)}. If so, merge the two (`posmi edit RUN --merge A,B`).")
+    numbers = [quote(name) for name in single.values() if corrections.is_number(name)]
+    if numbers and not batch.typed:
+        notices.append(
+            f"{_some(numbers)}: taken for the unnamed cluster with that number. For a tag of your "
+            "own, name that cluster first."
+        )
+    return notices
+
+
+def _clusters_of_tags(editor: Editor, batch: AnswerBatch, matches: Matches) -> Clusters:
+    """Find or add the clusters for each tag that teaches, the commonest first."""
+    tags = batch.tags()
+    answered, clusters = set(tags), defaultdict[str, list[int]](list)
+    for tag, match in matches.items():
+        for name in match.names if tag in answered else ():
+            found = editor.corrections.labelled(name)
+            quietly = len(tags) > 2 or name in UPOS  # which are on offer before they are used
+            clusters[tag].append(found[0] if found else editor.add(name, quietly))
     return clusters
 
 
-def _record_tokens(editor: Editor, batch: AnswerBatch, clusters: dict[str, int]) -> int:
-    corrections, text, answered = editor.corrections, editor.session.text, []
+def _differ(editor: Editor, new: Iterable[int], known: Iterable[int | None]) -> bool:
+    """Whether two sets of clusters give other labels. Clusters may share a name."""
+    names = editor.corrections.names
+    return {names[c] for c in new} != {names[c] for c in known if c is not None}
+
+
+def _record_tokens(editor: Editor, batch: AnswerBatch, clusters: Clusters) -> int:
+    corrections, text = editor.corrections, editor.session.text
+    answered: list[tuple[str, list[int]]] = []
     for sentence, tags in [((), batch.answers), *batch.elsewhere.items()]:
         known = corrections.elsewhere.get(sentence, {}) if sentence else corrections.answers
-        new = {at: clusters[tag] for at, tag in tags.items() if known.get(at) != clusters[tag]}
-        if new:
+        known_choices = {} if sentence else corrections.either
+        new = {
+            at: clusters[tag]
+            for at, tag in tags.items()
+            if (len(clusters[tag]) == 1 if sentence else clusters[tag])
+            and _differ(editor, clusters[tag], known_choices.get(at, [known.get(at)]))
+        }
+        if single := {at: choice[0] for at, choice in new.items() if len(choice) == 1}:
             source = batch.sentence_sources.get(sentence, batch.source)
-            editor.apply(token_edit(sentence, new, source))
-        for at, cluster in new.items():
-            answered.append((sentence[at] if sentence else text.words[text.tokens[at]], cluster))
+            editor.apply(token_edit(sentence, single, source))
+        if several := {at: choice for at, choice in new.items() if len(choice) > 1}:
+            editor.apply(NarrowTokens(positions=[*several], choices=[*several.values()]))
+        for at, choice in new.items():
+            answered.append((sentence[at] if sentence else text.words[text.tokens[at]], choice))
     if len(answered) > 1:
         editor.summary.append(f"Answered {counted(len(answered), 'token')}")
     elif answered and not (batch.always_at or batch.always):
-        word, cluster = answered[0]
-        editor.summary.append(f"Answered {quote(corrections.names[cluster])} for {quote(word, 30)}")
+        word, choice = answered[0]
+        names = " or ".join(quote(corrections.names[cluster]) for cluster in choice)
+        editor.summary.append(f"Answered {names} for {quote(word, 30)}")
     return len(answered)
 
 
@@ -70,34 +129,43 @@ def _tagged_words(editor: Editor, batch: AnswerBatch) -> dict[str, str]:
     return batch.always | by_token
 
 
-def _record_words(editor: Editor, batch: AnswerBatch, clusters: dict[str, int]) -> None:
+def _record_words(editor: Editor, batch: AnswerBatch, clusters: Clusters) -> None:
+    """A word that was moved stays so when the table of all answers is read back."""
     corrections, by_name = editor.corrections, defaultdict[str, list[str]](list)
+    moved = corrections.moves.keys() - corrections.split_off
     for word, tag in _tagged_words(editor, batch).items():
-        name = corrections.names[clusters[tag]]
-        if word not in corrections.pins or corrections.names[corrections.moves[word]] != name:
-            by_name[name].append(word)
+        is_known = word in (corrections.pins if batch.on_screen else moved)
+        known = [corrections.moves[word]] if is_known else []
+        if len(clusters[tag]) == 1 and _differ(editor, clusters[tag], known):
+            by_name[corrections.names[clusters[tag][0]]].append(word)
     for name, words in by_name.items():
         editor.tag_words(words, name)
 
 
-def _record_entries(editor: Editor, batch: AnswerBatch, clusters: dict[str, int]) -> int:
-    entries = {word: sorted({clusters[tag] for tag in tags}) for word, tags in batch.listed.items()}
-    known = editor.corrections.listed
-    if new := {word: allowed for word, allowed in entries.items() if known.get(word) != allowed}:
-        for edit in entry_edits(new, dict.fromkeys(new, batch.source) | batch.entry_sources):
-            editor.apply(edit)
+def _record_entries(editor: Editor, batch: AnswerBatch, clusters: Clusters) -> int:
+    """A word that is always one of several tags gets an entry too."""
+    words = {w: [tag] for w, tag in _tagged_words(editor, batch).items() if len(clusters[tag]) > 1}
+    known, new = editor.corrections.listed, {}
+    for word, tags in (words | batch.listed).items():
+        allowed = sorted({cluster for tag in tags for cluster in clusters[tag]})
+        if allowed and _differ(editor, allowed, known.get(word, [])):
+            new[word] = allowed
+    for edit in entry_edits(new, dict.fromkeys(batch.listed, batch.source) | batch.entry_sources):
+        editor.apply(edit)
+    if new:
         editor.summary.append(f"Took {counted(len(new), 'word')} from a dictionary")
     return len(new)
 
 
-def _record_checks(editor: Editor, batch: AnswerBatch, names: dict[str, str]) -> int:
+def _record_checks(editor: Editor, batch: AnswerBatch, matches: Matches) -> int:
     """A check adds no cluster. A token that the model has learned from cannot measure it."""
-    checks, answers = editor.corrections.checks, editor.corrections.answers
-    tags: dict[str, int | str] = {}
+    corrections, tags = editor.corrections, dict[str, int | str]()
+    checks = corrections.checks
     for tag in set(batch.checks.values()):
-        found = editor.existing(names[tag])
-        tags[tag] = checked_name(names[tag], -1) if found is None else found
-    fair = {at: tags[tag] for at, tag in batch.checks.items() if at in checks or at not in answers}
+        if len(names := matches[tag].names) == 1:
+            tags[tag] = next(iter(corrections.labelled(names[0])), checked_name(names[0], -1))
+    learned = (corrections.answers.keys() | corrections.either.keys()) - checks.keys()
+    fair = {at: tag for at, tag in batch.checks.items() if at not in learned}
     if lost := len(batch.checks) - len(fair):
         batch.notices.append(
             f"Left out of the check: {counted(lost, 'token')} that the model had learned from."
@@ -107,9 +175,15 @@ def _record_checks(editor: Editor, batch: AnswerBatch, names: dict[str, str]) ->
             "These were chosen as hard questions, so the estimate will be too low. "
             "A spot check draws its tokens at random."
         )
-    if new := {at: tag for at, tag in fair.items() if checks.get(at) != tag}:
-        editor.apply(Checks(positions=list(new), tags=list(new.values())))
-        editor.summary.append(f"Checked {counted(len(new), 'token')}")
+    name_of, given = corrections.name_of, {at: tags[tag] for at, tag in fair.items() if tag in tags}
+    new = {
+        at: t for at, t in given.items() if at not in checks or name_of(checks[at]) != name_of(t)
+    }
+    skipped = sorted(fair.keys() - given.keys() - checks.keys() - corrections.skipped_checks)
+    if new or skipped:
+        editor.apply(Checks(positions=list(new), tags=list(new.values()), skipped=skipped))
+    editor.summary += [f"Checked {counted(len(new), 'token')}"] * bool(new)
+    editor.summary += [f"Skipped {counted(len(skipped), 'check')}"] * bool(skipped)
     return len(new)
 
 

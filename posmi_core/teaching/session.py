@@ -12,14 +12,17 @@ from posmi_core.analysis.metrics import score
 from posmi_core.analysis.structure import Structure
 from posmi_core.analysis.tables import with_names
 from posmi_core.analysis.words import word_table
-from posmi_core.corpus.text import Corpus, Floats, Ints, Text
+from posmi_core.corpus.text import UNTAGGED, Corpus, Floats, Gold, Ints, Text
+from posmi_core.methods import IMPORTED
 from posmi_core.model.edits import Edit
 from posmi_core.model.estimate import Estimate
 from posmi_core.model.log import EditLog
 from posmi_core.model.model import Model
+from posmi_core.model.sentence_hashes import find_tokens
 from posmi_core.support.cache import ArrayCache
 from posmi_core.teaching.baseline import Baseline
 from posmi_core.teaching.labelling import Labelling, LearnedLabelling, labelling_key
+from posmi_core.teaching.new_text import labels_as_new
 
 RECENT = 3  # how many labellings are kept, so that a check or an undo need not learn again
 
@@ -107,17 +110,37 @@ class Session:
 
     def labels_of(self, corpus: Corpus, device: str = "cpu") -> Ints:
         """Return (N,) clusters for any corpus. The session's own text gets `labels`."""
-        if (known := self.baseline.corpus_if_any) and corpus.text.same_as(known.text):
-            return self.labels
-        return self.model.labels_of(corpus, device)
+        return self.labels if self._is_own(corpus) else self.model.labels_of(corpus, device)
+
+    def _is_own(self, corpus: Corpus) -> bool:
+        return bool((known := self.baseline.corpus_if_any) and corpus.text.same_as(known.text))
 
     # How good the labels are
 
+    def gold_to_score(self, corpus: Corpus) -> tuple[Gold | None, int]:
+        """Return a corpus's gold tags without the answered tokens, and how many those are.
+
+        There are no tags if none is left.
+        """
+        if (gold := corpus.gold) is None:
+            return None, 0
+        tags, corrections = gold.tags.copy(), self.corrections
+        if self._is_own(corpus):
+            tags[[*corrections.answers, *corrections.either]] = UNTAGGED
+        for weights in filter(
+            None, [*(s.weights for s in self.trained.stages), self.model.weights]
+        ):
+            tags[find_tokens(corpus.text, weights.answered_tokens)[1]] = UNTAGGED
+        answered = int((tags != gold.tags).sum())
+        return Gold(gold.names, tags) if (tags != UNTAGGED).any() else None, answered
+
     @cached_property
     def scores(self) -> dict[str, float]:
-        """Against the corpus's gold tags, if it has any."""
-        gold = self.corpus.gold
-        return score(self.labels, gold, self.names).known() if gold else {}
+        """Against the gold tags of the tokens that were not answered, if there are any."""
+        gold, answered = self.gold_to_score(self.corpus)
+        if gold is None:
+            return {}
+        return score(self.labels, gold, self.names)._replace(answered=answered or None).known()
 
     @cached_property
     def estimate(self) -> Estimate | None:
@@ -125,11 +148,17 @@ class Session:
 
         A token that was checked and then answered counts by the model's own guess.
         """
-        if not (checks := self.corrections.checks):
+        if not (checks := (corrections := self.corrections).checks):
             return None if self.log.is_edited else self.trained.estimate
-        guesses = self.labelling.at(np.array(list(checks)), obey=False)[0].tolist()
-        name_of, pairs = self.corrections.name_of, zip(guesses, checks.values(), strict=True)
-        return Estimate.of(sum(name_of(guess) == name_of(tag) for guess, tag in pairs), len(checks))
+        positions, names = np.array(list(checks)), np.array(self.names)
+        tags = [corrections.name_of(tag) for tag in checks.values()]
+        guesses, right_as_new = self.labelling.at(positions, obey=False)[0], None
+        if not self._is_trial and self.trained.method.name != IMPORTED:
+            as_new = labels_as_new(self.model, self.text, positions)
+            is_answered = np.isin(positions, [*corrections.answers, *corrections.either])
+            right_as_new = int((names[np.where(is_answered, guesses, as_new)] == tags).sum())
+        right, skipped = int((names[guesses] == tags).sum()), len(corrections.skipped_checks)
+        return Estimate.of(right, len(checks), skipped, right_as_new)
 
     # What the labels make of words and clusters
 

@@ -9,10 +9,14 @@ import pandas as pd
 from posmi_core.analysis.tables import to_csv
 from posmi_core.corpus.metadata import REFERENCE, TRANSLATION
 from posmi_core.corpus.text import Corpus, Ints, Text
+from posmi_core.teaching.batches import SKIPPED
 from posmi_core.teaching.session import Session
 
 HERE, ALWAYS, CHECK, LISTED, ELSEWHERE = "here", "always", "check", "dictionary", "other text"
 """The values of the column `scope`."""
+
+SPOT_CHECK = "spot check"
+"""Under `purpose`, it makes checks of all a sheet's rows, whatever their scope."""
 
 WIDTH = 30  # words of context on each side
 INNER_SPACE = "\N{NO-BREAK SPACE}"
@@ -66,16 +70,21 @@ def word_to_tag(session: Session, text: Text, position: int) -> str:
 def answer_rows(session: Session) -> pd.DataFrame:
     """List every answer and check, with its sentence, token, word, tag, scope and context."""
     corpus, corrections = session.corpus, session.corrections
-    names, moves = corrections.names, corrections.moves
-    scopes, shown = [HERE] * len(corrections.answers), set[str]()
-    for row, (position, cluster) in enumerate(corrections.answers.items() if moves else ()):
-        if moves.get(word := word_to_tag(session, corpus.text, position)) == cluster:
-            scopes[row] = ALWAYS
+    names, shown = corrections.names, set[str]()
+    moves = {w: c for w, c in corrections.moves.items() if w not in corrections.split_off}
+    tokens: list[tuple[int, str, str]] = []  # position, tag and scope
+    for position, cluster in corrections.answers.items():
+        word = word_to_tag(session, corpus.text, position) if moves else ""
+        if is_always := moves.get(word) == cluster:
             shown.add(word)
-    tags = [*corrections.answers.values(), *corrections.checks.values()]
-    table = token_rows(corpus, np.array([*corrections.answers, *corrections.checks], np.int64))
-    table.insert(3, "tag", pd.Series(map(corrections.name_of, tags), dtype="str"))
-    table.insert(4, "scope", scopes + [CHECK] * len(corrections.checks))
+        tokens.append((position, names[cluster], ALWAYS if is_always else HERE))
+    for position, choice in corrections.either.items():
+        tokens.append((position, "/".join(names[cluster] for cluster in choice), HERE))
+    tokens += [(at, corrections.name_of(tag), CHECK) for at, tag in corrections.checks.items()]
+    tokens += [(at, SKIPPED, CHECK) for at in sorted(corrections.skipped_checks)]
+    table = token_rows(corpus, np.array([position for position, _, _ in tokens], np.int64))
+    table.insert(3, "tag", pd.Series([tag for _, tag, _ in tokens], dtype="str"))
+    table.insert(4, "scope", [scope for _, _, scope in tokens])
     rows: list[tuple[int | None, str, str, str, str]] = [
         (at + 1, words[at], names[cluster], ELSEWHERE, marked(words, at))
         for words, answers in corrections.elsewhere.items()
@@ -94,7 +103,8 @@ def write_sheet(questions: pd.DataFrame, tags: Sequence[str], check: bool, xlsx:
     table = questions.assign(suggestions=questions["suggestions"].map(", ".join))
     table.insert(3, "tag", "")
     table.insert(4, "scope", CHECK * check)
-    table = table.drop(columns=["suggestions"] * check)
+    if check:
+        table = table.drop(columns="suggestions").assign(purpose=SPOT_CHECK)
     return _workbook(table, tags, check) if xlsx else to_csv(table)
 
 

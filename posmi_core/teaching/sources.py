@@ -108,7 +108,7 @@ def read_answers(
             batch = from_frame(text, pd.DataFrame(rows)) if rows else AnswerBatch()
     if not (batch.tags() or batch.checks):
         batch.notices.append("There was no answer to take: no row has a tag.")
-    return batch.as_checks() if check else batch
+    return batch.as_checks(len(text)) if check else batch
 
 
 def _from_file(

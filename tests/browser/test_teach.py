@@ -36,6 +36,11 @@ def test_each_answer_is_for_the_token_that_was_shown_and_is_given_once(page, ser
         second = asked(page, first)
     expect(page.locator(".posmi-change")).to_contain_text("became NOUN")
     page.keyboard.press("s")
+    asked(page, second)
+    settle(page)
+    page.keyboard.press("z")  # which takes back the skip, and not the answer before it
+    expect(page.locator(f".posmi-asking[data-for='{second}']")).to_be_visible()
+    page.keyboard.press("s")
     third = asked(page, second)
     page.get_by_label("A new tag").fill("<i>$")
     page.keyboard.press("Shift+Enter")
@@ -73,3 +78,6 @@ def test_each_answer_is_for_the_token_that_was_shown_and_is_given_once(page, ser
     token.click()
     button(page, "DET").click()
     until(lambda: answers().get(position) == "DET")
+    (bar := page.locator(".st-key-last-correction")).get_by_text("Answered “DET”").wait_for()
+    bar.get_by_text("Undo", exact=True).first.click()
+    until(lambda: position not in answers())

@@ -19,6 +19,8 @@ def test_a_dictionary_shows_its_coverage_and_teaches_the_run_once(copy_of, corpu
     assert labelled(app.metric, "Text with a class").value == f"{classed / len(text):.0%}"
     assert not {"the", "dog", "cat"} & set(app.dataframe[0].value["word"])
     labelled(app.button, "Teach the run these classes").click()
+    assert errors(draw(app)) == [] and not run.edits.entries
+    labelled(app.button, "Teach with these tags").click()
     draw(app)
     assert posmi.tag(run, [["the", "dog"]]) == [[("the", "art"), ("dog", "n")]]
     assert labelled(draw(app).button, "Teach the run these classes").disabled

@@ -39,21 +39,23 @@ def test_a_spot_check_gives_no_guess_away(run):
     posmi.answer(run, posmi.ask(run, 60).assign(tag="X"))
     part("Questions", run)
     JOBS.get(run.job_key("teaching")).wait()
-    assert offered("Spot check") == before and before[0] != "X" == offered("Questions")[0]
+    assert offered("Spot check") == before == offered("Questions")  # so each keeps its key
+    assert "data-rank" not in html(part("Spot check", run))
+    assert 'data-rank="1"><button data-tag="X"' in html(part("Questions", run))
 
 
 def test_a_file_is_taken_once_and_another_run_takes_its_answers(run, copy_of):
     sheet = to_csv(posmi.ask(run, 4).assign(tag="mine"))
     app = part("Sheets and files", run)
     app.file_uploader[0].set_value(("sheet.csv", sheet, "text/csv")).run()
-    assert errors(press(app, "Take its answers")) == [] and shown(app.toast) == [
-        "Answered 4 tokens"
-    ]
+    assert errors(press(app, "Take its answers")) == [] and not run.edits.entries
+    next(box for box in app.selectbox if "“mine”" in box.label).set_value("NOUN").run()
+    assert shown(press(app, "Teach with these tags").toast)[0].startswith("Answered 4 tokens")
     assert labelled(app.button, "Take its answers").disabled
     other = copy_of("kmeans", clusters=5)
     press(part("Sheets and files", other), "Carry over")
     assert other.corrections.answers.keys() == run.corrections.answers.keys()
-    assert part("Answers", other).dataframe[0].value["tag"].tolist() == ["mine"] * 4
+    assert part("Answers", other).dataframe[0].value["tag"].tolist() == ["NOUN"] * 4
 
 
 def test_right_to_left_text_reads_so_and_markup_stays_text():

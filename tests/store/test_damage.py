@@ -10,6 +10,7 @@ from safetensors.numpy import save
 
 import posmi_core as posmi
 from posmi_core.corpus.files import Upload
+from posmi_core.store import log_format
 from posmi_core.support import disk
 from posmi_core.support.errors import PosmiError
 from tests.helpers import reloaded, small
@@ -60,23 +61,48 @@ def test_a_model_tags_without_its_name_its_curves_or_its_corpus(workspace, corpu
 
 
 @pytest.mark.parametrize(
-    "damage", [lambda log: log[:30], lambda log: log.replace('"cluster": 0', '"cluster": 90')]
+    ("damage", "kept"),
+    [
+        (lambda log: log[:30], ""),
+        (lambda log: log[:-40], "AB"),
+        (lambda log: log.replace('"cluster": 0', '"cluster": 2'), "BC"),
+        (lambda log: log.replace('"B"', '"B'), "AC"),
+        (lambda log: "\n".join(line for line in log.split("\n") if '"B"' not in line), "AC"),
+    ],
 )
-def test_a_damaged_log_of_edits_is_left_out_with_a_warning_and_never_overwritten(
-    workspace, corpus, run, tmp_path, damage
+def test_a_damaged_log_gives_its_sound_steps_and_no_export_until_the_loss_is_accepted(
+    workspace, run, tmp_path, damage, kept
 ):
-    unedited, path = posmi.tag(run, corpus), run.folder / "edits.json"
-    posmi.edit(run, name={0: "A"})
+    path, size = run.folder / "edits.json", len(run.cluster_names)
+    for edit in ({"name": {0: "A"}}, {"add": "B"}, {"add": "C"}):
+        posmi.edit(run, **edit)
     path.write_text(damaged := damage(path.read_text()))
     with pytest.warns(UserWarning, match=r"edits\.json is damaged"):
-        assert posmi.tag(posmi.load_run("mine"), corpus) == unedited
-    assert workspace.runs() == [run] and workspace.problems() == [run.warning] and run.marks == ()
-    copy = posmi.import_run(
-        Upload("a", posmi.export(run, "run")), workspace=posmi.Workspace(tmp_path)
-    )
-    assert posmi.tag(copy, corpus) == unedited and "edits.json is damaged" in copy.warning
-    posmi.edit(run, name={1: "B"})
-    assert workspace.problems() == [] and next(run.folder.glob("*.damaged")).read_text() == damaged
+        names = posmi.load_run("mine").cluster_names
+    assert "".join(filter(str.isalpha, names)) == kept
+    assert "C" not in kept or names.index("C") == size + 1
+    assert workspace.runs() == [run] and workspace.problems() == [warning := run.warning]
+    for hiding in (run.model, lambda: posmi.export(run, "tsv"), lambda: posmi.refit(run)):
+        with pytest.raises(PosmiError, match="--accept-loss"):
+            hiding()
+    archive = Upload("a", posmi.export(run, "run"))
+    assert "is damaged" in posmi.import_run(archive, workspace=posmi.Workspace(tmp_path)).warning
+    posmi.edit(run, accept_loss=True)
+    (aside,) = run.folder.glob("*.damaged")
+    assert workspace.problems() == [] and aside.read_text() == damaged and aside.name in warning
+    assert run.model().cluster_names == names
+    assert any(aside.name in step.summary for step in run.edits.entries)
+
+
+def test_no_changed_character_of_a_log_changes_the_edits_unnoticed(run):
+    posmi.edit(run, name={0: "A"}, move={"dog": 1})
+    data, log = (path := run.folder / "edits.json").read_bytes(), run.edits
+    laid_out = json.dumps(json.loads(data), indent=2).encode()
+    assert log_format.decode(laid_out, path, log.names, None).damage is None
+    for at in range(len('{"format": 4'), len(data)):
+        changed = data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :]
+        found = log_format.decode(changed, path, log.names, None)
+        assert found.damage or found.log.entries == log.entries
 
 
 def with_arrays(archive, arrays, values):

@@ -23,9 +23,12 @@ def expected(workspace, format):
     return json.loads((workspace.layout.root / "expected.json").read_text())
 
 
-def assert_as_stored(run, stored, stored_posteriors):
+def assert_as_stored(run, stored, stored_posteriors, format=FORMAT):
     found = facts(run)
     found["settings"] = {key: found["settings"][key] for key in stored["settings"]}  # may be more
+    if format < 4 and run.corrections.taught:  # its scores counted the answered tokens
+        assert found.pop("scores").keys() - stored["scores"].keys() == {"answered"}
+        stored = {key: stored[key] for key in found}
     assert found == stored
     if stored_posteriors:
         np.testing.assert_allclose(posteriors(run), stored_posteriors, atol=2e-3)
@@ -37,7 +40,7 @@ def test_corpora_runs_edits_and_experiments_open_as_they_were(workspace, expecte
     assert corpora == expected["corpora"] and experiments(workspace) == expected["experiments"]
     assert [run.id for run in workspace.runs()] == list(expected["runs"])
     for run in workspace.runs():
-        assert_as_stored(run, *expected["runs"][run.id])
+        assert_as_stored(run, *expected["runs"][run.id], format)
     assert format < 3 or additions(workspace) == expected["additions"]
 
 

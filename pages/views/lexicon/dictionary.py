@@ -11,11 +11,11 @@ from streamlit import column_config as columns
 
 from pages.widgets import actions, display
 from pages.widgets.dictionary_input import DictionaryFile, dictionary_input, loaded_dictionary
-from pages.widgets.edit_controls import change
 from pages.widgets.markup import plain
 from pages.widgets.messages import describe, without_flags
 from pages.widgets.state import remembered
 from pages.widgets.subjects import Subject
+from pages.widgets.tag_review import review_tags, teach_batch
 from posmi_core.corpus.dictionaries.entries import Dictionary
 from posmi_core.corpus.dictionary import read_dictionary
 from posmi_core.corpus.files import Upload
@@ -25,7 +25,6 @@ from posmi_core.store.run import Run
 from posmi_core.support.errors import PosmiError
 from posmi_core.teaching.batches import from_dictionary
 from posmi_core.teaching.dictionary_comparison import Comparison
-from posmi_core.teaching.recording import record
 
 MOST_ROWS = 1_000
 COLUMNS = {
@@ -81,6 +80,7 @@ def show_dictionary(run: Run) -> None:
     if report := last.report:
         _figures(report)
         _buttons(run, report, PurePath(loaded.upload.name), hash(about))
+        review_tags(run, "dictionary")
         _lists(report)
 
 
@@ -99,9 +99,9 @@ def _figures(report: _Report) -> None:
     st.caption(plain(without_flags(" ".join([*report.dictionary.notes, aside]))))
 
 
-def _teach(run: Run, dictionary: Dictionary) -> str:
-    batch = from_dictionary(read_dictionary(dictionary, run.corpus.text))
-    return change(run, partial(record, batch=batch))
+def _teach(run: Run, dictionary: Dictionary, name: str) -> str:
+    batch = from_dictionary(read_dictionary(dictionary, run.corpus.text), name)
+    return teach_batch(run, "dictionary", batch)
 
 
 def _buttons(run: Run, report: _Report, given: PurePath, seen: int) -> None:
@@ -110,7 +110,7 @@ def _buttons(run: Run, report: _Report, given: PurePath, seen: int) -> None:
         actions.button(
             "Teach the run these classes",
             f"teach-dictionary-{seen}",
-            partial(_teach, run, report.dictionary),
+            partial(_teach, run, report.dictionary, given.name),
             Subject.of(run),
             icon=":material/school:",
             help="The run then tags in the dictionary's classes. The lists do not wait for that.",

@@ -5,6 +5,10 @@ from functools import partial
 
 import streamlit as st
 
+from pages.widgets import actions
+from pages.widgets.messages import show_error
+from pages.widgets.subjects import Subject
+from posmi_core.api.editing import edit
 from posmi_core.api.files import export
 from posmi_core.exports import EXPORTS, Export
 from posmi_core.exports.spacy import NO_SPACY, has_spacy
@@ -31,6 +35,12 @@ def _download(run: Run, entry: Export, data: Callable[[], bytes], obstacle: str 
 
 
 def show_exports(run: Run) -> None:
+    if run.warning:
+        show_error(run.warning)
+        accept = partial(edit, run, accept_loss=True)
+        actions.button("Accept the loss", "accept-loss", accept, Subject.of(run))
+        _download(run, EXPORTS["run"], partial(export, run, "run"))
+        return
     st.caption("Each of these follows your edits.")
     for name, entry in EXPORTS.items():
         obstacle = NO_SPACY if name == "spacy" and not has_spacy() else ""

@@ -14,6 +14,7 @@ from pages.widgets.tag_choices import Choice, palette, relayed
 from posmi_core.api.teaching import answers
 from posmi_core.corpus.metadata import REFERENCE, TRANSLATION
 from posmi_core.figures.teaching import question_card, sentence_line, tag_buttons
+from posmi_core.model.edits import USER
 from posmi_core.store.run import Revision, Run
 from posmi_core.teaching.batches import AnswerBatch
 from posmi_core.teaching.editor import Editor
@@ -101,7 +102,9 @@ def _show_one(run: Run, chosen: pd.DataFrame, about: str) -> None:
             scope = ALWAYS if choice.always else HERE
         _withdraw(run, chosen, editor)
         editor.summary.clear()
-        record(editor, _batch(run, chosen.assign(tag=choice.tag, scope=scope)))
+        new = _batch(run, chosen.assign(tag=choice.tag, scope=scope))
+        new.on_screen, new.source = True, USER
+        record(editor, new)
 
     if positions:
         card = question_card(run.corpus, positions[0])
@@ -109,7 +112,7 @@ def _show_one(run: Run, chosen: pd.DataFrame, about: str) -> None:
         card = sentence_line(next(iter(old.elsewhere)), int(row["token"]) - 1)
     else:
         card = sentence_line([row["word"]], 0)
-    tags = list(dict.fromkeys([row["tag"], *offered_tags(run.corrections)]))
-    buttons = tag_buttons(tags, run.cluster_names, always=bool(old.answers))
+    tags = list(dict.fromkeys([*offered_tags(run.corrections), row["tag"]]))
+    buttons = tag_buttons(tags, run.cluster_names, None, bool(old.answers), [row["tag"]])
     content = f'<div class="posmi-question">{card}</div>{palette(buttons, 0)}'
     relayed(content, "answer", about, lambda choice: change(run, partial(replace, choice)))

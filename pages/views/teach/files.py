@@ -7,16 +7,15 @@ import streamlit as st
 
 from pages.views.teach.status import show_status
 from pages.widgets import actions
-from pages.widgets.edit_controls import change
 from pages.widgets.file_inputs import ENCODINGS, as_upload, clear_uploader, lasting_uploader
-from pages.widgets.messages import friendly_errors, notify
+from pages.widgets.messages import friendly_errors
 from pages.widgets.navigation import link_to
 from pages.widgets.subjects import Subject
+from pages.widgets.tag_review import review_tags, teach_batch
 from posmi_core.api.teaching import ask
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
 from posmi_core.support.errors import PosmiError, counted
-from posmi_core.teaching.recording import record
 from posmi_core.teaching.sheets import write_sheet
 from posmi_core.teaching.sources import DICTIONARY, SENTENCES, SHEET, read_answers
 from posmi_core.teaching.tag_names import offered_tags
@@ -28,10 +27,20 @@ KINDS = {
     DICTIONARY: "A dictionary",
 }
 ROWS = (10, 20, 50, 100, 200, 300, 500, 1_000, 2_000, 5_000, 10_000)
+SHEET_HELP = (
+    "Fill in the column **tag**, and put *always* under **scope** where that is so. NOUN/VERB "
+    "means either. Rows may be sorted, or left blank."
+)
+CHECK_HELP = (
+    "Fill in the column **tag**, from the top, and stop where you like. A row that you pass over, "
+    "or mark with ?, widens the interval."
+)
 COLUMN_HELP = "A header, a number or a marker, if posmi does not find it."
 
 
 def show_files(run: Run) -> None:
+    place = st.container()
+    review_tags(run, "teach")
     left, right = st.columns(2, gap="large")
     with left:
         _sheet(run)
@@ -39,24 +48,18 @@ def show_files(run: Run) -> None:
         _own_tags(run)
     with right:
         _upload(run)
-    show_status(run)
+    with place:
+        show_status(run)
 
 
-def _take(run: Run, source: object, check: bool = False, **reading: str | None) -> str:
+def _take(run: Run, source: object) -> str:
     source = source.session if isinstance(source, Run) else source
-    batch = read_answers(run.corpus, source, check, **reading)
-    said = change(run, partial(record, batch=batch))
-    for notice in batch.notices:
-        notify(notice, "info")
-    return said or "The run has these answers already." * bool(batch.tags() or batch.checks)
+    return teach_batch(run, "teach", read_answers(run.corpus, source))
 
 
 def _sheet(run: Run) -> None:
     st.subheader("A sheet to take to a speaker", anchor=False)
-    st.caption(
-        "Fill in the column **tag**, and put *always* under **scope** where that is so. "
-        "Rows may be sorted, or left blank."
-    )
+    caption = st.empty()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kinds = ["Questions", "Spot check"]
         check = (
@@ -74,6 +77,7 @@ def _sheet(run: Run) -> None:
         count = st.selectbox(
             "Rows", ROWS, ROWS.index(100), key="sheet-rows", width=140, persist_state="session"
         )
+    caption.caption(CHECK_HELP if check else SHEET_HELP)
 
     def sheet(xlsx: bool) -> bytes:
         return write_sheet(ask(run, count, check=check), offered_tags(run.corrections), check, xlsx)
@@ -120,9 +124,8 @@ def _upload(run: Run) -> None:
     def learn() -> str:
         if file is None:
             raise PosmiError("Choose a file first.")
-        said = _take(run, as_upload(file), check, **reading)
-        clear_uploader("answers-file")
-        return said
+        batch = read_answers(run.corpus, as_upload(file), check, **reading)
+        return teach_batch(run, "teach", batch, partial(clear_uploader, "answers-file"))
 
     with friendly_errors():
         actions.submit(
@@ -176,6 +179,6 @@ def _own_tags(run: Run) -> None:
     st.subheader("The corpus's own tags", anchor=False)
     st.caption(
         "They only score a run, unless you give them as answers. "
-        "After that, its scores against them say nothing of its accuracy."
+        "Scores leave out the tokens that were answered, so there will be none on this corpus."
     )
     actions.button("Learn from its tags", "own-tags", partial(_take, run, corpus), Subject.of(run))

@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from pages.views.teach.status import first_status, show_curve, show_status
-from pages.widgets.edit_controls import change
+from pages.widgets.edit_controls import change, last_step_id, undo_button
 from pages.widgets.state import remembered
 from pages.widgets.tag_choices import Choice, answer_of, palette, relayed, verb_button
 from pages.widgets.translations import equivalent_finder
@@ -18,73 +18,98 @@ from posmi_core.figures.markup import isolated
 from posmi_core.figures.teaching import question_card, tag_buttons
 from posmi_core.jobs.teaching import QUESTIONS
 from posmi_core.store.run import Run
-from posmi_core.teaching.batches import AnswerBatch
+from posmi_core.support.errors import quote
+from posmi_core.teaching.batches import SKIPPED
 from posmi_core.teaching.questions import Question, best_questions, spot_checks
 from posmi_core.teaching.recording import record
 from posmi_core.teaching.sheets import word_to_tag
 from posmi_core.teaching.tag_names import offered_tags
 
-OTHER_SENTENCES = 5
+OTHER_SENTENCES, MARKED = 5, 3
 PAUSE = 3  # questions before a word is asked about again
 UNNAMED = "This run has no tags yet. One trained with <b>Universal tags</b> needs fewer answers."
+
+
+def _taken(run: Run) -> set[int]:
+    said = run.corrections
+    return {*said.answers, *said.either, *said.checks, *said.skipped_checks}
 
 
 @dataclass
 class _Asking:
     """What one tab is asking. A question and its buttons hold still until it is answered."""
 
-    shown: Question | None = None  # with every tag on offer
+    shown: Question | None = None
     answered: list[Question] = field(default_factory=list)
-    skipped: set[int] = field(default_factory=set)
+    skipped: list[tuple[Question, str | None]] = field(default_factory=list)  # with the last step
     spare: list[Question] = field(default_factory=list)  # for when all others were skipped
     turn: int = 0
 
+    def skipped_positions(self) -> set[int]:
+        return {question.position for question, _ in self.skipped}
+
     def question(self, run: Run, more: Callable[[], Iterable[Question]]) -> Question | None:
         """The one on show; or the last that was answered, if that has been undone; or a new one."""
-        taken = run.corrections.answers.keys() | run.corrections.checks.keys()
+        taken = _taken(run)
         while self.answered and self.answered[-1].position not in taken:
             self.shown = self.answered.pop()
         if self.shown is None or self.shown.position in taken:
-            taken |= self.skipped
+            taken |= self.skipped_positions()
             self.shown = next((one for one in more() if one.position not in taken), None)
         return self.shown
 
-    def act(self, run: Run, answer: Callable[[Choice], AnswerBatch], choice: Choice) -> None:
+    def act(self, run: Run, check: bool, choice: Choice) -> None:
+        """A skipped check is stored, since it bears on the estimate. A skipped question is not."""
         self.turn += 1
-        if choice.verb:
-            self.skipped.add(choice.token)
-        else:
-            change(run, partial(record, batch=answer(choice)))
+        batch = answer_of(choice._replace(tag=choice.tag or SKIPPED), run, run.corpus.text)
+        if check:
+            batch = batch.as_checks(len(run.corpus.text))
+        change(run, partial(record, batch=batch))
         if self.shown and self.shown.position == choice.token:
-            self.answered += [self.shown] * (not choice.verb)
+            if choice.token in _taken(run):
+                self.answered.append(self.shown)
+            else:
+                self.skipped.append((self.shown, last_step_id(run)))
             self.shown = None
 
+    def last_skipped(self, run: Run) -> str:
+        """Return the word of the last question, if it was skipped and nothing was done since."""
+        if not self.skipped or self.skipped[-1][1] != last_step_id(run):
+            return ""
+        text = run.corpus.text
+        return quote(text.words[text.tokens[self.skipped[-1][0].position]], 30)
 
-def _with_all_tags(run: Run, question: Question) -> Question:
-    offered = offered_tags(run.corrections)
-    likeliest = [tag for tag in question.likeliest if tag in offered]
-    return question._replace(likeliest=list(dict.fromkeys([*likeliest, *offered])))
+    def take_back_skip(self, run: Run) -> str:
+        if not (word := self.last_skipped(run)):
+            return ""
+        self.shown, self.turn = self.skipped.pop()[0], self.turn + 1
+        return f"Undone: Skipped {word}"
+
+
+def undo_question(run: Run) -> None:
+    """Draw an Undo that takes back a skip, if that is the last thing that this tab did."""
+    asking = remembered(_Asking, run.id)
+    skip = asking.last_skipped(run) and f"Skipped {asking.last_skipped(run)}"
+    undo_button(run, "teach", shortcut="Z", unstored=(skip, partial(asking.take_back_skip, run)))
 
 
 def _ask(run: Run, asking: _Asking, question: Question, check: bool) -> None:
-    def answer(choice: Choice) -> AnswerBatch:
-        batch = answer_of(choice, run, run.corpus.text)
-        return batch.as_checks() if check else batch
-
-    buttons = tag_buttons(question.likeliest, run.cluster_names, always=not check)
-    named = not all(map(str.isdecimal, run.cluster_names))
+    tags = offered_tags(run.corrections)
+    likeliest = [tag for tag in question.likeliest[:MARKED] if tag in tags]
+    buttons = tag_buttons(tags, run.cluster_names, always=not check, likeliest=likeliest)
+    named = any(map(run.corrections.is_named, run.corrections.clusters))
     hint = (
         "These tokens are drawn at random, and the model never learns from them. "
-        "If you skip the hard ones, the estimate will be too high."
+        "Each that you skip widens the interval."
         if check
         else "A tag answers for this token, and <b>always</b> for every token of its word. "
-        + ("The likeliest tags come first." if named else UNNAMED)
+        + ("The likeliest are blue." if named else UNNAMED)
     )
-    foot = f'<p>{verb_button("Skip", "s")}<span class="posmi-quiet">{hint}</span></p>'
+    head = f'<p>{verb_button("Skip", "s")}<span class="posmi-quiet">{hint}</span></p>'
     card = question_card(run.corpus, question.position, equivalent_finder(run.corpus))
-    content = f'<div class="posmi-question" data-turn="{asking.turn}">{card}</div>'
-    content += palette(buttons + foot, question.position)
-    relayed(content, "question", f"{run.id}-{check}", partial(asking.act, run, answer))
+    card = f'<div class="posmi-question" data-turn="{asking.turn}">{card}</div>'
+    content = palette(head + card + buttons, question.position)
+    relayed(content, "question", f"{run.id}-{check}", partial(asking.act, run, check))
 
 
 def show_question(run: Run) -> None:
@@ -95,24 +120,24 @@ def show_question(run: Run) -> None:
         recent = {words[one.position] for one in asking.answered[-PAUSE:]}
         yield from sorted(status.questions, key=lambda one: words[one.position] in recent)
         yield from asking.spare
-        asking.spare = best_questions(run.session, QUESTIONS, asking.skipped)
+        asking.spare = best_questions(run.session, QUESTIONS, asking.skipped_positions())
         yield from asking.spare
 
     def open_ones() -> Iterable[Question]:
         session = run.session
         for one in more():
             if word_to_tag(session, session.text, one.position) not in session.corrections.moves:
-                yield _with_all_tags(run, one)
+                yield one
 
     if (question := asking.question(run, open_ones)) is None:
         st.success("Every token is answered or skipped.", icon=":material/check:")
         show_status(run)
         return
+    place = st.container()  # above the question, so that it is on the screen however long that is
     _ask(run, asking, question, check=False)
-    place = st.container()
     _show_others(run, question.position)
     with place:
-        show_status(run, [question.position])
+        show_status(run, [question.position], skipped=asking.last_skipped(run))
 
 
 def _show_others(run: Run, position: int) -> None:
@@ -129,17 +154,12 @@ def _show_others(run: Run, position: int) -> None:
 
 
 def show_check(run: Run) -> None:
-    asking = remembered(_Asking, f"{run.id}-check")
-
-    def more() -> Iterable[Question]:
-        drawn = spot_checks(run.session, 1, asking.skipped)
-        return (_with_all_tags(run, one) for one in drawn)
-
-    if question := asking.question(run, more):
+    asking, place = remembered(_Asking, f"{run.id}-check"), st.container()
+    next_drawn = partial(spot_checks, run.session, 1, run.corrections.skipped_checks)
+    if question := asking.question(run, next_drawn):
         _ask(run, asking, question, check=True)
     else:
         st.success("Every token is answered, checked or skipped.", icon=":material/check:")
-    place = st.container()
     show_curve(run)
     with place:
         show_status(run, curve=True)

@@ -8,7 +8,7 @@ from pages.widgets import dialogs, display
 from pages.widgets.messages import friendly_errors
 from posmi_core.figures.markup import isolated
 from posmi_core.figures.teaching import estimate_figure
-from posmi_core.jobs.teaching import StatusUpdater, TeachingStatus, status_updater
+from posmi_core.jobs.teaching import StatusUpdater, TeachingStatus, describe_steps, status_updater
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
 from posmi_core.support.job_pool import Job
@@ -26,23 +26,33 @@ def first_status(run: Run) -> TeachingStatus:
     return updater.status
 
 
-def show_status(run: Run, pending: Collection[int] = (), curve: bool = False) -> None:
-    """Draw this last: it sets the model learning. pending: the token that is being asked about."""
+def show_status(
+    run: Run, pending: Collection[int] = (), curve: bool = False, skipped: str = ""
+) -> None:
+    """Draw this last: it sets the model learning. pending: the token that is being asked about.
+
+    skipped: the word of a question that was skipped since the last step.
+    """
     updater, corrections = status_updater(run), run.corrections
     with friendly_errors(), st.container(gap=None):
         job, status = updater.update(pending, curve), updater.status
         current = status is not None and status.revision == run.revision
-        count, last = corrections.answer_count, next(reversed(run.edits.entries), None)
+        count = corrections.answer_count
         totals = f"<b>{count:,} answer{'s' * (count != 1)}</b>"
         if status and status.estimate:
             totals += f" · Accuracy: <b>{status.estimate}</b>"
         elif not corrections.checks:
             totals += " · A spot check will tell you the accuracy."
-        change = status.change if status and current else "Learning…"
-        said = f"{isolated(last.summary, 120)}. " if last else ""
+        if skipped:
+            said = f"Skipped {skipped}."
+        elif status and current:
+            said = status.change
+        else:
+            before = status.session.log if status else run.edits
+            said = f"{describe_steps(before, run.edits)} Learning…"
         st.html(
             f'<div class="posmi-teaching-status"><div>{totals}</div>'
-            f'<div class="posmi-change" role="status">{said}{isolated(change, 200)}</div></div>'
+            f'<div class="posmi-change" role="status">{isolated(said, 320)}</div></div>'
         )
         if job:
             _redraw_after(job, updater, status)

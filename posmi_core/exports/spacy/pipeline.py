@@ -55,9 +55,15 @@ def write_pipeline(run: Run | Model, folder: Path) -> None:
     nlp.add_pipe("sentencizer", config={"punct_chars": sorted(stops)})
     add_tagger(nlp, text, tags, list(names))
     _add_rules(nlp, list(names), run.corrections)
+    accuracy = f" That run's accuracy: {session.estimate}." * bool(session.estimate)
     nlp.meta |= {
         "name": "posmi_tagger",
-        "description": f"Trained on the labels of the run {run.title}.",
-        "posmi": {"run": run.id if isinstance(run, Run) else None, "method": run.method.name},
+        "description": f"Trained on the labels of the run {run.title}.{accuracy}",
+        "posmi": {
+            "run": run.id if isinstance(run, Run) else None,
+            "method": run.method.name,
+            "answers": run.corrections.answer_count,
+            "estimate": session.estimate and session.estimate._asdict(),
+        },
     }
     nlp.to_disk(folder)
