@@ -18,6 +18,11 @@ Encoding = Annotated[str, ENCODING]
 Header = Annotated[bool | None, HEADER]
 Words = Annotated[str | None, Option(help="The header, number or marker of the headwords.")]
 Tags = Annotated[str | None, Option(help="The header, number or marker of the classes.")]
+COVERAGE_MEANINGS = {
+    "in_texts": "entries whose word the corpus has",
+    "coverage": "% of tokens whose word has an entry with a class",
+    "listed": "% of tokens whose word has any entry",
+}
 
 
 def coverage(
@@ -33,7 +38,7 @@ def coverage(
     reading = {"word_column": word_column, "header": header, "tag_column": tag_column}
     with working("Reading"):
         table = posmi.coverage(posmi.load_run(run), file, encoding=encoding, **reading)
-    print_fields(records(table)[0], json)
+    print_fields(records(table)[0], json, COVERAGE_MEANINGS)
 
 
 def _listing(name: str, summary: str, nothing: str) -> Callable[..., None]:
