@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -50,7 +51,30 @@ def add_layers(
     layers = replace(layers, translations=()).with_translations(each.usable for each in checked)
     tagger = _read_translation_tagger(Path(file)) if file else None
     notices = [each.notice for each in checked if each.notice]
+    if not tagger:
+        notices += _unknown_languages(layers)
     return replace(resources, layers=layers, translation_tagger=tagger), notices
+
+
+def _unknown_languages(layers: Layers) -> list[str]:
+    """A notice if no shipped tagger knows the language of a translation, or of the glosses."""
+    from posmi_core.methods.universal.glosses import gloss_tagger
+    from posmi_core.methods.universal.languages import KNOWN_IN_TEXT, choose_tagger
+    from posmi_core.methods.universal.translations import sentences_of
+
+    advice = "For more accuracy, give a model for that language (--set translation_model=FILE)."
+    for translation in layers.translations:
+        if not choose_tagger(translation.language, sentences_of(translation), KNOWN_IN_TEXT):
+            cause = "posmi has no tagger for the language of a translation, so it guesses its tags."
+            return [f"{cause} {advice}"]
+    glosses = [
+        *(layers.glosses.values if layers.glosses else ()),
+        *chain(*layers.meanings.values()),
+    ]
+    if glosses and not gloss_tagger(glosses, layers.gloss_language):
+        cause = "posmi has no tagger for the language of the glosses or meanings, so it reads only "
+        return [f"{cause}their grammatical labels, such as PL. {advice}"]
+    return []
 
 
 def _read_translation_tagger(file: Path) -> TranslationTagger:

@@ -26,6 +26,7 @@ KIND = "posmi universal combiner"
 
 NETWORK_FLOOR = 0.02  # added to the networks' probabilities, so that no tag is ruled out
 HALF_RELIABLE = 1_000  # translated tokens, at which their links count half
+ENOUGH_EVIDENCE = 0.3  # of `Inputs.any_evidence`, for the combiner to decide alone
 CONTEXT_WEIGHT = 0.7  # of what a token's neighbours add to its word's logits
 
 
@@ -34,6 +35,7 @@ class Inputs(NamedTuple):
 
     sources: Floats  # (V, 17, S) log probabilities
     conditions: Floats  # (V, C)
+    any_evidence: Floats  # (V,) from 0 to 1: how much the layers say of the word or its like
 
 
 class Combiner(NamedTuple):
@@ -41,11 +43,11 @@ class Combiner(NamedTuple):
     by_tag: Floats  # (17, S) small corrections of those
     biases: Floats  # (C, 17)
 
-    def logits(self, inputs: Inputs) -> Floats:
-        """(V, 17)."""
-        weights = (inputs.conditions @ self.by_condition)[:, None] + self.by_tag
-        logits: Floats = np.einsum("vks,vks->vk", inputs.sources, weights)
-        return logits + inputs.conditions @ self.biases
+    def logits(self, sources: Floats, conditions: Floats) -> Floats:
+        """(V, 17), from those two parts of `Inputs`."""
+        weights = (conditions @ self.by_condition)[:, None] + self.by_tag
+        logits: Floats = np.einsum("vks,vks->vk", sources, weights)
+        return logits + conditions @ self.biases
 
 
 class Combiners(NamedTuple):
@@ -121,11 +123,19 @@ def read_inputs(
         reliability * translation,  # since languages differ in regular ways, as over AUX and VERB
     ]
     centred = np.stack([source - source.mean(1, keepdims=True) for source in sources], axis=2)
-    return Inputs(centred, np.column_stack(conditions).astype(np.float32))
+    return Inputs(centred, np.column_stack(conditions).astype(np.float32), any_evidence)
 
 
-def with_word_logits(scores: Floats, means: WordMeans, logits: Floats) -> Floats:
-    """(V + 1, 3, 17) scores under which each word's tokens have those (V, 17) logits on average."""
-    combined = CONTEXT_WEIGHT * scores
-    combined[:-1, 0] = logits - logits.mean(1, keepdims=True) - CONTEXT_WEIGHT * means.context
+def combine(combiner: Combiner, inputs: Inputs, scores: Floats, means: WordMeans) -> Floats:
+    """Return (V + 1, 3, 17) scores that give each word's tokens the combiner's logits on average.
+
+    Where there is next to no evidence, they fade into the networks' own scores.
+    """
+    by_networks = scores[:-1, 0] + means.context
+    by_combiner = combiner.logits(inputs.sources, inputs.conditions)
+    share = (inputs.any_evidence / ENOUGH_EVIDENCE).clip(max=1)[:, None]
+    logits = by_networks + share * (by_combiner - by_combiner.mean(1, keepdims=True) - by_networks)
+    context_weight = 1 - (1 - CONTEXT_WEIGHT) * float(share.mean())
+    combined = context_weight * scores
+    combined[:-1, 0] = logits - context_weight * means.context
     return combined

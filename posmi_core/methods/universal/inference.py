@@ -14,9 +14,9 @@ from posmi_core.methods.universal.adaptation import STEPS, adapt, usual_structur
 from posmi_core.methods.universal.clustering import WordClusters
 from posmi_core.methods.universal.combiner import (
     WordMeans,
+    combine,
     load_combiners,
     read_inputs,
-    with_word_logits,
 )
 from posmi_core.methods.universal.evidence import Evidence, gather_evidence
 from posmi_core.methods.universal.graph import build_graph
@@ -90,13 +90,11 @@ class Inference:
         return gather_evidence(self.forms, layers, self._train_tagger, users_tagger)
 
     def _combined(self, scores: Floats, clusters: WordClusters, evidence: Evidence) -> Floats:
-        if not (evidence.translated.any() or evidence.glossed.any()):
-            return scores
         means = WordMeans.of(self.forms, scores)
         similar = SimilarWords(self.forms.words, clusters.vectors, self._structures)
         inputs = read_inputs(self.forms.counts, means.posteriors, similar, evidence)
         combiner = load_combiners().without(self._settings.leave_out)
-        return with_word_logits(scores, means, combiner.logits(inputs))
+        return combine(combiner, inputs, scores, means)
 
     def _with_glosses(self, model: UniversalModel) -> UniversalModel:
         """The model, with what it needs to use new text's glosses and to tag listed words."""

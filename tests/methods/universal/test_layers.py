@@ -136,6 +136,13 @@ def test_the_translation_of_another_text_changes_nothing_and_the_user_is_told():
     assert are_the_same(model, model_with("")) and model.marks == (OTHER_LANGUAGES,)
 
 
+def test_one_translated_sentence_hardly_changes_the_other_tags():
+    model, text = fit(foreign(translations=[TRANSLATIONS[0], *[""] * 149])), foreign().text
+    changes = model.tagger().posteriors(text) - model_with("").tagger().posteriors(text)
+    assert 0 < abs(changes).max() < 0.1
+
+
+@pytest.mark.filterwarnings("ignore:posmi has no tagger")
 @pytest.mark.parametrize("translation", ["…", "a", "1 2 3", "字"])
 def test_the_strangest_layers_give_finite_probabilities(translation):
     layers = {"glosses": [["***", "-", "="]], "morphemes": [["-", "b-", "=c=d"]]}
@@ -156,7 +163,10 @@ def test_another_language_is_tagged_by_the_users_model_or_by_universal_itself(
     tagger.save(file := tmp_path / "other.model")
     assert trust.mean > 90 and "learned from mine" in trust.warning
     corpus = foreign(translations=[" ".join(other(words)) for words, _ in ENGLISH])
-    assert accuracy(fit(corpus)) > accuracy(model_with("")) + 2
+    with pytest.warns(UserWarning, match="no tagger for the language of a translation"):
+        assert accuracy(fit(corpus)) > accuracy(model_with("")) + 2
+    (notice,) = plan_run(foreign(glosses=[other(w) for w, _ in ENGLISH]), "universal").notices
+    assert "only their grammatical labels" in notice
     monkeypatch.setattr(training, "quick_tagger", lambda *_: pytest.fail("It has a tagger."))
     assert accuracy(fit(corpus, translation_model=file)) > accuracy(model_with("")) + 10
     posmi.fit(corpus, "brown", progress=False).save(file)

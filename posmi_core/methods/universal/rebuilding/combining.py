@@ -124,7 +124,7 @@ def fit_combiner(examples: Sequence[Examples], steps: int = STEPS) -> Combiner:
         return Combiner(*(part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)))
 
     def objective(weights: Floats) -> tuple[float, Floats]:
-        logs = log_softmax(unflattened(weights).logits(Inputs(sources, conditions)), axis=1)
+        logs = log_softmax(unflattened(weights).logits(sources, conditions), axis=1)
         errors = targets - targets.sum(1, keepdims=True) * np.exp(logs)  # (E, 17)
         gradients = (
             conditions.T @ np.einsum("ek,eks->es", errors, sources),
