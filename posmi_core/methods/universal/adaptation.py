@@ -74,7 +74,7 @@ def _spelling_matrix(
             column[number] = name
     matrix, names = incidence_by_columns([list(map(shape, words)), *columns], LEAST_TYPES)
     matrix = canonical(hstack([csr_array(np.ones((len(words), 1))), matrix], format="csr"))
-    matrix.resize(len(words) + 1, matrix.shape[1])
+    matrix.resize((len(words) + 1, matrix.shape[1]))
     return matrix, ["", *names]
 
 
