@@ -1,7 +1,7 @@
 """Adam, for tensors and for kernels. Importing it does not import torch.
 
 torch's own optimisers are slower on the few embedding rows of a minibatch, and would make a
-consensus import torch. docs/speed.md has the figures.
+consensus import torch. docs/benchmarks/speed.md has the figures.
 """
 
 from __future__ import annotations

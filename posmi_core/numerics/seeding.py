@@ -1,4 +1,4 @@
-"""k-means++. scikit-learn's is slower, and slow to import: docs/speed.md has the figures."""
+"""k-means++. scikit-learn's is slower, and slow to import: see docs/benchmarks/speed.md."""
 
 from collections.abc import Callable
 

@@ -15,7 +15,7 @@ from posmi_core.objectives import joint_brown, moments
 from posmi_core.support.errors import PosmiError
 from tests.helpers import POSMI, ROOT, SMALL, as_tsv, last, snapshots
 
-DOCS = (ROOT / "docs" / "extending.md").read_text("utf-8")
+DOCS = (ROOT / "docs/reference/python.md").read_text("utf-8").partition("## Your own objective")[2]
 EXAMPLES = re.findall(r"```python\n(.*?)```", DOCS, re.S)
 
 pytestmark = pytest.mark.usefixtures("own_methods")

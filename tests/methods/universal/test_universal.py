@@ -26,7 +26,7 @@ def test_the_shipped_weights_were_trained_for_this_consensus():
 
 
 def test_the_model_card_credits_every_treebank_and_gives_the_files_figures():
-    card, page = load_weights().card, (ROOT / "docs/universal-model-card.md").read_text("utf-8")
+    card, page = load_weights().card, (ROOT / "docs/methods/model-card.md").read_text("utf-8")
     assert [name for name in card.treebanks if f"| {name} |" not in page] == []
     assert card.licence == "CC BY-SA 4.0" and card.licence in page
     assert f"| {card.trust.mean:.1f} |" in page
