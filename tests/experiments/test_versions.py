@@ -79,6 +79,6 @@ def test_a_stopped_run_of_an_older_version_ends_as_a_new_one_would(corpus, works
     set_fields(run, method_version=1, settings=run.record.settings | values)
     posmi.resume(run, progress=False)
     fresh = posmi.train(corpus, device="cpu", workspace=workspace, progress=False, **values)
-    assert (run.state, run.record.method_version) == ("finished", 2)
+    assert (run.state, run.record.method_version) == ("finished", fresh.record.method_version)
     np.testing.assert_array_equal(run.labels(), fresh.labels())
     assert run.metrics()[-1]["step"] == fresh.metrics()[-1]["step"] == run.progress.steps

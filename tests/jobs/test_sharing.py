@@ -44,6 +44,7 @@ def test_seconds_leave_out_compiling(corpus, clock, monkeypatch, threads):
         list(in_parallel(compile_one, range(2), threads))
         yield from real(*arguments)
 
+    monkeypatch.setattr("posmi_core.numerics.devices._failure", lambda device: None)
     monkeypatch.setattr(training, "snapshots", snapshots)
     run = posmi.train(corpus, "kmeans", threads=threads)
     assert run.record.seconds == 1 and clock[0] > 200

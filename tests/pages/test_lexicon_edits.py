@@ -1,6 +1,7 @@
 """An edit on the Lexicon page goes to what the user saw."""
 
 import posmi_core as posmi
+from posmi_core.jobs.teaching import prepare_questions
 from posmi_core.jobs.training import continue_run, start_run
 from posmi_core.model.planning import plan_run
 from posmi_core.support.job_pool import JOBS
@@ -25,10 +26,13 @@ def test_a_name_never_goes_to_a_cluster_that_has_trained_on_since(workspace, sho
     assert run.cluster_names[0] == "A"
 
 
-def test_a_dictionary_stays_with_its_corpus_and_questions_are_prepared(copy_of, short_corpus):
+def test_a_dictionary_stays_with_its_corpus_and_questions_are_prepared(
+    copy_of, short_corpus, monkeypatch
+):
     def draw(run):
         return labelled(app.selectbox, "Corpus").select(run.record.corpus).run()
 
+    monkeypatch.setattr("pages.widgets.frame.prepare_questions", prepare_questions)
     run, other = copy_of("consensus", **QUICK), posmi.train(short_corpus, "kmeans")
     app = visit("lexicon", run=run.id, part="Your dictionary")
     assert JOBS.get(run.job_key("teaching"))
