@@ -32,6 +32,13 @@ def pytest_configure():
     os.environ["PYTHONPATH"] = os.pathsep.join(paths)  # for the processes that tests start
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name == "browser":
+            item.add_marker("browser")
+
+
 @pytest.fixture(autouse=True)
 def workspace(tmp_path, monkeypatch):
     """Every test has a workspace of its own, which is also the default one."""
