@@ -236,7 +236,8 @@ class Run:
             corpus: Corpus | str = self.corpus
         except PosmiError as error:  # without which the model can still tag new text
             corpus = str(error)
-        method = self.record.method in METHODS and self.method.registration
+        record = self.record
+        method = record.method_version, record.method in METHODS and self.method.registration
         return _with_log(_unedited_session(self, corpus, (file, method)), self.edits)
 
     def labels(self, *, edited: bool = True) -> Ints:

@@ -14,8 +14,8 @@ from posmi_core.support.errors import PosmiError
 from posmi_core.teaching.corpus_features import CorpusFeatures
 
 NO_CORPUS = (
-    "This needs a corpus, and a model's file holds none. Give one: `load_model(file, corpus=)`, "
-    "or `posmi import FILE --corpus FILE`."
+    "This needs a corpus, and a model's file holds none. Give one to `load_model(file, corpus=)`, "
+    "or import the file with a corpus (`posmi import FILE --corpus FILE`)."
 )
 
 
