@@ -26,7 +26,13 @@ with page("confusion") as view:
         help="Row shares say what a cluster is made of. Column shares say where a tag went.",
     )
     table = exploring.confusion(run, other)
-    matrix.show_scores(table, against_gold=other is None)
+    if other is None and (answered := run.session.gold_to_score(run.corpus)[1]):
+        matrix.show_scores(run.session.scores, against_gold=True)
+        st.caption(
+            f"Scores leave out the tokens that were answered: {answered:,}. The matrix has all."
+        )
+    else:
+        matrix.show_scores(table.scores().known(), against_gold=other is None)
     open_cell = partial(cell.open_cell, run, other)
     matrix.show_matrix(table, shares, other, open_cell)
     let_browser_paint()

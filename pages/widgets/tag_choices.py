@@ -122,8 +122,7 @@ def correctable(content: str, key: str, run: Run, text: Text, digest: str = "") 
 
     corrections, names, examples = run.corrections, run.cluster_names, commonest_words(run)
     numbers = {str(c): examples[c] for c in sorted(examples) if not corrections.is_named(c)}
-    named = any(map(corrections.is_named, corrections.clusters))
-    tags = offered_tags(corrections) if named else []
+    tags = offered_tags(corrections) if corrections.tags() else []
     menu = (
         '<div class="posmi-palette posmi-menu"><p dir="ltr"><b><bdi class="posmi-menu-word"></bdi>'
         '</b> has the label <bdi class="posmi-menu-label"></bdi>. What should it be?</p>'
@@ -133,7 +132,7 @@ def correctable(content: str, key: str, run: Run, text: Text, digest: str = "") 
     relayed(content + menu, key, run.id + digest, correct)
     if last.said and (last.step, last.key) == (last_step_id(run), key):
         with st.container(key="last-correction", horizontal=True, vertical_alignment="center"):
-            st.html(f'<span role="status">{isolated(last.said, 300)}</span>', width="content")
+            st.html(f'<span role="status">{isolated(last.said, 300)}</span>')
             undo_button(run, "correction")
             close = partial(setattr, last, "said", "")
             actions.button("Close", "close-correction", close, last.step, type="tertiary")

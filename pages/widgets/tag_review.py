@@ -75,6 +75,7 @@ def review_tags(run: Run, key: str) -> None:
         st.caption(
             f"Nothing has been taught yet. The run has none of these as they are spelled.{more}"
         )
+        buttons = st.container()  # above the fields, which may fill the screen
         with st.container(horizontal=True):
             shown = list(matches.items())[:MOST_SHOWN]
             confirmed = {tag: _tag_field(run, tag, match, about) for tag, match in shown}
@@ -84,7 +85,7 @@ def review_tags(run: Run, key: str) -> None:
             waiting.batch = None
             return said
 
-        with friendly_errors(), st.container(horizontal=True):
+        with buttons, friendly_errors(), st.container(horizontal=True):
             actions.submit(
                 "Teach with these tags",
                 f"confirm-{about}",
@@ -108,4 +109,4 @@ def _tag_field(run: Run, tag: str, match: TagMatch, about: str) -> str:
             return "Leave these out"
         return option if option in offered or run.corrections.labelled(option) else f"New: {option}"
 
-    return st.selectbox(plain(label), options, 0, title, f"tag-{about}-{tag}", width=230)
+    return st.selectbox(plain(label), options, 0, title, f"tag-{about}-{tag}", width=205)

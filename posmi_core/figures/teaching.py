@@ -73,7 +73,7 @@ def tag_buttons(
             + _always(value, name) * always
             + "</span>"
         )
-    field = '<input aria-label="A new tag" placeholder="A new tag, then Enter" maxlength="40">'
+    field = '<input aria-label="A new tag" placeholder="A new tag ⏎" maxlength="40">'
     choices.append(
         f'<span class="posmi-choice">{field}{_always("data-typed", "the new tag") * always}</span>'
     )

@@ -162,6 +162,10 @@ class Corrections:
         """A tag may be a number too, but never that of its own cluster."""
         return self.names[cluster] != str(cluster)
 
+    def tags(self) -> set[str]:
+        """Return the labels that are not just a cluster's number."""
+        return {self.names[cluster] for cluster in self.clusters if self.is_named(cluster)}
+
     def labelled(self, label: str) -> list[int]:
         """Return the clusters whose tokens get this label."""
         return [cluster for cluster in self.clusters if self.names[cluster] == label]

@@ -149,7 +149,7 @@ class Comparison:
         """
         words = [word for word in self._listed if word in self._forms]
         use, corrections = word_classes.held_out(self._taught, words), self._taught.corrections
-        shares = use.shares * [not name.isdecimal() for name in use.names]
+        shares = use.shares * np.isin(use.names, [*corrections.tags()])
         peers = Counter(name for word in words for name in self._listed[word])
         lines = {w: e.line for w, e in reversed([*self.dictionary.words(self._text)]) if e.classes}
         as_written, rows = {name.casefold(): name for name in self.dictionary.classes}, []

@@ -41,6 +41,7 @@ class EntryEvidence:
         self._session, self._dictionary, self._entries = session, dictionary, entries
         self._corpus, self.words = session.baseline.corpus_if_any, words
         self.labels, self._cluster_labels = word_classes.distinct_names(session.names)
+        self.is_tag = np.isin(self.labels, [*session.corrections.tags()])  # (T,) or only a number
         of_words = self._tokens_of_words()
         with_gloss = self._tokens_with_glosses(of_words)
         tokens = [

@@ -126,9 +126,9 @@ def _among_classes(
 
 def _labels_named_as_classes(evidence: EntryEvidence, classes: set[str]) -> dict[int, str]:
     """Return the class that each label in use is named after, in any letter case."""
-    by_name = {name.casefold(): name for name in sorted(classes) if not name.isdecimal()}
+    by_name = {name.casefold(): name for name in sorted(classes)}
     in_use = np.unique(evidence.shares.argmax(1)).tolist()
-    names = {label: evidence.labels[label].casefold() for label in in_use}
+    names = {label: evidence.labels[label].casefold() for label in in_use if evidence.is_tag[label]}
     return {label: by_name[name] for label, name in names.items() if name in by_name}
 
 
@@ -165,7 +165,7 @@ def _among_labels(evidence: EntryEvidence) -> _Choices:
         by_gloss = [evidence.gloss_tags[:, UPOS.index(tag or "X")] for tag in tags]
         weighed = _normalised((shares + USE_FLOOR) * (np.stack(by_gloss, 1) + GLOSS_FLOOR))
         shares = np.where(evidence.gloss_tags.any(1, keepdims=True), weighed, shares)
-    is_named = np.array([not name.isdecimal() for name in names])
+    is_named = evidence.is_tag
     is_class = is_named if is_named.any() else ~is_named  # a number is no class beside names
     familiarity = shares @ is_class
     is_open = is_class | (familiarity <= LEAST_FAMILIARITY)[:, None]

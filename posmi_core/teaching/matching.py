@@ -26,7 +26,6 @@ from posmi_core.teaching.sheets import (
 
 NUMBER = re.compile(r"(\d{1,9}|\d{1,3}(?:\D\d{3}){1,2})(?:[.,]0{1,2})?")
 NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}\p{N}\[\]]+")
-ESCAPED = re.compile(r"^'(?=[-=+@].)")  # as `to_csv` writes what would be a formula
 SCOPES = HERE, ALWAYS, CHECK, LISTED, ELSEWHERE
 
 
@@ -91,7 +90,7 @@ def match_rows(
     batch, finder = AnswerBatch(typed=True, source="the table of answers"), _Finder(text)
     placed, is_spot_check = list[Row](), False
     for row in rows:
-        tag, word = (ESCAPED.sub("", normalise(cell.strip())) for cell in (row.tag, row.word))
+        tag, word = (normalise(cell.strip()) for cell in (row.tag, row.word))
         row = row._replace(tag=tag, word=word, scope=" ".join(row.scope.lower().split()) or HERE)
         is_spot_check |= row.purpose.strip().lower() == SPOT_CHECK
         if tag in ("", NO_TAG):
@@ -152,7 +151,7 @@ def _mismatch(text: Text, row: Row, position: int | None) -> str:
 def _add_elsewhere(
     batch: AnswerBatch, text: Text, row: Row, fail: Callable[[int, str], PosmiError]
 ) -> None:
-    line = ESCAPED.sub("", normalise(row.context))
+    line = normalise(row.context)
     words, at = [word.replace(INNER_SPACE, " ") for word in line.split(" ")], number(row.token)
     if not at or at > len(words) or not re.fullmatch(r"\[.+\]", words[at - 1]) or not all(words):
         raise fail(row.line, "the context should have this token in square brackets.")

@@ -59,8 +59,7 @@ def _notices(editor: Editor, batch: AnswerBatch, matches: Matches) -> list[str]:
     ]:
         notices.append(f"Read {_some(pairs)}. To keep one apart, say so (--read-tag TAG=TAG).")
     new = sorted({name for tag, name in single.items() if matches[tag].is_new and tag in answered})
-    has_tags = any(map(corrections.is_named, corrections.clusters))
-    if new and has_tags and batch.typed and len(batch.tags()) > 2:
+    if new and corrections.tags() and batch.typed and len(batch.tags()) > 2:
         notices.append(f"The run has {counted(len(new), 'new tag')}: {_some([*map(quote, new)])}.")
     if doubtful := [
         f"{quote(single[tag])} may be {quote(match.perhaps)}"

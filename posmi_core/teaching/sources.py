@@ -1,7 +1,7 @@
 """Reading answers: from a table or a sheet, from tagged sentences, or from a dictionary."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any
@@ -15,8 +15,8 @@ from posmi_core.corpus.dictionary import read_dictionary
 from posmi_core.corpus.files import FileLayout, FileLike, InputFile, Member, Upload
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.sentences import corpus_from_sentences
-from posmi_core.corpus.tables import Table, read_table
-from posmi_core.corpus.tables.names import SENTENCE_HEADERS, header_key
+from posmi_core.corpus.tables import FrameFile, Table, read_table
+from posmi_core.corpus.tables.names import SENTENCE_HEADERS
 from posmi_core.corpus.text import Corpus, Text
 from posmi_core.support.errors import PosmiError, ReadError, quote
 from posmi_core.teaching.batches import (
@@ -32,32 +32,29 @@ SHEET, SENTENCES, DICTIONARY = KINDS = "sheet", "sentences", "dictionary"
 NEEDED = {"sentence", "token", "tag"}
 
 
-def _counts_tokens(headers: list[str], rows: list[list[str]]) -> bool:
-    """A corpus may have the same headers, with words under `token`."""
-    if not {"sentence", "token"} <= set(headers):
+def _is_sheet(table: Table) -> bool:
+    """A corpus may have the same headers as a sheet, with words under `token`."""
+    if not {"sentence", "token"} <= (headers := set(table.keys)):
         return False
-    at = headers.index("token")
-    cells = [row[at] for row in rows if row[at:] and row[at].strip()]
-    return 2 * sum(number(cell) is not None for cell in cells) >= len(cells)
+    cells = table.cells(table.keys.index("token"))
+    fits = bool({"tag", "suggestions", "context"} & headers) or len(table.keys) <= 3
+    return fits and 2 * sum(number(cell) is not None for cell in cells) >= len(cells)
 
 
-def _is_sheet(headers: list[str], rows: list[list[str]]) -> bool:
-    fits = {"tag", "suggestions", "context"} & set(headers) or len(headers) <= 3
-    return bool(fits) and _counts_tokens(headers, rows)
-
-
-def _row(line: int, headers: list[str], cells: list[str]) -> Row:
-    pairs = zip(headers, cells, strict=False)
-    return Row(line, **{name: cell for name, cell in reversed([*pairs]) if name in Row._fields[1:]})
-
-
-def _file_rows(file: InputFile, table: Table) -> Iterator[Row]:
-    if not set(headers := list(map(header_key, table.header))) >= NEEDED:
+def _from_sheet(text: Text, table: Table) -> AnswerBatch:
+    file = table.file
+    if not set(table.keys) >= NEEDED:
         raise file.error(
             table.header_line or 1, "a sheet needs the columns sentence, token and tag."
         )
-    for at, cells in table.rows():
-        yield _row(at, headers, cells)
+    columns = {name: table.keys.index(name) for name in Row._fields[1:] if name in table.keys}
+    rows = (
+        Row(line, **{name: cells[at] for name, at in columns.items() if at < len(cells)})
+        for line, cells in table.rows()
+    )
+    batch = match_rows(text, rows, file.error)
+    batch.notices += [*file.notes, *file.warnings]
+    return batch
 
 
 def _is_word_list(corpus: Corpus, file: InputFile, table: Table) -> bool:
@@ -123,10 +120,8 @@ def _from_file(
     if kind == SENTENCES:
         return from_sentences(text, read_corpus(source, **reading, like=taught_on.splitting))
     table = read_table(file := next(Unpacker(encoding).files(source)))
-    if kind == SHEET or _is_sheet(list(map(header_key, table.header)), table.sample):
-        batch = match_rows(text, _file_rows(file, table), file.error)
-        batch.notices += file.notes
-        return batch
+    if kind == SHEET or _is_sheet(table):
+        return _from_sheet(text, table)
     if is_dictionary(source, encoding):
         return _dictionary(text, source, reading)
     try:
@@ -159,22 +154,13 @@ def _is_folder(source: FileLike) -> bool:
 
 def from_frame(text: Text, frame: pd.DataFrame) -> AnswerBatch:
     """Answers, tagged sentences as `corpus_from_sentences` takes them, or words and their tags."""
-    headers = [header_key(str(name)) for name in frame.columns]
-    rows = frame.astype(object).where(frame.notna(), "").map(_cell).to_numpy().tolist()
-    if _is_sheet(headers, rows[:1_000]):
-        if "tag" not in headers:
-            raise PosmiError("The answers need the columns sentence, token and tag.")
-        numbered = (_row(at, headers, cells) for at, cells in enumerate(rows, 1))
-        return match_rows(text, numbered, lambda row, cause: PosmiError(f"Row {row:,}: {cause}"))
-    if {"word", "tag"} <= set(headers) and not set(headers) & set(SENTENCE_HEADERS):
-        word, tag = headers.index("word"), headers.index("tag")
-        if all(isinstance(cell, str) for cell in frame.iloc[:, word].dropna()):
-            return _listed((row[word], one) for row in rows for one in row[tag].split())
+    if _is_sheet(table := read_table(file := FrameFile(frame))):
+        return _from_sheet(text, table)
+    if {"word", "tag"} <= set(table.keys) and table.column(SENTENCE_HEADERS) is None:
+        word, tag = table.keys.index("word"), table.keys.index("tag")
+        if all(isinstance(cell, str) for cell in file.frame.iloc[:, word].dropna()):
+            return _listed((row[word], one) for _, row in table.rows() for one in row[tag].split())
     return from_sentences(text, corpus_from_sentences(frame))
-
-
-def _cell(value: object) -> str:
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 def from_mapping(entries: Mapping[str, str | Iterable[str]]) -> AnswerBatch:

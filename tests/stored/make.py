@@ -19,8 +19,19 @@ from posmi_core.store.frames import read_frames
 from posmi_core.store.versions import FORMAT
 from tests.helpers import SMALL, read, small, until
 
-NEW_TEXT = posmi.corpus_from_sentences([["the", "dog", "zorbles", "字", "."]]).text
+SENTENCE = [["the", "dog", "zorbles", "字", "."]]
+NEW_TEXT = posmi.corpus_from_sentences(SENTENCE).text
 FIELD_TEXT = "\\ref 1\n\\tx ka mo ti\n\\ft Go home.\n\n\\ref 2\n\\tx ka su\n\\ft Go away.\n"
+GLOSSED_TEXT = "".join(
+    f"\\ref {number}\n\\tx {text}\n\\mb {morphemes}\n\\ge {glosses}\n\\ft {translation}\n\n"
+    for number, (text, morphemes, glosses, translation) in enumerate(
+        [
+            ("kamo ti", "ka- mo ti", "3SG- go home", "She goes home."),
+            ("kasu pelu", "ka- su pelu", "3SG- see dog", "She sees a dog."),
+            ("pelu kamo", "pelu ka- mo", "dog  3SG- go", "The dog goes."),
+        ]
+    )
+)
 
 
 def facts(run):
@@ -55,6 +66,32 @@ def additions(workspace):
     }
 
 
+def more_additions(workspace):
+    """What format 4 brought."""
+
+    def layers(corpus):
+        size, found = len(corpus.text), corpus.layers
+        return [
+            [[one.language, list(one.sentences)] for one in found.translations],
+            [layer and layer.spell(0, size) for layer in (found.glosses, found.morphemes)],
+            {word: list(meanings) for word, meanings in found.meanings.items()},
+        ]
+
+    def answers(said):
+        sources = [sorted(said.sentence_sources.values()), said.entry_sources]
+        return [*sources, sorted(said.skipped_checks), sorted(said.split_off), len(said.either)]
+
+    return {
+        "layers": {one.digest: layers(workspace.corpus(one.digest)) for one in workspace.corpora()},
+        "answers": {run.id: answers(run.corrections) for run in workspace.runs()},
+    }
+
+
+def model_facts(model):
+    """What a model's file must always say, since it never learns again."""
+    return [model.tag(SENTENCE), list(model.estimate or ()), model.corrections.answer_count]
+
+
 def experiments(workspace):
     columns = ["method", "run", "state", "many_to_one"]
     return {
@@ -65,6 +102,27 @@ def experiments(workspace):
 
 def few(method):
     return small(method) | ({} if method == "universal" else {"clusters": 3})
+
+
+def teach_in_format_4(workspace, corpus, shared):
+    """Make a run with layers and every kind of answer, and runs of its model's file."""
+    glossed = read(
+        GLOSSED_TEXT, "glossed.sfm", word_list=Upload("words.csv", b"word,gloss\nti,home\n")
+    )
+    layers = glossed.layers
+    assert layers.translations and layers.glosses and layers.morphemes and layers.meanings
+    run = posmi.train(glossed, "universal", name="glossed", **shared)
+    rows = posmi.tokens(run)[["sentence", "token"]]
+    posmi.answer(run, rows[:2].assign(tag=["VERB", "NOUN/7"]))
+    posmi.answer(run, rows[2:5].assign(tag=["VERB", "?", "NOUN"]), check=True)
+    posmi.answer(run, Upload("entries.csv", b"headword,pos\npelu,NOUN\nzo,ADV\n"))
+    posmi.answer(run, read("kazo\tVERB\nti\tNOUN\n\n", "neighbour.tsv"), kind="sentences")
+    posmi.export(run, "model", file := workspace.layout.root / "taught.model")
+    again = posmi.import_run(file, corpus, workspace=workspace)
+    posmi.answer(again, posmi.ask(again, 3).assign(tag=["NOUN", "VERB", "DET"]))
+    posmi.edit(again, split=[int(posmi.lexicon(again)["cluster"].mode()[0])])
+    posmi.export(again, "model", workspace.layout.root / "taught twice.model")
+    posmi.import_run(file, glossed, workspace=workspace).rename("untaught import")
 
 
 def fill(workspace):
@@ -90,6 +148,7 @@ def fill(workspace):
     posmi.answer(taught, posmi.ask(taught, 3, check=True).assign(tag="NOUN"), check=True)
     posmi.answer(taught, {"the": ["DET"], "dog": ["NOUN", "VERB"]})
     posmi.train(read(FIELD_TEXT, "field.sfm"), "kmeans", clusters=2, **shared)
+    teach_in_format_4(workspace, corpus, shared)
     posmi.import_run(Upload("paths", posmi.export(run, "paths")), corpus, workspace=workspace)
     posmi.experiment(corpus, ["brown", "kmeans"], seeds=1, clusters=3, **shared)
     posmi.export(run, "run", workspace.layout.root / "exported.posmi")
@@ -115,6 +174,11 @@ def fill(workspace):
         },
         "experiments": experiments(workspace),
         "additions": additions(workspace),
+        "more additions": more_additions(workspace),
+        "taught models": {
+            file.name: model_facts(posmi.load_model(file))
+            for file in workspace.layout.root.glob("*.model")
+        },
         "exported": [run.id, posmi.export(run, "conllu").decode()],
     }
 

@@ -11,7 +11,15 @@ import posmi_core as posmi
 from posmi_core.store.versions import FORMAT
 from posmi_core.support.errors import PosmiError
 from tests.helpers import as_tsv
-from tests.stored.make import NEW_TEXT, additions, experiments, facts, posteriors
+from tests.stored.make import (
+    NEW_TEXT,
+    additions,
+    experiments,
+    facts,
+    model_facts,
+    more_additions,
+    posteriors,
+)
 
 RELEASED = sorted(int(path.stem.split("-")[1]) for path in Path(__file__).parent.glob("*.zip"))
 pytestmark = pytest.mark.parametrize("format", RELEASED)
@@ -23,15 +31,18 @@ def expected(workspace, format):
     return json.loads((workspace.layout.root / "expected.json").read_text())
 
 
-def assert_as_stored(run, stored, stored_posteriors, format=FORMAT):
+def assert_as_stored(run, stored, stored_posteriors):
     found = facts(run)
     found["settings"] = {key: found["settings"][key] for key in stored["settings"]}  # may be more
-    if format < 4 and run.corrections.taught:  # its scores counted the answered tokens
-        assert found.pop("scores").keys() - stored["scores"].keys() == {"answered"}
-        stored = {key: stored[key] for key in found}
-    assert found == stored
-    if stored_posteriors:
+    if run.corrections.taught:  # today's learner learns from its answers, each of which still holds
+        labels, answers = np.array(found["labels"].split(), int), run.corrections.answers
+        assert labels[list(answers)].tolist() == list(answers.values())
+        assert np.mean(labels == np.array(stored["labels"].split(), int)) > 0.5
+        assert found["scores"].keys() >= stored["scores"].keys()
+        found |= {key: stored[key] for key in ("labels", "scores")}
+    elif stored_posteriors:
         np.testing.assert_allclose(posteriors(run), stored_posteriors, atol=2e-3)
+    assert found == stored
 
 
 def test_corpora_runs_edits_and_experiments_open_as_they_were(workspace, expected, format):
@@ -40,8 +51,9 @@ def test_corpora_runs_edits_and_experiments_open_as_they_were(workspace, expecte
     assert corpora == expected["corpora"] and experiments(workspace) == expected["experiments"]
     assert [run.id for run in workspace.runs()] == list(expected["runs"])
     for run in workspace.runs():
-        assert_as_stored(run, *expected["runs"][run.id], format)
+        assert_as_stored(run, *expected["runs"][run.id])
     assert format < 3 or additions(workspace) == expected["additions"]
+    assert format < 4 or more_additions(workspace) == expected["more additions"]
 
 
 def test_work_goes_on_from_where_it_was(workspace, expected, tmp_path):
@@ -65,6 +77,9 @@ def test_a_changed_byte_is_noticed_in_every_format(workspace, expected):
     assert run.record.format == FORMAT
     with pytest.raises(PosmiError, match="is damaged"):
         posmi.export(run, "run")
+    log = run.folder / "edits.json"
+    log.write_text(log.read_text().replace('"Nom"', '"Non"'))
+    assert "edits.json is damaged" in run.warning
 
 
 def test_model_files_and_the_trash_open_as_they_were(workspace, expected, format):
@@ -77,6 +92,10 @@ def test_model_files_and_the_trash_open_as_they_were(workspace, expected, format
             np.testing.assert_allclose(
                 model.tagger().posteriors(NEW_TEXT), stored_posteriors, atol=2e-3
             )
+    assert ("taught models" in expected) == (format > 3)
+    for name, stored in expected.get("taught models", {}).items():
+        found = model_facts(posmi.load_model(workspace.layout.root / name))
+        assert json.loads(json.dumps(found)) == stored
     trash = workspace.trash()
     assert sorted([one.kind, one.name, one.runs] for one in trash) == sorted(
         expected.get("trash", [])

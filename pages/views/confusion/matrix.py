@@ -13,9 +13,9 @@ from posmi_core.store.run import Run
 MOST_ROWS, MOST_COLUMNS = 150, 64
 
 
-def show_scores(table: Confusion, against_gold: bool) -> None:
-    scores = table.scores().known()
-    for cell, (name, value) in zip(st.columns(len(scores)), scores.items(), strict=True):
+def show_scores(scores: dict[str, float], against_gold: bool) -> None:
+    scores = {name: value for name, value in scores.items() if name in CURVES}
+    for cell, (name, value) in zip(st.columns(len(scores) or 1), scores.items(), strict=False):
         curve = CURVES[name]
         title = curve.title if against_gold else curve.title.replace("ccuracy", "greement")
         help = curve.help + ("" if against_gold else " The other run's clusters act as the tags.")

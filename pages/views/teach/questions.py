@@ -97,13 +97,12 @@ def _ask(run: Run, asking: _Asking, question: Question, check: bool) -> None:
     tags = offered_tags(run.corrections)
     likeliest = [tag for tag in question.likeliest[:MARKED] if tag in tags]
     buttons = tag_buttons(tags, run.cluster_names, always=not check, likeliest=likeliest)
-    named = any(map(run.corrections.is_named, run.corrections.clusters))
     hint = (
         "These tokens are drawn at random, and the model never learns from them. "
         "Each that you skip widens the interval."
         if check
         else "A tag answers for this token, and <b>always</b> for every token of its word. "
-        + ("The likeliest are blue." if named else UNNAMED)
+        + ("The likeliest are blue." if run.corrections.tags() else UNNAMED)
     )
     head = f'<p>{verb_button("Skip", "s")}<span class="posmi-quiet">{hint}</span></p>'
     card = question_card(run.corpus, question.position, equivalent_finder(run.corpus))
