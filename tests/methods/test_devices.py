@@ -47,6 +47,7 @@ def classes_by_first_member(descriptions, *_):
 
 
 @patch("posmi_core.methods.consensus.ensemble.word_classes", classes_by_first_member)
+@patch("posmi_core.methods.consensus.preview.NUMBERING_MEMBERS", 10**6)  # so no k-means++ either
 def everything(method, text, device, values):
     """Train, continue, restore, and ask the tagger for all that it can give."""
     resources, values = Resources(device), values | {"iterations": 4, "clusters": 5}
@@ -70,6 +71,7 @@ def everything(method, text, device, values):
 
 
 @pytest.mark.parametrize(("method", "values"), VARIANTS)
+@pytest.mark.slow
 def test_no_tensor_strays_from_the_chosen_device(corpus, method, values):
     with PretendGpu() as gpu:
         results = everything(method, corpus.text, DEVICE, values)
@@ -136,6 +138,7 @@ def test_a_rival_runs_on_the_cpu_and_says_so(corpus, working_gpus, monkeypatch):
     assert plan.resources.device == "cpu" and "runs on the CPU" in plan.notices[0]
 
 
+@pytest.mark.slow
 def test_torch_is_asked_only_where_there_is_a_driver():
     code = """if True:
         import ctypes, os, sys

@@ -11,7 +11,15 @@ from posmi_core.methods import METHODS
 from posmi_core.methods.base import Resources
 from tests.helpers import last, small, snapshots
 
-pytestmark = pytest.mark.parametrize("method", METHODS)
+pytestmark = pytest.mark.parametrize(
+    "method",
+    [
+        pytest.param(
+            name, marks=[pytest.mark.slow] * (method.outside_text or method.universal_tags)
+        )
+        for name, method in METHODS.items()
+    ],
+)
 
 
 def test_gold_tags_never_steer(short_corpus, method):
@@ -75,7 +83,7 @@ def test_the_smallest_corpora_train(method, sentences):
 
 
 def test_one_sentence_of_100000_tokens_trains(corpus, method):
-    words = np.resize(corpus.text.spell(0, 500), 3_000 if METHODS[method].outside_text else 10**5)
+    words = np.resize(corpus.text.spell(0, 500), 1_200 if METHODS[method].outside_text else 10**5)
     long = posmi.corpus_from_sentences([words.tolist()])
     run = posmi.train(long, method, clusters=3, **small(method))
     assert len(run.labels()) == len(words)

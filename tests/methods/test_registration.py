@@ -39,6 +39,7 @@ def test_the_examples_in_the_docs_run_and_learn(code, corpus, monkeypatch, tmp_p
     assert len(posmi.neighbours(run, "zorble")) == 10 and posmi.refit(run).state == "finished"
 
 
+@pytest.mark.slow
 def test_a_registered_copy_of_an_objective_trains_and_measures_as_the_original(corpus):
     posmi.register_objective("copy", lambda log_q, log_p: joint_brown(moments(log_q, log_p)))
     ours, copy = (posmi.train(corpus, name, **SMALL) for name in ("joint-brown", "copy"))
@@ -124,6 +125,7 @@ def install(site, name, entry_points, code):
     (site / f"{name}.py").write_text(code)
 
 
+@pytest.mark.slow
 def test_an_installed_package_serves_commands_and_workers_and_is_named_when_absent(
     workspace, corpus, tmp_path, monkeypatch
 ):
@@ -142,11 +144,12 @@ def test_an_installed_package_serves_commands_and_workers_and_is_named_when_abse
         text=True,
     )
     assert "The methods of broken cannot be loaded" in done.stderr
+    list(posmi.METHODS)  # so that this process has looked for packages already
     monkeypatch.syspath_prepend(site)  # its module could be imported now, but must not be
     (run,), (row,) = workspace.runs(), json.loads(done.stdout)
     assert posmi.evaluate(run).many_to_one == row["many_to_one"]
     for use in (
-        lambda: posmi.tag(run, corpus),
+        lambda: posmi.tag(run, "a zorble"),
         lambda: posmi.gradient_bias(run),
         lambda: posmi.export(run, "model"),
     ):

@@ -14,11 +14,12 @@ from scipy.special import softmax, xlogy
 
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.corpus.vectors import unit_rows
+from posmi_core.methods.consensus.settings import fineness
 from posmi_core.numerics.seeding import kmeans_plus_plus
 from posmi_core.numerics.threads import in_parallel
 
 CONTEXT_COUNT = 15  # at this count, a word's contexts weigh as much as its own classifier
-SIZE_REWARD = 0.1  # how much a cluster's log share counts against the squared distance to it
+SIZE_REWARD, FINE_SIZE_REWARD = 0.1, 0.06
 SOFTNESS = 0.2  # the squared distance over which a cluster grows e times less likely
 ROUNDS = 20
 PCA_POWER = 1.2  # of a word's count, as its weight: common words should set the directions
@@ -26,6 +27,14 @@ WHITENING = 0.3  # from 0 to 1: how far the weak directions, which part closed c
 CLASS_SIZES = 0.25, 0.5, 1, 2, 4  # of the classes that later members see, in labels
 SAMPLE_TOKENS, ROWS_AT_ONCE = 20_000, 4_096
 MOST_MERGES = 128
+
+
+def size_reward(clusters: int) -> float:
+    """How much a cluster's log share counts against the squared distance to it.
+
+    Among many clusters, a high reward can join a small corpus's nouns, names and adjectives.
+    """
+    return SIZE_REWARD + fineness(clusters) * (FINE_SIZE_REWARD - SIZE_REWARD)
 
 
 def describe_words(q: Floats, scores: Floats, counts: Floats) -> Floats:
@@ -100,7 +109,9 @@ class Clusters(NamedTuple):
         """(T, K) minus the cost of putting each word in each cluster, up to a constant."""
         shares = (self.weights / self.weights.sum()).clip(min=1e-30)
         offsets = (
-            SIZE_REWARD * np.log(shares) - (self.centres**2).sum(1) - 1e9 * (self.weights == 0)
+            size_reward(len(shares)) * np.log(shares)
+            - (self.centres**2).sum(1)
+            - 1e9 * (self.weights == 0)
         )
         scores: Floats = vectors @ (2 * self.centres.T)
         scores += offsets.astype(np.float32)
@@ -115,7 +126,7 @@ def _merge(clusters: Clusters, size: int) -> Clusters:
     def costs_of(i: int) -> Floats:
         a, b = weights[i], weights
         spread = a * b / (a + b) * ((centres - centres[i]) ** 2).sum(1)
-        costs = spread - SIZE_REWARD * (xlogy(a + b, a + b) - xlogy(a, a) - xlogy(b, b))
+        costs = spread - size_reward(size) * (xlogy(a + b, a + b) - xlogy(a, a) - xlogy(b, b))
         return np.where((b > 0) & (np.arange(len(b)) != i), costs, np.inf)
 
     costs = np.stack([costs_of(i) for i in range(len(weights))])
@@ -131,7 +142,7 @@ def _merge(clusters: Clusters, size: int) -> Clusters:
 def cluster_once(
     vectors: Floats, counts: Floats, size: int, rng: np.random.Generator
 ) -> tuple[float, Clusters]:
-    """Minimise Σ count · (‖v − centre‖² − SIZE_REWARD · log share). Gives that, up to a shift."""
+    """Minimise Σ count · (‖v − centre‖² − size_reward · log share). Gives that, up to a shift."""
     many = min(3 * size, size + MOST_MERGES, len(vectors))
     squares = np.einsum("ij,ij->i", vectors, vectors)
     _, labels = kmeans_plus_plus(
@@ -218,6 +229,16 @@ def pooled(descriptions: Sequence[Floats], counts: Floats, rng: np.random.Genera
     return embed(descriptions, counts**PCA_POWER, 2 * descriptions[0].shape[1], rng, WHITENING)
 
 
+def best_of_tries(
+    vectors: Floats, counts: Floats, size: int, tries: int, rng: np.random.Generator, threads: int
+) -> Floats:
+    """(T, at most `size`) each word's `Clusters.closeness`, in the cheapest clustering found."""
+    rows, weights = _trial_words(counts, size)
+    attempt = partial(cluster_once, vectors[rows], weights, size)
+    best = min(in_parallel(attempt, rng.spawn(tries), threads), key=itemgetter(0))[1]
+    return _kmeans(best, vectors, counts)[1].closeness(vectors)
+
+
 def agree(
     vectors: Floats,
     descriptions: Sequence[Floats],
@@ -227,11 +248,8 @@ def agree(
     rng: np.random.Generator,
     threads: int,
 ) -> WordClusters:
-    """Cluster the words' vectors, as the best of several tries."""
-    rows, weights = _trial_words(counts, size)
-    attempt = partial(cluster_once, vectors[rows], weights, size)
-    best = min(in_parallel(attempt, rng.spawn(tries), threads), key=itemgetter(0))[1]
-    closeness = _kmeans(best, vectors, counts)[1].closeness(vectors)
+    """Cluster the words' vectors, and see how far the members agree with the result."""
+    closeness = best_of_tries(vectors, counts, size, tries, rng, threads)
     posteriors = np.zeros((len(counts), size), dtype=np.float32)
     posteriors[:, : closeness.shape[1]] = softmax(closeness / SOFTNESS, axis=1)
     order = np.argsort(-np.bincount(posteriors.argmax(1), counts, size), kind="stable")

@@ -12,7 +12,7 @@ from posmi_core.methods.base import Resources
 from posmi_core.methods.consensus.agreement import describe_words, word_classes
 from posmi_core.methods.consensus.member import CpuMember, Members
 from posmi_core.methods.consensus.problem import BOTH_SIDES, Linear, Problem, Window
-from posmi_core.methods.consensus.settings import MOST_LABELS, ConsensusSettings
+from posmi_core.methods.consensus.settings import MOST_LABELS, ConsensusSettings, fineness
 from posmi_core.numerics.devices import memory_of
 from posmi_core.numerics.threads import in_parallel, together
 
@@ -22,6 +22,9 @@ LATER_WINDOWS = (*[BOTH_SIDES] * 4, (-1,), (1,), (-2, -1), (1, 2))
 FIRST_TEMPERATURES = {1: 0.3, 2: 0.5}  # by the number of context words
 LAST_TEMPERATURE, COOLING = 0.15, 0.7  # which is reached after this share of the steps
 RATE, FINE_RATE, FIRST_SPREAD = 0.2, 0.3, 0.05
+# p's share of that rate, by the tokens. In a large corpus, members whose p takes full steps end far
+# less accurate. In a small one, full steps keep the members unlike, which helps their consensus.
+P_SHARE_TOKENS, P_SHARES = (60_000, 90_000), (1.0, 0.25)
 WORK_PER_PAUSE = 2**25  # words × labels × steps; some tenths of a second
 
 
@@ -108,6 +111,7 @@ class Ensemble:
         self._problem, self._settings, self._threads = problem, settings, resources.threads
         self._rounds = settings.rounds(len(problem.text.words))
         self.size = sum(self._rounds)
+        self._context: Linear
         words, self._context = together(
             [problem.words.merged, problem.context.merged], self._threads
         )
@@ -181,11 +185,12 @@ class Ensemble:
         return FIRST_SPREAD * rng.standard_normal(self._weights_shape, dtype=np.float32)
 
     def _take_steps(self, steps: range, batch: _Batch) -> None:
-        rate = FINE_RATE if self._settings.fine else RATE
+        rate = RATE + fineness(self._settings.clusters) * (FINE_RATE - RATE)
+        p_rate = rate * float(np.interp(len(self._problem.text), P_SHARE_TOKENS, P_SHARES))
         drop = FIRST_TEMPERATURES[len(batch.window)] - LAST_TEMPERATURE
         for step in steps:
             left = max(0, 1 - step / (COOLING * self._settings.member_steps))
-            batch.members.step(rate, LAST_TEMPERATURE + left * drop)
+            batch.members.step(rate, p_rate, LAST_TEMPERATURE + left * drop)
 
     def _describe(self) -> list[Floats]:
         """The descriptions by the members in training, in the order of their numbers."""

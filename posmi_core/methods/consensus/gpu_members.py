@@ -78,7 +78,7 @@ class GpuMembers:
         )
         self._counts = to_device(counts[:, None, None], device)
 
-    def step(self, rate: float, temperature: float) -> None:
+    def step(self, q_rate: float, p_rate: float, temperature: float) -> None:
         contexts, q = self._contexts, self.q.logits.softmax(2)
         log_sizes, log_types = (self._counts * q).sum(0).log_(), q.sum(0).log_()
         # How the loss changes with q, up to a constant for each word, which the softmax removes.
@@ -87,8 +87,8 @@ class GpuMembers:
         slopes -= contexts.neighbours @ self.p.logits
         slopes -= (q * slopes).sum(2, keepdim=True)
         predicted = contexts.row_tokens @ (contexts.context_rows @ self.p.logits).softmax(2)
-        self.p.descend(predicted.sub_(contexts.transposed @ q), rate)
-        self.q.descend(slopes.mul_(q), rate)
+        self.p.descend(predicted.sub_(contexts.transposed @ q), p_rate)
+        self.q.descend(slopes.mul_(q), q_rate)
 
     def results(self) -> list[tuple[Floats, Floats]]:
         tables = self.q.logits.softmax(2), self._contexts.neighbours @ self.p.logits

@@ -23,7 +23,8 @@ ADAM = kernels.ADAM
 class Members(Protocol):
     """Members that take their steps together: one on a CPU core, or a batch on a GPU."""
 
-    def step(self, rate: float, temperature: float) -> None: ...
+    def step(self, q_rate: float, p_rate: float, temperature: float) -> None:
+        """One step of Adam for both classifiers."""
 
     def results(self) -> list[tuple[Floats, Floats]]:
         """For each member: (T, L) q, and (T, L) each word's context logits, over all its tokens."""
@@ -113,14 +114,14 @@ class CpuMember:
         logs: Floats = np.log(sums / sums.sum() + (1 - self.q.mask))
         return logs
 
-    def step(self, rate: float, temperature: float) -> None:
+    def step(self, q_rate: float, p_rate: float, temperature: float) -> None:
         q, p, counts = self.q, self.p, self._counts
         shares = self._log_shares(counts), TYPE_WEIGHT * self._log_shares(self._ones)
         product(self._neighbours, p.logits, q.gradient)
         kernels.word_gradient(q.logits, q.softmax, counts, *shares, float(temperature), q.gradient)
         p.count_labels(q.softmax)
-        p.learn(rate)
-        q.ascend(rate)
+        p.learn(p_rate)
+        q.ascend(q_rate)
 
     def results(self) -> list[tuple[Floats, Floats]]:
         product(self._neighbours, self.p.logits, self.q.gradient)

@@ -13,7 +13,7 @@ from posmi_core.methods.base import (
     Snapshot,
 )
 from posmi_core.methods.consensus.model import ConsensusModel
-from posmi_core.methods.consensus.settings import MEMBERS, MOST_LABELS, ConsensusSettings
+from posmi_core.methods.consensus.settings import MEMBERS, MOST_LABELS, ConsensusSettings, fineness
 from posmi_core.methods.consensus.tagger import ConsensusTagger
 from posmi_core.methods.state import State
 
@@ -31,7 +31,7 @@ def train(
 
 def steps(text: Text, settings: ConsensusSettings) -> int:
     """A run's steps: all its members', and a few members' worth for the final clustering."""
-    closing = -(-settings.clusters // MOST_LABELS) + settings.fine
+    closing = -(-settings.clusters // MOST_LABELS) + round(fineness(settings.clusters))
     return (sum(settings.rounds(len(text.words))) + closing) * settings.member_steps
 
 

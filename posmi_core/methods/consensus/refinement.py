@@ -4,11 +4,11 @@ import numpy as np
 
 from posmi_core.corpus.text import Floats
 from posmi_core.methods.consensus.problem import BOTH_SIDES, Problem
+from posmi_core.methods.consensus.settings import fineness
 from posmi_core.numerics.sparse import Sparse
 
 CLOSED_SHARE = 1 / 3_000  # of the tokens, at which a word is as likely to be closed as open
 STEM_PULL, STEM_SMOOTHING, STEM_PASSES = 2.0, 0.3, 2
-COARSE_LABELS = 17  # twice as many part inflections and small classes, which stems would rejoin
 CLOSED, CAPITAL, DIGIT = 0.5, 0.7, 1.0  # the weights of the traits
 BETWEEN_WEIGHT, BESIDE_WEIGHT = 3.0, 2.0
 SIMILARITY_COUNT = 30  # at this count, a word's mean similarity is shrunk by half
@@ -23,7 +23,8 @@ def refine(vectors: Floats, problem: Problem) -> Floats:
 
 
 def _coarseness(problem: Problem) -> float:
-    return float(np.clip(2 - problem.labels / COARSE_LABELS, 0, 1))
+    """Stems and counts would join again what a fine tag set parts, so they fade out."""
+    return 1 - fineness(problem.labels + problem.split.punctuation_clusters)
 
 
 def _closedness(counts: Floats) -> Floats:

@@ -1,3 +1,4 @@
+import math
 from typing import Literal
 
 from pydantic import Field
@@ -11,8 +12,17 @@ ROUNDS = {"quick": (6, 6), "normal": (16, 16, 16), "thorough": (48, 48, 48)}
 MEMBERS = {effort: sum(rounds) for effort, rounds in ROUNDS.items()}
 MOST_LABELS = 64  # of a member; more clusters are found among the same vectors
 MOST_CELLS = 750_000  # word types × labels, past which a normal run has fewer members
-MOST_COARSE = 30  # clusters
+COARSE_CLUSTERS = 18
 FEWEST_IN_A_ROUND = 4
+
+
+def fineness(clusters: int) -> float:
+    """0 for as many clusters as the main parts of speech, rising to 1 at twice as many.
+
+    Fine classes part a word's inflections and the small closed classes, so several of the
+    method's constants move with this.
+    """
+    return min(1.0, max(0.0, clusters / COARSE_CLUSTERS - 1))
 
 
 class ConsensusSettings(Settings):
@@ -28,7 +38,8 @@ class ConsensusSettings(Settings):
         ge=1,
         le=10**9,
         title="Iterations",
-        description=f"Steps that each member takes. Past {MOST_COARSE} clusters, half as many.",
+        description=f"Steps that each member takes. Past {COARSE_CLUSTERS} clusters, fewer: "
+        "down to half as many.",
     )
     fold_case: bool = Field(
         True,
@@ -43,13 +54,9 @@ class ConsensusSettings(Settings):
     )
 
     @property
-    def fine(self) -> bool:
-        return self.clusters > MOST_COARSE
-
-    @property
     def member_steps(self) -> int:
         """On average, fine classes come out as well from half as many, longer steps."""
-        return -(-self.iterations // 2) if self.fine else self.iterations
+        return math.ceil(self.iterations * (1 - fineness(self.clusters) / 2))
 
     def rounds(self, types: int) -> tuple[int, ...]:
         """The members of each round, for so many word types. In a large corpus they differ less."""

@@ -51,15 +51,15 @@ def by_autograd(words, counts, context, contexts, start):
         for linear, weight in zip((words, context), weights, strict=True):
             climbed = climbed - (torch.from_numpy(linear.penalties[:, None]) * weight**2).sum() / 2
         gradients = torch.autograd.grad(-climbed, weights)
-        for weight, average, gradient in zip(weights, averages, gradients, strict=True):
-            kernels.ADAM.descend(weight.detach(), average, gradient, step, 0.05)
+        for *tables, rate in zip(weights, averages, gradients, (0.05, 0.03), strict=True):
+            kernels.ADAM.descend(tables[0].detach(), *tables[1:], step, rate)
     return [x.detach() for x in (*weights, q, scores)], (bound / counts.sum()).item()
 
 
 @pytest.mark.parametrize("window", [(-1, 1), (-1,), (1, 2)])
 @pytest.mark.parametrize("labels", [2, 16, 17, 41])
-def test_kernels_and_batches_take_the_steps_that_autograd_derives(corpus, labels, window):
-    _, given = parts(corpus.text, labels, window)
+def test_kernels_and_batches_take_the_steps_that_autograd_derives(short_corpus, labels, window):
+    _, given = parts(short_corpus.text, labels, window)
     words, counts, context, contexts, start = given
     on_device = DeviceLinear(context, "cpu"), DeviceContexts(contexts, "cpu")
     starts = [start, -start, start[:, ::-1].copy()]
@@ -68,8 +68,8 @@ def test_kernels_and_batches_take_the_steps_that_autograd_derives(corpus, labels
         GpuMembers(DeviceLinear(words, "cpu"), counts, *on_device, starts),
     )
     for temperature in TEMPERATURES:
-        member.step(0.05, temperature)
-        batch.step(0.05, temperature)
+        member.step(0.05, 0.03, temperature)
+        batch.step(0.05, 0.03, temperature)
     expected, bound = by_autograd(*given)
     for ours, weights in (
         (member, [side.weights[:, :labels] for side in (member.q, member.p)]),
@@ -89,7 +89,7 @@ def test_counted_pairs_give_the_cross_entropy_of_the_tokens(corpus, offsets):
     problem, given = parts(corpus.text, 5, offsets)
     member = CpuMember(*given)
     for _ in range(10):
-        member.step(0.2, 0.1)
+        member.step(0.2, 0.2, 0.1)
     tables = np.split(member.p.weights[:, :5].astype(float), len(offsets))
     weights = [dict(zip(problem.context_names, table, strict=True)) for table in tables]
     forms, losses = problem.forms, []
@@ -126,7 +126,7 @@ def test_merged_features_take_the_same_steps_in_fewer_weights(corpus):
         first = (of_q.features.T > 0) @ np.random.default_rng(0).normal(0, 0.02, (len(counts), 5))
         members.append(CpuMember(of_q, counts, of_p, contexts, first.astype(np.float32)))
         for _ in range(5):
-            members[-1].step(0.05, 0.3)
+            members[-1].step(0.05, 0.05, 0.3)
     np.testing.assert_allclose(members[0].q.softmax, members[1].q.softmax, atol=0.01)
     assert np.ptp(members[0].q.softmax[:, :5]) > 0.3
 

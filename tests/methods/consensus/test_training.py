@@ -55,6 +55,7 @@ def test_threads_change_nothing_and_the_seed_does(corpus):
     assert not np.array_equal(*(end.tagger().confidence() for end in (one, other)))
 
 
+@pytest.mark.slow
 def test_training_continues_from_within_a_member(corpus):
     values = {"iterations": 450}
     states = [snapshot.state(True) for snapshot in snapshots("consensus", corpus.text, **values)]
@@ -82,6 +83,7 @@ def test_unseen_words_go_by_spelling_context_and_rule(demo):
     assert labels == [known[word] for word in "the dogs walked the dogs .".split()]
 
 
+@pytest.mark.slow
 def test_a_stored_run_tags_without_torch_or_numba(corpus):
     run = posmi.train(corpus, **QUICK)
     code = f"""if True:
@@ -91,6 +93,7 @@ def test_a_stored_run_tags_without_torch_or_numba(corpus):
     assert python(code) == f"{posmi.tag(run, 'the zorble')} set()\n"
 
 
+@pytest.mark.slow
 def test_on_real_text_it_beats_the_paper_and_its_confidence_tells_right_from_wrong():
     corpus = posmi.read_corpus(shared("corpora/utb_sv.conll"))
     run = posmi.train(Corpus(corpus.text), clusters=12, effort="quick", progress=False)
@@ -106,6 +109,7 @@ def test_on_real_text_it_beats_the_paper_and_its_confidence_tells_right_from_wro
     [
         ({"clusters": 17}, 8_000, 48, 60),
         ({"clusters": 17}, 16_000, 48, 60),
+        ({"clusters": 27}, 16_000, 48, 45),
         ({"clusters": 45}, 16_000, 48, 30),
         ({"clusters": 45, "iterations": 1}, 10**6, 12, 1),
         ({"clusters": 17, "effort": "thorough"}, 10**6, 144, 60),

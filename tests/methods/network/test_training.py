@@ -57,6 +57,7 @@ def test_one_batch_of_everything_gives_the_whole_corpus_objective(corpus, method
     assert whole[-1] > whole[0] + 0.01
 
 
+@pytest.mark.slow
 def test_variational_finds_the_demos_classes_and_generalized_brown_does_not(corpus):
     accuracy = {}
     for method in ("variational", "generalized-brown"):

@@ -56,6 +56,7 @@ def test_a_sentence_past_the_window_and_words_without_pieces_are_encoded(setting
     assert (dogs @ dogs[0]).min() > (dogs @ others.T).max()
 
 
+@pytest.mark.slow
 def test_a_corpus_is_encoded_once_and_a_word_can_take_two_tags(corpus, settings, monkeypatch):
     first = posmi.train(corpus, "pretrained", **settings)
     text, labels = corpus.text, first.labels()
@@ -65,6 +66,7 @@ def test_a_corpus_is_encoded_once_and_a_word_can_take_two_tags(corpus, settings,
     np.testing.assert_array_equal(posmi.train(corpus, "pretrained", **settings).labels(), labels)
 
 
+@pytest.mark.slow
 def test_a_folder_is_found_from_anywhere_and_a_change_to_it_is_noticed(
     corpus, settings, tmp_path, monkeypatch
 ):

@@ -116,6 +116,7 @@ def test_kmeans_refills_an_empty_cluster(corpus):
 
 
 @given(st.integers(0, 999))
+@pytest.mark.slow
 def test_anchors_and_mixtures_that_were_planted_are_found(seed):
     rng = np.random.default_rng(seed)
     weights = rng.permutation(np.vstack([np.eye(4), 0.05 + 0.8 * rng.dirichlet(np.ones(4), 30)]))
