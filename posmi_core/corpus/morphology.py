@@ -42,7 +42,8 @@ def grammatical_labels(gloss: str) -> list[str]:
     return list(dict.fromkeys(labels))
 
 
-def _is_lexical(gloss: str) -> bool:
+def is_lexical(gloss: str) -> bool:
+    """Whether a gloss has a word, and not only grammatical labels."""
     return len(grammatical_labels(gloss)) < len(set(GLOSS_PART.findall(gloss)))
 
 
@@ -63,7 +64,7 @@ def word_structures(layers: Layers) -> list[WordStructure]:
     for pieces, gloss_id in zip(cut_words, gloss_ids.tolist(), strict=True):
         forms, joiners = pieces[::2], pieces[1::2]
         glosses = morphemes_of(layers.glosses.values[gloss_id]) if layers.glosses else []
-        lexical = [at for at, gloss in enumerate(glosses) if _is_lexical(gloss)]
+        lexical = [at for at, gloss in enumerate(glosses) if is_lexical(gloss)]
         if lexical and len(glosses) == len(forms):
             stem = lexical[0]
         else:

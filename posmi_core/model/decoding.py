@@ -11,13 +11,13 @@ import numpy as np
 from scipy.special import softmax
 
 from posmi_core.corpus.text import Floats, Ints, Text
-from posmi_core.model.corrections import Corrections, Route
+from posmi_core.model.corrections import Corrections
 from posmi_core.model.sentence_hashes import find_tokens
 from posmi_core.model.weights import UNTOUCHED, LearnedWeights, TokenScorer
+from posmi_core.numerics.sparse import numbered
 from posmi_core.spelling.case import keeping_case, opening_positions
 
 CELLS_AT_ONCE = 2**17  # tokens times clusters
-RULED_OUT = -1e4  # a logit
 
 Block = tuple[Ints, Floats]
 """The (B,) labels and the (B, clusters) probabilities of some tokens."""
@@ -118,28 +118,18 @@ class Decoder:
         tags = {word: moves[word] for word in self.corrections.pins} if pinned_only else moves
         return self._by_token(_looking_up(tags, -1), self._at_opening)
 
-    @cached_property
-    def dictionary_choices(self) -> tuple[np.ndarray, Ints]:
-        """(R, C) the distinct sets of clusters that the dictionary allows, and (N,) each token's.
-
-        The first set allows every cluster, and is that of the words that are not listed.
-        """
-        rows: dict[Route, int] = {}
-        entries = self.corrections.listed.items()
-        row_of = {word: rows.setdefault(tuple(tags), len(rows) + 1) for word, tags in entries}
-        choices = np.zeros((len(rows) + 1, len(self.corrections.names)), bool)
-        choices[0] = True
-        if not rows:
-            return choices, np.zeros(len(self._text), np.int32)
-        for clusters, row in rows.items():
-            choices[row, clusters] = True
+    def entry_numbers(self, words: Sequence[str]) -> Ints:
+        """Return (N,) which of some listed words each token is, or -1."""
+        if not (number_of := numbered(words)):
+            return np.full(len(self._text), -1, np.int32)
+        proper = self._vocabulary.proper
         at_opening = tuple(
             word.lower()
-            if word not in row_of and word.lower() in row_of and word not in self._vocabulary.proper
+            if word not in number_of and word.lower() in number_of and word not in proper
             else word
             for word in self._text.words
         )
-        return choices, self._by_token(_looking_up(row_of, 0), at_opening)
+        return self._by_token(_looking_up(number_of, -1), at_opening)
 
     def _by_token(
         self, values_of: Callable[[Sequence[str]], Ints], at_opening: tuple[str, ...]
@@ -160,8 +150,8 @@ def _looking_up(table: dict[str, int], missing: int) -> Callable[[Sequence[str]]
 class LearnedDecoder(Decoder):
     """Also applies what was learned from the answers.
 
-    A token's own answer comes first, and then its word's tag. A dictionary narrows a word's
-    choice of tags, and the learned weights decide the rest.
+    A token's own answer comes first, and then its word's tag. The learned weights decide the
+    rest, and a dictionary's entry is one of their features.
     """
 
     def __init__(
@@ -169,7 +159,7 @@ class LearnedDecoder(Decoder):
     ) -> None:
         super().__init__(corrections, vocabulary, text)
         self._weights, self._scorer = weights, TokenScorer(weights, vocabulary.text.words, text)
-        self._word_tags = self.word_tags()
+        self._word_tags, self._entries = self.word_tags(), self.entry_numbers(weights.entry_words)
         rows, positions = find_tokens(text, weights.answered_tokens)
         self._token_tags = np.full(len(text), -1, np.int16)
         self._token_tags[positions] = weights.answered_clusters[rows]
@@ -180,10 +170,8 @@ class LearnedDecoder(Decoder):
         tags, members = self._weights.tags, self._members
         routed_labels, routed = super().decode(positions, labels, trained)
 
-        # The probability of each tag, among those that the dictionary allows.
-        choices, entries = self.dictionary_choices[0], self.dictionary_choices[1][positions]
-        logits = self._scorer.logits(positions, trained, routed)
-        logits[(choices @ members == 0)[entries]] = RULED_OUT
+        logits, entries = self._scorer.logits(positions, trained, routed), self._entries[positions]
+        logits[entries >= 0] += self._weights.entry_logits[entries[entries >= 0]]
         by_tag = softmax(logits, axis=1)
 
         # Clusters with one name share their tag's probability, as the trained tagger would.
@@ -192,7 +180,7 @@ class LearnedDecoder(Decoder):
         has_best_tag = tags == by_tag.argmax(1)[:, None]
         decoded = np.where(has_best_tag, shares, -1).argmax(1).astype(np.int16)
 
-        untouched = (tags[routed_labels] == UNTOUCHED) & (entries == 0)
+        untouched = (tags[routed_labels] == UNTOUCHED) & (entries < 0)
         decoded[untouched], posteriors[untouched] = routed_labels[untouched], routed[untouched]
         for given in [self._word_tags[positions], *[self._token_tags[positions]] * obey]:
             rows = np.flatnonzero(given >= 0)

@@ -14,7 +14,16 @@ from posmi_core.methods import stored_method
 from posmi_core.methods.state import Arrays, State, check_shapes, pack, unpack
 from posmi_core.model.corrections import Corrections
 from posmi_core.model.decoding import Vocabulary
-from posmi_core.model.edits import Checks, Edit, Forget, ListWords, Split, TagTokens, TagWords
+from posmi_core.model.edits import (
+    Checks,
+    Edit,
+    Forget,
+    ListWords,
+    NarrowTokens,
+    Split,
+    TagTokens,
+    TagWords,
+)
 from posmi_core.model.estimate import Estimate
 from posmi_core.model.stage import Stage
 from posmi_core.model.trained import TrainedModel
@@ -24,7 +33,9 @@ from posmi_core.support import disk
 from posmi_core.support.errors import DamageError, PosmiError
 
 FORMAT = 3
-"""The version of model files, which is apart from that of workspaces. 3 added `later_stages`."""
+"""The version of model files, which is apart from that of workspaces. 3 added `later_stages`,
+and the weights of a dictionary's entries.
+"""
 
 KIND, ABOUT, WEIGHTS = "posmi model", "posmi/", "lesson"
 REMEDY = "Export or save the model again."
@@ -42,7 +53,10 @@ WEIGHT_NAMES = {  # each field of `LearnedWeights`, and what the file calls it
     "frequent_pair_weights": "tensors",
     "answered_tokens": "marks",
     "answered_clusters": "answers",
+    "entry_words": "entry_words",
+    "entry_logits": "entry_logits",
 }
+RULED_OUT = -1e4  # a logit
 
 
 class StageRecord(BaseModel):
@@ -89,8 +103,13 @@ def _with_sorted_words(edit: Edit) -> Edit:
 def _stage_record(stage: Stage) -> StageRecord:
     corrections = stage.corrections
     tagged = corrections.moves.keys() | corrections.listed.keys()
+    tagged.update(stage.weights.entry_words if stage.weights else ())
     proper = stage.vocabulary.proper if tagged else ()
-    edits = (edit for edit in corrections.edits if not isinstance(edit, TagTokens | Checks))
+    edits = (
+        edit
+        for edit in corrections.edits
+        if not isinstance(edit, TagTokens | NarrowTokens | Checks)
+    )
     return StageRecord(
         words=sorted(stage.vocabulary.text.words),
         proper=sorted(word for word in proper if word.lower() in tagged),
@@ -157,12 +176,22 @@ def _read(path: Path) -> tuple[About, Arrays]:
     return about, arrays
 
 
+def _absolute_entries(corrections: Corrections, tags: Ints, tag_count: int) -> dict[str, Any]:
+    """In formats 1 and 2, a dictionary rules out every tag that a word's entry lacks."""
+    logits = np.full((len(corrections.listed), tag_count), RULED_OUT, np.float16)
+    for row, clusters in zip(logits, corrections.listed.values(), strict=True):
+        row[np.isin(np.arange(tag_count), tags[clusters])] = 0
+    return {"entry_words": list(corrections.listed), "entry_logits": logits}
+
+
 def _read_stage(record: StageRecord, names: Sequence[str], stored: dict[str, Any]) -> Stage:
     """names: of the clusters before this stage. stored: its weights, if it has any."""
     corrections = Corrections(names, record.edits)
     vocabulary = Vocabulary(Text.of_words(record.words), record.proper)
     if not stored:
         return Stage(corrections, vocabulary)
+    if "entry_words" not in stored:
+        stored = stored | _absolute_entries(corrections, stored["tags"], len(stored["fallback"]))
     fields = {field: stored[name] for field, name in WEIGHT_NAMES.items()}
     sizes = {"V": len(record.words) + 1, "K": len(names), "C": len(corrections.names)}
     check_shapes(fields, LearnedWeights.shapes, P=5, Q=3, **sizes)

@@ -39,6 +39,8 @@ class LearnedWeights(Stored):
         "frequent_pair_weights": "AET",
         "answered_tokens": "NQ",
         "answered_clusters": "N",
+        "entry_words": "L",
+        "entry_logits": "LT",
     }
 
     tags: Ints  # (C,) each cluster's tag, REPLACED or UNTOUCHED. Clusters with one name share one
@@ -54,6 +56,8 @@ class LearnedWeights(Stored):
     frequent_pair_weights: Floats  # (A, 2 D, T)
     answered_tokens: Ints  # (N, 3) as `token_keys` gives them
     answered_clusters: Ints  # (N,)
+    entry_words: list[str]  # that a dictionary lists, or that another language's file hints at
+    entry_logits: Floats  # (L, T) what each one's entry adds to the logits of its tokens
 
     def answered_words(self) -> list[str]:
         """Return the words that it has learned from, each of which has a feature to itself."""

@@ -81,4 +81,4 @@ class Baseline:
 
     @cached_property
     def features(self) -> CorpusFeatures:
-        return CorpusFeatures(self.corpus.text, self.tagger, self.cache)
+        return CorpusFeatures(self.corpus.text, self.tagger, self.cache, self.corpus.layers)

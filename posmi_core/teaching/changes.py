@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from posmi_core.support.errors import quote
+from posmi_core.model.edits import USER, ListWords, TagTokens
+from posmi_core.support.errors import counted, quote
+from posmi_core.teaching.reliability import SourceFit, weigh_sources
 from posmi_core.teaching.session import Session
 
-MOST_NAMED = 2
+MOST_NAMED, MOST_DOUBTED = 2, 5
 
 
 def describe_change(before: Session, after: Session) -> str:
@@ -23,12 +25,48 @@ def describe_change(before: Session, after: Session) -> str:
         return "No other token changed."
     first, *others = [tag for tag in np.argsort(-counts, kind="stable") if counts[tag]][:MOST_NAMED]
     tokens = "other token" + "s" * int(counts[first] != 1)
-    parts = [f"{counts[first]:,} {tokens} became {_shown(names[first])}"]
-    parts += [f"{counts[tag]:,} became {_shown(names[tag])}" for tag in others]
+    parts = [f"{counts[first]:,} {tokens} became {_shown(after, names[first])}"]
+    parts += [f"{counts[tag]:,} became {_shown(after, names[tag])}" for tag in others]
     if rest := counts.sum() - counts[[first, *others]].sum():
         parts.append(f"{rest:,} more changed")
     return ", ".join(parts[:-1]) + " and " * (len(parts) > 1) + parts[-1] + "."
 
 
-def _shown(name: str) -> str:
-    return f"cluster {name}" if name.isdecimal() else name if name.isupper() else quote(name)
+def describe_sources(before: Session, after: Session) -> list[str]:
+    """Say how well each dictionary or file of sentences that a step added fits the corpus."""
+    added = after.corrections.edits[len(before.corrections.edits) :]
+    names = {edit.source for edit in added if isinstance(edit, TagTokens | ListWords)} - {USER}
+    if not names:
+        return []
+    fits = weigh_sources(after.baseline.features, after.corrections).fits
+    return [_describe_fit(fit) for fit in fits if fit.name in names]
+
+
+def _describe_fit(fit: SourceFit) -> str:
+    name, words = quote(fit.name), counted(fit.words, "word")
+    if fit.overlap is None:
+        found = f"{name} lists {words} of the corpus."
+        if not fit.doubted:
+            return found
+        examples = ", ".join(map(quote, fit.doubted[:MOST_DOUBTED]))
+        return (
+            f"{found} The text speaks against {len(fit.doubted):,} of those entries, which "
+            f"therefore count for less: {examples}{', …' * (len(fit.doubted) > MOST_DOUBTED)}"
+        )
+    overlap = f"it has {fit.overlap:.0%} as many of the corpus's commonest words as expected"
+    if fit.is_taken_whole:
+        return f"{name} fits the corpus: {overlap}. Its tags count in full."
+    if fit.is_same_language:
+        problem = "has the corpus's words, but its tags mostly disagree with their use"
+    else:
+        problem = f"seems to be in another language: {overlap}"
+    return (
+        f"{name} {problem}. It only gives hints about the {words} that the two share, "
+        f"and seems right about {fit.reliability:.0%} of those."
+    )
+
+
+def _shown(session: Session, label: str) -> str:
+    if session.corrections.is_number(label):
+        return f"cluster {label}"
+    return label if label.isupper() else quote(label)

@@ -1,21 +1,29 @@
 """The learner's training rows: every kind of answer, as tokens and the clusters that they allow."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from posmi_core.corpus.builder import CorpusBuilder
 from posmi_core.corpus.text import BOUNDARY, Floats, Ints, Text
+from posmi_core.corpus.upos import UPOS
 from posmi_core.model.corrections import Corrections
 from posmi_core.model.decoding import Decoder, Vocabulary
 from posmi_core.model.sentence_hashes import EVERY_COPY, token_keys
+from posmi_core.spelling.features import PUNCTUATION
 from posmi_core.teaching.corpus_features import CorpusFeatures
+from posmi_core.teaching.homographs import token_choices
+from posmi_core.teaching.reliability import Sentences, WeighedEntry, WeighedSources
 from posmi_core.teaching.token_features import UNKNOWN, Tokens
 
 TOKENS_OF_A_WORD, ROWS_OF_WORDS = 6, 1_500  # the more words there are, the fewer tokens of each
+TOKENS_OF_A_HOMOGRAPH = 30
 WORD_POWER = 0.5  # so many tokens of a word weigh as their number to this power
 ABSENT_WEIGHT, MOST_ABSENT = 0.2, 20_000  # of words that the corpus lacks
+LEAST_WEIGHT = 1e-3  # of an entry that is learned from
 MOST_ROWS = 120_000
 
 
@@ -50,9 +58,9 @@ def _as_arrays(answers: dict[int, int]) -> tuple[Ints, Ints]:
     return np.array(list(answers), np.int64), np.array(list(answers.values()), np.int64)
 
 
-def _other_sentences(corrections: Corrections) -> tuple[Text, dict[int, int]] | None:
-    """Return the answered sentences that the corpus lacks, and the answers by position in them."""
-    if not (sentences := {words: tags for words, tags in corrections.elsewhere.items() if tags}):
+def _placed(sentences: Sentences) -> tuple[Text, dict[int, int]] | None:
+    """Return some answered sentences as a text, and their answers by position in it."""
+    if not (sentences := {words: tags for words, tags in sentences.items() if tags}):
         return None
     text = text_of(list(sentences))
     placed = zip(text.offsets.tolist(), sentences.values(), strict=False)
@@ -63,7 +71,7 @@ def answered_tokens(text: Text, corrections: Corrections) -> tuple[Ints, Ints]:
     """Return the answered tokens' keys and clusters, in an order that says nothing of the text."""
     positions, clusters = _as_arrays(corrections.answers)
     keys = token_keys(text, positions)
-    if other := _other_sentences(corrections):
+    if other := _placed(corrections.elsewhere):
         other_positions, other_clusters = _as_arrays(other[1])
         other_keys = token_keys(other[0], other_positions)
         other_keys[:, 1] = EVERY_COPY
@@ -72,32 +80,72 @@ def answered_tokens(text: Text, corrections: Corrections) -> tuple[Ints, Ints]:
     return keys[order], clusters[order].astype(np.int16)
 
 
-def _token_answers(answers: dict[int, int], cluster_count: int) -> _Answers:
-    positions, clusters = _as_arrays(answers)
-    allowed = clusters[:, None] == np.arange(cluster_count)
-    return _Answers(positions, allowed, np.ones(len(answers)), np.zeros(len(answers), bool))
+def _allowed(choices: Sequence[Sequence[int]], cluster_count: int) -> np.ndarray:
+    """Return a row for each list of clusters, which is true in those columns."""
+    allowed = np.zeros((len(choices), cluster_count), bool)
+    rows = [row for row, clusters in enumerate(choices) for _ in clusters]
+    allowed[rows, list(chain.from_iterable(choices))] = True
+    return allowed
 
 
-def _word_answers(text: Text, decoder: Decoder) -> _Answers:
+def _token_answers(answers: Mapping[int, Sequence[int]], cluster_count: int) -> _Answers:
+    positions, size = np.array(list(answers), np.int64), len(answers)
+    allowed = _allowed(list(answers.values()), cluster_count)
+    return _Answers(positions, allowed, np.ones(size), np.zeros(size, bool))
+
+
+def _slips_on_marks(text: Text, corrections: Corrections) -> set[int]:
+    """Return the answered marks that alone of all marks were given a tag for words."""
+    marks, for_words = defaultdict[str, list[int]](list), set(UPOS) - {"PUNCT", "SYM"}
+    for position, cluster in corrections.answers.items():
+        if PUNCTUATION.fullmatch(text.words[text.tokens[position]]):
+            marks[corrections.names[cluster]].append(position)
+        else:
+            for_words.add(corrections.names[cluster])
+    return {first for tag, (first, *others) in marks.items() if tag in for_words and not others}
+
+
+def _word_answers(
+    corpus: CorpusFeatures, decoder: Decoder, entries: Mapping[str, WeighedEntry]
+) -> _Answers:
     """Let a few random tokens of each pinned or listed word stand for it."""
-    pins, (choices, entries) = decoder.word_tags(pinned_only=True), decoder.dictionary_choices
-    eligible = (pins >= 0) | (entries > 0)
-    eligible[list(decoder.corrections.answers)] = False
+    text, corrections = corpus.text, decoder.corrections
+    pins, numbers = decoder.word_tags(pinned_only=True), decoder.entry_numbers(list(entries))
+    eligible = (pins >= 0) | (numbers >= 0)
+    eligible[[*corrections.answers, *corrections.either]] = False
     shuffled = np.random.default_rng(0).permutation(np.flatnonzero(eligible))
     by_word = shuffled[np.argsort(text.tokens[shuffled], kind="stable")]
     _, starts, counts = np.unique(text.tokens[by_word], return_index=True, return_counts=True)
-    most = int(np.clip(ROWS_OF_WORDS // max(1, len(counts)), 2, TOKENS_OF_A_WORD))
+
+    # A frequent word that may have several tags gets more tokens, to cover its uses.
+    has_choice = np.array([len(entry.clusters) > 1 for entry in entries.values()])
+    has_choice |= corpus.has_glosses and bool(corrections.listed)
+    most = np.clip(ROWS_OF_WORDS // max(1, len(counts)), 2, TOKENS_OF_A_WORD)
+    more = has_choice[numbers[by_word[starts]]] * np.minimum(counts**0.5, TOKENS_OF_A_HOMOGRAPH)
+    taken = np.minimum(counts, np.maximum(most, more.astype(int)))
     rank_in_word = np.arange(len(by_word)) - np.repeat(starts, counts)
-    positions, counts = by_word[rank_in_word < most], counts.clip(max=most)
-    pin = pins[positions, None]
-    allowed = np.where(pin < 0, choices[entries[positions]], pin == np.arange(choices.shape[1]))
-    return _Answers(
-        positions, allowed, np.repeat(counts ** (WORD_POWER - 1), counts), pin[:, 0] >= 0
-    )
+    positions = by_word[rank_in_word < np.repeat(taken, counts)]
+
+    listed, pairs = list(entries.values()), zip(pins[positions], numbers[positions], strict=True)
+    said = [WeighedEntry([pin], 1, 1) if pin >= 0 else listed[number] for pin, number in pairs]
+    allowed = _allowed([entry.clusters for entry in said], len(corrections.names))
+    trust, words = np.array([entry.weight for entry in said]), text.tokens[positions]
+    if (is_listed := pins[positions] < 0).any():
+        choices = allowed.copy()
+        choices[is_listed] = token_choices(corpus, positions[is_listed], allowed[is_listed])
+        # If glosses have found an unlisted homograph, that explains any doubt about the entry.
+        trust[np.isin(words, words[(choices & ~allowed).any(1)])] = 1
+        allowed = choices
+    weights = np.repeat(taken ** (WORD_POWER - 1), taken) * trust
+    answers = _Answers(positions, allowed, weights, ~is_listed)
+    return _Answers(*(column[trust > LEAST_WEIGHT] for column in answers))
 
 
 def gather(
-    corpus: CorpusFeatures, vocabulary: Vocabulary, corrections: Corrections
+    corpus: CorpusFeatures,
+    vocabulary: Vocabulary,
+    corrections: Corrections,
+    sources: WeighedSources,
 ) -> tuple[TrainingRows, Tokens]:
     """Return the rows to learn from. A token that was checked and then answered gives none."""
     text, size, ids = corpus.text, len(corrections.names), dict(corpus.text.index)
@@ -111,16 +159,18 @@ def gather(
         edited = Decoder(of_clusters, vocabulary, source_text).decode(positions, labels, trained)
         return TrainingRows(word_ids[words], word_ids[around], trained, *edited, *answers[1:])
 
-    unchecked = {at: c for at, c in corrections.answers.items() if at not in corrections.checks}
-    parts = [token_rows(corpus, _token_answers(unchecked, size))]
-    if other := _other_sentences(corrections):
+    left_out = corrections.checks.keys() | _slips_on_marks(text, corrections)
+    answers = {at: [cluster] for at, cluster in corrections.answers.items()} | corrections.either
+    answers = {at: clusters for at, clusters in answers.items() if at not in left_out}
+    parts = [token_rows(corpus, _token_answers(answers, size))]
+    if other := _placed(sources.sentences):
+        answers = {at: [cluster] for at, cluster in other[1].items()}
         source = CorpusFeatures(other[0], corpus.tagger)
-        parts.append(token_rows(source, _token_answers(other[1], size)))
-    entries = corrections.listed | {word: [corrections.moves[word]] for word in corrections.pins}
-    if entries:
-        parts.append(
-            token_rows(corpus, _word_answers(text, Decoder(corrections, vocabulary, text)))
-        )
+        parts.append(token_rows(source, _token_answers(answers, size)))
+    pinned = {word: WeighedEntry([corrections.moves[word]], 1, 1) for word in corrections.pins}
+    if entries := {word: entry for word, entry in sources.entries.items() if entry.weight} | pinned:
+        decoder = Decoder(corrections, vocabulary, text)
+        parts.append(token_rows(corpus, _word_answers(corpus, decoder, entries)))
     if absent := sorted(word for word in entries if word not in text.index)[:MOST_ABSENT]:
         trained = corpus.tagger.word_posteriors(text_of([absent]))
         parts.append(
@@ -130,8 +180,8 @@ def gather(
                 trained=trained,
                 labels=np.full(len(absent), -1),
                 edited=of_clusters.reroute(trained, *of_clusters.routes(absent)),
-                allowed=np.array([np.bincount(entries[w], minlength=size) > 0 for w in absent]),
-                weights=np.full(len(absent), ABSENT_WEIGHT),
+                allowed=_allowed([entries[word].clusters for word in absent], size),
+                weights=ABSENT_WEIGHT * np.array([entries[word].weight for word in absent]),
                 pinned=np.array([word in corrections.pins for word in absent]),
             )
         )

@@ -40,7 +40,10 @@ def labelling_key(corrections: Corrections) -> str:
         sorted(corrections.pins),
         corrections.listed,
         corrections.answers,
+        corrections.either,
         corrections.elsewhere,
+        corrections.sentence_sources,
+        corrections.entry_sources,
         sorted(corrections.checks.keys() & corrections.answers.keys()),  # which teach nothing
     )
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]

@@ -10,6 +10,7 @@ from scipy.linalg import cholesky, solve_triangular
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.model.corrections import Corrections
 from posmi_core.numerics.threads import single_blas
+from posmi_core.teaching.batches import check_order
 from posmi_core.teaching.corpus_features import CorpusFeatures
 from posmi_core.teaching.session import Session
 from posmi_core.teaching.token_features import TokenFeatures, tokens_at
@@ -17,6 +18,7 @@ from posmi_core.teaching.token_features import TokenFeatures, tokens_at
 POOL, MOST_POOL = 2_000, 5_000  # how many tokens are drawn, by their doubt, to choose from
 MOST_KNOWN = 1_500  # answered tokens that the choice takes into account
 NOISE, LEAST_DOUBT = 0.15, 0.05
+SETTLED = 0.05  # the doubt below which a token of a listed word is not asked about
 LEAST_LIKELY = 0.01  # to be suggested, where the tag or the token's label is only a number
 
 
@@ -35,14 +37,13 @@ def best_questions(
     corrections, labelling = session.corrections, session.labelling
     labels, probabilities, _ = labelling.predictions
     doubt = 1 - probabilities.astype(np.float32)
-    numbered = np.array([name == str(at) for at, name in enumerate(session.names)])
+    numbered = ~np.array([corrections.is_named(at) for at in range(len(session.names))])
     numbered[list(corrections.taught_clusters())] = False
     doubt[numbered[labels]] = 1  # a number is no answer, however sure
 
-    choices, entries = labelling.decoder.dictionary_choices
-    leaves_a_choice = (choices.sum(1) > 1) | (np.arange(len(choices)) == 0)
-    undecided = (labelling.decoder.word_tags() < 0) & leaves_a_choice[entries]
-    known = np.array([*corrections.answers, *pending], np.int64)
+    is_listed = labelling.decoder.entry_numbers(list(corrections.listed)) >= 0
+    undecided = (labelling.decoder.word_tags() < 0) & ~(is_listed & (doubt < SETTLED))
+    known = np.array([*corrections.answers, *corrections.either, *pending], np.int64)
     undecided[known] = undecided[[*corrections.checks, *skipped]] = False
     if not undecided.any():
         return []
@@ -69,17 +70,19 @@ def _answered_in_file(session: Session) -> Ints:
 def spot_checks(session: Session, count: int, skipped: Collection[int] = ()) -> list[Question]:
     """Return the next of one shuffle of all tokens, so that asking twice gives the same ones."""
     corrections, size = session.corrections, len(session.text)
-    taken = np.array([*corrections.answers, *corrections.checks, *skipped], np.int64)
-    order = np.random.default_rng([size, 1]).permutation(size)[: count + len(taken)]
+    taken = np.array(
+        [*corrections.answers, *corrections.either, *corrections.checks, *skipped], np.int64
+    )
+    order = check_order(size)[: count + len(taken)]
     return [Question(position, []) for position in order[~np.isin(order, taken)][:count].tolist()]
 
 
 def _ranked_tags(corrections: Corrections, label: int, probabilities: Floats) -> list[str]:
     """Return the token's label first, and then the other tags from the likeliest down."""
-    sums, is_named = defaultdict[str, float](float), corrections.names[label] != str(label)
+    sums, is_named = defaultdict[str, float](float), corrections.is_named(label)
     for cluster in corrections.clusters:
         name, share = corrections.names[cluster], float(probabilities[cluster]) + (cluster == label)
-        if (is_named and name != str(cluster)) or share >= LEAST_LIKELY:
+        if (is_named and corrections.is_named(cluster)) or share >= LEAST_LIKELY:
             sums[name] += share
     return sorted(sums, key=sums.__getitem__, reverse=True)
 

@@ -15,7 +15,7 @@ from posmi_core.corpus.text import Floats
 from posmi_core.numerics import lbfgs
 from posmi_core.teaching.token_features import TokenFeatures
 
-VARIANCE = 14.0  # of each weight, before any answer
+VARIANCE = 14.0  # of each weight, in the prior
 PRIOR_WEIGHT, PRIOR_SPREAD = 0.85, 0.2  # the prior's weight before any answer, and its deviation
 SLIPS = 0.04  # the share of answers that are taken to be given at random
 MOST_DUAL = 2_000  # rows, up to which they are fewer unknowns than the features
@@ -49,10 +49,12 @@ def _maximise(
     backward: Callable[[Floats], Floats],
     curvature: Floats,
     targets: Targets,
+    variance: float,
 ) -> tuple[Floats, float]:
     """curvature: (F,) the sum of squares of each feature, by which the steps are scaled."""
     prior = targets.prior - targets.prior.mean(1, keepdims=True)
-    steps = ((0.03 * curvature + 1 / VARIANCE) ** -0.5).astype(np.float32)[:, None]
+    steps = ((0.03 * curvature + 1 / variance) ** -0.5).astype(np.float32)[:, None]
+    steps = steps * targets.allowed.any(0)  # a tag that no answer gives must gain no token
     prior_step = float(0.3 * targets.weights.sum() + PRIOR_SPREAD**-2) ** -0.5
 
     def unpack(flat: Floats) -> tuple[Floats, float]:
@@ -63,7 +65,7 @@ def _maximise(
     def objective(flat: Floats) -> tuple[float, Floats]:
         weights, prior_weight = unpack(flat)
         value, errors = likelihood(forward(weights) + prior_weight * prior, targets)
-        value, gradient = lbfgs.penalised(value, backward(errors), weights, 0.5 / VARIANCE)
+        value, gradient = lbfgs.penalised(value, backward(errors), weights, 0.5 / variance)
         value -= 0.5 * ((prior_weight - PRIOR_WEIGHT) / PRIOR_SPREAD) ** 2
         slope = float((errors * prior).sum()) - (prior_weight - PRIOR_WEIGHT) / PRIOR_SPREAD**2
         return value, np.append(steps * gradient, np.float32(prior_step * slope))
@@ -77,13 +79,13 @@ def _maximise(
     return unpack(ascent.weights)
 
 
-def regress(features: TokenFeatures, targets: Targets) -> Fit:
+def regress(features: TokenFeatures, targets: Targets, variance: float = VARIANCE) -> Fit:
     dense, sparse, weights = features.dense, features.sparse, targets.weights
     if len(dense) <= MOST_DUAL:  # the same problem, in a basis of the rows' own span
         root = cholesky(features.products() + 1e-3 * np.eye(len(dense)), lower=True)
         short = root.astype(np.float32)
         found, prior_weight = _maximise(
-            short.__matmul__, short.T.__matmul__, weights @ short**2, targets
+            short.__matmul__, short.T.__matmul__, weights @ short**2, targets, variance
         )
         shares = solve_triangular(root.T, found).astype(np.float32)
         return Fit(dense.T @ shares, sparse.T @ shares, prior_weight)
@@ -93,5 +95,6 @@ def regress(features: TokenFeatures, targets: Targets) -> Fit:
         lambda errors: np.vstack([(errors.T @ dense).T, sparse.T @ errors]),
         np.append(np.einsum("b,bf,bf->f", weights, dense, dense), weights @ sparse.power(2)),
         targets,
+        variance,
     )
     return Fit(found[:width], found[width:], prior_weight)

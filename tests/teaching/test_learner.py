@@ -17,6 +17,7 @@ from posmi_core.teaching import regression
 from posmi_core.teaching.corpus_features import CorpusFeatures
 from posmi_core.teaching.evidence import gather, text_of
 from posmi_core.teaching.questions import greedy
+from posmi_core.teaching.reliability import weigh_sources
 from posmi_core.teaching.token_features import TokenFeatures
 from tests.helpers import QUICK
 
@@ -27,17 +28,19 @@ def analysed(trained_once):
     return CorpusFeatures(run.corpus.text, run.tagger())
 
 
+def some_words(text, count):
+    return [at for at in range(0, len(text), 5) if text.spell(at, at + 1)[0].isalpha()][:count]
+
+
 def evidence_of(analysed, sentence, thirds=8):
     edits = [
-        TagTokens(positions=list(range(0, 15 * thirds, 5)), clusters=[0, 1, 2] * thirds),
+        TagTokens(positions=some_words(analysed.text, 3 * thirds), clusters=[0, 1, 2] * thirds),
         TagTokens(positions=[0, 1, 2], clusters=[0, 1, 2], sentence=sentence),
         ListWords(words={"blorp": [1, 2]}),
     ]
-    return gather(
-        analysed,
-        Vocabulary(analysed.text),
-        Corrections(list(map(str, range(analysed.tagger.clusters))), edits),
-    )
+    corrections = Corrections(list(map(str, range(analysed.tagger.clusters))), edits)
+    sources = weigh_sources(analysed, corrections)
+    return gather(analysed, Vocabulary(analysed.text), corrections, sources)
 
 
 def test_the_learned_tables_give_the_products_of_the_features_and_weights(analysed):
@@ -45,13 +48,12 @@ def test_the_learned_tables_give_the_products_of_the_features_and_weights(analys
     features, random = TokenFeatures(analysed, tokens), np.random.default_rng(0)
     dense, sparse = (random.normal(size=(x.shape[1], 3)) for x in (features.dense, features.sparse))
     parts = features.weight_tables(dense, sparse)
-    weights = LearnedWeights(
-        np.arange(3), np.ones(3), 0, **parts, answered_tokens=None, answered_clusters=None
-    )
+    parts |= dict.fromkeys(["answered_tokens", "answered_clusters", "entry_words", "entry_logits"])
+    weights = LearnedWeights(np.arange(3), np.ones(3), 0, **parts)
     found = [
         TokenScorer(weights, analysed.text.words, text).logits(at, trained, np.ones((len(at), 3)))
         for text, at, trained in (
-            (analysed.text, np.arange(0, 120, 5), tokens.trained[:24]),
+            (analysed.text, np.array(some_words(analysed.text, 24)), tokens.trained[:24]),
             (text_of([sentence]), np.arange(3), tokens.trained[24:27]),
         )
     ]
@@ -102,7 +104,7 @@ def test_each_question_leaves_the_least_variance():
 def test_the_interval_is_wilsons(right, checked):
     interval = binomtest(right, checked).proportion_ci(method="wilson")
     expected = 100 * right / checked, 100 * interval.low, 100 * interval.high, checked
-    assert Estimate.of(right, checked) == pytest.approx(expected, abs=1e-4)
+    assert Estimate.of(right, checked)[:4] == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_token_is_found_again_by_its_sentence_and_which_copy_that_is():
