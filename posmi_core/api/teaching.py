@@ -105,13 +105,14 @@ def answer(
     for notice in batch.notices:
         warnings.warn(notice, stacklevel=2)
     session = session_of(run)
+    listed = session.labelling.decoder.entry_numbers(list(session.corrections.listed))
     row = {
         "run": run.id if isinstance(run, Run) else None,
         "answers": session.corrections.answer_count,
         "added": added,
         "changed": int((session.labels != before).sum()),
         "checked": len(session.corrections.checks),
-        "coverage": float(100 * np.mean(session.labelling.decoder.dictionary_choices[1] > 0)),
+        "coverage": float(100 * np.mean(listed >= 0)),
     }
     return pd.DataFrame([row])
 

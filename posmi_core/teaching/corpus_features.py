@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from posmi_core.corpus.layers import Layers
+from posmi_core.corpus.morphology import is_lexical
 from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.corpus.vectors import unit_rows
 from posmi_core.methods.context_vectors import context_vectors
@@ -44,11 +46,32 @@ def _with_edge(table: Floats) -> Floats:
     return np.pad(table, ((0, 1), (0, 0)))
 
 
+def _gloss_kinds(layers: Layers) -> Floats:
+    """Return a row for each distinct gloss: the 17 universal tags that it points to.
+
+    They are in the first 17 columns if it has a word, and in the last 17 if it has only labels.
+    """
+    from posmi_core.methods.universal.glosses import gloss_probabilities
+
+    glosses = layers.glosses.values if layers.glosses else ()
+    tags = gloss_probabilities(glosses, layers.gloss_language)
+    has_word = np.array([is_lexical(gloss) for gloss in glosses])[:, None]
+    return np.hstack([tags * has_word, tags * ~has_word])
+
+
 class CorpusFeatures:
     """Each table has a row for each word, and a last one for the edge of a sentence."""
 
-    def __init__(self, text: Text, tagger: Tagger, cache: ArrayCache | None = None) -> None:
+    def __init__(
+        self,
+        text: Text,
+        tagger: Tagger,
+        cache: ArrayCache | None = None,
+        layers: Layers | None = None,
+    ) -> None:
         self.text, self.tagger, self._cache = text, tagger, cache or ArrayCache()
+        self._layers = layers or Layers()
+        self.has_glosses = self._layers.glosses is not None
 
     @cached_property
     def _kept_blocks(self) -> list[Block] | None:
@@ -78,6 +101,24 @@ class CorpusFeatures:
     def _cached_table(self, name: str, make: Callable[[], Floats]) -> Floats:
         table = self._cache.array(f"teaching-{name}", lambda: _with_edge(make()).astype(np.float16))
         return table.astype(np.float32)
+
+    @cached_property
+    def _kinds_by_gloss(self) -> Floats:
+        return self._cache.array("teaching-gloss-kinds", lambda: _gloss_kinds(self._layers))
+
+    def gloss_kinds_at(self, positions: Ints) -> Floats | None:
+        """Return (B, 34) the kinds of some tokens' glosses, if the corpus has glosses."""
+        glosses = self._layers.glosses
+        return self._kinds_by_gloss[glosses.ids[positions]] if glosses else None
+
+    @cached_property
+    def gloss_kinds(self) -> Floats | None:
+        """(V + 1, 34) the mean of `gloss_kinds_at` over each word's glossed tokens."""
+        if not (glosses := self._layers.glosses):
+            return None
+        sizes = len(self.text.words), len(glosses.values)
+        sums = count_pairs(self.text.tokens, glosses.ids, sizes) @ self._kinds_by_gloss
+        return _with_edge(sums / sums.sum(1, keepdims=True).clip(min=1))
 
     @cached_property
     def _joined_vectors(self) -> Floats:

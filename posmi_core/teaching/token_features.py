@@ -31,6 +31,7 @@ IMPORTANCE = {
     "beside shape": 0.01,
     "beside suffix": 0.01,
 }
+OF_ONE_WORD = "word", "lower", "frequent pairs"
 # The kind of a spelling feature, by the first character of its name.
 KINDS = {"=": "word", "~": "lower", "s": "shape", "-": "suffix", "+": "prefix", "e": "lower"}
 MOST_FREQUENT = 2**15  # words with pair weights of their own, times tags
@@ -48,10 +49,6 @@ def tokens_at(corpus: CorpusFeatures, positions: Ints) -> Tokens:
     return Tokens(text.words, text.tokens[positions], text.contexts(positions, 2), trained)
 
 
-def _scale(kind: str) -> np.float32:
-    return np.float32(IMPORTANCE.get(kind, 0) ** 0.5)
-
-
 class TokenFeatures:
     """A row for each token, in two parts.
 
@@ -60,10 +57,16 @@ class TokenFeatures:
     `sparse` has the spelling of those three words, and the two beside it again for a frequent word.
     """
 
-    def __init__(self, corpus: CorpusFeatures, tokens: Tokens, tag_count: int = 1) -> None:
-        self._corpus, self._tokens = corpus, tokens
-        near = [_scale("beside") * corpus.vectors, _scale("beside trained") * corpus.posteriors]
-        by_distance = {1: np.hstack(near), 2: _scale("farther") * corpus.embedding}
+    def __init__(
+        self, corpus: CorpusFeatures, tokens: Tokens, tag_count: int = 1, reach: float = 1
+    ) -> None:
+        """reach: multiplies the importance of the features that different words have in common."""
+        self._corpus, self._tokens, self._reach = corpus, tokens, reach
+        near = [
+            self._scale("beside") * corpus.vectors,
+            self._scale("beside trained") * corpus.posteriors,
+        ]
+        by_distance = {1: np.hstack(near), 2: self._scale("farther") * corpus.embedding}
         self._tables = [corpus.likeness, *(by_distance[abs(offset)] for offset in AROUND)]
         used, windows = np.unique(
             np.column_stack([tokens.words, tokens.around]), return_inverse=True
@@ -78,9 +81,9 @@ class TokenFeatures:
         *places, trained, pairs = np.split(self.dense, np.cumsum(self._widths)[:-1], axis=1)
         for place, table, words in zip(places, self._tables, windows.T, strict=True):
             place[:] = self._rows(table, used)[words]
-        places[0] *= _scale("likeness")
-        trained[:] = _scale("trained") * tokens.trained
-        axes = (_scale("pairs") * embedding[windows[:, 0]]).T
+        places[0] *= self._scale("likeness")
+        trained[:] = self._scale("trained") * tokens.trained
+        axes = (self._scale("pairs") * embedding[windows[:, 0]]).T
         for axis, products in zip(axes, np.split(pairs, len(axes), axis=1), strict=True):
             products[:] = axis[:, None] * beside
 
@@ -92,6 +95,10 @@ class TokenFeatures:
             )
         ]
         self.sparse = canonical(hstack([*spelling, self._frequent_pairs(beside, tag_count)]))
+
+    def _scale(self, kind: str) -> np.float32:
+        reach = 1 if kind in OF_ONE_WORD else self._reach
+        return np.float32((reach * IMPORTANCE.get(kind, 0)) ** 0.5)
 
     def _rows(self, table: Floats, ids: Ints) -> Floats:
         """Look words up in a table. One that the corpus lacks gets a row by its spelling."""
@@ -107,7 +114,7 @@ class TokenFeatures:
         names, rows = list(column_of), matrix[words]
         rows.data *= np.repeat(words != UNKNOWN, np.diff(rows.indptr))
         columns = np.unique(rows.indices[rows.data > 0])
-        scale_of = {start: _scale(place + kind) for start, kind in KINDS.items()}
+        scale_of = {start: self._scale(place + kind) for start, kind in KINDS.items()}
         scales = np.array([scale_of[names[at][0]] for at in columns.tolist()], np.float32)
         columns, scales = columns[scales > 0], scales[scales > 0]
         self._spelling_columns.append(([names[at] for at in columns.tolist()], scales))
@@ -128,7 +135,7 @@ class TokenFeatures:
         ]
         columns = blocks[blocks >= 0, None] * width + np.arange(width)
         row_starts = np.append(0, np.cumsum(blocks >= 0) * width)
-        values = _scale("frequent pairs") * beside[blocks >= 0]
+        values = self._scale("frequent pairs") * beside[blocks >= 0]
         shape = len(blocks), len(block_of) * width
         return csr_array((values.ravel(), columns.ravel(), row_starts), shape)
 
@@ -141,7 +148,7 @@ class TokenFeatures:
         """Turn a weight for each column and tag into the fields of `LearnedWeights`."""
         tag_count, size = dense.shape[1], self._corpus.embedding.shape[1]
         *places, trained, pairs = np.split(dense, np.cumsum(self._widths)[:-1])
-        places[0] = _scale("likeness") * places[0]
+        places[0] = self._scale("likeness") * places[0]
         word_logits = [table @ weights for table, weights in zip(self._tables, places, strict=True)]
 
         ends = np.cumsum([len(names) for names, _ in self._spelling_columns])
@@ -151,14 +158,14 @@ class TokenFeatures:
         for slot, (names, scales) in enumerate(self._spelling_columns):
             rows = np.array([row_of[name] for name in names], np.intp)
             spelling_weights[rows, slot] = spelling[slot] * scales[:, None]
-        frequent = (_scale("frequent pairs") * frequent).reshape(-1, 2 * size, tag_count)
+        frequent = (self._scale("frequent pairs") * frequent).reshape(-1, 2 * size, tag_count)
         return {
-            "cluster_weights": _scale("trained") * trained,
+            "cluster_weights": self._scale("trained") * trained,
             "word_logits": np.stack(word_logits, axis=1).astype(np.float16),
             "spelling_features": list(row_of),
             "spelling_weights": spelling_weights,
             "embedding": self._corpus.embedding.astype(np.float16),
-            "pair_weights": _scale("pairs") * pairs.reshape(size, 2 * size, tag_count),
+            "pair_weights": self._scale("pairs") * pairs.reshape(size, 2 * size, tag_count),
             "frequent_words": self._frequent_words,
             "frequent_pair_weights": frequent.astype(np.float16),
         }
