@@ -1,7 +1,8 @@
-"""Takes the guided tour on the demo corpus: times each step, and saves the manual's pictures."""
+"""Follows the guides on the demo corpus: times each step, and saves the manual's pictures."""
 
 import time
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,6 +20,8 @@ from tests.browser.driver import (
     settle,
     type_into,
 )
+
+Steps = Iterator[tuple[str, Locator | None]]  # each picture's name, and what to scroll to its top
 
 NAMES = {"quiet": "ADJ", "follow": "VERB"}
 ANSWERS, CHECKS = 30, 30
@@ -42,8 +45,7 @@ def answer(page: Page, count: int) -> None:
     page.get_by_text("Learning…").wait_for(state="detached")
 
 
-def steps(page: Page, workspace: posmi.Workspace) -> Iterator[tuple[str, Locator | None]]:
-    """Each picture's name, and what to scroll to the top of it."""
+def steps(page: Page, workspace: posmi.Workspace) -> Steps:
     text: Callable[[str], Locator] = page.get_by_text
     button(page, "Try the demo").wait_for()
     yield "start", None
@@ -114,11 +116,26 @@ def steps(page: Page, workspace: posmi.Workspace) -> Iterator[tuple[str, Locator
     yield "experiments", text("Measure").first
 
 
-def main(folder: Path = ROOT / "docs" / "pictures") -> None:
+def treebank_steps(page: Page, treebank: Path, workspace: posmi.Workspace) -> Steps:
+    """The README's picture: the map of a `universal` run on real text."""
+    corpus = posmi.read_corpus(treebank)
+    run = posmi.train(
+        corpus, "universal", workspace=workspace, progress=False, leave_out="Germanic"
+    )
+    page.goto(f"{page.url.rpartition('/')[0]}/map?corpus={corpus.digest}&run={run.id}")
+    page.get_by_text("UMAP of the vectors").wait_for()
+    settle(page)
+    yield "treebank", None
+
+
+def main(treebank: Path | None = None, folder: Path = ROOT / "docs" / "pictures") -> None:
+    """With an English treebank, also take the README's picture."""
     started = time.perf_counter()
     with TemporaryDirectory() as home, serving(Path(home)) as server, chromium() as browser:
         (page := new_tab(browser, 1366, 850)).goto(server.url)
-        for name, top in steps(page, posmi.Workspace(home)):
+        workspace = posmi.Workspace(home)
+        on_treebank = treebank_steps(page, treebank, workspace) if treebank else iter(())
+        for name, top in chain(steps(page, workspace), on_treebank):
             settle(page)
             print(f"{name:12} {time.perf_counter() - started:5.1f} s after starting the app")
             if top:
