@@ -18,7 +18,7 @@ from benchmarks.crf import Sentence, split
 from posmi_core.model.estimate import Estimate
 from posmi_core.teaching.new_text import labels_as_new
 
-ANSWERS = 0, 100, 200
+ANSWERS = 0, 50, 300
 SKIP_WRONG, SKIP_RIGHT = 0.3, 0.02  # how often a user who skips does so, by the model's guess
 
 
@@ -76,7 +76,7 @@ def measure(file: Path, group: str, tokens: int, checks: list[int]) -> Iterator[
             yield facts | {"checks": count} | means | coverage(right, as_new, new_truth, count)
 
 
-def main(files: list[str], tokens: int = 15_000, checks: list[int] = [100, 300]) -> None:  # noqa: B006
+def main(files: list[str], tokens: int = 12_000, checks: list[int] = [100, 300]) -> None:  # noqa: B006
     """FILES: treebanks, each as FILE, or as FILE=GROUP to leave that group's weights out."""
     named = (file.partition("=") for file in files)
     table = pd.DataFrame(

@@ -16,6 +16,7 @@ from posmi_core.store.run import Run
 from posmi_core.support.errors import counted, quote
 from posmi_core.teaching.abbreviations import spelling_key
 from posmi_core.teaching.batches import AnswerBatch
+from posmi_core.teaching.changes import describe_sources
 from posmi_core.teaching.recording import record
 from posmi_core.teaching.tag_names import TagMatch, match_tags, offered_tags
 
@@ -44,8 +45,8 @@ def _to_confirm(run: Run, batch: AnswerBatch) -> dict[str, TagMatch]:
 
 def _apply(run: Run, batch: AnswerBatch, afterwards: Callable[[], object]) -> str:
     batch = replace(batch, notices=list(batch.notices))
-    said = change_and_learn(run, partial(record, batch=batch))
-    for notice in batch.notices:
+    before, said = run.session, change_and_learn(run, partial(record, batch=batch))
+    for notice in batch.notices + describe_sources(before, run.session):
         notify(notice, "info")
     afterwards()
     return said or "The run has these answers already." * bool(batch.tags() or batch.checks)

@@ -17,6 +17,7 @@ from posmi_core.store.run import Run, session_of
 from posmi_core.support import disk
 from posmi_core.support.errors import PosmiError, quote
 from posmi_core.teaching import sheets
+from posmi_core.teaching.changes import describe_sources
 from posmi_core.teaching.estimate_curve import estimate_curve
 from posmi_core.teaching.questions import best_questions, spot_checks
 from posmi_core.teaching.recording import record
@@ -101,16 +102,17 @@ def answer(
     batch = read_answers(session_of(run).corpus, source, check, kind, **reading)
     batch.confirmed = dict(read_tags or {})
     with editing(run) as editor:
-        before, added = editor.session.labels, record(editor, batch)
-    for notice in batch.notices:
-        warnings.warn(notice, stacklevel=2)
+        before, before_labels = editor.session, editor.session.labels
+        added = record(editor, batch)
     session = session_of(run)
+    for notice in batch.notices + describe_sources(before, session):
+        warnings.warn(notice, stacklevel=2)
     listed = session.labelling.decoder.entry_numbers(list(session.corrections.listed))
     row = {
         "run": run.id if isinstance(run, Run) else None,
         "answers": session.corrections.answer_count,
         "added": added,
-        "changed": int((session.labels != before).sum()),
+        "changed": int((session.labels != before_labels).sum()),
         "checked": len(session.corrections.checks),
         "coverage": float(100 * np.mean(listed >= 0)),
     }

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 USUAL_ABBREVIATIONS = {
     "noun": "n",
@@ -39,6 +40,7 @@ _FULL_NAMES = {
 KINDS_OF = {"preposition": "adposition", "postposition": "adposition", "article": "determiner"}
 
 
+@lru_cache(maxsize=4_096)
 def spelling_key(tag: str) -> str:
     """Return what is left of a tag in any letter case or width, with a final . or ? or without."""
     folded = unicodedata.normalize("NFKC", tag).casefold()
@@ -46,6 +48,7 @@ def spelling_key(tag: str) -> str:
     return bare if bare[-1:].isalpha() else folded
 
 
+@lru_cache(maxsize=4_096)
 def full_name(tag: str) -> str:
     """Return the name that a usual abbreviation stands for, or else the tag's `spelling_key`."""
     key = spelling_key(tag)

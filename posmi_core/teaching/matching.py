@@ -94,7 +94,7 @@ def match_rows(
         row = row._replace(tag=tag, word=word, scope=" ".join(row.scope.lower().split()) or HERE)
         is_spot_check |= row.purpose.strip().lower() == SPOT_CHECK
         if tag in ("", NO_TAG):
-            if (position := finder.by_number(row)) is not None and finder.has_word(position, row):
+            if row.context and (position := finder.by_context(row)) is not None:  # it was asked
                 batch.unfilled.append(position)
             continue
         if row.scope not in SCOPES:

@@ -57,7 +57,9 @@ def _notices(editor: Editor, batch: AnswerBatch, matches: Matches) -> list[str]:
         for tag, name in single.items()
         if spelling_key(tag.strip()) != spelling_key(name)
     ]:
-        notices.append(f"Read {_some(pairs)}. To keep one apart, say so (--read-tag TAG=TAG).")
+        notices.append(
+            f"Read {_some(pairs)}. One can be kept apart (`posmi answer --read-tag n=n`)."
+        )
     new = sorted({name for tag, name in single.items() if matches[tag].is_new and tag in answered})
     if new and corrections.tags() and batch.typed and len(batch.tags()) > 2:
         notices.append(f"The run has {counted(len(new), 'new tag')}: {_some([*map(quote, new)])}.")

@@ -32,8 +32,9 @@ def test_the_reported_score_is_the_score_of_what_tag_prints(posmi, file):
     assert words == gold_words and set(labels) <= set("012345678")
     assert trained["v_measure"] == pytest.approx(100 * v_measure_score(tags, labels))
     scores = posmi("evaluate", trained["run"], "--json")
-    assert list(scores) == ["many_to_one", "one_to_one", "v_measure", "variation_of_information"]
-    assert scores.items() <= trained.items()
+    overall = ["many_to_one", "one_to_one", "v_measure", "variation_of_information"]
+    assert list(scores) == [*overall, "by_tag"]
+    assert all(scores[name] == trained[name] for name in overall)
     assert posmi("evaluate", trained["run"], file, "--json") == scores
 
 

@@ -22,6 +22,8 @@ print(json.dumps([[t.text, t.tag_, t.pos_, t.is_sent_start] for t in doc]))
 
 def test_a_pipeline_tags_new_text_as_the_run_does_without_posmi(copy_of, corpus, tmp_path):
     run, folder = copy_of("consensus", **QUICK), tmp_path / "deep" / "pipeline"
+    checks = posmi.ask(run, 5, check=True).merge(posmi.tokens(run)[["sentence", "token", "gold"]])
+    posmi.answer(run, checks.assign(tag=checks["gold"]), check=True)
     posmi.answer(run, corpus)
     posmi.edit(run, add=["ideophone"], pin={"zoing": "ideophone"})
     posmi.export(run, "spacy", folder)
@@ -35,6 +37,8 @@ def test_a_pipeline_tags_new_text_as_the_run_does_without_posmi(copy_of, corpus,
     ours = [tag for sentence in posmi.tag(run, [own for own, _ in new]) for _, tag in sentence]
     assert np.mean(np.array(tags) == gold) > np.mean(np.array(ours) == gold) - 0.02 > 0.9
     assert pinned[:3] == ["zoing", "ideophone", ""]
+    shipped = json.loads((folder / "meta.json").read_text())["posmi"]["estimate"]
+    assert shipped == pytest.approx(posmi.estimate(run).drop(columns="answers").iloc[0].to_dict())
     (folder / "notes.txt").write_text("mine")
     folders.check_folder(folder)
 

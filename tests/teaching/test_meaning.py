@@ -132,6 +132,13 @@ def test_a_class_keeps_its_first_spelling(model):
     assert set(said(model)) == {"n", "v", "det", "ideo"}
 
 
+def test_the_user_is_told_how_well_a_file_fits(model):
+    told = notices(model, Upload("words.csv", b"headword,pos\nthe,DET\nzorb,NOUN\n"))
+    assert "“words.csv” lists 1 word of the corpus" in told
+    foreign = Upload("other.tsv", b"kazo\tVERB\nti\tNOUN\n\nti\tNOUN\nkamo\tVERB\n\n")
+    assert "“other" in notices(model, foreign, kind="sentences")
+
+
 @pytest.mark.parametrize(
     ("tag", "meant"),
     [("NUON", "NOUN"), ("prep", "ADP"), ("nn", "NOUN"), ("adv", None), ("v", None)],

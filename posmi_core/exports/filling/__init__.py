@@ -69,6 +69,8 @@ def fill_file(
     """Return the bytes of a file with guesses added, and what they were."""
     if isinstance(given, str | os.PathLike) and os.path.isdir(given):
         raise ReadError(os.fspath(given), None, "this is a folder. Fill its files one at a time.")
+    if isinstance(source, Run):
+        source.require_all_edits()
     whole, model = InputFile(given, encoding), session_of(source).model
     again = whole.again if isinstance(whole.again, Upload) else given  # a pipe has been read
     parts = list(Unpacker(encoding).files(again))

@@ -10,6 +10,7 @@ import spacy
 from spacy.language import Language
 
 from posmi_core.corpus.invisible import ZERO_WIDTH_SPACE
+from posmi_core.corpus.text import Text
 from posmi_core.corpus.upos import universal_tag
 from posmi_core.exports.spacy.tagger import add_tagger
 from posmi_core.exports.spacy.tokenizer import tokenizer_like
@@ -26,9 +27,14 @@ def _attributes(name: str) -> dict[str, str]:
     return {"TAG": name} | ({"POS": tag} if (tag := universal_tag(name)) else {})
 
 
-def _add_rules(nlp: Language, names: list[str], corrections: Corrections) -> None:
-    """A later rule wins. A word that was moved, pinned or listed with one class keeps it."""
-    decided = {word: tags[0] for word, tags in corrections.listed.items() if len(tags) == 1}
+def _add_rules(nlp: Language, names: list[str], corrections: Corrections, text: Text) -> None:
+    """A later rule wins. A tagged word keeps its tag.
+
+    So does a word with one class in a dictionary, unless the corpus shows how it is used.
+    """
+    seen = set(map(str.lower, text.words))
+    entries = corrections.listed.items()
+    decided = {w: tags[0] for w, tags in entries if len(tags) == 1 and w.lower() not in seen}
     words = defaultdict[str, list[str]](list)
     for word, cluster in sorted((decided | corrections.moves).items()):
         words[corrections.names[cluster]].append(word)
@@ -54,7 +60,7 @@ def write_pipeline(run: Run | Model, folder: Path) -> None:
     stops = {*".!?", *filter(STOP.fullmatch, text.words)}
     nlp.add_pipe("sentencizer", config={"punct_chars": sorted(stops)})
     add_tagger(nlp, text, tags, list(names))
-    _add_rules(nlp, list(names), run.corrections)
+    _add_rules(nlp, list(names), run.corrections, text)
     accuracy = f" That run's accuracy: {session.estimate}." * bool(session.estimate)
     nlp.meta |= {
         "name": "posmi_tagger",
