@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.numerics.lanes import kernel
 from posmi_core.numerics.sparse import Sparse, canonical
+from posmi_core.numerics.threads import in_parallel
 
 LONGEST = 80  # tokens: a longer sentence is aligned in pieces, so that memory stays linear
 ROUNDS, SOFT_ROUNDS = 6, 2  # in the first few, a link counts even if one direction doubts it
@@ -32,7 +33,9 @@ class Side(NamedTuple):
     is_word: np.ndarray  # (T,) false for punctuation
 
 
-def align(source: Side, target: Side, views: Sequence[tuple[Ints, Ints]]) -> Sparse:
+def align(
+    source: Side, target: Side, views: Sequence[tuple[Ints, Ints]], threads: int = 1
+) -> Sparse:
     """Return the probability of a link for each token of the source and each of the target.
 
     views: ways to say which tokens are the same word, as a number for each token of the source and
@@ -45,8 +48,8 @@ def align(source: Side, target: Side, views: Sequence[tuple[Ints, Ints]]) -> Spa
     first_columns = np.repeat(target_starts[:-1], np.diff(source_starts))
     pieces = _Pieces(source_starts, target_starts, row_starts, first_columns)
     links = np.zeros(row_starts[-1], np.float32)
-    for source_words, target_words in views:
-        links += _train(pieces, source, target, source_words, target_words)
+    for found in in_parallel(lambda view: _train(pieces, source, target, *view), views, threads):
+        links += found
     kept = np.flatnonzero(links >= WEAKEST * len(views))
     rows = np.searchsorted(row_starts, kept, side="right") - 1
     columns = first_columns[rows] + kept - row_starts[rows]

@@ -49,13 +49,14 @@ def gather_evidence(
     layers: Layers,
     train_tagger: Callable[[Text], Tagger],
     users_tagger: TranslationTagger | None = None,
+    threads: int = 1,
 ) -> Evidence:
     """train_tagger: gives universal tags to a translation whose language has no tagger."""
     taggers = [users_tagger] if users_tagger else []
     sums = np.zeros((len(forms.words), len(UPOS)))
     translations = np.zeros(forms.sentence_count)  # how many each sentence has
     for translation in layers.translations:
-        if aligned := align_translation(forms, layers, translation):
+        if aligned := align_translation(forms, layers, translation, threads):
             named, sentences = translation.language, sentences_of(translation)
             if not (tagger := choose_tagger(named, sentences, KNOWN_IN_TEXT, taggers)):
                 tagger = TranslationTagger.of(named, train_tagger(aligned.text), aligned.text.words)

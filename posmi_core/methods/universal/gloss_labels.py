@@ -72,8 +72,11 @@ def label_class(part: str, is_word: bool) -> int | None:
 
     is_word: whether, in lower case, it is a word of the gloss's language, as "all" and "art" are.
     """
-    if _PERSON.fullmatch(part):
+    name = part.removeprefix("$")  # with which some users of Toolbox mark every label
+    if _PERSON.fullmatch(name):
         return CLASS_OF[PERSON]
+    if name != part:
+        return CLASS_OF.get(name.upper(), CLASS_OF[UNKNOWN])
     if part.isupper() and len(part) > 1:
         return CLASS_OF.get(part, None if is_word else CLASS_OF[UNKNOWN])
     return None if is_word and len(part) > 1 else CLASS_OF.get(part.upper())

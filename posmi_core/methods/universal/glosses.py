@@ -16,7 +16,7 @@ from posmi_core.methods.universal.languages import KNOWN_IN_LIST, choose_tagger,
 REMARK = regex.compile(r"(?<=\S.*)\([^()]*\)|\([^()]*\)(?=.*\S)")
 MARKED_LABEL = regex.compile(r"\$[^-=\s]+")
 SENSES = regex.compile(r"[;,/|]")
-PART = regex.compile(r"\p{L}{1,5}['’](?=\p{L}{2})|[\p{L}\p{M}\p{N}]+")
+PART = regex.compile(r"\p{L}{1,5}['’](?=\p{L}{2})|\$?[\p{L}\p{M}\p{N}]+")
 LONGEST = 300  # characters of a gloss that are read
 VERB_MARKERS = {
     "en": "to be become",
@@ -81,9 +81,9 @@ def read_glosses(glosses: Sequence[str], tagger: TranslationTagger | None) -> Gl
 
 
 def _cleaned(gloss: str) -> str:
-    """Without remarks in brackets, and with Toolbox's labels, such as `$neg.real`, in capitals."""
+    """Without remarks in brackets, and with `$` before each part of a label such as `$neg.real`."""
     gloss = REMARK.sub(" ", gloss[:LONGEST].replace("’", "'"))
-    return MARKED_LABEL.sub(lambda label: label[0].upper(), gloss)
+    return MARKED_LABEL.sub(lambda label: label[0].replace(".", ".$"), gloss)
 
 
 def _as_shares(votes: Floats) -> Floats:

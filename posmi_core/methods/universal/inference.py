@@ -87,7 +87,8 @@ class Inference:
         layers, users_tagger = self._resources.layers, self._resources.translation_tagger
         if not (layers.translations or layers.glosses or layers.meanings):
             return None
-        return gather_evidence(self.forms, layers, self._train_tagger, users_tagger)
+        threads = self._resources.threads
+        return gather_evidence(self.forms, layers, self._train_tagger, users_tagger, threads)
 
     def _combined(self, scores: Floats, clusters: WordClusters, evidence: Evidence) -> Floats:
         means = WordMeans.of(self.forms, scores)

@@ -77,7 +77,7 @@ def cost(text: Text, settings: UniversalSettings, resources: Resources) -> Cost:
     """This is also where a wrong file of weights is found, before anything is stored."""
     load_weights(settings.weights).without(settings.leave_out)
     memory, seconds = consensus_cost(text, settings, resources)
-    per_token = 1_200 if resources.layers.translations else 80
+    per_token = 1_500 if resources.layers.translations else 80
     return Cost(memory + 5_000 * len(text.words) + per_token * len(text), seconds)
 
 

@@ -65,7 +65,7 @@ def _stems(text: Text, layers: Layers) -> Ints:
 
 
 def align_translation(
-    text: Text, layers: Layers, translation: Translation
+    text: Text, layers: Layers, translation: Translation, threads: int = 1
 ) -> AlignedTranslation | None:
     """Tokenise and align one of a text's translations. Returns None if it has no word."""
     if not (tokenised := _tokenise(translation)):
@@ -80,4 +80,4 @@ def align_translation(
     beginnings = _numbered((word.lower()[:5] for word in other.words), other.tokens)
     endings = _numbered((word.lower()[-5:] for word in text.words), text.tokens)
     views = [(_stems(text, layers), beginnings), (endings, beginnings)]
-    return AlignedTranslation(other, offsets, align(source, target, views))
+    return AlignedTranslation(other, offsets, align(source, target, views, threads))
