@@ -17,7 +17,7 @@ from posmi_core.teaching.token_features import TokenFeatures, tokens_at
 
 POOL, MOST_POOL = 2_000, 5_000  # how many tokens are drawn, by their doubt, to choose from
 MOST_KNOWN = 1_500  # answered tokens that the choice takes into account
-NOISE, LEAST_DOUBT = 0.15, 0.05
+NOISE, LEAST_DOUBT = 0.15, 0.02
 SETTLED = 0.05  # the doubt below which a token of a listed word is not asked about
 LEAST_LIKELY = 0.01  # to be suggested, where the tag or the token's label is only a number
 
