@@ -120,7 +120,6 @@ def teach_in_format_4(workspace, corpus, shared):
     posmi.export(run, "model", file := workspace.layout.root / "taught.model")
     again = posmi.import_run(file, corpus, workspace=workspace)
     posmi.answer(again, posmi.ask(again, 3).assign(tag=["NOUN", "VERB", "DET"]))
-    posmi.edit(again, split=[int(posmi.lexicon(again)["cluster"].mode()[0])])
     posmi.export(again, "model", workspace.layout.root / "taught twice.model")
     posmi.import_run(file, glossed, workspace=workspace).rename("untaught import")
 
@@ -147,6 +146,7 @@ def fill(workspace):
     posmi.answer(taught, questions.assign(tag=["NOUN", "VERB", "ideophone"]))
     posmi.answer(taught, posmi.ask(taught, 3, check=True).assign(tag="NOUN"), check=True)
     posmi.answer(taught, {"the": ["DET"], "dog": ["NOUN", "VERB"]})
+    posmi.edit(taught, split=[int(posmi.lexicon(taught)["cluster"].mode()[0])])
     posmi.train(read(FIELD_TEXT, "field.sfm"), "kmeans", clusters=2, **shared)
     teach_in_format_4(workspace, corpus, shared)
     posmi.import_run(Upload("paths", posmi.export(run, "paths")), corpus, workspace=workspace)
