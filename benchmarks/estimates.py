@@ -18,7 +18,7 @@ from benchmarks.crf import Sentence, split
 from posmi_core.model.estimate import Estimate
 from posmi_core.teaching.new_text import labels_as_new
 
-ANSWERS = 0, 50, 300
+ANSWERS, DRAWS = (0, 50, 300), 1_000
 SKIP_WRONG, SKIP_RIGHT = 0.3, 0.02  # how often a user who skips does so, by the model's guess
 
 
@@ -34,13 +34,13 @@ def judge(model: posmi.Model, new: posmi.Corpus) -> tuple[np.ndarray, np.ndarray
 
 
 def coverage(
-    right: np.ndarray, as_new: np.ndarray, new_truth: float, checks: int, draws: int = 1_000
+    right: np.ndarray, as_new: np.ndarray, new_truth: float, checks: int, answers: int
 ) -> dict[str, float]:
     """Return the percentages of draws whose intervals hold the truths."""
     random, truth, rows = np.random.default_rng(0), 100 * right.mean(), []
-    for _ in range(draws):
+    for _ in range(DRAWS):
         drawn = random.choice(len(right), checks, replace=False)
-        whole = Estimate.of(right[drawn].sum(), checks, 0, as_new[drawn].sum())
+        whole = Estimate.of(right[drawn].sum(), checks, 0, as_new[drawn].sum(), answers)
         kept = drawn[random.random(checks) > np.where(right[drawn], SKIP_RIGHT, SKIP_WRONG)]
         widened = Estimate.of(right[kept].sum(), len(kept), checks - len(kept))
         plain = Estimate.of(right[kept].sum(), len(kept))
@@ -73,7 +73,8 @@ def measure(file: Path, group: str, tokens: int, checks: list[int]) -> Iterator[
         facts = {"language": file.name.partition(".")[0], "answers": answers}
         means = {"true": 100 * right.mean(), "true new": new_truth, "as new": 100 * as_new.mean()}
         for count in checks:
-            yield facts | {"checks": count} | means | coverage(right, as_new, new_truth, count)
+            held = coverage(right, as_new, new_truth, count, answers)
+            yield facts | {"checks": count} | means | held
 
 
 def main(files: list[str], tokens: int = 12_000, checks: list[int] = [100, 300]) -> None:  # noqa: B006

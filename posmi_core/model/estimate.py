@@ -3,9 +3,16 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+from scipy.special import expit, logit
+
 from posmi_core.support.errors import counted
 
 Z = 1.959964  # for 95%
+
+# In log-odds of being right, as `benchmarks.estimates` finds on the training treebanks:
+TEXT_SPREAD = 0.15  # the standard deviation from one new text to another
+LOSS, MOST_LOSS = 0.01, 0.3  # on new text, times the root of the answers, which suit their corpus
 
 
 def _wilson(right: int, size: int) -> tuple[float, float]:
@@ -22,6 +29,13 @@ def _with_interval(right: int, checked: int, skipped: int) -> tuple[float, float
     return accuracy, min(low, accuracy), max(high, accuracy)
 
 
+def _on_new_text(accuracy: float, low: float, high: float, loss: float) -> tuple[float, ...]:
+    """Lower an estimate by some log-odds, and widen its interval for how texts differ."""
+    point, bottom, middle, top = logit(np.array([accuracy, low, (low + high) / 2, high]) / 100)
+    below, above = np.hypot([middle - bottom, top - middle], Z * TEXT_SPREAD)
+    return tuple((100 * expit(np.array([point, middle - below, middle + above]) - loss)).tolist())
+
+
 class Estimate(NamedTuple):
     """Percentages, each with its 95% interval. Model files store the fields in this order."""
 
@@ -36,10 +50,21 @@ class Estimate(NamedTuple):
 
     @classmethod
     def of(
-        cls, right: int, checked: int, skipped: int = 0, right_as_new: int | None = None
+        cls,
+        right: int,
+        checked: int,
+        skipped: int = 0,
+        right_as_new: int | None = None,
+        answers: int = 0,
     ) -> "Estimate":
-        """right_as_new: how many are right when they are tagged as new text would be."""
-        on_new = () if right_as_new is None else _with_interval(right_as_new, checked, skipped)
+        """right_as_new: how many are right when they are tagged as new text would be.
+
+        answers: how many tokens of the corpus the model was taught.
+        """
+        on_new: tuple[float, ...] = ()
+        if right_as_new is not None:
+            as_new = _with_interval(right_as_new, checked, skipped)
+            on_new = _on_new_text(*as_new, loss=min(LOSS * math.sqrt(answers), MOST_LOSS))
         return cls(*_with_interval(right, checked, skipped), checked, skipped, *on_new)
 
     def __str__(self) -> str:

@@ -158,7 +158,7 @@ class Session:
             is_answered = np.isin(positions, [*corrections.answers, *corrections.either])
             right_as_new = int((names[np.where(is_answered, guesses, as_new)] == tags).sum())
         right, skipped = int((names[guesses] == tags).sum()), len(corrections.skipped_checks)
-        return Estimate.of(right, len(checks), skipped, right_as_new)
+        return Estimate.of(right, len(checks), skipped, right_as_new, len(corrections.answers))
 
     # What the labels make of words and clusters
 

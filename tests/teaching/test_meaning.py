@@ -13,6 +13,7 @@ import posmi_core as posmi
 from posmi_core.analysis.tables import to_csv
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.upos import UPOS
+from posmi_core.model.estimate import Estimate
 from posmi_core.teaching.abbreviations import likely_meant
 from posmi_core.teaching.tag_names import offered_tags
 from tests.helpers import reloaded
@@ -171,6 +172,16 @@ def test_new_text_is_estimated_without_the_words_that_only_one_stretch_has():
     posmi.answer(model, tokens[["sentence", "token"]].assign(tag=tokens["label"]), check=True)
     found = posmi.estimate(model).iloc[0]
     assert found["accuracy"] == 100 and found["new_text_accuracy"] == pytest.approx(200 / 3)
+
+
+def test_the_interval_for_new_text_allows_for_texts_differing_and_for_the_answers():
+    untaught, taught = (Estimate.of(80_000, 100_000, 0, 80_000, answers) for answers in (0, 400))
+    assert untaught.new_text_accuracy == pytest.approx(80) and untaught.high - untaught.low < 1
+    assert untaught.new_text_low < 76 and untaught.new_text_high > 84
+    assert taught.new_text_accuracy == pytest.approx(100 / (1 + np.exp(0.2) / 4))
+    for right, checked, skipped in [(0, 1, 0), (1, 1, 0), (0, 50, 0), (50, 50, 0), (1, 1, 500)]:
+        *_, accuracy, low, high = Estimate.of(right, checked, skipped, right, 100)
+        assert 0 <= low <= accuracy <= high <= 100
 
 
 def test_scores_leave_out_answered_tokens_and_are_given_by_tag(model):
