@@ -13,7 +13,7 @@ METHOD = Method(
     PretrainedSettings,
     lambda: import_module(f"{__package__}.training").IMPLEMENTATION,
     duration=Duration(150, 0.2),
-    version=2,
+    version=3,
     all_cores=True,
     outside_text=True,
     gpu=True,

@@ -9,10 +9,12 @@ import numpy as np
 from posmi_core.corpus.text import Text
 from posmi_core.methods.base import Cost, Implementation, Resources, Snapshot
 from posmi_core.methods.consensus import method as consensus
+from posmi_core.methods.consensus.model import ConsensusModel
 from posmi_core.methods.pretrained.hub import load_config
 from posmi_core.methods.pretrained.mixture import DIMENSIONS, Mixture, Whitening, rounds
 from posmi_core.methods.pretrained.model import FINGERPRINT, PretrainedModel, TrainingSummary
 from posmi_core.methods.pretrained.settings import PretrainedSettings
+from posmi_core.methods.pretrained.start import starting_labels
 from posmi_core.methods.pretrained.tagger import PretrainedTagger
 from posmi_core.methods.state import MODEL, State
 from posmi_core.methods.tagger import Tagger
@@ -67,7 +69,8 @@ def train(
             summary = TrainingSummary.of(text, whitened, mixture)
         return PretrainedModel(reader.fingerprint, projection, mixture, summary).state(step)
 
-    labels = consensus.restore(text, settings.start, resources, stored).labels(text)
+    with single_blas():
+        labels = starting_labels(text, ConsensusModel.from_arrays(start), whitened, settings.seed)
     mixtures = rounds(whitened, text.tokens, labels, settings.clusters, settings.iterations)
     for number in range(1, settings.iterations + 1):
         with single_blas():
