@@ -49,6 +49,12 @@ def _notices(editor: Editor, batch: AnswerBatch, matches: Matches) -> list[str]:
     if blank := [tag for tag, match in unseen.items() if not match.names and tag in answered]:
         count = counted(sum(matches[tag].uses for tag in blank), "answer")
         notices.append(f"Skipped {count} with no tag: {_some([*map(quote, blank)])}.")
+    elsewhere = (tag for tags in batch.elsewhere.values() for tag in tags.values())
+    if choices := sum(len(matches[tag].names) > 1 for tag in elsewhere):
+        notices.append(
+            f"Skipped {counted(choices, 'answer')} with a choice of tags, which only a token of "
+            "the run's own corpus can have."
+        )
     if batch.on_screen:
         return notices
     single = {tag: match.names[0] for tag, match in unseen.items() if len(match.names) == 1}

@@ -81,7 +81,9 @@ def test_a_question_mark_is_no_answer_and_a_slash_leaves_a_choice(model):
     assert "Skipped 4 answers" in told and model.cluster_names == UPOS
     assert sorted(said(model)) == ["ADJ", "NOUN/VERB"] and model.corrections.answer_count == 2
     posmi.answer(model, sheet(model, ["NOUN"], first=4))
-    assert sorted(said(model)) == ["ADJ", "NOUN"]
+    other = posmi.corpus_from_sentences([["zorb", "blorp"]], [["NOUN|VERB", "ADJ"]])
+    assert "Skipped 1 answer with a choice" in notices(model, other)
+    assert sorted(said(model)) == ["ADJ", "ADJ", "NOUN"]
 
 
 def test_all_answers_list_only_the_users_and_change_nothing_when_read_back(model):
