@@ -4,7 +4,7 @@ import numpy as np
 
 from posmi_core.model.edits import USER, ListWords, TagTokens
 from posmi_core.support.errors import counted, quote
-from posmi_core.teaching.reliability import SourceFit, weigh_sources
+from posmi_core.teaching.reliability import SAME_LANGUAGE, SourceFit, weigh_sources
 from posmi_core.teaching.session import Session
 
 MOST_NAMED, MOST_DOUBTED = 2, 5
@@ -45,24 +45,27 @@ def describe_sources(before: Session, after: Session) -> list[str]:
 def _describe_fit(fit: SourceFit) -> str:
     name, words = quote(fit.name), counted(fit.words, "word")
     if fit.overlap is None:
-        found = f"{name} lists {words} of the corpus."
         if not fit.doubted:
-            return found
-        examples = ", ".join(map(quote, fit.doubted[:MOST_DOUBTED]))
+            return f"{name} lists {words} of the corpus."
+        examples = [*map(quote, fit.doubted[:MOST_DOUBTED])]
+        examples += ["…"] * (len(fit.doubted) > MOST_DOUBTED)
         return (
-            f"{found} The text speaks against {len(fit.doubted):,} of those entries, which "
-            f"therefore count for less: {examples}{', …' * (len(fit.doubted) > MOST_DOUBTED)}"
+            f"{name} lists {words} of the corpus. The text speaks against {len(fit.doubted):,} "
+            f"of those entries, which therefore count for less: {', '.join(examples)}"
         )
     overlap = f"it has {fit.overlap:.0%} as many of the corpus's commonest words as expected"
+    if fit.is_taken_whole and fit.overlap < SAME_LANGUAGE:
+        return f"{name} is too short to tell whether it fits the corpus. Its tags count in full."
     if fit.is_taken_whole:
         return f"{name} fits the corpus: {overlap}. Its tags count in full."
     if fit.is_same_language:
-        problem = "has the corpus's words, but its tags mostly disagree with their use"
-    else:
-        problem = f"seems to be in another language: {overlap}"
+        return (
+            f"{name} has the corpus's words, but its tags mostly disagree with their use. "
+            "Only those of its sentences that the corpus has are learned from."
+        )
     return (
-        f"{name} {problem}. It only gives hints about the {words} that the two share, "
-        f"and seems right about {fit.reliability:.0%} of those."
+        f"{name} seems to be in another language: {overlap}. It only gives hints about the "
+        f"{words} that the two share, and seems right about {fit.reliability:.0%} of those."
     )
 
 

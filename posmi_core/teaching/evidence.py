@@ -137,8 +137,8 @@ def _word_answers(
         trust[np.isin(words, words[(choices & ~allowed).any(1)])] = 1
         allowed = choices
     weights = np.repeat(taken ** (WORD_POWER - 1), taken) * trust
-    answers = _Answers(positions, allowed, weights, ~is_listed)
-    return _Answers(*(column[trust > LEAST_WEIGHT] for column in answers))
+    kept = trust > LEAST_WEIGHT
+    return _Answers(positions[kept], allowed[kept], weights[kept], ~is_listed[kept])
 
 
 def gather(

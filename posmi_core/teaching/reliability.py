@@ -181,9 +181,9 @@ def _has_the_tags_of(corrections: Corrections, sentences: Sentences) -> bool:
 def weigh_sources(corpus: CorpusFeatures, corrections: Corrections) -> WeighedSources:
     """Sort all that was said of words, and of sentences that the corpus lacks, by its source.
 
-    The user's own answers are always believed. A file that does not fit the corpus only gives
-    hints about the words that the two share. Those are no fair sample of words, so other words
-    learn from them only if the model has no other way to the file's tags.
+    The user's own answers are always believed. A file whose tags disagree with the corpus is not
+    learned from. One in another language gives hints about the words that the two share. Those are
+    no fair sample, so other words learn from them only if the model lacks the file's tags.
     """
     files = defaultdict[str, Sentences](dict)
     for words, tags in corrections.elsewhere.items():
@@ -207,7 +207,7 @@ def weigh_sources(corpus: CorpusFeatures, corrections: Corrections) -> WeighedSo
         if fit.is_taken_whole:
             found.sentences.update(sentences)
             judge.believe(sentences)
-        else:
+        elif not is_same_language:
             weight = 0 if _has_the_tags_of(corrections, sentences) else HINT_WEIGHT * overlap
             found.entries.update(_hints(corpus.text, sentences, entries, weight))
     for name, listed in dictionaries.items():

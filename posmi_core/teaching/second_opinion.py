@@ -90,7 +90,8 @@ class SecondOpinion:
             features[known], targets[known] - start[known], features[words]
         )
         changes[known] = left_out
-        return np.asarray(start[words] + changes[words]).clip(min=0)
+        scores: Floats = (start[words] + changes[words]).clip(min=0)
+        return scores
 
 
 def _among(scores: Floats, chance: Floats, guessed: float = CHANCE_SHARE) -> Floats:
@@ -101,4 +102,5 @@ def _among(scores: Floats, chance: Floats, guessed: float = CHANCE_SHARE) -> Flo
     is_used = chance > 0
     spare = scores[:, ~is_used].sum(1, keepdims=True) + guessed
     shares: Floats = scores * is_used + spare * chance
-    return shares / shares.sum(1, keepdims=True)
+    shares /= shares.sum(1, keepdims=True)
+    return shares
