@@ -45,7 +45,8 @@ def show_concordance(
     ranked: whether the positions are a few in an order of their own, which is to be kept.
     """
     stops = positions + 1 if stops is None else stops
-    order, chosen, extent = np.arange(len(positions)), np.arange(len(positions)), ""
+    order: Ints = np.arange(len(positions))
+    chosen, extent = order, ""
     if not ranked:
         order, chosen, extent = _choose_lines(corpus, positions, stops, key)
     shown, shown_stops = positions[chosen], stops[chosen]

@@ -145,10 +145,10 @@ class Lexicon:
         counts, positions = text.counts[members], np.flatnonzero(self.labels == cluster)
         odd = (counts < TYPICAL_COUNTS[0]) | (counts > TYPICAL_COUNTS[1])
         typical = members[np.lexsort((-self.cosines[members, cluster], odd))[:SHOWN]]
-        shown = (
+        candidates = (
             positions[np.isin(text.tokens[positions], typical[:4])] if len(typical) else positions
         )
-        shown = spread(shown, EXAMPLES)
+        shown = spread(candidates, EXAMPLES)
         lines = concordance(self.corpus, shown, width=5)
         found = [
             self._affixes[1][column]

@@ -16,7 +16,7 @@ def sample_sentences(corpus: Corpus, count: int) -> list[int]:
     has_layer = [translation.sentences.filled for translation in layers.translations]
     for layer in filter(None, (layers.glosses, layers.morphemes)):
         has_layer.append(np.maximum.reduceat(layer.ids, text.offsets[:-1]) > 0)
-    layer_counts = sum(has_layer, np.zeros(text.sentence_count, int))
+    layer_counts = sum(has_layer, np.zeros(text.sentence_count, int)).astype(int)
     chosen = np.argsort(-layer_counts, kind="stable")[:count].tolist()
     for has in has_layer:
         chosen += [] if has[chosen].any() else [int(has.argmax())]

@@ -116,7 +116,7 @@ class EntryEvidence:
         blocks = [canonical(np.sqrt(table * (table >= SMALLEST_SHARE))) for table in shares]
         spelling = incidence([shape(word), *affixes(word, 4, 4)] for word in self.words)[0]
         blocks += [
-            diags_array(SPELLING_WEIGHT * self._share_of_word) @ spelling,
+            canonical(diags_array(SPELLING_WEIGHT * self._share_of_word) @ spelling),
             canonical(in_texts),
         ]
         glosses = [" ".join(entry.glosses) for entry in self._entries]

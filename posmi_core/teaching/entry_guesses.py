@@ -173,4 +173,4 @@ def _among_labels(evidence: EntryEvidence) -> _Choices:
 
 
 def _normalised(rows: Floats) -> Floats:
-    return (rows / rows.sum(1, keepdims=True)).astype(np.float32)
+    return np.asarray(rows / rows.sum(1, keepdims=True), np.float32)

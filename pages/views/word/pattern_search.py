@@ -43,7 +43,7 @@ def show_search(corpus: Corpus, run: Run | None) -> None:
         st.markdown(GUIDE)
     if not pattern.strip():
         return
-    labelled = run and LabelledCorpus.of_clusters(corpus, run.labels(), run.cluster_names)
+    labelled = LabelledCorpus.of_clusters(corpus, run.labels(), run.cluster_names) if run else None
     try:
         matches = find_matches(corpus, pattern, labelled)
     except PatternError as error:

@@ -67,7 +67,7 @@ class FeatureSet:
     def having(self, column: int, positions: Ints) -> Ints:
         """Those of the positions whose tokens have one feature."""
         has_it = self.matrix @ (np.arange(len(self.features)) == column) > 0
-        return positions[has_it[self.values[positions]]]
+        return np.asarray(positions[has_it[self.values[positions]]])
 
 
 def _letter_affixes(text: Text) -> FeatureSet:

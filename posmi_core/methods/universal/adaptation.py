@@ -9,7 +9,7 @@ from itertools import accumulate, chain, repeat
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array, hstack, vstack
 from scipy.special import softmax
 
 from posmi_core.corpus.layers import Layers
@@ -74,8 +74,8 @@ def _spelling_matrix(
             column[number] = name
     matrix, names = incidence_by_columns([list(map(shape, words)), *columns], LEAST_TYPES)
     matrix = canonical(hstack([csr_array(np.ones((len(words), 1))), matrix], format="csr"))
-    matrix.resize((len(words) + 1, matrix.shape[1]))
-    return matrix, ["", *names]
+    empty_row = csr_array((1, matrix.shape[1]), dtype=matrix.dtype)
+    return canonical(vstack([matrix, empty_row], format="csr")), ["", *names]
 
 
 def _one_each(rows: Ints, height: int) -> Sparse:
