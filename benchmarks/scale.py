@@ -51,8 +51,13 @@ def main(file: Path, clusters: int = 45, copies: str = "1,10", effort: str = "no
             flags += [f"--set=effort={effort}", "--quiet"]
             process = measure("-m", "posmi_core", "train", path, *flags, POSMI_HOME=home)
             run = posmi.Workspace(home).run(json.loads(process.output)["run"])
-            own = run.corpus.text
-            cells = len(own), len(own.words), *process[1:], tokens_per_second(run, fresh)
+            trained_text = run.corpus.text
+            cells = (
+                len(trained_text),
+                len(trained_text.words),
+                *process[1:],
+                tokens_per_second(run, fresh),
+            )
             print("|", " | ".join(f"{cell:,.0f}" for cell in cells), "|", flush=True)
 
 

@@ -19,8 +19,8 @@ def _compare(name: str, run: posmi.Run, new: posmi.Corpus, folder: Path) -> None
     posmi.export(run, "spacy", folder)
     seconds, nlp = time.perf_counter() - start, spacy.load(folder)
     docs = nlp.pipe(Doc(nlp.vocab, words) for words, _ in new.sentences())
-    ours, own = posmi.tokens(run, new), posmi.tokens(run)
-    usual = own.groupby("label")["gold"].agg(lambda gold: gold.mode()[0])
+    ours, in_training = posmi.tokens(run, new), posmi.tokens(run)
+    usual = in_training.groupby("label")["gold"].agg(lambda gold: gold.mode()[0])
     tags = usual[usual.index.str.isdecimal()].to_dict()
     theirs = pd.Series([token.tag_ for doc in docs for token in doc])
     scores = [100 * np.mean(x.replace(tags) == ours["gold"]) for x in (ours["label"], theirs)]
