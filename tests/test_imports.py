@@ -4,6 +4,8 @@ import ast
 from functools import cache
 from graphlib import TopologicalSorter
 
+import pytest
+
 from tests.helpers import ROOT, python
 
 LAYERS = [  # each may import itself, and whatever comes on a later line
@@ -48,6 +50,7 @@ def layer(module):
     return rest[0] if first == "posmi_core" and rest else first if first == "pages" else None
 
 
+@pytest.mark.slow
 def test_imports_go_down_the_layers():
     upwards = [
         (module, other)
@@ -81,6 +84,7 @@ def test_the_library_never_imports_streamlit():
     assert "numpy" in used and not used & {"streamlit", "pages"}
 
 
+@pytest.mark.slow
 def test_reading_imports_nothing_heavy_and_a_consensus_needs_no_torch(tmp_path):
     code = f"""if True:
         import sys, posmi_core as posmi, posmi_core.cli

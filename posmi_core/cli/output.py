@@ -34,8 +34,12 @@ def print_fields(
     if as_json:
         print_json(fields)
     else:
-        meaning = (meanings or {}).get
-        _print_aligned([[key, _cell(value), meaning(key, "")] for key, value in fields.items()])
+        cells = {key: _cell(value) for key, value in fields.items()}
+        explained = {key: words for key, words in (meanings or {}).items() if key in cells}
+        width = max((len(cells[key]) for key in explained), default=0)
+        for key, words in explained.items():
+            cells[key] = f"{cells[key]:{width}}  {words}"
+        _print_aligned([[key, cell] for key, cell in cells.items()])
 
 
 def print_rows(rows: Sequence[Mapping[str, Any]], as_json: bool, float_format: str = ".2f") -> None:

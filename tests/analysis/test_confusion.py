@@ -17,6 +17,7 @@ def confusion(tokens):
 tables = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 3)), min_size=1).map(confusion)
 
 
+@pytest.mark.slow
 @given(tables)
 def test_precision_and_recall_equal_scikit_learns(table):
     rows = table.per_tag()

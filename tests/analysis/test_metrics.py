@@ -20,6 +20,7 @@ def best_of(mappings, labels, tags):
     return max(100 * (np.array(mapping)[labels] == tags).mean() for mapping in mappings)
 
 
+@pytest.mark.slow
 @given(pairs)
 def test_scores_equal_enumeration_and_scikit_learn(tokens):
     labels, tags = np.array(tokens).T

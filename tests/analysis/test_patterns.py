@@ -62,6 +62,7 @@ def naive_matches(sentences, expression):
     return found
 
 
+@pytest.mark.slow
 def test_random_patterns_match_as_a_naive_matcher_does():
     draw, matched = random.Random(0), 0
     for _ in range(150):

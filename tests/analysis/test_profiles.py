@@ -58,6 +58,7 @@ def plain_features(corpus):
                 yield position, tag, lower, found | {fact for fact, so in facts.items() if so}
 
 
+@pytest.mark.slow
 def test_every_count_is_that_of_a_plain_loop(corpus):
     tags = np.where(np.random.default_rng(0).random(len(corpus.text)) < 0.1, -1, corpus.gold.tags)
     corpus = replace(corpus, gold=Gold(corpus.gold.names, tags))

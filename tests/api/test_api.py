@@ -12,6 +12,7 @@ from posmi_core.corpus.formats.writers import write_corpus
 from tests.helpers import QUICK, ROOT
 
 
+@pytest.mark.slow
 def test_the_readmes_example_runs(corpus, tmp_path, monkeypatch, capsys):
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)
     (tmp_path / "corpus.conllu").write_text("".join(write_corpus(corpus, "conllu")))
@@ -63,6 +64,7 @@ def test_plots_show_the_runs_own_numbers(run):
     assert sum(len(trace.x) for trace in words.data if trace.mode == "markers") == 50
 
 
+@pytest.mark.slow
 def test_each_exported_function_is_documented_with_an_example_that_runs(
     corpus, tmp_path, monkeypatch, own_methods
 ):

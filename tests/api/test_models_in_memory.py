@@ -77,6 +77,7 @@ def taught(copy_of):
     return run
 
 
+@pytest.mark.slow
 def test_changing_a_runs_model_leaves_the_run(taught):
     model, before = taught.model(), taught.revision
     assert posmi.tokens(model).equals(posmi.tokens(taught))
@@ -84,6 +85,7 @@ def test_changing_a_runs_model_leaves_the_run(taught):
     assert model.tag("dog") == [[("dog", "ANIMAL")]] and taught.revision == before
 
 
+@pytest.mark.slow
 def test_a_request_that_fails_leaves_a_model_as_it_was(taught):
     model = reloaded(taught)
     with pytest.raises(posmi.PosmiError, match=r"needs a corpus.*load_model\(file, corpus=\)"):
@@ -122,6 +124,7 @@ def test_a_models_file_tags_as_it_did_and_is_taught_further(taught, tmp_path, as
     assert posmi.tokens(model)["label"].equals(first)
 
 
+@pytest.mark.slow
 def test_a_files_answers_are_found_again_in_a_corpus_that_has_their_sentences(taught):
     def said(source):
         rows = posmi.answers(source).query("scope != 'check'")
@@ -132,6 +135,7 @@ def test_a_files_answers_are_found_again_in_a_corpus_that_has_their_sentences(ta
     assert model.corrections.answer_count == taught.corrections.answer_count
 
 
+@pytest.mark.slow
 def test_a_models_file_is_not_imported_without_a_corpus_or_with_damage(taught):
     data = posmi.export(taught, "model")
     with pytest.raises(posmi.PosmiError, match="give a corpus too"):
@@ -140,6 +144,7 @@ def test_a_models_file_is_not_imported_without_a_corpus_or_with_damage(taught):
         posmi.import_run(Upload("mine.model", data[:-9]), taught.corpus)
 
 
+@pytest.mark.slow
 def test_listing_a_taught_run_neither_learns_nor_writes(workspace, taught, monkeypatch):
     def files():
         return {path: path.stat().st_mtime_ns for path in workspace.layout.root.rglob("*")}

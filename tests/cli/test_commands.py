@@ -21,6 +21,7 @@ def test_convert_goes_there_and_back(posmi, file, tmp_path):
     assert posmi("convert", other, "--to", "tsv") == file.read_text()
 
 
+@pytest.mark.slow
 def test_the_reported_score_is_the_score_of_what_tag_prints(posmi, file):
     trained = posmi("train", file, "--clusters=9", "--seed=3", *flags(QUICK), "--json")
     assert trained["method"] == "consensus" and trained["seconds"] > 0
@@ -38,6 +39,7 @@ def test_the_reported_score_is_the_score_of_what_tag_prints(posmi, file):
     assert posmi("evaluate", trained["run"], file, "--json") == scores
 
 
+@pytest.mark.slow
 def test_untagged_text_trains_and_has_no_scores(posmi, file):
     trained = posmi("train", file, "--tag-column=none", *flags(QUICK), "--json")
     assert trained["clusters"] == 17 and "many_to_one" not in trained
@@ -61,6 +63,7 @@ def test_neighbours_of_seen_and_unseen_words(posmi, run):
         assert word not in [row["word"] for row in rows]
 
 
+@pytest.mark.slow
 def test_bias_prints_a_row_per_objective_and_size(posmi, run):
     rows = posmi("bias", run.id, "--batch-sizes", "80,10", "--json")
     names = ["variational", "generalized-brown", "joint-brown"]
@@ -94,6 +97,7 @@ def test_a_mistake_gets_one_message(posmi, file, arguments, message):
     assert message in said and "Unexpected" not in said
 
 
+@pytest.mark.slow
 def test_a_real_process_keeps_results_and_messages_apart(file):
     def call(*arguments):
         return subprocess.run([*POSMI, *arguments], capture_output=True, text=True, cwd=ROOT)
@@ -132,7 +136,7 @@ def test_clusters_lists_what_the_method_knows_of_them(posmi, corpus, file, metho
 def test_correcting_refitting_and_taking_a_run_away(posmi, file, tmp_path):
     posmi("train", file, "--method=brown", "--name=a")
     assert "no cluster “99”" in posmi("edit", "a", "--name=0=X", "--pin=the=99", fails=True)
-    assert "takes WORD=CLUSTER" in posmi("edit", "a", "--pin=the", fails=True)
+    assert "takes WORD=TAG" in posmi("edit", "a", "--pin=the", fails=True)
     assert "no edit to undo" in posmi("edit", "a", "--undo", fails=True)
     posmi("edit", "a", "--name=0=NOUN", "--name=1=a=b", "--merge=NOUN,2", "--pin==1+1=NOUN")
     assert len(posmi("edit", "a", "--split=NOUN", "--move=the=3", "--json")) == 2
@@ -153,6 +157,7 @@ def test_correcting_refitting_and_taking_a_run_away(posmi, file, tmp_path):
     assert "not a run" in posmi("import", file, fails=True)
 
 
+@pytest.mark.slow
 def test_new_text_is_split_with_the_corpuss_word_characters(posmi, tmp_path):
     (path := tmp_path / "a.txt").write_text("Ma' went. Pa' came, too.")
     posmi("train", path, "--method=brown", "--clusters=2", "--name=a", "--word-characters='")
@@ -161,6 +166,7 @@ def test_new_text_is_split_with_the_corpuss_word_characters(posmi, tmp_path):
     assert [row["clusters"] for row in rows] == [2, 3]
 
 
+@pytest.mark.slow
 def test_an_experiment_from_flags_or_toml_prints_the_command_that_repeats_it(posmi, file, tmp_path):
     arguments = "experiment", file, "--methods=brown,hmm", "--seeds=2", "--set=iterations=3"
     assert posmi(*arguments, "--estimate", "--json")["left"] == 4

@@ -29,6 +29,7 @@ def refusal(*arguments, gigabytes=1):
     return done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "megabytes", "limit"),
     [(b"a b c d\n", 1_100, "1 GB, after unpacking"), (b"a b ", 400, "50,000,000 tokens")],
@@ -40,6 +41,7 @@ def test_a_small_archive_of_too_much_is_refused(tmp_path, text, megabytes, limit
     assert limit in refusal("inspect", outer)
 
 
+@pytest.mark.slow
 def test_a_huge_file_too_many_types_and_too_many_clusters_are_refused(tmp_path, file):
     with (path := tmp_path / "a.txt").open("wb") as sparse:
         sparse.truncate(2**30 + 1)
@@ -49,6 +51,7 @@ def test_a_huge_file_too_many_types_and_too_many_clusters_are_refused(tmp_path, 
     assert "1000" in refusal("train", file, "--clusters=1001").replace(",", "")
 
 
+@pytest.mark.slow
 def test_training_that_would_not_fit_under_the_cap_is_refused(workspace, tmp_path):
     (path := tmp_path / "a.txt").write_text(" ".join(map(str, range(200_000))))
     said = refusal(

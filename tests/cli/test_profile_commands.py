@@ -75,6 +75,7 @@ def test_a_search_lists_every_match_and_writes_them(posmi, file, corpus, tmp_pat
     assert len(following) == len(expected) and following.is_monotonic_increasing
 
 
+@pytest.mark.slow
 def test_a_slip_is_named_by_sentence_and_token(posmi, corpus, tmp_path):
     gold, text = corpus.gold, corpus.text
     position = int(np.flatnonzero(text.tokens == text.index["the"])[9])

@@ -2,9 +2,12 @@
 
 import re
 
+import pytest
+
 import posmi_core
 
 
+@pytest.mark.slow
 def test_figures_are_explained_and_keep_their_json_keys(posmi, copy_of, tmp_path):
     run, sheet = copy_of("kmeans", clusters=5), tmp_path / "sheet.csv"
     posmi_core.ask(run, 3).assign(tag=["n", "VERB", "junk"]).to_csv(sheet, index=False)

@@ -6,6 +6,7 @@ from posmi_core.methods.universal.weights import load_weights
 from tests.helpers import QUICK, as_tsv, flags
 
 
+@pytest.mark.slow
 def test_tiny_weights_are_trained_measured_and_used(posmi, file, tmp_path):
     (folder := tmp_path / "treebanks").mkdir()
     for name, sentences in (("aa", 25), ("bb", 30)):
@@ -23,6 +24,7 @@ def test_tiny_weights_are_trained_measured_and_used(posmi, file, tmp_path):
     assert outcome["accuracy"] > 40 and outcome["trained_on_other_languages"]
 
 
+@pytest.mark.slow
 def test_names_are_suggested_and_applied_as_one_edit(posmi, copy_of):
     run = copy_of("consensus", **QUICK)
     posmi("edit", run.id, "--name", "1=Mine")

@@ -77,6 +77,7 @@ def test_a_bad_or_oversized_archive_is_explained(monkeypatch, content, message):
         read(content)
 
 
+@pytest.mark.slow
 def test_a_workbook_with_a_wild_row_number_is_refused():
     (book := openpyxl.Workbook()).active["A7"] = "word"
     book.save(data := io.BytesIO())

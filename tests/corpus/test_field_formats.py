@@ -62,6 +62,7 @@ def about(corpus, sentence=0):
     return tuple(corpus.about(sentence).get(name) for name in ("reference", "translation"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "tags"),
     [

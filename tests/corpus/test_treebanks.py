@@ -39,6 +39,7 @@ def test_a_treebank_comes_with_its_licence_and_progress(mirror):
     assert (treebank.licence, steps) == ("CC BY-SA 4.0", [(size, size)])
 
 
+@pytest.mark.slow
 def test_the_page_and_the_command_download(workspace):
     app = visit("corpus")
     labelled(app.text_input, "A Universal Dependencies treebank").set_value("Old_Toy-T1")
@@ -51,6 +52,7 @@ def test_the_page_and_the_command_download(workspace):
     assert python(code) == sentence("a") + sentence("b")
 
 
+@pytest.mark.slow
 def test_a_small_treebank_downloads_and_trains_at_one_click(workspace, mirror, monkeypatch):
     monkeypatch.setattr(examples, "TREEBANKS", ("Old_Toy-T1", "Gone-T2"))
     with ZipFile(mirror, "w") as archive:
@@ -79,6 +81,7 @@ def test_each_failure_is_told_apart(mirror, monkeypatch):
         download_treebank("Old_Toy-T1")
 
 
+@pytest.mark.slow
 def test_an_untrusted_certificate_is_named_and_the_advice_works(tmp_path, monkeypatch):
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with serving(handler, self_signed(tmp_path)) as address:

@@ -85,6 +85,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_table(dask, workspace, co
     assert posmi.tag(workspace.run(grid.table()["run"][1]), "the")[0][0][1] == "DET"
 
 
+@pytest.mark.slow
 def test_an_unreachable_scheduler_gets_a_clear_error_and_nothing_is_stored(
     workspace, corpus, monkeypatch
 ):

@@ -70,6 +70,7 @@ def test_it_carries_the_reading_to_another_workspace(
     assert again.record.cells == grid.record.cells
 
 
+@pytest.mark.slow
 def test_a_corpus_that_no_file_gives_is_taken_from_the_workspace_and_that_is_said(
     workspace, upload, corpus, tmp_path
 ):

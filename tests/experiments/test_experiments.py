@@ -59,6 +59,7 @@ def test_a_bad_design_is_refused(corpus, values, message):
         draft([corpus], **values)
 
 
+@pytest.mark.slow
 def test_the_table_is_of_the_runs_and_an_extended_grid_repeats_none(workspace, corpus):
     given = {"methods": ["brown", "kmeans"], "seeds": 2}
     made = draft([corpus], **given)
@@ -164,6 +165,7 @@ def test_each_preset_plans_and_its_published_figures_belong_to_its_rows(corpus, 
         assert {label for row in figures.values() for label in row} <= labels
 
 
+@pytest.mark.slow
 def test_published_figures_are_comparable_only_on_the_same_corpus(workspace, corpus):
     swedish = posmi.read_corpus(shared("corpora/utb_sv.conll"))
     named = posmi.Corpus(corpus.text, corpus.gold, "sv_other")
@@ -179,6 +181,7 @@ def awkward(workspace, corpus):
     return finished(workspace, [named], methods=["brown", "anchor-hmm"], seeds=2, preset="table1")
 
 
+@pytest.mark.slow
 def test_markdown_and_csv_keep_names_as_text_and_say_how_to_make_them_again(awkward):
     from markdown_it import MarkdownIt
 
@@ -192,6 +195,7 @@ def test_markdown_and_csv_keep_names_as_text_and_say_how_to_make_them_again(awkw
     assert f"posmi {posmi.__version__}" in rows[0]["versions"]
 
 
+@pytest.mark.slow
 def test_latex_compiles(awkward, tmp_path):
     if not shutil.which("pdflatex"):
         pytest.skip("pdflatex is not installed")

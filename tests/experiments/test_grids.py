@@ -32,6 +32,7 @@ def finish(grid, executor=None):
     return grid.table()
 
 
+@pytest.mark.slow
 def test_cells_are_ordinary_runs_that_are_never_trained_twice(workspace, run, grid_of):
     first = finish(grid_of([0, 1]))
     assert first["run"][0] == run.id
@@ -41,6 +42,7 @@ def test_cells_are_ordinary_runs_that_are_never_trained_twice(workspace, run, gr
     assert [len(grid.record.cells) for grid in stored_grids(workspace)] == [3, 2]
 
 
+@pytest.mark.slow
 def test_deleting_a_grid_spares_the_users_runs_and_other_grids(workspace, run, grid_of):
     kept, doomed = grid_of([1]), grid_of([0, 1, 2])
     shared = finish(doomed)["run"][1]
@@ -57,6 +59,7 @@ def test_deleting_a_grid_spares_the_users_runs_and_other_grids(workspace, run, g
     assert stored_grids(workspace) == [doomed, kept] and doomed.table().equals(table)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("doomed", [0, 1])
 def test_deleting_a_grid_leaves_another_going_on_their_shared_cells(workspace, grid_of, doomed):
     grids = [grid_of([0], ENDLESS), grid_of([0, 1], ENDLESS)]
@@ -68,6 +71,7 @@ def test_deleting_a_grid_leaves_another_going_on_their_shared_cells(workspace, g
     assert len(workspace.runs()) == len(grids[0].record.cells)
 
 
+@pytest.mark.slow
 def test_figures_outlive_their_runs_and_their_corpus_stays_deleted(workspace, corpus, grid_of):
     grid, unfinished = grid_of([0, 1]), grid_of([0, 2])
     grid.start()
@@ -116,6 +120,7 @@ def test_a_failed_cell_shows_its_cause_and_the_rest_go_on(grid_of):
     assert table["state"].tolist() == ["failed", "finished"] and "word types" in table["error"][0]
 
 
+@pytest.mark.slow
 def test_a_users_run_does_not_wait_for_cells(workspace, corpus, grid_of):
     grid = grid_of(range(9), ENDLESS)
     grid.start()

@@ -42,6 +42,7 @@ def test_only_an_imported_run_on_the_same_text_can_join(workspace, corpus, run):
     assert stored_grids(workspace) == []
 
 
+@pytest.mark.slow
 def test_the_page_adds_an_imported_run_for_every_tab(corpus):
     posmi.experiment(corpus, "kmeans", seeds=1, progress=False)
     theirs, app = imported(corpus, corpus.gold.tags), visit("experiments")

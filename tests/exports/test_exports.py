@@ -107,6 +107,7 @@ def test_vectors_give_the_runs_neighbours(run):
     )
 
 
+@pytest.mark.slow
 def test_the_report_is_self_contained_and_its_words_are_text(run):
     tags, texts, parser = [], [], HTMLParser()
     parser.handle_starttag, parser.handle_data = lambda *tag: tags.append(tag), texts.append
@@ -116,6 +117,7 @@ def test_the_report_is_self_contained_and_its_words_are_text(run):
     assert not {key for _, attributes in tags for key, _ in attributes} & {"src", "href"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["consensus", "variational", "hmm"])
 def test_a_run_travels_whole_as_one_file(corpus, tmp_path, method):
     run = posmi.train(

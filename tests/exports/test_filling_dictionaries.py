@@ -163,6 +163,7 @@ def test_the_user_is_told_how_flex_takes_a_guess_for_an_empty_grammatical_info(r
     assert re.search(f"yours: {count}\\. .*overwrite the current data", filled(run, data).notes[-1])
 
 
+@pytest.mark.slow
 def test_tables_of_other_shapes(run, entries):
     expected = [(g.word, g.tag) for g in filled(run, as_csv(entries)).guesses]
     rows = [("Headword", "POS"), *entries]
@@ -209,6 +210,7 @@ def test_coverage_and_the_words_that_are_missing(run, corpus, words):
     assert rows.loc[word, "class"] == name and f"[{word}]" in rows.loc[word, "example"].lower()
 
 
+@pytest.mark.slow
 def test_a_wrong_class_is_contradicted(run, words):
     table = pd.DataFrame(words.items(), columns=["Headword", "POS"])
     at = table.index[table["POS"] == "n"][3]

@@ -28,6 +28,7 @@ def filled(model, data, name="table.csv", **options):
     return fill_file(model, Upload(name, data), FileLayout(), **options).data
 
 
+@pytest.mark.slow
 @given(
     notes=st.lists(st.text('a,;"\n é', max_size=5), min_size=len(ROWS), max_size=len(ROWS)),
     separator=st.sampled_from(",;"),

@@ -20,6 +20,7 @@ print(json.dumps([[t.text, t.tag_, t.pos_, t.is_sent_start] for t in doc]))
 """
 
 
+@pytest.mark.slow
 def test_a_pipeline_tags_new_text_as_the_run_does_without_posmi(copy_of, corpus, tmp_path):
     run, folder = copy_of("consensus", **QUICK), tmp_path / "deep" / "pipeline"
     checks = posmi.ask(run, 5, check=True).merge(posmi.tokens(run)[["sentence", "token", "gold"]])

@@ -13,6 +13,7 @@ from posmi_core.support import disk
 from tests.helpers import ENDLESS, until
 
 
+@pytest.mark.slow
 def test_a_stopped_sweep_keeps_its_points_and_ends_like_an_unbroken_one(run, monkeypatch):
     sweep, measure, measured = plan_sweep(run, BiasSettings(), "2,10,80"), Measurement.at, []
 
@@ -33,6 +34,7 @@ def test_a_stopped_sweep_keeps_its_points_and_ends_like_an_unbroken_one(run, mon
     assert_frame_equal(posmi.gradient_bias(run, [2, 10, 80]), continued)
 
 
+@pytest.mark.slow
 def test_each_setting_measures_something_else(run):
     changes = [{}, {"weights": "initial"}, {"weights": "early"}, {"parameters": "q"}, {"seed": 1}]
     changes += [{"batching": "sentence"}, {"partitions": 3}, {"moving_average": 0.9}]
@@ -41,12 +43,14 @@ def test_each_setting_measures_something_else(run):
     assert biases[-1] < biases[0] / 3
 
 
+@pytest.mark.slow
 def test_the_bias_falls_with_the_batch_size_faster_than_the_noise(run):
     table = posmi.gradient_bias(run, [4, 64]).query("objective == 'variational'")
     small, large = table.to_dict("records")
     assert 2 < small["noise"] / large["noise"] < 8 < small["bias"] / large["bias"]
 
 
+@pytest.mark.slow
 def test_a_run_in_training_offers_its_early_weights_only(workspace, corpus):
     run, _ = start_run(workspace, plan_run(corpus, "variational", ENDLESS))
     until(run.model_path("early").exists)

@@ -43,6 +43,7 @@ def test_umap_learn_keeps_neighbours_repeats_itself_and_parts_equal_vectors(real
         assert np.isfinite(points).all() and len(np.unique(points, axis=0)) == len(points)
 
 
+@pytest.mark.slow
 def test_a_run_is_laid_out_when_it_finishes_even_if_the_worker_has_died(workspace, corpus):
     assert projections.warm_up().wait(120)
     projections._worker._process.close()

@@ -44,7 +44,6 @@ def test_seconds_leave_out_compiling(corpus, clock, monkeypatch, threads):
         list(in_parallel(compile_one, range(2), threads))
         yield from real(*arguments)
 
-    monkeypatch.setattr("posmi_core.numerics.devices._failure", lambda device: None)
     monkeypatch.setattr(training, "snapshots", snapshots)
     run = posmi.train(corpus, "kmeans", threads=threads)
     assert run.record.seconds == 1 and clock[0] > 200
@@ -71,6 +70,7 @@ def test_runs_on_mps_take_turns_and_can_be_stopped_while_they_wait(workspace, co
         return run
 
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    monkeypatch.setattr("posmi_core.numerics.devices._failure", lambda device: None)
     monkeypatch.setattr(training, "snapshots", snapshots)
     first = start(0)
     until(lambda: users)

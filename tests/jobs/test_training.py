@@ -43,6 +43,7 @@ def test_a_finished_run_has_curves_scores_and_early_weights(run):
         posmi.resume(run)
 
 
+@pytest.mark.slow
 def test_a_stopped_run_keeps_its_model_and_continues_to_the_same_result(workspace, corpus):
     values = LONG | {"embeddings": Upload("vectors.txt", b"the 1 2 3\ndog 3 2 1\n")}
     run, job = start(workspace, corpus, values)
@@ -54,6 +55,7 @@ def test_a_stopped_run_keeps_its_model_and_continues_to_the_same_result(workspac
     assert_as_if_unbroken(posmi.resume(run), **values)
 
 
+@pytest.mark.slow
 def test_a_consensus_stops_within_a_member_and_continues_to_the_same_result(workspace, corpus):
     values = {"effort": "quick", "iterations": 1_500}
     run, job = start(workspace, corpus, values, "consensus")
@@ -64,6 +66,7 @@ def test_a_consensus_stops_within_a_member_and_continues_to_the_same_result(work
     assert_as_if_unbroken(posmi.resume(run), **values)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "state"), [("SIGKILL", "interrupted"), ("SIGINT", "stopped")])
 def test_a_run_survives_the_end_of_its_process(
     workspace, corpus, trained_once, tmp_path, name, state
@@ -80,6 +83,7 @@ def test_a_run_survives_the_end_of_its_process(
     assert_as_if_unbroken(posmi.resume(run), trained_once("variational", **LONG))
 
 
+@pytest.mark.slow
 def test_another_job_beside_a_run_changes_nothing(workspace, corpus):
     other, _ = start(workspace, corpus, ENDLESS | {"seed": 1})
     until(lambda: other.has_model)
@@ -91,6 +95,7 @@ def test_another_job_beside_a_run_changes_nothing(workspace, corpus):
     assert_as_if_unbroken(run, **values)
 
 
+@pytest.mark.slow
 def test_runs_queue_and_a_queued_one_can_be_stopped_or_take_over(workspace, corpus):
     busy = [start(workspace, corpus, ENDLESS)[0] for _ in range(JOBS.workers)]
     (dropped, _), (waiting, job) = (start(workspace, corpus, SMALL) for _ in range(2))
@@ -105,6 +110,7 @@ def test_runs_queue_and_a_queued_one_can_be_stopped_or_take_over(workspace, corp
     assert posmi.resume(dropped).state == "finished"
 
 
+@pytest.mark.slow
 def test_a_failed_save_shows_its_cause_and_the_run_can_go_on(workspace, corpus, monkeypatch):
     def full_disk(arrays, path, metadata):
         path.write_bytes(b"half")

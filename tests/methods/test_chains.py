@@ -28,6 +28,7 @@ def flat(sentences):
     return np.concatenate(sentences), np.cumsum([0, *map(len, sentences)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("history", [1, 2])
 @given(SENTENCES, st.integers(0, 2), st.sampled_from([2, 3, 17]), st.integers(0, 99))
 def test_sums_and_counts_agree_with_enumeration(history, sentences, edits, size, seed):
@@ -40,6 +41,7 @@ def test_sums_and_counts_agree_with_enumeration(history, sentences, edits, size,
         np.testing.assert_allclose(counts, expected, atol=1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("history", [1, 2])
 @given(SENTENCES, st.sampled_from([2, 3, 17]), st.integers(0, 99))
 def test_both_decodings_agree_with_enumeration(history, sentences, size, seed):
@@ -78,6 +80,7 @@ def raise_in_place(table, power):
     )
 
 
+@pytest.mark.slow
 @given(st.floats(0.01, 100), st.floats(-60, 60), st.integers(0, 99))
 def test_vector_powers_agree_with_numpy(power, scale, seed):
     logs = scale + np.random.default_rng(seed).normal(0, min(4, 4 / power), (1, 16))

@@ -22,6 +22,7 @@ pytestmark = pytest.mark.parametrize(
 )
 
 
+@pytest.mark.slow
 def test_gold_tags_never_steer(short_corpus, method):
     shuffled = Gold(
         short_corpus.gold.names, np.random.default_rng(0).permutation(short_corpus.gold.tags)
@@ -38,6 +39,7 @@ def test_gold_tags_never_steer(short_corpus, method):
         np.testing.assert_equal(other.stored_state().arrays, true.stored_state().arrays)
 
 
+@pytest.mark.slow
 def test_training_continues_from_any_snapshot_to_the_same_model(short_corpus, method):
     states = [
         snapshot.state(True)
@@ -82,6 +84,7 @@ def test_the_smallest_corpora_train(method, sentences):
     assert len(run.labels()) == sum(map(len, sentences))
 
 
+@pytest.mark.slow
 def test_one_sentence_of_100000_tokens_trains(corpus, method):
     words = np.resize(corpus.text.spell(0, 500), 1_200 if METHODS[method].outside_text else 10**5)
     long = posmi.corpus_from_sentences([words.tolist()])

@@ -22,6 +22,7 @@ NEW = posmi.corpus_from_sentences([["The", "dog", "zorbles", "字", "!"], ["a", 
 SECRET = "Zelda quietly buried mauve kryptonite".split()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", BUILT_IN)
 def test_a_fitted_a_stored_and_a_loaded_model_tag_alike(workspace, short_corpus, tmp_path, method):
     corpus = posmi.join_corpora(short_corpus, posmi.corpus_from_sentences([SECRET]))
@@ -74,6 +75,7 @@ def test_raw_text_is_split_as_the_corpus_was(tmp_path, options, text, expected):
     assert "|".join(" ".join(word for word, _ in sentence) for sentence in tagged) == expected
 
 
+@pytest.mark.slow
 def test_a_file_that_is_no_sound_model_is_explained(corpus, tmp_path):
     run = posmi.train(corpus, **QUICK)
     data, path = posmi.export(run, "model"), tmp_path / "m"
@@ -132,6 +134,7 @@ def test_tokens_are_a_table_that_becomes_the_corpus_again(monkeypatch):
         posmi.tokens(reloaded(run))
 
 
+@pytest.mark.slow
 def test_a_corpus_is_not_read_back_from_the_disk_to_train(corpus, monkeypatch):
     loaded, load_arrays = [], disk.load_arrays
     monkeypatch.setattr(

@@ -34,6 +34,7 @@ def test_a_bad_request_is_refused_before_anything_is_stored(workspace, corpus, r
     assert workspace.runs() == workspace.corpora() == []
 
 
+@pytest.mark.slow
 def test_a_common_setting_that_a_method_lacks_gets_a_notice(corpus):
     with pytest.warns(UserWarning, match="consensus has no setting epochs"):
         run = posmi.train(corpus, epochs=1, effort="quick", iterations=2)

@@ -42,6 +42,7 @@ def test_no_field_of_a_form_is_emptied_by_a_visit_to_another_page():
     assert forgotten == []
 
 
+@pytest.mark.slow
 def test_the_experiment_that_is_run_is_the_one_that_was_filled_in(workspace, corpus):
     workspace.add_corpus(corpus)
     app = visit("experiments")
@@ -81,6 +82,7 @@ def test_the_other_run_is_one_choice_and_never_a_grids_by_default(workspace, cop
     assert labelled(go(app, "compare").selectbox, "Side by side with").value == "none"
 
 
+@pytest.mark.slow
 def test_the_overlay_outlasts_a_refresh(copy_of, run):
     copy_of("kmeans")
     app = visit("train", run=run.id)

@@ -18,6 +18,7 @@ def names(workspace):
     return sorted(record.name for record in workspace.corpora())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("label", ["Split it in two", "Add an empty cluster", "Undo", "Refit"])
 def test_a_button_that_is_pressed_twice_in_one_drawing_acts_once(workspace, run, label):
     if label == "Refit":  # which only another tool's labels have
@@ -34,6 +35,7 @@ def test_a_button_that_is_pressed_twice_in_one_drawing_acts_once(workspace, run,
     assert (len(run.edits.entries), len(workspace.runs())) == (edits, runs) and errors(app) == []
 
 
+@pytest.mark.slow
 def test_undo_takes_back_a_name_just_typed_but_not_another_tabs_edit(run):
     posmi.edit(run, name={0: "A"})
     app = visit("lexicon")
@@ -45,6 +47,7 @@ def test_undo_takes_back_a_name_just_typed_but_not_another_tabs_edit(run):
     assert "edited elsewhere" in shown(press(app, "Undo").toast)[0] and len(run.edits.entries) == 2
 
 
+@pytest.mark.slow
 def test_a_press_for_a_run_that_has_been_deleted_changes_no_other(workspace, corpus, run):
     other = posmi.train(corpus, "kmeans")
     app = visit("lexicon", run=run.id)
@@ -53,6 +56,7 @@ def test_a_press_for_a_run_that_has_been_deleted_changes_no_other(workspace, cor
     assert workspace.runs() == [other] and not other.edits.entries and not run.folder.exists()
 
 
+@pytest.mark.slow
 def test_a_browser_that_lags_does_not_take_the_choice_back(workspace, run):
     app = visit("train", run=run.id)
     app.pills(key="methods").set_value(["kmeans"]).run()
@@ -73,6 +77,7 @@ def test_a_picker_stays_put_when_another_tab_adds_a_run(corpus, run):
     assert labelled(app.run().selectbox, "Side by side with").value == second.id
 
 
+@pytest.mark.slow
 def test_only_a_corrected_reading_replaces_a_corpus(workspace, corpus):
     app = visit("corpus")
     for text in ("One text.", "Quite another text."):

@@ -30,6 +30,7 @@ def runs(workspace, corpus):
     return workspace.runs()
 
 
+@pytest.mark.slow
 def test_damage_to_any_file_gets_a_message_and_spares_the_other_run(workspace, runs, tmp_path):
     bad, good = runs
     for name in FILES:

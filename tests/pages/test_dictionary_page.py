@@ -1,10 +1,13 @@
 """A dictionary beside the texts, on the Lexicon page."""
 
+import pytest
+
 import posmi_core as posmi
 from tests.helpers import QUICK
 from tests.pages.visits import errors, labelled, visit
 
 
+@pytest.mark.slow
 def test_a_dictionary_shows_its_coverage_and_teaches_the_run_once(copy_of, corpus):
     def draw(app):
         app.session_state["lexicon-part"] = "Your dictionary"

@@ -33,6 +33,7 @@ def test_a_press_neither_restores_a_deleted_corpus_nor_trains_on_another(
     assert len(workspace.corpora()) == others and workspace.runs() == stored_grids(workspace) == []
 
 
+@pytest.mark.slow
 def test_delete_is_bound_to_the_experiment_that_it_named(workspace, corpus):
     for seeds in (1, 2):
         posmi.experiment(corpus, "brown", seeds=seeds, held_out=0.1 * seeds, progress=False)
@@ -58,6 +59,7 @@ def test_the_table_outlives_its_corpus_and_an_idle_setting_gets_a_notice(workspa
     assert "1 run has been deleted" in said(app.caption)
 
 
+@pytest.mark.slow
 def test_the_batch_size_grid_shows_all_that_it_takes_from_the_run(workspace, corpus):
     posmi.train(corpus, "variational", clusters=3, progress=False, **SMALL)
     app = visit("bias")

@@ -38,6 +38,7 @@ def test_a_next_step_never_opens_an_empty_page(workspace, corpus, run):
     assert steps_after("train", True, None, 0) == []
 
 
+@pytest.mark.slow
 def test_the_first_way_in_trains_both_objectives_on_the_demo(workspace, monkeypatch):
     monkeypatch.setattr("posmi_core.jobs.training._train", lambda *arguments: "stopped")
     app = press(visit("corpus"), "Watch it learn")
@@ -58,6 +59,7 @@ def test_the_way_that_was_taken_decides_where_a_corpus_leads(workspace, way, onw
     assert errors(app) == [] and app.title[0].value == page
 
 
+@pytest.mark.slow
 def test_messages_name_controls_and_keep_flags_and_commands_in_brackets():
     assert without_flags("Set the tier (--tier), or name it (`posmi edit RUN`).") == (
         "Set the tier, or name it."
@@ -74,6 +76,7 @@ def test_messages_name_controls_and_keep_flags_and_commands_in_brackets():
     assert found == []
 
 
+@pytest.mark.slow
 def test_a_button_stands_in_for_a_click_on_a_cell_or_a_row(run):
     app = press(visit("confusion"), "Open a cell")
     table = exploring.confusion(run)

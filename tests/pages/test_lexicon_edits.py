@@ -1,5 +1,7 @@
 """An edit on the Lexicon page goes to what the user saw."""
 
+import pytest
+
 import posmi_core as posmi
 from posmi_core.jobs.teaching import prepare_questions
 from posmi_core.jobs.training import continue_run, start_run
@@ -9,6 +11,7 @@ from tests.helpers import ENDLESS, QUICK, until
 from tests.pages.visits import errors, labelled, shown, visit
 
 
+@pytest.mark.slow
 def test_a_name_never_goes_to_a_cluster_that_has_trained_on_since(workspace, short_corpus):
     run, _ = start_run(workspace, plan_run(short_corpus, "variational", ENDLESS | {"clusters": 2}))
     until(lambda: run.has_model)
@@ -26,6 +29,7 @@ def test_a_name_never_goes_to_a_cluster_that_has_trained_on_since(workspace, sho
     assert run.cluster_names[0] == "A"
 
 
+@pytest.mark.slow
 def test_a_dictionary_stays_with_its_corpus_and_questions_are_prepared(
     copy_of, short_corpus, monkeypatch
 ):

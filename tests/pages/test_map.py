@@ -35,6 +35,7 @@ def test_a_failed_umap_is_explained_and_can_be_tried_again(run, monkeypatch):
     assert drawn(app.run())["layout"].startswith("UMAP")
 
 
+@pytest.mark.slow
 def test_words_found_on_the_map_can_be_moved_to_a_new_cluster(run):
     app = visit("map")
     labelled(app.text_input, "Search").set_value("-ly").run()
@@ -44,6 +45,7 @@ def test_words_found_on_the_map_can_be_moved_to_a_new_cluster(run):
     assert keyed(app.selectbox, "target-map").value is None
 
 
+@pytest.mark.slow
 def test_a_search_finds_and_draws_words_too_rare_to_have_been_laid_out():
     words = [f"w{n}{'xy'[n % 2]}" for n in range(600)]
     run = posmi.train(posmi.corpus_from_sentences([words]), "kmeans", clusters=2)

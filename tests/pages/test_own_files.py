@@ -20,6 +20,7 @@ def html(app):
     return " ".join(element.proto.body for element in app.main.get("html"))
 
 
+@pytest.mark.slow
 def test_a_tier_is_chosen_and_can_be_changed_after_a_visit_elsewhere(workspace):
     app = upload(visit("corpus"), "a.sfm", UNKNOWN)
     assert errors(app)[0].endswith("Set the tier to one or more of these:")
@@ -33,6 +34,7 @@ def test_a_tier_is_chosen_and_can_be_changed_after_a_visit_elsewhere(workspace):
     assert not press(app, "Close").multiselect and len(workspace.corpora()) == 1
 
 
+@pytest.mark.slow
 def test_columns_and_a_header_are_set_for_one_file_alone(workspace):
     app = upload(visit("corpus"), "a.tsv", b"KLASS\tORD\nNN\thund\nVB\tsover\n")
     labelled(app.selectbox, "Tag column").select("1").run()

@@ -90,6 +90,7 @@ def test_a_bad_setting_is_explained_and_starts_nothing(workspace, corpus, label,
     assert workspace.runs() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", ["absolute", "relative", "cosine", "alignment"])
 def test_the_bias_page_measures_what_its_link_asks_for(run, scale):
     app = visit("bias", sizes="10, all", average="0.9", weights="Early")
@@ -103,6 +104,7 @@ def test_the_bias_page_measures_what_its_link_asks_for(run, scale):
     assert len(stored) == 4 and all("early" in name for name in stored)
 
 
+@pytest.mark.slow
 def test_the_word_and_map_pages_show_a_consensuss_confidence(corpus):
     run = posmi.train(corpus, **QUICK)
     confidence = run.confidence()[corpus.text.index["walk"]]
@@ -131,6 +133,7 @@ def test_a_pretrained_run_works_on_every_page_and_is_marked(corpus, run):
     assert ours.corrections.taught and errors(apps["lexicon"].run()) == []
 
 
+@pytest.mark.slow
 def test_a_run_without_gradients_gets_a_button_that_trains_one(workspace, corpus):
     rival = posmi.train(corpus, clusters=3, **QUICK)
     app = visit("bias", run=rival.id)
@@ -141,6 +144,7 @@ def test_a_run_without_gradients_gets_a_button_that_trains_one(workspace, corpus
     assert errors(app) == [] and labelled(app.sidebar.selectbox, "Run").value == new.id
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "method", [name for name, one in posmi.METHODS.items() if not one.own_vectors]
 )
@@ -152,6 +156,7 @@ def test_every_page_works_for_a_rival(corpus, method):
     assert any("SVD of context counts" in caption.value for caption in app.caption)
 
 
+@pytest.mark.slow
 def test_a_dictionary_run_is_started_from_the_form_and_marked_on_every_page(workspace, corpus):
     workspace.add_corpus(corpus)
     app = visit("train")
@@ -192,6 +197,7 @@ def test_every_page_shows_an_edited_run_by_its_names(corpus):
         assert errors(app) == [] and any("Mine" in str(element.proto) for element in parts), page
 
 
+@pytest.mark.slow
 def test_the_lexicon_page_merges_splits_sorts_and_undoes(run):
     app = visit("lexicon")
     keyed(app.selectbox, "merge-2-").select(1).run()
@@ -254,6 +260,7 @@ def test_pasted_text_can_be_added_to_a_corpus(workspace, corpus):
     assert (first.digest, joined.tokens) == (corpus.digest, len(corpus.text) + 3)
 
 
+@pytest.mark.slow
 def test_an_experiment_is_run_from_the_form_and_leads_to_its_runs(workspace, corpus):
     workspace.add_corpus(corpus)
     app = visit("experiments")
@@ -270,6 +277,7 @@ def test_an_experiment_is_run_from_the_form_and_leads_to_its_runs(workspace, cor
     assert [workspace.run(id).record.method for id in overlaid] == ["brown"] * 3
 
 
+@pytest.mark.slow
 def test_another_tools_labels_show_on_every_page(corpus):
     run = posmi.import_run(Upload("labels", as_tsv(corpus).encode()), corpus)
     for page in ("train", "confusion", "compare", "map", "word", "lexicon"):
@@ -284,6 +292,7 @@ def test_two_readings_of_one_file_are_told_apart(workspace, corpus):
     assert options == ["mine, no tags", f"mine, {len(corpus.gold.names)} tags"]
 
 
+@pytest.mark.slow
 def test_one_huge_sentence_with_a_huge_word_makes_small_pages_and_whole_exports(corpus):
     words = [huge := "x" * 10_000] * 50 + corpus.text.spell(0, 500) * 200
     corpus = posmi.corpus_from_sentences([words], [[word[0] for word in words]])

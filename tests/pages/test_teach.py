@@ -30,6 +30,7 @@ def html(app):
     return " ".join(one.proto.body for one in app.main.get("html"))
 
 
+@pytest.mark.slow
 def test_a_spot_check_gives_no_guess_away(run):
     def offered(name):
         return re.findall('data-key=.*? aria-label="(.*?)"', html(part(name, run)))
@@ -44,6 +45,7 @@ def test_a_spot_check_gives_no_guess_away(run):
     assert 'data-rank="1"><button data-tag="X"' in html(part("Questions", run))
 
 
+@pytest.mark.slow
 def test_a_file_is_taken_once_and_another_run_takes_its_answers(run, copy_of):
     sheet = to_csv(posmi.ask(run, 4).assign(tag="mine"))
     app = part("Sheets and files", run)

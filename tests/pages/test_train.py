@@ -5,6 +5,7 @@ import json
 import re
 
 import pandas as pd
+import pytest
 
 import posmi_core as posmi
 from pages.views.train import two_objectives
@@ -24,6 +25,7 @@ def drawn(app):
     return "".join(part.proto.body for part in app.get("html"))
 
 
+@pytest.mark.slow
 def test_an_older_run_can_be_continued_once_it_is_chosen(workspace, corpus):
     old, *others = (posmi.train(corpus, "kmeans", seed=s, progress=False) for s in range(5))
     set_fields(old, state="stopped")
@@ -35,6 +37,7 @@ def test_an_older_run_can_be_continued_once_it_is_chosen(workspace, corpus):
     assert old.id in overlaid(app.run())
 
 
+@pytest.mark.slow
 def test_under_a_link_a_new_run_can_be_stopped_and_stays_until_it_is_taken_out(workspace, run):
     app = visit("train", run=run.id, overlay=run.id)
     new, job = start_run(workspace, plan_run(run.corpus, "variational", ENDLESS, "cpu"))
@@ -45,6 +48,7 @@ def test_under_a_link_a_new_run_can_be_stopped_and_stays_until_it_is_taken_out(w
     assert overlaid(app.run()) == [run.id]
 
 
+@pytest.mark.slow
 def test_one_button_trains_both_objectives_and_shows_them_alone(workspace, run):
     app = press(visit("train"), "Compare the paper's two objectives")
     pair = workspace.runs()[1::-1]
@@ -64,6 +68,7 @@ def test_the_finding_follows_the_figures():
     assert "better clusters" not in said([50, 50]) + said([float("nan")] * 2)
 
 
+@pytest.mark.slow
 def test_the_replay_holds_the_stored_frames_and_a_run_does_without_them(corpus):
     run = posmi.train(corpus, progress=False, **QUICK)
     frames = read_frames(run.folder)

@@ -1,3 +1,5 @@
+import pytest
+
 import posmi_core as posmi
 from pages.widgets.navigation import PAGES
 from posmi_core.corpus.upos import UPOS
@@ -10,6 +12,7 @@ def warns(app):
     return any("These tags are a first draft" in caption for caption in shown(app.caption))
 
 
+@pytest.mark.slow
 def test_an_untagged_corpus_is_offered_parts_of_speech(workspace, short_corpus):
     workspace.add_corpus(posmi.Corpus(short_corpus.text))
     app = visit("train")
@@ -22,6 +25,7 @@ def test_an_untagged_corpus_is_offered_parts_of_speech(workspace, short_corpus):
     assert errors(app) == [] and run.cluster_names == UPOS
 
 
+@pytest.mark.slow
 def test_every_page_works_for_universal_tags_and_says_that_they_are_a_draft(copy_of):
     run = copy_of("universal", **QUICK)
     for page in PAGES:
@@ -30,6 +34,7 @@ def test_every_page_works_for_universal_tags_and_says_that_they_are_a_draft(copy
         assert warns(app) or page not in ("confusion", "map", "word", "lexicon", "tagger")
 
 
+@pytest.mark.slow
 def test_suggestions_are_accepted_once_and_only_as_they_were_shown(copy_of):
     run = copy_of("consensus", **QUICK)
     posmi.edit(run, name={1: "Mine"})

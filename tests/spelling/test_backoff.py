@@ -16,6 +16,7 @@ def test_an_unseen_word_takes_after_those_with_its_shape_and_ending():
     np.testing.assert_allclose(rows[-2:], [table[3], table.mean(0)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", [name for name, method in METHODS.items() if method.rival])
 def test_a_rival_tags_an_unseen_word_as_it_does_the_word_that_it_stands_for(method):
     corpus = posmi.demo_corpus(sentences=600)

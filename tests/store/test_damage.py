@@ -116,6 +116,7 @@ def with_arrays(archive, arrays, values):
     return Upload("changed.posmi", data.getvalue())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["consensus", "variational", "kmeans", "crf-autoencoder"])
 def test_an_import_refuses_any_array_with_nan_or_of_the_wrong_length(workspace, method):
     run = posmi.train(posmi.demo_corpus(20), method, clusters=4, **small(method))

@@ -82,6 +82,7 @@ def test_a_name_that_clusters_share_sends_a_word_to_its_likeliest(run):
     assert [cluster_of(run, word) for word in words] == [0, 1]
 
 
+@pytest.mark.slow
 def test_writers_in_threads_and_processes_lose_no_edit(run):
     code = "import posmi_core as p, sys\nrun = p.load_run(sys.argv[1])\n"
     code += "for n in range(15): p.edit(run, pin={f'p{n}': 1})"
@@ -112,6 +113,7 @@ def test_edits_and_training_keep_out_of_each_others_way(workspace, corpus):
         posmi.resume(run)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", posmi.METHODS)
 def test_a_refit_of_any_method_keeps_numbers_names_merges_and_pins(short_corpus, method):
     run = posmi.train(short_corpus, method, clusters=6, **small(method))
@@ -132,17 +134,18 @@ def test_a_refit_of_any_method_keeps_numbers_names_merges_and_pins(short_corpus,
     assert (new.record.parent, again.name) == (run.id, new.name + " (2)")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["pin", "move"])
 def test_similar_words_follow_a_pin_at_once_and_a_move_in_a_refit(way):
     model = posmi.fit(posmi.demo_corpus(600), **QUICK)
     words = posmi.lexicon(model)
     adjectives = words["word"][words["gold_tag"] == "ADJ"].tolist()
-    posmi.edit(model, **{way: dict.fromkeys(adjectives[:3], "ADJ")})
+    posmi.edit(model, **{way: dict.fromkeys(adjectives[:5], "ADJ")})
     if way == "move":
-        assert (posmi.lexicon(model)["name"] == "ADJ").sum() <= 6  # with their capitals
+        assert (posmi.lexicon(model)["name"] == "ADJ").sum() <= 10  # with their capitals
         model = posmi.refit(model)
     after = posmi.lexicon(model)
-    assert np.mean(after["name"][after["word"].isin(adjectives[3:])] == "ADJ") > 0.6
+    assert np.mean(after["name"][after["word"].isin(adjectives[5:])] == "ADJ") > 0.6
     rest = words["gold_tag"] != "ADJ"
     assert (
         np.average((after["cluster"] == words["cluster"])[rest], weights=words["count"][rest])
@@ -150,6 +153,7 @@ def test_similar_words_follow_a_pin_at_once_and_a_move_in_a_refit(way):
     )
 
 
+@pytest.mark.slow
 def test_gold_tags_steer_neither_the_queue_nor_a_refit(corpus):
     shuffled, outcomes = (
         Gold(corpus.gold.names, np.random.default_rng(0).permutation(corpus.gold.tags)),

@@ -19,6 +19,7 @@ from tests.helpers import ENDLESS, POSMI, ROOT, as_tsv, flags, until
 OWN_MOUNTS = ("unshare", "--map-root-user", "--mount")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="it forks, and mounts file systems")
 @pytest.mark.parametrize(("mishap", "cases"), [("killed", 20), ("full", 10), ("read_only", 5)])
 def test_nothing_that_was_stored_is_lost(tmp_path, mishap, cases):
@@ -33,6 +34,7 @@ def test_nothing_that_was_stored_is_lost(tmp_path, mishap, cases):
     assert int(done.stdout) >= cases
 
 
+@pytest.mark.slow
 def test_a_corpus_can_be_deleted_under_a_run_a_grid_a_projection_and_a_command(
     workspace, corpus, run, tmp_path, processes
 ):
@@ -57,6 +59,7 @@ def test_a_corpus_can_be_deleted_under_a_run_a_grid_a_projection_and_a_command(
     assert [path.name for path in (workspace.layout.root / "derived").iterdir()] == [kept.id]
 
 
+@pytest.mark.slow
 def test_an_objective_that_turns_nan_fails_the_run_and_keeps_its_checkpoint(
     workspace, corpus, monkeypatch
 ):

@@ -45,6 +45,7 @@ def assert_as_stored(run, stored, stored_posteriors):
     assert found == stored
 
 
+@pytest.mark.slow
 def test_corpora_runs_edits_and_experiments_open_as_they_were(workspace, expected, format):
     assert workspace.problems() == []
     corpora = {one.digest: as_tsv(workspace.corpus(one.digest)) for one in workspace.corpora()}
@@ -56,6 +57,7 @@ def test_corpora_runs_edits_and_experiments_open_as_they_were(workspace, expecte
     assert format < 4 or more_additions(workspace) == expected["more additions"]
 
 
+@pytest.mark.slow
 def test_work_goes_on_from_where_it_was(workspace, expected, tmp_path):
     (stopped,) = (run for run in workspace.runs() if run.state == "stopped")
     assert posmi.resume(stopped).state == "finished"
@@ -69,6 +71,7 @@ def test_work_goes_on_from_where_it_was(workspace, expected, tmp_path):
         assert posmi.refit(run).cluster_names == run.cluster_names
 
 
+@pytest.mark.slow
 def test_a_changed_byte_is_noticed_in_every_format(workspace, expected):
     run = workspace.run(expected["exported"][0])
     data = bytearray(run.model_path().read_bytes())

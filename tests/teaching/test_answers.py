@@ -49,6 +49,7 @@ def taught(run):
     return run
 
 
+@pytest.mark.slow
 def test_answers_name_the_classes_and_everything_obeys_them(taught, tmp_path):
     run, corpus = taught, taught.corpus
     assert run.scores["accuracy"] > 85 and run.marks == ("edited",)
@@ -73,6 +74,7 @@ def test_answers_name_the_classes_and_everything_obeys_them(taught, tmp_path):
     assert (run.labels() == run.labels(edited=False)).all() and not run.marks
 
 
+@pytest.mark.slow
 def test_a_taught_models_file_has_no_sentence_and_needs_no_torch(taught, tmp_path):
     words = ["zebra", "yak", "xerus", "wren"]
     posmi.answer(taught, posmi.corpus_from_sentences([words], [["A", "B", "_", "A"]]))
@@ -98,6 +100,7 @@ def test_an_answer_by_number_does_not_empty_a_cluster(run):
     assert run.labels()[1] == other and (run.labels() == before).mean() > 0.8
 
 
+@pytest.mark.slow
 def test_a_token_outranks_its_word_and_answers_follow_merges_and_names(taught):
     run, own = taught, np.flatnonzero(taught.corpus.text.tokens == 0)
     rows = posmi.tokens(run).iloc[own[:2]].assign(tag=["X", "Y"], scope=["Always", "here"])
@@ -137,6 +140,7 @@ def test_tagged_sentences_count_only_when_they_are_given(run, tmp_path):
     assert posmi.answer(run, file)["added"].item() == 0 and len(run.edits.entries) == 1
 
 
+@pytest.mark.slow
 def test_checks_only_measure(taught, tmp_path):
     run, before = taught, names(taught)
     with pytest.raises(posmi.PosmiError, match="No token of the run"):
@@ -180,6 +184,7 @@ def test_a_sheet_comes_back_sorted_retyped_and_partly_blank(run, tmp_path, saved
     assert found.tolist() == ["NOUN", "VERB", "VERB", "VERB", "NOUN"]
 
 
+@pytest.mark.slow
 def test_a_tag_that_may_be_mistyped_is_pointed_out(run):
     posmi.edit(run, name={0: "NOUN"})
     with pytest.warns(match="1 new tag: “NUON”"):
@@ -212,6 +217,7 @@ def test_text_without_tags_teaches_nothing(run, tmp_path):
         posmi.answer(run, file)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by_table", [False, True])
 def test_answers_carry_over_to_a_larger_corpus(taught, by_table, tmp_path):
     run = taught
@@ -228,6 +234,7 @@ def test_answers_carry_over_to_a_larger_corpus(taught, by_table, tmp_path):
     assert sorted(other.corrections.answers) == sorted(at + 3 for at in run.corrections.answers)
 
 
+@pytest.mark.slow
 def test_gold_tags_steer_neither_the_questions_nor_the_learner(short_corpus):
     text, gold, outcomes = short_corpus.text, short_corpus.gold, []
     for own in (gold, Gold(gold.names, gold.tags[::-1].copy()), None):
@@ -238,6 +245,7 @@ def test_gold_tags_steer_neither_the_questions_nor_the_learner(short_corpus):
     assert outcomes[0] == outcomes[1] == outcomes[2]
 
 
+@pytest.mark.slow
 def test_a_refit_keeps_the_answers_and_what_they_taught(taught):
     posmi.answer(taught, truly(taught, posmi.ask(taught, 5, check=True)), check=True)
     new = posmi.refit(taught)

@@ -66,6 +66,7 @@ def test_a_blank_homograph_does_not_just_copy_its_sibling(model, classed, words)
     assert beside < alone
 
 
+@pytest.mark.slow
 def test_homographs_are_judged_by_the_tokens_that_have_their_gloss(model, corpus, classed, words):
     """Two words are given one spelling, and glosses that say nothing of their class."""
     glosses = {words["NOUN"][0]: "zzz", words["VERB"][0]: "yyy"}

@@ -56,6 +56,7 @@ def notices(model, answers, **options):
     return " ".join(str(one.message) for one in caught)
 
 
+@pytest.mark.slow
 def test_a_number_is_a_tag_like_any_other(model):
     tags = ["17", "7", "9", "21"]  # 17 is also the number of the first cluster to be added
     posmi.answer(model, sheet(model, tags))
@@ -186,6 +187,7 @@ def test_the_interval_for_new_text_allows_for_texts_differing_and_for_the_answer
         assert 0 <= low <= accuracy <= high <= 100
 
 
+@pytest.mark.slow
 def test_scores_leave_out_answered_tokens_and_are_given_by_tag(model):
     tokens = posmi.tokens(model)
     posmi.answer(model, sheet(model, tokens["gold"][:30].tolist()))

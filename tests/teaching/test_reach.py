@@ -19,6 +19,7 @@ def labels(tagger, text):
     return [label for _, label in posmi.tag(tagger, [text.split()])[0]]
 
 
+@pytest.mark.slow
 def test_a_words_tag_holds_at_the_start_of_a_sentence_but_not_a_name(run):
     posmi.edit(run, add=["N"], move=dict.fromkeys(["house", "bill", "zorble"], "N"))
     for tagger in (run, reloaded(run), posmi.refit(run)):
@@ -32,12 +33,14 @@ def test_a_words_tag_holds_at_the_start_of_a_sentence_but_not_a_name(run):
     assert labels(run, "House house") == ["0", "N"]
 
 
+@pytest.mark.slow
 def test_a_split_reaches_an_unseen_capital(run):
     posmi.edit(run, split=[0])
     word = next(w for w in posmi.lexicon(run).query("cluster == 13")["word"] if w.islower())
     assert labels(run, f"{word.title()} {word}") == ["13", "13"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["consensus", "hmm"])
 def test_a_moved_word_is_certain_wherever_it_is_shown(corpus, method):
     run = posmi.train(corpus, method, iterations=2)
@@ -50,6 +53,7 @@ def test_a_moved_word_is_certain_wherever_it_is_shown(corpus, method):
     np.testing.assert_allclose(shown, 1, atol=1e-6)
 
 
+@pytest.mark.slow
 def test_reports_and_lexicons_have_every_pinned_word_also_after_a_refit(run):
     words = ["house", "stood", "<zorble>"]
     posmi.edit(run, add=["N"], pin=dict.fromkeys(words, "N"))
@@ -63,12 +67,14 @@ def test_reports_and_lexicons_have_every_pinned_word_also_after_a_refit(run):
         assert bits["<zorble>"] == bits["house"] and list(bits.values()).count(bits["blick"]) == 1
 
 
+@pytest.mark.slow
 def test_a_refit_keeps_unseen_marks_with_the_other_marks(run):
     posmi.edit(run, name={12: "MARK"}, pin={"house": 0})
     for one in (run, new := posmi.refit(run), reloaded(posmi.refit(new))):
         assert labels(one, "the ¶ dog ‽ ¿")[1::2] == ["MARK", "MARK"]
 
 
+@pytest.mark.slow
 def test_clusters_that_share_a_name_agree_by_it_and_are_told_apart_by_number(run):
     other = posmi.refit(run)
     for one in (run, other):

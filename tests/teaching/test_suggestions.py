@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 
 import posmi_core as posmi
 from posmi_core.corpus.upos import UPOS
@@ -7,6 +8,7 @@ from posmi_core.teaching import suggestions
 from tests.helpers import QUICK
 
 
+@pytest.mark.slow
 def test_a_suggestion_is_the_likeliest_tag_of_a_clusters_tokens(run, monkeypatch):
     posmi.edit(run, add=["EMPTY"], merge=[[0, 1]])
     posteriors = posmi.fit(run.corpus, "universal").tagger().posteriors(run.corpus.text)
@@ -20,6 +22,7 @@ def test_a_suggestion_is_the_likeliest_tag_of_a_clusters_tokens(run, monkeypatch
     assert posmi.suggest(run).equals(table)
 
 
+@pytest.mark.slow
 def test_a_universal_runs_own_tags_are_suggested_again(copy_of):
     run = copy_of("universal", **QUICK)
     posmi.edit(run, name={0: "thing"})

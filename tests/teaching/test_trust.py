@@ -77,6 +77,7 @@ def test_the_share_of_right_entries_is_recovered(share):
     assert beliefs[is_right].mean() > beliefs[~is_right].mean() + 0.2
 
 
+@pytest.mark.slow
 def test_use_overrules_a_wrong_entry_but_never_always(fresh, entries, words, gold):
     taught = told(fresh, AnswerBatch(listed=entries | {"the": ["VERB"]}, source="words.csv"))
     assert set(labels(taught)[words == "the"]) == {"DET"}
@@ -134,6 +135,7 @@ def test_a_file_in_the_same_language_counts_in_full(fresh, gold, retag):
     assert "fits the corpus" in describe_sources(fresh, taught)[0]
 
 
+@pytest.mark.slow
 def test_one_answer_moves_few_tokens_and_only_to_its_tag(fresh, gold):
     before = labels(fresh)
     for at in np.flatnonzero(before != gold)[::40].tolist():

@@ -15,6 +15,7 @@ def summaries(bias, noise, repeats=200):
         yield epsilons.summary()
 
 
+@pytest.mark.slow
 def test_the_estimate_leaves_the_noise_out_and_its_band_covers_the_truth():
     rows = list(summaries([0.6, 0.8], 0.3))
     assert np.mean([row["one_partition"] for row in rows]) > 2
@@ -23,6 +24,7 @@ def test_the_estimate_leaves_the_noise_out_and_its_band_covers_the_truth():
     assert np.mean([row["distinguishable"] for row in rows]) > 0.8
 
 
+@pytest.mark.slow
 def test_noise_alone_is_seldom_taken_for_bias():
     assert np.mean([row["distinguishable"] for row in summaries([0, 0], 1)]) < 0.03
 

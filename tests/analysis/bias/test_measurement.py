@@ -79,6 +79,7 @@ def measuring(tagger, **settings):
     return Measurement(tagger.classifiers(), TEXT, BiasSettings(**settings))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("parameters", PARAMETERS)
 @pytest.mark.parametrize(("size", "batching", "decay"), [(7, "random", 0), (2, "sentence", 0.8)])
 def test_epsilon_is_the_autograd_difference(tagger, parameters, size, batching, decay):
@@ -120,6 +121,7 @@ def test_noise_and_the_values_bias_match_their_definitions(tagger, monkeypatch):
         np.testing.assert_allclose([row[key] for row in rows], expected, atol=1e-10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("batching", ["random", "sentence"])
 def test_the_controls_are_zero_and_the_objectives_are_not(tagger, batching):
     ours = measuring(tagger, parameters="all", batching=batching)

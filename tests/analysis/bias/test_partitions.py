@@ -11,6 +11,7 @@ from posmi_core.analysis.bias import partitions
 from posmi_core.analysis.bias.settings import default_sizes, parse_sizes
 
 
+@pytest.mark.slow
 @given(
     st.lists(st.integers(1, 30), min_size=1, max_size=20),
     st.integers(2, 100),

@@ -140,6 +140,7 @@ def test_class_features_count_the_classes_of_each_words_neighbours(corpus):
     np.testing.assert_array_equal((problem.windows[1,].neighbours @ classes).toarray(), expected)
 
 
+@pytest.mark.slow
 def test_the_step_size_is_adams():
     weight = torch.zeros(1, dtype=torch.float64, requires_grad=True)
     adam, (first, second) = (

@@ -22,6 +22,7 @@ def test_the_numbering_keeps_as_many_tokens_as_any(seed):
     assert sorted(numbers) == [0, 1, 2, 3] and counts @ (numbers[labels] == earlier) == best
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("threads", [1, 2])
 def test_clusters_keep_their_numbers_to_the_end_whether_or_not_anyone_looks(corpus, threads):
     values, seen = {"clusters": 9, "iterations": 60}, []
@@ -36,6 +37,7 @@ def test_clusters_keep_their_numbers_to_the_end_whether_or_not_anyone_looks(corp
     np.testing.assert_equal(end.state(False).arrays, unwatched.state(False).arrays)
 
 
+@pytest.mark.slow
 def test_a_run_records_its_learning_and_can_be_replayed(corpus):
     run = posmi.train(corpus, effort="quick", progress=False)
     curves, frames = history([run]), read_frames(run.folder)

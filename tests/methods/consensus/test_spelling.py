@@ -60,6 +60,7 @@ def test_words_that_alternate_alike_share_a_feature():
     assert Families(words, families.kept).alternations(["jumped"]).toarray().tolist() == [walked]
 
 
+@pytest.mark.slow
 @given(
     st.lists(st.text("ab", min_size=1, max_size=6), min_size=1, max_size=30),
     st.text("abc", min_size=1, max_size=6),

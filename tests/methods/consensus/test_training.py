@@ -29,6 +29,7 @@ def rewritten(corpus, change):
     return posmi.corpus_from_sentences(*([[x[i] for x in s] for s in pairs] for i in (0, 1)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [str, str.lower, lambda word: word * word.isalnum()],
@@ -40,12 +41,14 @@ def test_it_finds_the_demos_classes(demo, change):
     assert len(set(run.labels())) == run.settings.clusters
 
 
+@pytest.mark.slow
 def test_two_clusters_are_both_learned(demo):
     run = posmi.train(demo, clusters=2, **QUICK)
     assert np.bincount(run.labels()).min() > len(demo.text) / 4
     assert run.record.scores["many_to_one"] > accuracy_floor(demo.gold) + 10
 
 
+@pytest.mark.slow
 def test_threads_change_nothing_and_the_seed_does(corpus):
     one, three, other = (
         last(snapshots("consensus", corpus.text, None, Resources(threads=threads), seed=seed))
@@ -75,6 +78,7 @@ def test_the_measures_are_those_of_the_labels(corpus):
     assert measures["cross_entropy"] == pytest.approx(-np.log(p[places, labels]).mean(), abs=0.01)
 
 
+@pytest.mark.slow
 def test_unseen_words_go_by_spelling_context_and_rule(demo):
     run = posmi.train(demo, effort="quick")
     sentence = "The zorbles blarked the dogs ‽".split()

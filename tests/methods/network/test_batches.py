@@ -31,6 +31,7 @@ def test_contexts_stop_at_the_ends_of_the_sentence():
     assert seen == {"a": "||bc", "b": "|ac|", "c": "ab||", "d": "||||"}
 
 
+@pytest.mark.slow
 def test_a_word_is_hidden_as_often_as_its_count_implies():
     text = corpus_from_sentences([["rare", "common", "common", "common"]]).text
     batches, hidden = Batches(text, NetworkSettings(word_dropout=1)), np.zeros(4)

@@ -41,6 +41,7 @@ def torchs(weights, words):
     return torch.stack([final.flatten() for final in finals])
 
 
+@pytest.mark.slow
 @given(st.lists(st.text(ALPHABET + "?", min_size=1, max_size=6), min_size=1, max_size=6))
 def test_states_and_gradients_equal_those_of_torchs_lstm(words):
     weights = random_weights()

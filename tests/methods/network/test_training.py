@@ -45,6 +45,7 @@ def test_gradients_of_the_whole_network_equal_finite_differences(objective):
     assert torch.autograd.gradcheck(value, point, atol=1e-8, fast_mode=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", objectives.OBJECTIVES)
 def test_one_batch_of_everything_gives_the_whole_corpus_objective(corpus, method, monkeypatch):
     monkeypatch.setattr("posmi_core.methods.network.tagger.TOKENS_AT_ONCE", 300)
@@ -129,6 +130,7 @@ def test_a_warm_start_is_variational_training_and_then_the_runs_own(corpus):
     assert not np.array_equal(ours["weights/p_output"], plain["weights/p_output"])
 
 
+@pytest.mark.slow
 def test_the_moving_average_is_the_faded_count_of_both_labels_and_survives_a_stop(corpus):
     values = {"moving_average": 0.5, "batch_size": 9_999, "word_dropout": 0, "iterations": 30}
     values["warm_start"] = 30  # from a cold start, the information stays near zero
@@ -146,6 +148,7 @@ def test_the_moving_average_is_the_faded_count_of_both_labels_and_survives_a_sto
     np.testing.assert_equal(end.arrays, states[-1].arrays)
 
 
+@pytest.mark.slow
 def test_a_second_thread_changes_nothing(corpus):
     one, two = (
         last(snapshots("variational", corpus.text, None, Resources(threads=n), dimension=40))

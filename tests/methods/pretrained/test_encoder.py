@@ -37,6 +37,7 @@ def test_windows_fit_and_keep_every_token_once(sentences):
         assert len(set(text.sentence_of(np.arange(w.left, w.right)))) == 1
 
 
+@pytest.mark.slow
 def test_a_vector_is_the_mean_of_the_whole_models_pieces_at_that_layer(settings):
     sentences = [["A", "zorbling", "dog's", "[SEP]", "."], ["Go"]]
     (tokeniser, network), expected = load_model(SMALL_MODEL, 6), []

@@ -96,6 +96,7 @@ def test_a_model_without_safetensors_is_neither_fetched_nor_converted(hub, tmp_p
     }
 
 
+@pytest.mark.slow
 def test_an_untrusted_hub_is_told_from_an_absent_one(point_at, tmp_path):
     with serving(BaseHTTPRequestHandler, self_signed(tmp_path)) as address:
         point_at(address)

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from scipy.special import softmax
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -20,6 +21,7 @@ def test_the_projection_is_scikit_learns_whitening():
     np.testing.assert_allclose(abs(Whitening.of(points)(points)), abs(expected), atol=0.02)
 
 
+@pytest.mark.slow
 def test_each_round_is_a_discriminant_analysis_times_the_words_other_tokens():
     points, labels = blobs(0.7)
     points = Whitening.of(points)(points).astype("f4")

@@ -46,6 +46,7 @@ def learner_of(order, dictionary=None, text=TEXT, **values):
     return learner
 
 
+@pytest.mark.slow
 @ORDERS
 @pytest.mark.parametrize("sampling", ["token", "word"])
 @pytest.mark.parametrize("power", [1.0, 2.5])

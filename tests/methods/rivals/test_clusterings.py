@@ -69,6 +69,7 @@ def test_brown_makes_the_merges_that_recomputing_everything_would(seed):
         assert sorted(classes[-1]) in [words.tolist() for words in below]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_after_exchange_no_single_move_helps(seed):
     text = random_text(seed, 25)

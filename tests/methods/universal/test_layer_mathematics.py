@@ -49,6 +49,7 @@ def dense_alignment(sources, targets, size):
     return links
 
 
+@pytest.mark.slow
 def test_the_aligners_kernels_give_what_dense_matrices_do():
     rng = np.random.default_rng(0)
     sources = [rng.integers(8, size=rng.integers(1, 7)) for _ in range(30)]

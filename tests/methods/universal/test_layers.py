@@ -69,6 +69,7 @@ def accuracy(model, corpus=None):
     return posmi.evaluate(model, corpus or foreign()).accuracy
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layer", ["translations", "glosses", "word list"])
 def test_each_layer_is_learned_marked_and_kept_for_bare_text(layer):
     model = reloaded(model_with(layer))
@@ -76,12 +77,14 @@ def test_each_layer_is_learned_marked_and_kept_for_bare_text(layer):
     assert accuracy(model) > accuracy(model_with("")) + 10
 
 
+@pytest.mark.slow
 def test_text_only_ignores_the_layers_in_training_and_in_tagging():
     model = fit(glossed := corpus_with("glosses"), text_only=True)
     assert model.marks == (OTHER_LANGUAGES,)
     assert model.tag(glossed) == model_with("").tag(foreign()) != model_with("").tag(glossed)
 
 
+@pytest.mark.slow
 def test_gold_tags_change_nothing():
     corpus = corpus_with("translations")
     assert are_the_same(fit(replace(corpus, gold=None)), model_with("translations"))
@@ -129,6 +132,7 @@ def test_a_translation_is_not_used_from_where_it_slips():
     assert f"from about sentence {len(kept) + 1} on" in notice
 
 
+@pytest.mark.slow
 def test_the_translation_of_another_text_changes_nothing_and_the_user_is_told():
     other = [" ".join(words) for words, _ in posmi.demo_corpus(300).sentences()][150:]
     with pytest.warns(UserWarning, match="English translation does not match the text"):
@@ -136,6 +140,7 @@ def test_the_translation_of_another_text_changes_nothing_and_the_user_is_told():
     assert are_the_same(model, model_with("")) and model.marks == (OTHER_LANGUAGES,)
 
 
+@pytest.mark.slow
 def test_one_translated_sentence_hardly_changes_the_other_tags():
     model, text = fit(foreign(translations=[TRANSLATIONS[0], *[""] * 149])), foreign().text
     changes = model.tagger().posteriors(text) - model_with("").tagger().posteriors(text)

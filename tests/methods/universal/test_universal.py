@@ -32,6 +32,7 @@ def test_the_model_card_credits_every_treebank_and_gives_the_files_figures():
     assert f"| {card.trust.mean:.1f} |" in page
 
 
+@pytest.mark.slow
 def test_a_real_language_is_tagged_by_networks_that_never_saw_its_family():
     corpus = posmi.read_corpus(shared("treebanks/train/cs.tsv.gz"))
     model = posmi.fit(corpus, "universal", leave_out="balto-slavic", effort="quick")
@@ -44,6 +45,7 @@ def test_a_real_language_is_tagged_by_networks_that_never_saw_its_family():
     assert (tokens.groupby("word")["label"].nunique() > 1).sum() > 20
 
 
+@pytest.mark.slow
 def test_a_run_is_named_marked_and_scored_by_plain_accuracy(run):
     assert run.cluster_names == UPOS and run.marks == ("trained on other languages",)
     tokens = posmi.tokens(run)
@@ -95,6 +97,7 @@ def test_a_wrong_file_of_weights_is_refused_before_anything_is_stored(workspace,
     assert workspace.runs() == []
 
 
+@pytest.mark.slow
 def test_it_needs_no_torch():
     code = """if True:
         import sys, posmi_core as posmi
