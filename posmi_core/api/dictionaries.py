@@ -17,20 +17,20 @@ from posmi_core.teaching.dictionary_comparison import Comparison
 Output = str | os.PathLike[str] | None
 
 
-def _compared(
+def _comparison(
     run: Run | Model, dictionary: FileLike | pd.DataFrame, reading: dict[str, Any]
 ) -> Comparison:
     source = FrameFile(dictionary) if isinstance(dictionary, pd.DataFrame) else dictionary
     return Comparison(session_of(run), entries_as_asked(source, **reading))
 
 
-def _checked(count: int) -> int:
+def _checked_count(count: int) -> int:
     if count < 1:
         raise PosmiError("Ask for at least one word.")
     return count
 
 
-def _written(table: pd.DataFrame, output: Output) -> pd.DataFrame:
+def _write_if_asked(table: pd.DataFrame, output: Output) -> pd.DataFrame:
     if output is not None:
         write_table(table, output, "Words")
     return table
@@ -54,7 +54,7 @@ def coverage(run: Run | Model, dictionary: FileLike | pd.DataFrame, **reading: A
         >>> posmi.coverage(run, entries)["affixes"].item()
         1
     """
-    return pd.DataFrame([_compared(run, dictionary, reading).coverage()])
+    return pd.DataFrame([_comparison(run, dictionary, reading).coverage()])
 
 
 def missing(
@@ -82,7 +82,9 @@ def missing(
         >>> list(posmi.missing(run, pd.DataFrame({"Headword": ["dog"]})))
         ['word', 'count', 'class', 'probability', 'sentence', 'example']
     """
-    return _written(_compared(run, dictionary, reading).missing(_checked(count)), output)
+    return _write_if_asked(
+        _comparison(run, dictionary, reading).missing(_checked_count(count)), output
+    )
 
 
 def contradicted(
@@ -109,4 +111,6 @@ def contradicted(
         >>> len(posmi.contradicted(run, pd.DataFrame({"Headword": ["dog"], "POS": ["n"]})))
         0
     """
-    return _written(_compared(run, dictionary, reading).contradicted(_checked(count)), output)
+    return _write_if_asked(
+        _comparison(run, dictionary, reading).contradicted(_checked_count(count)), output
+    )

@@ -30,7 +30,7 @@ def print_json(value: Any) -> None:
 def print_fields(
     fields: Mapping[str, Any], as_json: bool, meanings: Mapping[str, str] | None = None
 ) -> None:
-    """meanings: of the fields whose names do not say enough, to print beside them for people."""
+    """Print a line for each field. `meanings` has an explanation to print beside some of them."""
     if as_json:
         print_json(fields)
     else:

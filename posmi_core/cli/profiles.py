@@ -27,7 +27,7 @@ Dictionary = Annotated[
 Output = Annotated[str | None, Option(metavar="FILE", help="Write the list: xlsx, or else CSV.")]
 
 
-def _open(reference: str, reading: ReadingFlags) -> "Source":
+def _load_run_or_corpus(reference: str, reading: ReadingFlags) -> "Source":
     """The run of that id or name, or else the corpus in the file of that name."""
     try:
         run = posmi.load_run(reference)
@@ -40,7 +40,9 @@ def _open(reference: str, reading: ReadingFlags) -> "Source":
     return run
 
 
-def _give(table: "pd.DataFrame", shown: list[str], output: str | None, json: bool) -> None:
+def _write_or_print(
+    table: "pd.DataFrame", shown: list[str], output: str | None, json: bool
+) -> None:
     """Write or print a table. shown: the columns that fit a terminal."""
     from posmi_core.analysis.tables import write_table
 
@@ -65,10 +67,10 @@ def profile(
     json: o.Json = False,
 ) -> None:
     """List what sets a label apart from the rest, or from another. Shares are percentages."""
-    source = _open(run, reading)
+    source = _load_run_or_corpus(run, reading)
     with working("Counting"):
         table = posmi.profile(source, label, other, count=count, gold=gold, dictionary=dictionary)
-    _give(table, list(table.columns), output, json)
+    _write_or_print(table, list(table.columns), output, json)
     if table.empty:
         print("No feature sets it apart beyond chance.", file=sys.stderr)
     for name, note in table.attrs.items():
@@ -91,11 +93,11 @@ def search(
     json: o.Json = False,
 ) -> None:
     """List the matches of a pattern of words, labels and affixes, each in its context."""
-    source = _open(run, reading)
+    source = _load_run_or_corpus(run, reading)
     with working("Searching"):
         table = posmi.search(source, pattern, sort=sort, gold=gold, dictionary=dictionary)
     place = "reference" if "reference" in table else "sentence"
-    _give(table, [place, "left", "match", "right"], output, json)
+    _write_or_print(table, [place, "left", "match", "right"], output, json)
     print(f"Matches: {len(table):,}. Sentences: {table['sentence'].nunique():,}.", file=sys.stderr)
 
 
@@ -119,9 +121,9 @@ def inconsistencies(
     """List the tags, morpheme breaks, glosses and answers that are most likely to be slips."""
     if bool(files) == bool(run):
         raise PosmiError("Give either the files to check, or a run (--run).")
-    source = reading.read(files) if files else _open(str(run), reading)
+    source = reading.read(files) if files else _load_run_or_corpus(str(run), reading)
     table = posmi.inconsistencies(source, count, layer=layer, progress=not quiet)
     shown = ["reference", "token", "word", "layer", "found", "count", "suggested"]
-    _give(table, [*shown, "suggested_count", "score", "context"], output, json)
+    _write_or_print(table, [*shown, "suggested_count", "score", "context"], output, json)
     if table.empty:
         print("Nothing in the annotation looks like a slip.", file=sys.stderr)
