@@ -1,5 +1,6 @@
 """How long the Teach page keeps a user waiting, and what very many answers cost and give."""
 
+import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -7,14 +8,17 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 import typer
+from playwright.sync_api import Browser, Page
 
 import posmi_core as posmi
 from benchmarks.crf import Sentence, crf_accuracy, shuffled, split
 from benchmarks.process import measure
 from benchmarks.teaching import positions
-from tests.browser.driver import chromium, new_tab, serving, settle
+from tests.browser.driver import chromium, new_tab, open_page, serving, settle
 
 TOKENS, NEW_TOKENS, MANY_ANSWERS, PRESSES = 100_000, 20_000, 10_000, 15
+ENTRIES = 2_000  # of a dictionary, which has the commonest words
+WARMING = 6  # seconds in which a new server loads its libraries, as a user reads a first page
 
 # Both times are taken in the browser, from the click.
 PRESS = """async (tag) => {
@@ -33,21 +37,60 @@ PRESS = """async (tag) => {
 }"""
 
 
-def page_times(run: posmi.Run, gold: np.ndarray) -> None:
-    with serving(run.layout.root) as server, chromium() as browser:
-        (page := new_tab(browser)).goto(f"{server.url}/teach?run={run.id}")
-        page.locator(".posmi-listening").wait_for(state="attached")
-        times = []
-        for _ in range(PRESSES):
-            position = int(page.locator(".posmi-asking").get_attribute("data-for") or "")
-            settle(page)
-            times.append(page.evaluate(PRESS, str(gold[position])))
-    count = run.corrections.answer_count
+def seconds_to_question(page: Page, link: str | None = None) -> float:
+    """Open Teach by a link, or else by the sidebar, and wait until it takes an answer."""
+    started = time.perf_counter()
+    page.goto(link) if link else open_page(page, "Teach")
+    page.locator(".posmi-listening").wait_for(state="attached")
+    return time.perf_counter() - started
+
+
+def first_visits(browser: Browser, run: posmi.Run) -> None:
+    """Each has a server of its own, which finds nothing that teaching has computed before."""
+    for way in ("the sidebar", "a link", "a link to a new server"):
+        for path in run.layout.derived(run.id).glob("teaching-*"):
+            path.unlink()
+        with serving(run.layout.root) as server, new_tab(browser) as page:
+            link = f"{server.url}/teach?run={run.id}"
+            if "new server" not in way:
+                page.goto(f"{server.url}/corpus?run={run.id}")
+                settle(page)
+                time.sleep(WARMING)
+            seconds = seconds_to_question(page, link if "link" in way else None)
+            print(f"A first visit by {way}: {seconds:.2f} s", flush=True)
+            if way == "a link":
+                time.sleep(WARMING)
+                print(f"A later visit by {way}: {seconds_to_question(page, link):.2f} s")
+
+
+def answer_times(page: Page, link: str, title: str, gold: np.ndarray) -> None:
+    seconds_to_question(page, link)
+    times = []
+    for _ in range(PRESSES):
+        position = int(page.locator(".posmi-asking").get_attribute("data-for") or "")
+        settle(page)
+        times.append(page.evaluate(PRESS, str(gold[position])))
     for name, seconds in zip(("next question", "model"), zip(*times, strict=True), strict=True):
-        print(
-            f"Up to {count:,} answers, {name}: median {median(seconds):.2f} s, "
-            f"{max(seconds):.2f} at most"
-        )
+        print(f"{title}, {name}: median {median(seconds):.2f} s, {max(seconds):.2f} at most")
+
+
+def answered(run: posmi.Run, count: int, gold: np.ndarray) -> pd.DataFrame:
+    questions = posmi.ask(run, count)
+    return questions.assign(tag=gold[positions(run.corpus, questions)])
+
+
+def page_times(browser: Browser, run: posmi.Run, gold: np.ndarray) -> None:
+    text = run.corpus.text
+    tags = pd.Series(gold).groupby(text.tokens).unique()
+    with serving(run.layout.root) as server, new_tab(browser) as page:
+        link = f"{server.url}/teach?run={run.id}"
+        seconds_to_question(page, link)
+        time.sleep(WARMING)
+        answer_times(page, link, "The first answers", gold)
+        posmi.answer(run, answered(run, 1_000, gold))
+        answer_times(page, link, "After 1,000 answers", gold)
+        posmi.answer(run, dict(zip(text.words[:ENTRIES], tags, strict=False)))
+        answer_times(page, link, f"With {ENTRIES:,} entries too", gold)
 
 
 def bulk(run: posmi.Run, title: str, source: object, new: list[Sentence]) -> None:
@@ -61,9 +104,9 @@ def bulk(run: posmi.Run, title: str, source: object, new: list[Sentence]) -> Non
 
 
 def main(
-    file: Path, parts: str = "page,bulk,crf", home: Path | None = None, leave_out: str = ""
+    file: Path, parts: str = "visit,page,bulk,crf", home: Path | None = None, leave_out: str = ""
 ) -> None:
-    """The file needs 120,000 tagged tokens. With a home, the run is trained only once."""
+    """For bulk and crf the file needs 120,000 tagged tokens. A home keeps the trained run."""
     taught, others = split(shuffled(posmi.read_corpus(file)), TOKENS)
     corpus = posmi.corpus_from_sentences(
         [words for words, _ in taught], [tags for _, tags in taught]
@@ -77,21 +120,18 @@ def main(
                 corpus, "universal", workspace=workspace, progress=False, leave_out=leave_out
             )
         run = workspace.runs()[0]
-
-        def answered(count: int) -> pd.DataFrame:
-            questions = posmi.ask(run, count)
-            return questions.assign(tag=gold[positions(corpus, questions)])
-
-        if "page" in parts:
-            page_times(run, gold)
-            posmi.answer(run, answered(1_000))
-            page_times(run, gold)
+        with chromium() as browser:
+            if "visit" in parts:
+                first_visits(browser, run)
+            if "page" in parts:
+                page_times(browser, run, gold)
         while run.edits.entries:
             posmi.undo(run)
         if "bulk" in parts:
-            answered(MANY_ANSWERS).to_csv(sheet := Path(folder, "answers.csv"), index=False)
+            sheet = Path(folder, "answers.csv")
+            answered(run, MANY_ANSWERS, gold).to_csv(sheet, index=False)
             bulk(run, f"{MANY_ANSWERS:,} answers", sheet, new)
-            bulk(run, f"{TOKENS:,} tagged tokens", "--taught-tags", new)
+            bulk(run, f"{TOKENS:,} tagged tokens", "--own-tags", new)
     for count in (MANY_ANSWERS, TOKENS) if "crf" in parts else ():
         print(f"A CRF on {count:,} tokens: {crf_accuracy(split(taught, count)[0], new):.1f}%")
 

@@ -14,12 +14,11 @@ from pages.widgets.first_draft import show_trust
 from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors, notify, show_notices, without_flags
 from pages.widgets.navigation import PAGES, ensure_navigation, link_to
-from pages.widgets.next_steps import TEACH, show_next_steps, steps_after
+from pages.widgets.next_steps import show_next_steps, steps_after
 from pages.widgets.trash import trash_button
 from posmi_core.corpus.text import Corpus
 from posmi_core.figures import cards, interlinear
 from posmi_core.jobs import projections
-from posmi_core.jobs.teaching import prepare_questions
 from posmi_core.model.marks import EDITED, OTHER_LANGUAGES, WEAKLY_SUPERVISED
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
@@ -111,9 +110,7 @@ def page(name: str) -> Iterator[View]:
             yield view
             if view.digest:
                 gold = view.need_corpus().gold is not None
-                show_next_steps(steps := steps_after(name, gold, view.run, len(view.runs)))
-                if view.run and TEACH in steps:
-                    prepare_questions(view.run)
+                show_next_steps(steps_after(name, gold, view.run, len(view.runs)))
     finally:
         _warm_up()
 

@@ -54,9 +54,7 @@ def ask(
     if not 1 <= count <= MOST_QUESTIONS:
         raise PosmiError(f"Ask for 1 to {MOST_QUESTIONS:,} tokens.")
     session = session_of(run)
-    asked = (spot_checks if check else best_questions)(
-        session, count, session.corrections.skipped_checks if check else ()
-    )
+    asked = (spot_checks if check else best_questions)(session, count)
     table = sheets.token_rows(session.corpus, np.array([one.position for one in asked], np.int64))
     table["suggestions"] = pd.Series([one.likeliest[:SUGGESTIONS] for one in asked], dtype=object)
     if output is not None:

@@ -1,7 +1,6 @@
 """Learning from a run's answers in the background, so that the next question need not wait."""
 
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -16,11 +15,10 @@ from posmi_core.support.job_pool import JOBS, Job, Pool
 from posmi_core.teaching.changes import describe_change
 from posmi_core.teaching.estimate_curve import estimate_curve
 from posmi_core.teaching.labelling import Labelling
-from posmi_core.teaching.questions import Question, best_questions
+from posmi_core.teaching.questions import Question, best_questions, quick_questions
 from posmi_core.teaching.session import Session
 
 POOL = Pool("teaching", 2, urgent=True)  # so that no training keeps it waiting
-PREPARING = Pool("preparing to teach", 1)
 QUESTIONS = 30
 
 
@@ -54,6 +52,7 @@ class TeachingStatus(NamedTuple):
     change: str  # what was done since the status before, and what that did to the labels
     questions: list[Question]
     estimate: Estimate | None
+    questions_are_quick: bool = False  # whether the best ones have yet to be chosen
 
 
 class StatusUpdater:
@@ -66,25 +65,35 @@ class StatusUpdater:
         self._curve_labellings: dict[str, Labelling] = {}
         self._failure: tuple[Revision, str] | None = None
 
-    def update(
-        self, pending: Collection[int] = (), curve: bool = False, pool: Pool = POOL
-    ) -> Job | None:
-        """Return the job that is doing so, or None if all is current. Call again when it ends.
+    def latest_status(self) -> TeachingStatus:
+        """Return the status. If there is none yet, make one at once, with quick questions."""
+        if self.status is None:
+            revision, session = self._run.revision, self._run.session
+            change = describe_steps(session.log, session.log)
+            questions = quick_questions(session, QUESTIONS)
+            self.status = TeachingStatus(
+                revision, session, change, questions, session.estimate, questions_are_quick=True
+            )
+        return self.status
+
+    def update(self, pending: Collection[int] = (), curve: bool = False) -> Job | None:
+        """Return a job whose result the page should wait for, if any. Call again when it ends.
 
         pending: the positions that are being asked about. curve: whether that is wanted too.
         """
-        revision = self._run.revision
-        work: Callable[[Revision, Session], None]
+        revision, status = self._run.revision, self.status
         if self._failure and self._failure[0] == revision:
             (_, cause), self._failure = self._failure, None
             raise PosmiError(cause)
-        if not (self.status and self.status.revision == revision):
-            work = partial(self._update_status, pending)
-        elif curve and self.status.estimate and not (self.curve and self.curve[0] == revision):
-            work = self._update_curve
-        else:
-            return None
+        if not (status and status.revision == revision):
+            return self._submit(revision, partial(self._update_status, pending))
+        if curve and status.estimate and not (self.curve and self.curve[0] == revision):
+            return self._submit(revision, self._update_curve)
+        if status.questions_are_quick:  # the better ones are for later, so nothing waits for them
+            self._submit(revision, partial(self._update_status, pending))
+        return None
 
+    def _submit(self, revision: Revision, work: Callable[[Revision, Session], None]) -> Job:
         def attempt(job: Job) -> None:
             job.end_if_stopping()
             try:
@@ -93,7 +102,7 @@ class StatusUpdater:
                 self._failure = revision, explain(error)
                 raise
 
-        return JOBS.submit(self._run.job_key("teaching"), attempt, pool=pool)
+        return JOBS.submit(self._run.job_key("teaching"), attempt, pool=POOL)
 
     def _update_status(
         self, pending: Collection[int], revision: Revision, session: Session
@@ -103,10 +112,10 @@ class StatusUpdater:
         if before:  # which the page can show while the next questions are being chosen
             if not (same_labels := session.key == before.session.key):
                 change += f" {describe_change(before.session, session)}"
-            self.status = TeachingStatus(
-                revision, session, change, before.questions, session.estimate
+            self.status = before._replace(
+                revision=revision, session=session, change=change, estimate=session.estimate
             )
-            if same_labels:
+            if same_labels and not before.questions_are_quick:
                 return
         questions = best_questions(session, QUESTIONS, pending=pending)
         self.status = TeachingStatus(revision, session, change, questions, session.estimate)
@@ -118,13 +127,6 @@ class StatusUpdater:
 def status_updater(run: Run) -> StatusUpdater:
     """Return the one that all tabs share."""
     return _status_updater(run, run.checkpoint()["step"])
-
-
-def prepare_questions(run: Run) -> None:
-    """Choose a run's first questions at a low priority, so that Teach need not wait for them."""
-    with suppress(PosmiError):  # which Teach will show
-        if run.state == "finished" and (updater := status_updater(run)).status is None:
-            updater.update(pool=PREPARING)
 
 
 @lru_cache(maxsize=4)

@@ -119,6 +119,14 @@ class Corrections:
         pins = self.learns_from_pins and self.pins
         return self._has_new_answers and bool(self.answer_count or pins)
 
+    def tagged_words(self) -> dict[str, int]:
+        """Return the cluster of each word that the user has tagged. A split's words are not."""
+        return {word: cluster for word, cluster in self.moves.items() if word not in self.split_off}
+
+    def asked_positions(self) -> set[int]:
+        """Return the corpus's tokens that are answered or checked, or were skipped in a check."""
+        return {*self.answers, *self.either, *self.checks, *self.skipped_checks}
+
     def taught_uses(self) -> Iterator[int]:
         """Yield a cluster for each time that a token or a word has been given it."""
         yield from self.moves.values()

@@ -34,6 +34,32 @@ def best_questions(
 
     skipped: positions not to ask about. pending: positions that are about to be answered.
     """
+    candidates, doubt = _open_tokens(session, [*skipped, *pending])
+    if not len(candidates):
+        return []
+    corrections, in_file = session.corrections, _answered_in_file(session)
+    known = np.array([*corrections.answers, *corrections.either, *pending, *in_file], np.int64)
+    chosen = _most_informative(session.baseline.features, candidates, doubt, known, count)
+    return _questions(session, chosen)
+
+
+def quick_questions(session: Session, count: int, skipped: Collection[int] = ()) -> list[Question]:
+    """Return a token of each of the words that have the most doubt in all.
+
+    These need no word vectors, so they can be asked while `best_questions` waits for those.
+    """
+    candidates, doubt = _open_tokens(session, skipped)
+    if not len(candidates):
+        return []
+    drawn = _drawn_by_doubt(doubt, np.random.default_rng(0))
+    words = session.text.tokens[candidates[drawn]]
+    types, first_drawn = np.unique(words, return_index=True)
+    most_doubted = np.argsort(-np.bincount(words, doubt[drawn])[types], kind="stable")[:count]
+    return _questions(session, candidates[drawn[first_drawn[most_doubted]]])
+
+
+def _open_tokens(session: Session, left_out: Collection[int]) -> tuple[Ints, Floats]:
+    """Return the positions that may be asked about, and the model's doubt about each."""
     corrections, labelling = session.corrections, session.labelling
     labels, probabilities, _ = labelling.predictions
     doubt = 1 - probabilities.astype(np.float32)
@@ -42,15 +68,19 @@ def best_questions(
     doubt[numbered[labels]] = 1  # a number is no answer, however sure
 
     is_listed = labelling.decoder.entry_numbers(list(corrections.listed)) >= 0
-    undecided = (labelling.decoder.word_tags() < 0) & ~(is_listed & (doubt < SETTLED))
-    known = np.array([*corrections.answers, *corrections.either, *pending], np.int64)
-    undecided[known] = undecided[[*corrections.checks, *skipped]] = False
-    if not undecided.any():
-        return []
-    features, known = session.baseline.features, np.append(known, _answered_in_file(session))
-    positions = _most_informative(features, doubt, known, np.flatnonzero(undecided), count)
-    guesses = zip(positions.tolist(), *labelling.at(positions, obey=False), strict=True)
-    return [Question(at, _ranked_tags(corrections, *guess)) for at, *guess in guesses]
+    is_open = (labelling.decoder.word_tags() < 0) & ~(is_listed & (doubt < SETTLED))
+    is_open[[*corrections.answers, *corrections.either, *corrections.checks, *left_out]] = False
+    return np.flatnonzero(is_open), doubt[is_open] + LEAST_DOUBT
+
+
+def _drawn_by_doubt(doubt: Floats, random: np.random.Generator) -> Ints:
+    """Return a random order of some tokens, in which the doubtful ones tend to come first."""
+    return np.argsort(random.exponential(size=len(doubt)) / doubt)
+
+
+def _questions(session: Session, positions: Ints) -> list[Question]:
+    guesses = zip(positions.tolist(), *session.labelling.at(positions, obey=False), strict=True)
+    return [Question(at, _ranked_tags(session.corrections, *guess)) for at, *guess in guesses]
 
 
 def _answered_in_file(session: Session) -> Ints:
@@ -67,12 +97,9 @@ def _answered_in_file(session: Session) -> Ints:
     return np.asarray(first_tokens[ids[ids >= 0]])
 
 
-def spot_checks(session: Session, count: int, skipped: Collection[int] = ()) -> list[Question]:
+def spot_checks(session: Session, count: int) -> list[Question]:
     """Return the next of one shuffle of all tokens, so that asking twice gives the same ones."""
-    corrections, size = session.corrections, len(session.text)
-    taken = np.array(
-        [*corrections.answers, *corrections.either, *corrections.checks, *skipped], np.int64
-    )
+    taken, size = list(session.corrections.asked_positions()), len(session.text)
     order = check_order(size)[: count + len(taken)]
     return [Question(position, []) for position in order[~np.isin(order, taken)][:count].tolist()]
 
@@ -88,12 +115,11 @@ def _ranked_tags(corrections: Corrections, label: int, probabilities: Floats) ->
 
 
 def _most_informative(
-    corpus: CorpusFeatures, doubt: Floats, known: Ints, candidates: Ints, count: int
+    corpus: CorpusFeatures, candidates: Ints, doubt: Floats, known: Ints, count: int
 ) -> Ints:
-    """Choose among some positions. doubt: (N,) from 0 to 1. known: those that have answers."""
+    """Choose among some positions, each with its doubt. known: the positions that have answers."""
     random = np.random.default_rng(len(known))
-    doubt = doubt[candidates].astype(np.float32) + LEAST_DOUBT
-    drawn = np.argsort(random.exponential(size=len(candidates)) / doubt)
+    drawn = _drawn_by_doubt(doubt, random)
     pool = drawn[: np.clip(6 * count, POOL, MOST_POOL)]
     known = random.permutation(known)[:MOST_KNOWN]
     with single_blas():

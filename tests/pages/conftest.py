@@ -6,9 +6,3 @@ def no_components(monkeypatch):
     """posmi has none, and each visit would search every installed package for them."""
     scan = "streamlit.components.v2.manifest_scanner.scan_component_manifests"
     monkeypatch.setattr(scan, list)
-
-
-@pytest.fixture(autouse=True)
-def no_questions_in_advance(monkeypatch):
-    """Most pages would start choosing Teach's questions, for a user who never goes there."""
-    monkeypatch.setattr("pages.widgets.frame.prepare_questions", lambda run: None)

@@ -3,10 +3,8 @@
 import pytest
 
 import posmi_core as posmi
-from posmi_core.jobs.teaching import prepare_questions
 from posmi_core.jobs.training import continue_run, start_run
 from posmi_core.model.planning import plan_run
-from posmi_core.support.job_pool import JOBS
 from tests.helpers import ENDLESS, QUICK, until
 from tests.pages.visits import errors, labelled, shown, visit
 
@@ -30,15 +28,11 @@ def test_a_name_never_goes_to_a_cluster_that_has_trained_on_since(workspace, sho
 
 
 @pytest.mark.slow
-def test_a_dictionary_stays_with_its_corpus_and_questions_are_prepared(
-    copy_of, short_corpus, monkeypatch
-):
+def test_a_dictionary_stays_with_its_corpus(copy_of, short_corpus):
     def draw(run):
         return labelled(app.selectbox, "Corpus").select(run.record.corpus).run()
 
-    monkeypatch.setattr("pages.widgets.frame.prepare_questions", prepare_questions)
     run, other = copy_of("consensus", **QUICK), posmi.train(short_corpus, "kmeans")
     app = visit("lexicon", run=run.id, part="Your dictionary")
-    assert JOBS.get(run.job_key("teaching"))
     app.file_uploader[0].set_value([("mine.csv", b"Headword,POS\nthe,art\n", "text/plain")]).run()
     assert app.metric and not draw(other).metric and draw(run).metric

@@ -8,9 +8,11 @@ import pytest
 import posmi_core as posmi
 from posmi_core.analysis.tables import to_csv
 from posmi_core.api.editing import editing
+from posmi_core.jobs.teaching import QUESTIONS, status_updater
 from posmi_core.support.job_pool import JOBS
-from posmi_core.teaching import learner
+from posmi_core.teaching import corpus_features, learner
 from posmi_core.teaching.batches import AnswerBatch
+from posmi_core.teaching.questions import best_questions
 from posmi_core.teaching.recording import record
 from tests.helpers import QUICK
 from tests.pages.visits import errors, labelled, press, shown, visit
@@ -69,8 +71,33 @@ def test_right_to_left_text_reads_so_and_markup_stays_text():
     assert "&lt;b&gt;" in line and "<b>" not in line
 
 
+def test_the_first_question_does_not_wait_for_word_vectors_and_the_next_are_the_best(
+    run, monkeypatch
+):
+    compute, threads = corpus_features.context_vectors, []
+
+    def noted(text):
+        threads.append(threading.current_thread().name)
+        return compute(text)
+
+    monkeypatch.setattr(corpus_features, "context_vectors", noted)
+    app = visit("teach", run=run.id)
+    first = int(re.search(r'data-for="(\d+)"', html(app))[1])
+    assert run.corpus.text.tokens[first] == 0  # all are in doubt, so it asks for the commonest word
+    JOBS.get(run.job_key("teaching")).wait()
+    assert threads == ["posmi-job"] and f'data-for="{first}"' in html(app.run())
+    expected = best_questions(run.session, QUESTIONS, pending=[first])
+    assert status_updater(run).status.questions == expected
+
+
+def test_the_count_has_the_words_that_were_tagged_without_a_token(run):
+    posmi.edit(run, split=[0], move={"dog": "NOUN", "zorble": "NOUN"})
+    assert "<b>0 answers</b> and <b>2 tagged words</b>" in html(part("Answers", run))
+
+
 def test_the_next_question_does_not_wait_for_the_learner(run, monkeypatch):
     app, learn, threads = visit("teach", run=run.id), learner.learn, []
+    JOBS.get(run.job_key("teaching")).wait()
 
     def noted(*arguments):
         threads.append(threading.current_thread().name)

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from pages.views.teach.status import first_status, show_curve, show_status
+from pages.views.teach.status import show_curve, show_status
 from pages.widgets.edit_controls import change, last_step_id, undo_button
 from pages.widgets.state import remembered
 from pages.widgets.tag_choices import Choice, answer_of, palette, relayed, verb_button
@@ -16,7 +16,7 @@ from posmi_core.analysis.concordance import concordance, spread
 from posmi_core.figures.concordance import concordance_table
 from posmi_core.figures.markup import isolated
 from posmi_core.figures.teaching import question_card, tag_buttons
-from posmi_core.jobs.teaching import QUESTIONS
+from posmi_core.jobs.teaching import QUESTIONS, status_updater
 from posmi_core.store.run import Run
 from posmi_core.support.errors import quote
 from posmi_core.teaching.batches import SKIPPED
@@ -28,11 +28,6 @@ from posmi_core.teaching.tag_names import offered_tags
 OTHER_SENTENCES, MARKED = 5, 3
 PAUSE = 3  # questions before a word is asked about again
 UNNAMED = "This run has no tags yet. One trained with <b>Universal tags</b> needs fewer answers."
-
-
-def _taken(run: Run) -> set[int]:
-    said = run.corrections
-    return {*said.answers, *said.either, *said.checks, *said.skipped_checks}
 
 
 @dataclass
@@ -50,7 +45,7 @@ class _Asking:
 
     def question(self, run: Run, more: Callable[[], Iterable[Question]]) -> Question | None:
         """The one on show; or the last that was answered, if that has been undone; or a new one."""
-        taken = _taken(run)
+        taken = run.corrections.asked_positions()
         while self.answered and self.answered[-1].position not in taken:
             self.shown = self.answered.pop()
         if self.shown is None or self.shown.position in taken:
@@ -66,7 +61,7 @@ class _Asking:
             batch = batch.as_checks(len(run.corpus.text))
         change(run, partial(record, batch=batch))
         if self.shown and self.shown.position == choice.token:
-            if choice.token in _taken(run):
+            if choice.token in run.corrections.asked_positions():
                 self.answered.append(self.shown)
             else:
                 self.skipped.append((self.shown, last_step_id(run)))
@@ -112,7 +107,9 @@ def _ask(run: Run, asking: _Asking, question: Question, check: bool) -> None:
 
 
 def show_question(run: Run) -> None:
-    asking, status = remembered(_Asking, run.id), first_status(run)
+    asking = remembered(_Asking, run.id)
+    with st.spinner("Reading the corpus"):
+        status = status_updater(run).latest_status()
 
     def more() -> Iterable[Question]:
         words = run.corpus.text.tokens
@@ -154,7 +151,7 @@ def _show_others(run: Run, position: int) -> None:
 
 def show_check(run: Run) -> None:
     asking, place = remembered(_Asking, f"{run.id}-check"), st.container()
-    next_drawn = partial(spot_checks, run.session, 1, run.corrections.skipped_checks)
+    next_drawn = partial(spot_checks, run.session, 1)
     if question := asking.question(run, next_drawn):
         _ask(run, asking, question, check=True)
     else:

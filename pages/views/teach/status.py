@@ -11,19 +11,10 @@ from posmi_core.figures.teaching import estimate_figure
 from posmi_core.jobs.teaching import StatusUpdater, TeachingStatus, describe_steps, status_updater
 from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
+from posmi_core.support.errors import counted
 from posmi_core.support.job_pool import Job
 
 ENOUGH_CHECKS = 100
-
-
-def first_status(run: Run) -> TeachingStatus:
-    """Return the latest, which may be behind the log. Only the very first is waited for."""
-    updater = status_updater(run)
-    while updater.status is None:
-        if job := updater.update():
-            with st.spinner("Reading the corpus"):
-                job.wait()
-    return updater.status
 
 
 def show_status(
@@ -37,8 +28,9 @@ def show_status(
     with friendly_errors(), st.container(gap=None):
         job, status = updater.update(pending, curve), updater.status
         current = status is not None and status.revision == run.revision
-        count = corrections.answer_count
-        totals = f"<b>{count:,} answer{'s' * (count != 1)}</b>"
+        totals = f"<b>{counted(corrections.answer_count, 'answer')}</b>"
+        if words := corrections.tagged_words():
+            totals += f" and <b>{counted(len(words), 'tagged word')}</b>"
         if status and status.estimate:
             totals += f" · Accuracy: <b>{status.estimate}</b>"
         elif not corrections.checks:
