@@ -6,12 +6,12 @@ from typing import Any
 import pandas as pd
 
 from posmi_core.analysis.tables import write_table
+from posmi_core.api.editing import check_word_count
 from posmi_core.corpus.dictionaries import entries_as_asked
 from posmi_core.corpus.files import FileLike
 from posmi_core.corpus.tables import FrameFile
 from posmi_core.model.model import Model
 from posmi_core.store.run import Run, session_of
-from posmi_core.support.errors import PosmiError
 from posmi_core.teaching.dictionary_comparison import Comparison
 
 Output = str | os.PathLike[str] | None
@@ -22,12 +22,6 @@ def _comparison(
 ) -> Comparison:
     source = FrameFile(dictionary) if isinstance(dictionary, pd.DataFrame) else dictionary
     return Comparison(session_of(run), entries_as_asked(source, **reading))
-
-
-def _checked_count(count: int) -> int:
-    if count < 1:
-        raise PosmiError("Ask for at least one word.")
-    return count
 
 
 def _write_if_asked(table: pd.DataFrame, output: Output) -> pd.DataFrame:
@@ -82,9 +76,8 @@ def missing(
         >>> list(posmi.missing(run, pd.DataFrame({"Headword": ["dog"]})))
         ['word', 'count', 'class', 'probability', 'sentence', 'example']
     """
-    return _write_if_asked(
-        _comparison(run, dictionary, reading).missing(_checked_count(count)), output
-    )
+    check_word_count(count)
+    return _write_if_asked(_comparison(run, dictionary, reading).missing(count), output)
 
 
 def contradicted(
@@ -111,6 +104,5 @@ def contradicted(
         >>> len(posmi.contradicted(run, pd.DataFrame({"Headword": ["dog"], "POS": ["n"]})))
         0
     """
-    return _write_if_asked(
-        _comparison(run, dictionary, reading).contradicted(_checked_count(count)), output
-    )
+    check_word_count(count)
+    return _write_if_asked(_comparison(run, dictionary, reading).contradicted(count), output)

@@ -168,6 +168,11 @@ def suggest(run: Run | Model, *, apply: bool = False, overwrite: bool = False) -
     return table
 
 
+def check_word_count(count: int) -> None:
+    if count < 1:
+        raise PosmiError("Ask for at least one word.")
+
+
 def review_queue(run: Run | Model, count: int = 20) -> pd.DataFrame:
     """List the words whose correction should help most.
 
@@ -182,8 +187,7 @@ def review_queue(run: Run | Model, count: int = 20) -> pd.DataFrame:
         >>> len(posmi.review_queue(run, 5))
         5
     """
-    if count < 1:
-        raise PosmiError("Ask for at least one word.")
+    check_word_count(count)
     return doubtful_words(session_of(run), count)
 
 

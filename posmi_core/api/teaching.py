@@ -78,9 +78,9 @@ def answer(
         run: A model, or a run that is not training. It changes in place.
         answers: A DataFrame with the columns sentence, token and tag; a corpus with tags; a mapping
             from words to their tags; another run, for all that it was told; or a file, which is a
-            filled sheet, tagged sentences or a dictionary.
+            filled sheet, tagged sentences or a dictionary. A warning says if it fits badly.
         check: Only measure with them. They should be about tokens from `ask(run, check=True)`.
-        kind: sheet, sentences or dictionary. By default a file's is recognised.
+        kind: sheet, sentences or dictionary. By default a file's or a DataFrame's is recognised.
         read_tags: What to take some of their tags for, or "" to leave one out. By default `n` is
             the run's `Noun`, `?` is no answer, and `NOUN/VERB` is either. Warnings say so.
         reading: For a file, any arguments of `read_corpus`.
@@ -103,7 +103,7 @@ def answer(
         before, before_labels = editor.session, editor.session.labels
         added = record(editor, batch)
     session = session_of(run)
-    for notice in batch.notices + describe_sources(before, session):
+    for notice in batch.notices + describe_sources(before, session, only_doubtful=True):
         warnings.warn(notice, stacklevel=2)
     listed = session.labelling.decoder.entry_numbers(list(session.corrections.listed))
     row = {

@@ -63,7 +63,7 @@ class AnswerBatch:
             self.elsewhere[spelled[sentence]][at - start] = tag
 
     def as_checks(self, size: int) -> "AnswerBatch":
-        """size: the number of tokens in the corpus."""
+        """Return the batch with its answers as spot checks. size: the corpus's, in tokens."""
         if self.listed:
             raise PosmiError("A dictionary cannot be a check, which needs tokens drawn at random.")
         if self.elsewhere:
@@ -128,8 +128,8 @@ def from_corrections(text: Text, source: Text, corrections: Corrections) -> Answ
     for words, tags in corrections.elsewhere.items():
         if kept := {at: names[c] for at, c in tags.items() if c in named}:
             batch.add_tokens(text, text_of([words]), np.array(list(kept)), [*kept.values()])
-    moves, listed = corrections.moves.items(), corrections.listed.items()
-    batch.always = {w: names[c] for w, c in moves if c in named and w not in corrections.split_off}
+    moves, listed = corrections.tagged_words(), corrections.listed.items()
+    batch.always = {word: names[c] for word, c in moves.items() if c in named}
     batch.sentence_sources = corrections.sentence_sources
     batch.entry_sources = corrections.entry_sources
     batch.listed = {word: [names[c] for c in tags] for word, tags in listed if named >= {*tags}}
@@ -138,11 +138,7 @@ def from_corrections(text: Text, source: Text, corrections: Corrections) -> Answ
     found = _matched(text, source, np.array(list(checks), np.int64))
     pairs = zip(found, checks.values(), strict=True)
     batch.checks = {at: corrections.name_of(tag) for at, tag in pairs if at >= 0}
-    used = {
-        *corrections.answers.values(),
-        *(cluster for word, cluster in moves if word not in corrections.split_off),
-        *corrections.checks.values(),
-    }
+    used = {*corrections.answers.values(), *moves.values(), *corrections.checks.values()}
     if left := sorted(tag for tag in used - named if isinstance(tag, int)):
         batch.notices.append(
             f"Answers that gave only a cluster's number ({', '.join(map(str, left))}) were left "

@@ -4,7 +4,7 @@ import numpy as np
 
 from posmi_core.model.edits import USER, ListWords, TagTokens
 from posmi_core.support.errors import counted, quote
-from posmi_core.teaching.reliability import SAME_LANGUAGE, SourceFit, weigh_sources
+from posmi_core.teaching.reliability import SourceFit, weigh_sources
 from posmi_core.teaching.session import Session
 
 MOST_NAMED, MOST_DOUBTED = 2, 5
@@ -32,14 +32,15 @@ def describe_change(before: Session, after: Session) -> str:
     return ", ".join(parts[:-1]) + " and " * (len(parts) > 1) + parts[-1] + "."
 
 
-def describe_sources(before: Session, after: Session) -> list[str]:
+def describe_sources(before: Session, after: Session, only_doubtful: bool = False) -> list[str]:
     """Say how well each dictionary or file of sentences that a step added fits the corpus."""
     added = after.corrections.edits[len(before.corrections.edits) :]
     names = {edit.source for edit in added if isinstance(edit, TagTokens | ListWords)} - {USER}
     if not names:
         return []
     fits = weigh_sources(after.baseline.features, after.corrections).fits
-    return [_describe_fit(fit) for fit in fits if fit.name in names]
+    wanted = (fit for fit in fits if fit.is_doubtful or not only_doubtful)
+    return [_describe_fit(fit) for fit in wanted if fit.name in names]
 
 
 def _describe_fit(fit: SourceFit) -> str:
@@ -54,7 +55,7 @@ def _describe_fit(fit: SourceFit) -> str:
             f"of those entries, which therefore count for less: {', '.join(examples)}"
         )
     overlap = f"it has {fit.overlap:.0%} as many of the corpus's commonest words as expected"
-    if fit.is_taken_whole and fit.overlap < SAME_LANGUAGE:
+    if fit.is_taken_whole and fit.is_doubtful:
         return f"{name} is too short to tell whether it fits the corpus. Its tags count in full."
     if fit.is_taken_whole:
         return f"{name} fits the corpus: {overlap}. Its tags count in full."

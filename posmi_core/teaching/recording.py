@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from posmi_core.corpus.upos import UPOS
 from posmi_core.methods import IMPORTED
 from posmi_core.model.corrections import checked_name, entry_edits, token_edit
-from posmi_core.model.edits import Checks, Forget, NarrowTokens
+from posmi_core.model.edits import USER, Checks, Edit, Forget, NarrowTokens
 from posmi_core.support.errors import PosmiError, counted, quote
 from posmi_core.teaching.abbreviations import spelling_key
 from posmi_core.teaching.batches import AnswerBatch
@@ -139,7 +139,7 @@ def _tagged_words(editor: Editor, batch: AnswerBatch) -> dict[str, str]:
 def _record_words(editor: Editor, batch: AnswerBatch, clusters: Clusters) -> None:
     """A word that was moved stays so when the table of all answers is read back."""
     corrections, by_name = editor.corrections, defaultdict[str, list[str]](list)
-    moved = corrections.moves.keys() - corrections.split_off
+    moved = corrections.tagged_words()
     for word, tag in _tagged_words(editor, batch).items():
         is_known = word in (corrections.pins if batch.on_screen else moved)
         known = [corrections.moves[word]] if is_known else []
@@ -196,11 +196,33 @@ def _record_checks(editor: Editor, batch: AnswerBatch, matches: Matches) -> int:
 
 def withdraw(editor: Editor, batch: AnswerBatch) -> None:
     """Take back whatever was said of the batch's tokens and words."""
-    if words := [*_tagged_words(editor, batch), *batch.listed]:
-        editor.apply(Forget(words=words))
+    _withdraw_words(editor, batch)
     for sentence, tags in [((), batch.answers), *batch.elsewhere.items()]:
         if tags:
-            editor.apply(token_edit(sentence, dict.fromkeys(tags), batch.source))
+            source = editor.corrections.sentence_sources.get(sentence, USER)
+            editor.apply(token_edit(sentence, dict.fromkeys(tags), source))
     if batch.checks:
         editor.apply(Checks(positions=list(batch.checks), tags=[None] * len(batch.checks)))
     editor.summary.append(f"Withdrew {counted(len(batch.tags()) + len(batch.checks), 'answer')}")
+
+
+def _withdraw_words(editor: Editor, batch: AnswerBatch) -> None:
+    """`Forget` takes a word's tag and its whole entry, so what is to stay is said again."""
+    corrections, tagged = editor.corrections, _tagged_words(editor, batch)
+    if not (words := [*tagged, *batch.listed]):
+        return
+    still_tagged = (batch.listed.keys() - tagged.keys()) & corrections.moves.keys()
+    still_listed = {}
+    for word in words:
+        withdrawn = batch.listed.get(word, ())
+        listed = corrections.listed.get(word, ())
+        if kept := [cluster for cluster in listed if corrections.names[cluster] not in withdrawn]:
+            still_listed[word] = kept
+    edits: list[Edit] = [
+        Forget(words=words),
+        *corrections.word_edits(still_tagged & corrections.pins, pinned=True),
+        *corrections.word_edits(still_tagged - corrections.pins, pinned=False),
+        *entry_edits(still_listed, corrections.entry_sources),
+    ]
+    for edit in edits:
+        editor.apply(edit)

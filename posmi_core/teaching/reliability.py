@@ -55,6 +55,13 @@ class SourceFit(NamedTuple):
         """Whether a file's sentences are learned from as the user's own answers are."""
         return self.is_same_language and self.reliability >= LEAST_RELIABILITY
 
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether some of it counts for less, or it may be in another language."""
+        if self.overlap is None:
+            return bool(self.doubted)
+        return not self.is_taken_whole or self.overlap < SAME_LANGUAGE
+
 
 class WeighedSources(NamedTuple):
     sentences: Sentences  # that the corpus lacks, and that are learned from as they stand
@@ -107,7 +114,7 @@ def _as_entries(sentences: Sentences) -> Entries:
     }
 
 
-class _Judge:
+class _EntryWeigher:
     """Weighs entries against what the corpus and the answers so far say of their words."""
 
     def __init__(self, corpus: CorpusFeatures, corrections: Corrections) -> None:
@@ -123,7 +130,8 @@ class _Judge:
         index = self._corpus.text.index
         return np.array([index.get(w, self._capitalised.get(w, -1)) for w in words], np.int64)
 
-    def believe(self, sentences: Sentences) -> None:
+    def add_answers(self, sentences: Sentences) -> None:
+        """Count these sentences' tags among the answers that later entries are weighed against."""
         counts = _tag_counts(sentences)
         for id, tags in zip(self.ids_of(counts).tolist(), counts.values(), strict=True):
             if id >= 0:
@@ -144,10 +152,10 @@ class _Judge:
         beliefs[is_judged] = judged_beliefs
 
         weighed = {}
-        for (word, clusters), id, belief in zip(entries.items(), ids, beliefs, strict=True):
-            answers = self._answered.get(id, Counter())
-            weight = belief**BELIEF_POWER / (1 + answers.total())
-            weighed[word] = WeighedEntry(sorted({*clusters, *answers}), belief, weight)
+        for word, id, belief in zip(entries, ids.tolist(), beliefs.tolist(), strict=True):
+            answers: Mapping[int, int] = self._answered.get(id, {})
+            weight = belief**BELIEF_POWER / (1 + sum(answers.values()))
+            weighed[word] = WeighedEntry(sorted({*entries[word], *answers}), belief, weight)
         by_count = np.argsort(-text.counts[ids[is_judged]], kind="stable")
         doubted = tuple(judged[at] for at in by_count if judged_beliefs[at] < 0.5)
         return weighed, SourceFit(name, len(judged), reliability, doubted=doubted)
@@ -196,22 +204,23 @@ def weigh_sources(corpus: CorpusFeatures, corrections: Corrections) -> WeighedSo
     if not (files or dictionaries):
         return found
 
-    (judge := _Judge(corpus, corrections)).believe(found.sentences)
+    weigher = _EntryWeigher(corpus, corrections)
+    weigher.add_answers(found.sentences)
     for name, sentences in files.items():
         overlap, error = vocabulary_overlap(corpus.text, sentences)
         is_same_language = overlap + 2 * error >= SAME_LANGUAGE
         usual = USUAL_RELIABILITY if is_same_language else FOREIGN_RELIABILITY
-        entries, fit = judge.weigh(name, _as_entries(sentences), usual, learns_from_others=False)
+        entries, fit = weigher.weigh(name, _as_entries(sentences), usual, learns_from_others=False)
         fit = fit._replace(overlap=overlap, is_same_language=is_same_language)
         found.fits.append(fit)
         if fit.is_taken_whole:
             found.sentences.update(sentences)
-            judge.believe(sentences)
+            weigher.add_answers(sentences)
         elif not is_same_language:
             weight = 0 if _has_the_tags_of(corrections, sentences) else HINT_WEIGHT * overlap
             found.entries.update(_hints(corpus.text, sentences, entries, weight))
     for name, listed in dictionaries.items():
-        entries, fit = judge.weigh(name, listed, USUAL_RELIABILITY, learns_from_others=True)
+        entries, fit = weigher.weigh(name, listed, USUAL_RELIABILITY, learns_from_others=True)
         found.entries.update(entries)
         found.fits.append(fit)
     return found

@@ -71,7 +71,7 @@ def answer_rows(session: Session) -> pd.DataFrame:
     """List every answer and check, with its sentence, token, word, tag, scope and context."""
     corpus, corrections = session.corpus, session.corrections
     names, shown = corrections.names, set[str]()
-    moves = {w: c for w, c in corrections.moves.items() if w not in corrections.split_off}
+    moves = corrections.tagged_words()
     tokens: list[tuple[int, str, str]] = []  # position, tag and scope
     for position, cluster in corrections.answers.items():
         word = word_to_tag(session, corpus.text, position) if moves else ""

@@ -7,14 +7,17 @@ from itertools import pairwise
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.containers import Unpacker
-from posmi_core.corpus.dictionaries import is_dictionary, read_entries
+from posmi_core.corpus.dictionaries import is_dictionary, is_plainly_dictionary, read_entries
 from posmi_core.corpus.dictionary import read_dictionary
 from posmi_core.corpus.files import FileLayout, FileLike, InputFile, Member, Upload
+from posmi_core.corpus.formats.data_frames import FrameCorpus
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.sentences import corpus_from_sentences
+from posmi_core.corpus.splitting import Splitting
 from posmi_core.corpus.tables import FrameFile, Table, read_table
 from posmi_core.corpus.tables.names import SENTENCE_HEADERS
 from posmi_core.corpus.text import Corpus, Text
@@ -84,25 +87,27 @@ def read_answers(
     """Read anything that `posmi.answer` takes, with a session in place of a run or a model.
 
     corpus: that of the model to be taught. check: whether the answers are only to measure it.
-    kind: one of KINDS, or None to recognise a file's. reading: for `read_corpus`.
+    kind: one of KINDS, or None to recognise a file's or a table's. reading: for `read_corpus`.
     """
+    if kind not in (None, *KINDS):
+        raise PosmiError(f"There is no kind {quote(str(kind))}. Choose from {', '.join(KINDS)}.")
     text = corpus.text
     if isinstance(source, str | os.PathLike | Upload | Member):
         batch = _from_file(corpus, source, kind, reading)
     elif isinstance(source, Session):
         batch = from_corrections(text, source.baseline.vocabulary.text, source.corrections)
     elif isinstance(source, pd.DataFrame):
-        batch = from_frame(text, source)
+        batch = from_frame(text, source, kind)
     elif isinstance(source, Mapping):
-        batch = from_mapping(source)
+        batch = _from_mapping(source)
     elif isinstance(source, Corpus):
         batch = from_sentences(text, source)
+    elif not (rows := list(source)):
+        batch = AnswerBatch()
+    elif all(isinstance(row, Mapping) for row in rows):
+        batch = from_frame(text, pd.DataFrame(rows), kind)
     else:
-        rows = list(source)
-        if not all(isinstance(row, Mapping) for row in rows):
-            batch = from_sentences(text, corpus_from_sentences(rows))
-        else:
-            batch = from_frame(text, pd.DataFrame(rows)) if rows else AnswerBatch()
+        batch = from_sentences(text, corpus_from_sentences(rows))
     if not (batch.tags() or batch.checks):
         batch.notices.append("There was no answer to take: no row has a tag.")
     return batch.as_checks(len(text)) if check else batch
@@ -111,8 +116,6 @@ def read_answers(
 def _from_file(
     taught_on: Corpus, source: FileLike, kind: str | None, reading: Mapping[str, Any]
 ) -> AnswerBatch:
-    if kind not in (None, *KINDS):
-        raise PosmiError(f"There is no kind {quote(str(kind))}. Choose from {', '.join(KINDS)}.")
     text, encoding = taught_on.text, reading.get("encoding", "utf-8")
     source = source if _is_folder(source) else InputFile(source).again  # a pipe is read only once
     if kind == DICTIONARY:
@@ -152,28 +155,33 @@ def _is_folder(source: FileLike) -> bool:
     return isinstance(source, str | os.PathLike) and os.path.isdir(source)
 
 
-def from_frame(text: Text, frame: pd.DataFrame) -> AnswerBatch:
-    """Answers, tagged sentences as `corpus_from_sentences` takes them, or words and their tags."""
-    if _is_sheet(table := read_table(file := FrameFile(frame))):
+def from_frame(text: Text, frame: pd.DataFrame, kind: str | None = None) -> AnswerBatch:
+    """Read a sheet, a dictionary, or tagged sentences as `corpus_from_sentences` takes them."""
+    table = read_table(file := FrameFile(frame))
+    if kind == SHEET or (not kind and _is_sheet(table)):
         return _from_sheet(text, table)
-    if {"word", "tag"} <= set(table.keys) and table.column(SENTENCE_HEADERS) is None:
-        word, tag = table.keys.index("word"), table.keys.index("tag")
-        if all(isinstance(cell, str) for cell in file.frame.iloc[:, word].dropna()):
-            return _listed((row[word], one) for _, row in table.rows() for one in row[tag].split())
+    if kind == DICTIONARY or (not kind and _is_dictionary_frame(file, table)):
+        return _listed((word, entry.classes) for word, entry in read_entries(file).words(text))
     return from_sentences(text, corpus_from_sentences(frame))
 
 
-def from_mapping(entries: Mapping[str, str | Iterable[str]]) -> AnswerBatch:
-    return _listed(
-        (word, tag)
-        for word, tags in entries.items()
-        for tag in ([tags] if isinstance(tags, str) else tags)
-    )
+def _is_dictionary_frame(file: FrameFile, table: Table) -> bool:
+    """Whether it has a dictionary's headers, or a word and a tag in each row and no sentences."""
+    if {"word", "tag"} <= set(table.keys) and table.column(SENTENCE_HEADERS) is None:
+        return not FrameCorpus(file.frame, Splitting()).has_lists
+    return is_plainly_dictionary(file)
 
 
-def _listed(pairs: Iterable[tuple[str, str]]) -> AnswerBatch:
+def _from_mapping(entries: Mapping[Any, Any]) -> AnswerBatch:
+    """Each word has a tag, several, or a missing value."""
+    return _listed((word, tags if is_list_like(tags) else [tags]) for word, tags in entries.items())
+
+
+def _listed(entries: Iterable[tuple[Any, Iterable[Any]]]) -> AnswerBatch:
+    """Return a batch of dictionary entries, without any word or tag that is empty or missing."""
     batch = AnswerBatch(source="the dictionary")
-    for word, tag in pairs:
-        if word and tag:
-            batch.listed[normalise(word)].append(normalise(str(tag)))
+    for word, tags in entries:
+        for tag in tags:
+            if all(pd.notna(value) and value != "" for value in (word, tag)):
+                batch.listed[normalise(str(word))].append(normalise(str(tag)))
     return batch

@@ -11,10 +11,15 @@ from sklearn.metrics import precision_recall_fscore_support
 
 import posmi_core as posmi
 from posmi_core.analysis.tables import to_csv
+from posmi_core.api.editing import editing
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.upos import UPOS
 from posmi_core.model.estimate import Estimate
+from posmi_core.store.run import session_of
 from posmi_core.teaching.abbreviations import likely_meant
+from posmi_core.teaching.changes import describe_sources
+from posmi_core.teaching.recording import withdraw
+from posmi_core.teaching.sources import from_frame
 from posmi_core.teaching.tag_names import offered_tags
 from tests.helpers import reloaded
 
@@ -136,11 +141,46 @@ def test_a_class_keeps_its_first_spelling(model):
     assert set(said(model)) == {"n", "v", "det", "ideo"}
 
 
-def test_the_user_is_told_how_well_a_file_fits(model):
-    told = notices(model, Upload("words.csv", b"headword,pos\nthe,DET\nzorb,NOUN\n"))
-    assert "“words.csv” lists 1 word of the corpus" in told
+def test_a_warning_says_that_a_file_fits_badly_and_none_that_it_fits(model):
+    before, words = session_of(model), Upload("words.csv", b"headword,pos\nthe,DET\nzorb,NOUN\n")
+    assert notices(model, words) == ""
+    assert describe_sources(before, session_of(model)) == [
+        "“words.csv” lists 1 word of the corpus."
+    ]
+    assert notices(model, posmi.demo_corpus(30, seed=1)) == ""
     foreign = Upload("other.tsv", b"kazo\tVERB\nti\tNOUN\n\nti\tNOUN\nkamo\tVERB\n\n")
     assert "“other" in notices(model, foreign, kind="sentences")
+
+
+@pytest.mark.parametrize("headers", [["word", "tag"], ["Headword", "POS"]])
+def test_a_dictionary_in_a_dataframe_is_read_as_its_file_is(model, headers):
+    rows = [("dog", "common noun"), ("sees", "v; n"), ("the", None), ("a", "det")]
+    table, from_file = pd.DataFrame(rows, columns=headers), replace(model)
+    posmi.answer(model, table)
+    posmi.answer(from_file, Upload("words.csv", to_csv(table)), kind="dictionary")
+    assert sorted(said(model)) == sorted(said(from_file)) == ["common noun", "det", "n", "v"]
+
+
+def test_a_mapping_may_have_numbers_and_missing_values(model):
+    posmi.answer(model, {"dog": 30, "the": None, "a": float("nan"), "sees": ["VERB", ""]})
+    assert said(model) == ["30", "VERB"]
+
+
+@pytest.mark.parametrize("function", [posmi.missing, posmi.contradicted])
+def test_a_bad_count_is_refused_before_the_dictionary_is_read(model, function):
+    with pytest.raises(posmi.PosmiError, match="at least one word"):
+        function(model, "absent.csv", 0)
+
+
+@pytest.mark.parametrize("row", range(3))
+def test_withdrawing_one_thing_that_was_said_of_a_word_keeps_the_others(model, row):
+    posmi.edit(model, pin={"dog": "ADJ"})
+    posmi.answer(model, {"dog": ["NOUN", "VERB"]})
+    before = posmi.answers(model)
+    with editing(model) as editor:
+        withdraw(editor, from_frame(model.corpus.text, before.iloc[[row]]))
+    assert len(before) == 3 and said(model) == before["tag"].drop(row).tolist()
+    assert model.corrections.pins == (set() if row == 0 else {"dog"})
 
 
 @pytest.mark.parametrize(

@@ -104,6 +104,8 @@ def _show_one(run: Run, chosen: pd.DataFrame, about: str) -> None:
         editor.summary.clear()
         new = _batch(run, chosen.assign(tag=choice.tag, scope=scope))
         new.on_screen, new.source = True, USER
+        for word, classes in new.listed.items():  # an entry keeps its other classes
+            classes += map(editor.corrections.name_of, editor.corrections.listed.get(word, ()))
         record(editor, new)
 
     if positions:

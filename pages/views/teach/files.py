@@ -17,15 +17,10 @@ from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
 from posmi_core.support.errors import PosmiError, counted
 from posmi_core.teaching.sheets import write_sheet
-from posmi_core.teaching.sources import DICTIONARY, SENTENCES, SHEET, read_answers
+from posmi_core.teaching.sources import SENTENCES, SHEET, read_answers
 from posmi_core.teaching.tag_names import offered_tags
 
-KINDS = {
-    None: "Automatic",
-    SHEET: "A filled sheet",
-    SENTENCES: "Tagged sentences",
-    DICTIONARY: "A dictionary",
-}
+KINDS = {None: "Automatic", SHEET: "A filled sheet", SENTENCES: "Tagged sentences"}
 ROWS = (10, 20, 50, 100, 200, 300, 500, 1_000, 2_000, 5_000, 10_000)
 SHEET_HELP = (
     "Fill in the column **tag**, and put *always* under **scope** where that is so. NOUN/VERB "
@@ -61,18 +56,15 @@ def _sheet(run: Run) -> None:
     st.subheader("A sheet to take to a speaker", anchor=False)
     caption = st.empty()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kinds = ["Questions", "Spot check"]
-        check = (
-            st.segmented_control(
-                "With",
-                kinds,
-                default=kinds[0],
-                required=True,
-                key="sheet-kind",
-                persist_state="session",
-            )
-            == kinds[1]
+        kind = st.segmented_control(
+            "With",
+            ["Questions", "Spot check"],
+            default="Questions",
+            required=True,
+            key="sheet-kind",
+            persist_state="session",
         )
+        check = kind == "Spot check"
         # A list, since a download would miss a number that was typed without Enter.
         count = st.selectbox(
             "Rows", ROWS, ROWS.index(100), key="sheet-rows", width=140, persist_state="session"
@@ -137,7 +129,7 @@ def _upload(run: Run) -> None:
             type="primary",
             disabled=file is None,
         )
-    link_to("lexicon", "A dictionary is taught on the Lexicon page", "Your dictionary")
+    link_to("lexicon", "Check and teach a dictionary on the Lexicon page", "Your dictionary")
 
 
 def _other_runs(run: Run) -> None:
@@ -170,7 +162,7 @@ def _told(run: Run) -> int:
         corrections = run.corrections
     except PosmiError:
         return 0
-    return corrections.answer_count + len(corrections.checks) or len(corrections.pins)
+    return corrections.answer_count + len(corrections.checks) or len(corrections.tagged_words())
 
 
 def _own_tags(run: Run) -> None:
