@@ -135,7 +135,7 @@ def _most_informative(
             covariance, NOISE / doubt[pool] ** 0.5, min(count, MOST_POOL // 4, len(pool))
         )
     rest = np.delete(drawn, picks)[: count - len(picks)]
-    return candidates[np.append(pool[picks], rest)]
+    return np.asarray(candidates[np.append(pool[picks], rest)])
 
 
 def greedy(covariance: Floats, noise: Floats, count: int) -> list[int]:
