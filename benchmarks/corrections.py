@@ -17,7 +17,9 @@ PINS, AT_ONCE = 200, 20
 def session(run: posmi.Run) -> dict[str, float]:
     table, words = exploring.confusion(run), run.session.words
     answers = dict(zip(words["word"], words["gold_tag"], strict=True))
-    posmi.edit(run, name={cluster: table.names[tag] for cluster, tag in enumerate(table.mapping)})
+    posmi.edit(
+        run, name={cluster: table.column_titles[tag] for cluster, tag in enumerate(table.mapping)}
+    )
     row = {"Named": run.scores["accuracy"]}
     for _ in range(PINS // AT_ONCE):
         pins = {word: answers[word] for word in posmi.review_queue(run, AT_ONCE)["word"]}

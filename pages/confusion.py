@@ -4,6 +4,7 @@ import streamlit as st
 
 from pages.views.confusion import cell, errors, matrix
 from pages.views.confusion.columns import choose_columns
+from pages.widgets.fields import pick_one
 from pages.widgets.frame import page
 from pages.widgets.pacing import let_browser_paint
 from posmi_core.analysis.confusion import Shares
@@ -15,16 +16,14 @@ with page("confusion") as view:
     run = view.need_model()
     controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
     other = choose_columns(view, run, controls.container(width="content"))
-    shares = controls.segmented_control(
-        "Show",
-        list(SHARES),
-        default="rows",
-        required=True,
-        format_func=SHARES.__getitem__,
-        key="shares",
-        persist_state="session",
-        help="Row shares say what a cluster is made of. Column shares say where a tag went.",
-    )
+    with controls:
+        shares = pick_one(
+            "Show",
+            SHARES,
+            "shares",
+            default="rows",
+            help="Row shares say what a cluster is made of. Column shares say where a tag went.",
+        )
     table = exploring.confusion(run, other)
     if other is None and (answered := run.session.gold_to_score(run.corpus)[1]):
         matrix.show_scores(run.session.scores, against_gold=True)

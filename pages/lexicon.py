@@ -10,12 +10,14 @@ from pages.views.lexicon import (
     profiles,
     refit,
     suggest,
-    training,
     words,
 )
+from pages.widgets.background import is_training, redraw_when
+from pages.widgets.fields import pick_one
 from pages.widgets.frame import View, page
 from pages.widgets.messages import show_notices
 from posmi_core.methods import IMPORTED
+from posmi_core.store.run import Run
 
 PARTS = {
     "Clusters": cards.show_cards,
@@ -33,20 +35,21 @@ ORDER = ["Clusters", "Profiles", "Words", "Your dictionary", "Inconsistencies", 
 def part_input() -> str:
     if (linked := st.query_params.pop("part", None)) in ORDER:
         st.session_state["lexicon-part"] = linked
-    return st.segmented_control(
-        "Show",
-        ORDER,
-        default="Clusters",
-        required=True,
-        key="lexicon-part",
-        persist_state="session",
-        label_visibility="collapsed",
-    )
+    return pick_one("Show", ORDER, "lexicon-part", label_visibility="collapsed")
+
+
+def follow_training(run: Run) -> None:
+    """While the run trains, draw the page again at each new checkpoint, and at the end."""
+    with st.container():  # always there, or its end would remake the field being typed in
+        if is_training(run):
+            step = run.revision.step
+            st.info("The clusters can be named as soon as training ends.", icon=":material/info:")
+            redraw_when(lambda: not is_training(run) or run.revision.step != step)
 
 
 def show_with_run(view: View) -> None:
     run = view.need_model()
-    training.follow_training(run)
+    follow_training(run)
     name_fields.save_names(run)
     show_notices()
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -1,11 +1,12 @@
 import streamlit as st
 
-from pages.views.map.beside import show_list, show_word
-from pages.views.map.colourings import titles
-from pages.views.map.drawing import draw_map, hidden_words, placed
+from pages.views.map.colourings import colouring_titles
+from pages.views.map.drawing import draw_map, hidden_words, rows_to_draw
 from pages.views.map.layout import lay_out
 from pages.views.map.picks import picks_of
+from pages.views.map.side_panel import show_list, show_word
 from pages.widgets import display, edit_controls
+from pages.widgets.fields import pick_one
 from pages.widgets.frame import page
 from pages.widgets.other_run import choose_other_run
 from pages.widgets.sentences import show_occurrences
@@ -39,7 +40,7 @@ with page("map") as view:
     if other:
         words["other_cluster"] = other.session.words["cluster"]
         disputed = disputed_words(*words[["cluster", "other_cluster", "count"]].to_numpy().T)
-    colourings = titles(run, words)
+    colourings = colouring_titles(run, words)
     colour = colour_place.selectbox(
         "Colour by",
         colourings,
@@ -58,22 +59,20 @@ with page("map") as view:
         persist_state="session",
         help="How many of the commonest words to lay out.",
     )
-    projection = controls.segmented_control(
-        "Projection",
-        ["UMAP", "PCA"],
-        default="UMAP",
-        required=True,
-        help="UMAP keeps neighbours together. PCA shows the two directions of most variance.",
-        key="map-projection",
-        persist_state="session",
-    )
+    with controls:
+        projection = pick_one(
+            "Projection",
+            ["UMAP", "PCA"],
+            "map-projection",
+            help="UMAP keeps neighbours together. PCA shows the two directions of most variance.",
+        )
 
     size = min(size, len(words))
     hidden = hidden_words(run, other, words, colour)
     picks = picks_of(run, words, size, query, disputed, hidden)
     with controls.container(key="layout-note", gap="xxsmall"):
         places = lay_out(run, size, projection)
-    drawn = placed(run, words, places, picks)
+    drawn = rows_to_draw(run, words, places, picks)
     left, right = st.columns([5, 2])
     with left:
         draw_map(run, other, drawn, places, colour, picks)

@@ -1,4 +1,4 @@
-"""Results that take too long for a page to wait for, and that need not be stored."""
+"""Waiting for background work: results that take too long for a page, and changes in a run."""
 
 from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -6,7 +6,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import streamlit as st
 
 from pages.widgets import dialogs
-from pages.widgets.messages import show_error
+from pages.widgets.messages import friendly_errors, show_error
+from posmi_core.store.records import ACTIVE
+from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace
 from posmi_core.support.job_pool import JOBS, Job, Pool
 
@@ -60,3 +62,24 @@ def show_progress(job: Job, doing: str) -> None:
         st.progress(min(job.fraction, 1), doing)
     else:
         dialogs.redraw_page()
+
+
+def redraw_when(has_changed: Callable[[], bool], seconds: float = 1) -> None:
+    """Look for a change at intervals of so many seconds, and draw the page again at the first."""
+    st.fragment(_redraw_if, run_every=seconds)(has_changed)
+
+
+def _redraw_if(has_changed: Callable[[], bool]) -> None:
+    with friendly_errors():
+        if has_changed():
+            dialogs.redraw_page()
+
+
+def is_training(run: Run) -> bool:
+    """Whether a run is queued or running. One that another tab has deleted is not."""
+    return run.folder.exists() and run.state in ACTIVE
+
+
+def polling_seconds(busy: bool) -> int:
+    """The interval between looks at the workspace."""
+    return 2 if busy else 10

@@ -15,6 +15,7 @@ from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors
 from pages.widgets.state import remembered
 from pages.widgets.subjects import Subject
+from posmi_core.store.records import MAX_NAME_LENGTH
 from posmi_core.support.errors import quote
 
 
@@ -26,22 +27,22 @@ class Dialog(NamedTuple):
 
 
 @dataclass
-class _Open:
+class _OpenDialog:
     dialog: Dialog | None = None
     page: str = ""
 
 
 def show(dialog: Dialog) -> None:
     """For an action or a callback. The dialog opens as the page is next drawn."""
-    remembered(_Open).dialog = dialog
+    remembered(_OpenDialog).dialog = dialog
 
 
 def close() -> None:
-    remembered(_Open).dialog = None
+    remembered(_OpenDialog).dialog = None
 
 
 def is_open() -> bool:
-    return remembered(_Open).dialog is not None
+    return remembered(_OpenDialog).dialog is not None
 
 
 def redraw_page() -> None:
@@ -54,10 +55,28 @@ def redraw_page() -> None:
         st.rerun()
 
 
-def button(label: str, verb: str, subject: Subject, draw: Callable[[], None], **look: Any) -> None:
+def _opening_button(verb: str, subject: Subject, draw: Callable[[], None], **look: Any) -> None:
     """Opens a dialog with a title such as: Rename the run “first”."""
     dialog = Dialog(f"{verb} the {subject.kind} {quote(subject.name)}", draw, subject)
-    actions.button(label, f"{verb}-{subject.kind}", partial(show, dialog), subject.id, **look)
+    actions.button(verb, f"{verb}-{subject.kind}", partial(show, dialog), subject.id, **look)
+
+
+def rename_button(
+    subject: Subject, name: str, rename: Callable[[str], object], **look: Any
+) -> None:
+    """Rename, which asks for the new name in a field that starts with the present one."""
+
+    def draw() -> None:
+        def save() -> None:
+            rename(typed)
+            close()
+
+        with st.form("rename", border=False):
+            key = f"rename-{subject.id}"
+            typed = st.text_input("Name", name[:MAX_NAME_LENGTH], MAX_NAME_LENGTH, key=key)
+            actions.submit("Save", "rename", save, subject.id, in_form=True, type="primary")
+
+    _opening_button("Rename", subject, draw, icon=":material/edit:", **look)
 
 
 def delete_button(
@@ -82,12 +101,12 @@ def delete_button(
             "Move to the trash", "confirm", confirmed, subject.id, doing="Deleting", type="primary"
         )
 
-    button("Delete", "Delete", subject, draw, icon=":material/delete:", **look)
+    _opening_button("Delete", subject, draw, icon=":material/delete:", **look)
 
 
 def draw_open(page: str) -> None:
     """Every page does this. Leaving a page closes its dialog."""
-    state = remembered(_Open)
+    state = remembered(_OpenDialog)
     if state.page != page:
         state.page, state.dialog = page, None
     if dialog := state.dialog:

@@ -8,7 +8,6 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 from streamlit import column_config as columns
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets import actions, selection
 from pages.widgets.keyboard_buttons import keyboard_button
@@ -51,7 +50,7 @@ def decimal(label: str, help: str | None = None) -> Any:
     return columns.NumberColumn(label, help=help, format="%.1f")
 
 
-def _spoken(name: str) -> str:
+def _alt_text(name: str) -> str:
     """A chart's or a table's name, for a screen reader."""
     return name.replace("-", " ").replace("_", " ").capitalize()
 
@@ -69,7 +68,7 @@ def chart(
         "toImageButtonOptions": {"filename": f"posmi-{name}", "scale": 3},
         "modeBarButtonsToRemove": ["autoScale2d", "zoomIn2d", "zoomOut2d"],
     }
-    return st.plotly_chart(figure, key=key or name, config=config, alt=_spoken(name), **selecting)
+    return st.plotly_chart(figure, key=key or name, config=config, alt=_alt_text(name), **selecting)
 
 
 def clickable_chart(
@@ -92,17 +91,16 @@ def clickable_chart(
         chart(figure, name, widget, on_select=on_select, selection_mode="points")
 
 
+def download_button(label: str, data: Callable[[], bytes | str], file: str, **look: Any) -> None:
+    """data: is called only when the button is pressed. look: for `st.download_button`."""
+    look.setdefault("type", "tertiary")
+    st.download_button(label, data, file, on_click="ignore", icon=":material/download:", **look)
+
+
 def download(rows: pd.DataFrame, name: str, key: str | None = None, label: str = "CSV") -> None:
-    st.download_button(
-        label,
-        partial(to_csv, rows),
-        f"posmi-{name}.csv",
-        "text/csv",
-        key=f"download-{key or name}",
-        on_click="ignore",
-        type="tertiary",
-        icon=":material/download:",
-    )
+    """Offer a table as CSV."""
+    data, file = partial(to_csv, rows), f"posmi-{name}.csv"
+    download_button(label, data, file, mime="text/csv", key=f"download-{key or name}")
 
 
 def table(
@@ -138,7 +136,7 @@ def table(
             column_config=COLUMNS | dict(config or {}),
             on_select=actions.callback(identity, clicked) if on_click else "ignore",
             selection_mode="single-cell",
-            alt=_spoken(name),
+            alt=_alt_text(name),
         )
         download(rows, name, key)
         if on_click and len(rows):
@@ -155,10 +153,9 @@ def word_table(
     name: str,
     key: str | None = None,
     most_rows: int = 10,
-    run: Run | None = None,
+    config: Mapping[str, Any] | None = None,
 ) -> None:
-    """With a column `word`, in which a click opens the Word page. run: that of any confidence."""
-    config = confidence_column(run) if run else None
+    """A table with a column `word`, in which a click opens the Word page."""
     table(rows, name, key, config, most_rows, lambda row: open_word(rows["word"].iloc[row]))
 
 
@@ -172,12 +169,3 @@ def vectors_note(run: Run) -> None:
         st.caption(
             "This method has no word vectors of its own. These are an SVD of context counts."
         )
-
-
-def grid_progress(cells: pd.DataFrame, fraction: float, ending: str = "") -> DeltaGenerator | None:
-    """A bar until every cell has finished. Returns its row, for a button, while it shows."""
-    row = st.container(horizontal=True, vertical_alignment="center")  # which keeps its place
-    if (done := int((cells["state"] == "finished").sum())) == len(cells):
-        return None
-    row.progress(float(fraction), f"{done} of {len(cells)} runs have finished{ending}")
-    return row

@@ -21,7 +21,7 @@ NEW = -1
 
 
 @dataclass
-class _Seen:
+class _ShownRevision:
     """What this tab has last shown of a run."""
 
     edit: str | None = None  # the id of its last step. Undo takes back no other
@@ -34,12 +34,12 @@ def last_step_id(run: Run) -> str | None:
 
 def note_clusters_shown(run: Run) -> None:
     """For a page with controls that edit the run. They then act on these clusters or not at all."""
-    remembered(_Seen, run.id).step = run.revision.step
+    remembered(_ShownRevision, run.id).step = run.revision.step
 
 
 def change(run: Run, steps: Callable[[Editor], object]) -> str:
     """An action, which edits the run and says what it did. The run learns in the background."""
-    seen = remembered(_Seen, run.id)
+    seen = remembered(_ShownRevision, run.id)
     with editing(run, learn=False) as editor:
         if seen.step not in (None, run.revision.step):
             raise PosmiError("The run has trained on, so its clusters have changed. Look again.")
@@ -124,7 +124,7 @@ def undo_button(
 
     unstored: a later act that the log lacks, if any; and what takes that back and says so.
     """
-    last, known = next(reversed(run.edits.entries), None), remembered(_Seen, run.id)
+    last, known = next(reversed(run.edits.entries), None), remembered(_ShownRevision, run.id)
     known.edit = last_step_id(run)
     note_clusters_shown(run)
     about, take_back_unstored = unstored[0] or (last.summary if last else ""), unstored[1]

@@ -10,12 +10,13 @@ from pathlib import Path
 import streamlit as st
 
 from pages.widgets import dialogs, pacing, selection
-from pages.widgets.first_draft import show_trust
+from pages.widgets.background import redraw_when
 from pages.widgets.markup import plain
-from pages.widgets.messages import friendly_errors, notify, show_notices, without_flags
+from pages.widgets.messages import friendly_errors, show_notices
 from pages.widgets.navigation import PAGES, ensure_navigation, link_to
 from pages.widgets.next_steps import show_next_steps, steps_after
-from pages.widgets.trash import trash_button
+from pages.widgets.sidebar import show_sidebar
+from pages.widgets.tag_trust import show_trust
 from posmi_core.corpus.text import Corpus
 from posmi_core.figures import cards, interlinear
 from posmi_core.jobs import projections
@@ -61,36 +62,40 @@ class View:
         return self.workspace.corpus(self.digest)
 
     def need_model(self, noting_edits: bool = True) -> Run:
+        """Return the chosen run, under notes on how far it has trained and what help it had."""
         self.need_corpus()
         run = self.run
         if run is None or not run.has_model:
             cause = "This corpus has no runs yet."
             if run:
-                cause = f"The run {quote(run.name)} has no model yet ({run.state})."
-                _wait_for_model(run)
+                state = run.state
+                cause = f"The run {quote(run.name)} has no model yet ({state})."
+                redraw_when(lambda: not run.folder.exists() or run.has_model or run.state != state)
             st.info(plain(cause), icon=":material/info:")
             link_to("train", "Go to Train")
             st.stop()
-        notes = st.container()  # always there, or a new note would remake the field being typed in
-        if (state := run.state) != "finished":
-            how = "is still training" if state in ACTIVE else f"did not finish ({state})"
-            step = run.checkpoint()["step"]
-            notes.caption(
-                f":material/schedule: This run {how}. This is its model at step {step:,}."
-            )
-        noted = [mark for mark in run.marks if noting_edits or mark != EDITED]
-        draft = run.method.universal_tags and run.corrections.answer_count < STILL_A_DRAFT
-        if draft and OTHER_LANGUAGES in noted:
-            noted.remove(OTHER_LANGUAGES)
-            with notes:
-                show_trust(trust_of(run.session), "run")
-        if marks := [MARKS[mark] for mark in noted if mark in MARKS]:
-            notes.caption(f":material/menu_book: {' '.join(marks)}")
+        with st.container():  # always there, or a new note would remake the field being typed in
+            _show_notes(run, noting_edits)
         return run
+
+
+def _show_notes(run: Run, noting_edits: bool) -> None:
+    if (state := run.state) != "finished":
+        how = "is still training" if state in ACTIVE else f"did not finish ({state})"
+        step = run.checkpoint()["step"]
+        st.caption(f":material/schedule: This run {how}. This is its model at step {step:,}.")
+    marks = [mark for mark in run.marks if noting_edits or mark != EDITED]
+    is_draft = run.method.universal_tags and run.corrections.answer_count < STILL_A_DRAFT
+    if is_draft and OTHER_LANGUAGES in marks:
+        marks.remove(OTHER_LANGUAGES)
+        show_trust(trust_of(run.session), "run")
+    if notes := [MARKS[mark] for mark in marks if mark in MARKS]:
+        st.caption(f":material/menu_book: {' '.join(notes)}")
 
 
 @contextmanager
 def page(name: str) -> Iterator[View]:
+    """Draw what surrounds a page, and show any failure of its body as one message."""
     ensure_navigation()
     title, _, question = PAGES[name]
     st.set_page_config(page_title=f"{title} · posmi")
@@ -103,7 +108,7 @@ def page(name: str) -> Iterator[View]:
     st.caption(question)
     view = View(Workspace(), None, [], None)
     with friendly_errors(), st.sidebar:
-        view = _sidebar(view.workspace)
+        view = View(view.workspace, *show_sidebar(view.workspace))
     show_notices()
     try:
         with friendly_errors():
@@ -126,52 +131,3 @@ def _warm_up() -> None:
             import_module(name)
 
     threading.Thread(target=load, daemon=False).start()
-
-
-def _sidebar(workspace: Workspace) -> View:
-    corpora = selection.corpus_titles(workspace)
-    records = workspace.records()
-    every_run = {run: record.corpus for run, record in records.items()}
-    digest, runs, run = None, list[Run](), None
-    if (wanted := selection.get("corpus")) and wanted not in corpora:
-        notify("The corpus that was chosen here has been deleted.", "info")
-    elif (wanted := selection.get("run")) and Run(workspace.layout, wanted) not in every_run:
-        notify("The run that was chosen here has been deleted, or cannot be opened.", "info")
-    if corpora:
-        if corpus := every_run.get(Run(workspace.layout, selection.get("run") or "")):
-            selection.choose("corpus", corpus)  # a link may name only the run
-        digest = selection.picker("Corpus", "corpus", corpora)
-        runs = [run for run, corpus in every_run.items() if corpus == digest]
-    if runs:
-        names = {run.id: run.title for run in sorted(runs, key=lambda run: bool(run.record.grid))}
-        run = Run(workspace.layout, selection.picker("Run", "run", names, "The run to explore."))
-    selection.choose("corpus", digest)
-    selection.choose("run", run.id if run else None)
-    selection.write_url(*selection.KEYS)
-    trash_button(workspace)
-    busy = JOBS.titled() or any(record.state in ACTIVE for record in records.values())
-    st.fragment(_activity, run_every=polling(bool(busy)))(workspace)
-    for problem in workspace.problems()[:3]:
-        st.warning(plain(without_flags(problem)))
-    return View(workspace, digest, runs, run)
-
-
-def polling(busy: bool) -> int:
-    """Seconds between looks at the workspace."""
-    return 2 if busy else 10
-
-
-def _activity(workspace: Workspace) -> None:
-    """Work under way, whichever tab or command started it."""
-    with friendly_errors():
-        for run, record in workspace.records().items():
-            if record.state in ACTIVE and (state := run.state) in ACTIVE:
-                st.progress(run.progress.fraction, f"{plain(run.name)} · {state}")
-        for job in JOBS.titled():
-            st.progress(min(job.fraction, 1), f"{plain(job.title)} · {job.state}")
-
-
-@st.fragment(run_every=1)
-def _wait_for_model(run: Run) -> None:
-    if run.has_model:
-        dialogs.redraw_page()

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from pages.widgets.file_inputs import AUTOMATIC
-from pages.widgets.markup import plain
-from pages.widgets.messages import describe, without_flags
+from pages.widgets.messages import describe, show_error, without_flags
 from posmi_core.corpus.files import FileLayout
 from posmi_core.corpus.text import Source
 from posmi_core.figures.markup import isolated
@@ -43,7 +42,7 @@ class Findings:
 
     def show_problem(self) -> None:
         if self.problem:
-            st.error(plain(self.problem), icon=":material/error:")
+            show_error(self.problem)
         if self.choices:
             show_samples(self.choices)
 

@@ -24,13 +24,13 @@ KEYS: tuple[Key, ...] = ("corpus", "run", "other", "word")  # those that every p
 
 
 @dataclass
-class _Choices:
+class _Selection:
     values: dict[Key, str | None] = field(default_factory=dict)
     moves: int = 0
 
 
 @dataclass
-class _Shown:
+class _ShownOption:
     """The option that a picker last showed, chosen or not."""
 
     value: str = ""
@@ -38,18 +38,18 @@ class _Shown:
 
 
 def get(key: Key) -> str | None:
-    return remembered(_Choices).values.get(key)
+    return remembered(_Selection).values.get(key)
 
 
 def choose(key: Key, value: str | None) -> None:
-    choices = remembered(_Choices)
+    choices = remembered(_Selection)
     choices.moves += key == "run" and value != choices.values.get(key)
     choices.values[key] = value
 
 
 def moves() -> int:
     """How often another run has been chosen, to tell whether the user has moved on."""
-    return remembered(_Choices).moves
+    return remembered(_Selection).moves
 
 
 def choose_corpus(digest: str | None) -> None:
@@ -63,7 +63,10 @@ def read_url() -> None:
 
     A link in the sidebar leaves an entry without any choice in the history, which changes none.
     """
-    choices, given = remembered(_Choices), {key: st.query_params.get(key) for key in get_args(Key)}
+    choices, given = (
+        remembered(_Selection),
+        {key: st.query_params.get(key) for key in get_args(Key)},
+    )
     if not choices.values or (is_history_navigation(get_script_run_ctx()) and any(given.values())):
         choices.values = given
 
@@ -92,14 +95,14 @@ def corpus_titles(workspace: Workspace) -> dict[str, str]:
     records, titles = sorted(workspace.corpora(), key=lambda record: record.is_part), {}
     for record in records:
         namesakes = [other for other in records if other.name == record.name]
-        titles[record.digest] = (
-            record.name
-            + f", {counted(len(record.tags), 'tag') if record.tags else 'no tags'}"
-            * (len({len(r.tags) for r in namesakes}) > 1)
-            + f", {record.tokens:,} tokens" * (len({r.tokens for r in namesakes}) > 1)
-            + f", with {', '.join(record.layers)}"
-            * (bool(record.layers) and len({r.layers for r in namesakes}) > 1)
-        )
+        parts = [record.name]
+        if len({len(other.tags) for other in namesakes}) > 1:
+            parts.append(counted(len(record.tags), "tag") if record.tags else "no tags")
+        if len({other.tokens for other in namesakes}) > 1:
+            parts.append(counted(record.tokens, "token"))
+        if record.layers and len({other.layers for other in namesakes}) > 1:
+            parts.append(f"with {', '.join(record.layers)}")
+        titles[record.digest] = ", ".join(parts)
     return titles
 
 
@@ -115,7 +118,7 @@ def picker(
     default: what it shows until the user chooses. Without one, it stays with the option that was
         first when it first appeared.
     """
-    uses, last = Counter(options.values()), remembered(_Shown, label)
+    uses, last = Counter(options.values()), remembered(_ShownOption, label)
     names = {value: n if uses[n] == 1 else f"{n} ({value[:8]})" for value, n in options.items()}
     current = next(
         wish for wish in (get(key), default, last.value, *options) if wish and wish in options

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from pages.widgets import display
+from pages.widgets.fields import pick_one
 from pages.widgets.tag_choices import HINT, correctable
 from pages.widgets.translations import equivalent_finder
 from posmi_core.analysis.concordance import Side, concordance, context_order, spread
@@ -66,16 +68,13 @@ def show_concordance(
     else:
         st.html(table)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
+        display.download_button(
             "CSV",
             lambda: to_csv(with_names(lines_at(order), names)),
             "posmi-concordance.csv",
-            "text/csv",
+            mime="text/csv",
             key=f"download-{key}",
             help="All the lines, and not only those that are shown.",
-            on_click="ignore",
-            type="tertiary",
-            icon=":material/download:",
         )
         _copy_examples(corpus, shown, shown_stops, key)
         st.caption(extent + HINT * bool(run))
@@ -85,15 +84,10 @@ def _choose_lines(corpus: Corpus, starts: Ints, stops: Ints, key: str) -> tuple[
     """Draw the controls. Returns the order of all the lines, those to show, and a note on them."""
     total, row = len(starts), st.container(horizontal=True, vertical_alignment="center")
     options = [SAMPLE] * (total > MOST_SENTENCES) + list(ORDERS)
-    choice = row.segmented_control(
-        "Sort by",
-        options,
-        default=options[0],
-        required=True,
-        key=f"order-{key}-{len(options)}",
-        label_visibility="collapsed",
-        persist_state="session",
-    )
+    with row:
+        choice = pick_one(
+            "Sort by", options, f"order-{key}-{len(options)}", label_visibility="collapsed"
+        )
     side = ORDERS.get(choice)
     order = context_order(corpus.text, starts, stops, side) if side else np.arange(total)
     if total <= MOST_SENTENCES:

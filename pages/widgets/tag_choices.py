@@ -42,7 +42,7 @@ class Choice(NamedTuple):
 
 
 @dataclass
-class _Taken:
+class _HandledChoices:
     """The choices that have been acted on. The browser may send one again."""
 
     ids: set[int] = field(default_factory=set)
@@ -59,7 +59,7 @@ class _LastCorrection:
 
 def relayed(content: str, key: str, about: str, act: Callable[[Choice], object]) -> None:
     """HTML with a palette of tags. act: an action. about: what the tokens' numbers refer to."""
-    taken = remembered(_Taken, key).ids
+    taken = remembered(_HandledChoices, key).ids
 
     def chosen() -> None:
         def checked() -> object:

@@ -24,7 +24,7 @@ MOST_SHOWN = 40
 
 
 @dataclass
-class _Waiting:
+class _UnconfirmedBatch:
     """A batch that has been read, and whose tags the user has yet to confirm."""
 
     batch: AnswerBatch | None = None
@@ -56,7 +56,7 @@ def teach_batch(
     run: Run, key: str, batch: AnswerBatch, afterwards: Callable[[], object] = str
 ) -> str:
     """An action. It teaches the batch at once, unless there are tags for `review_tags` to show."""
-    waiting = remembered(_Waiting, f"{key}-{run.id}")
+    waiting = remembered(_UnconfirmedBatch, f"{key}-{run.id}")
     waiting.batch = batch if _to_confirm(run, batch) else None
     waiting.afterwards, waiting.number = afterwards, waiting.number + 1
     return "" if waiting.batch else _apply(run, batch, afterwards)
@@ -64,7 +64,7 @@ def teach_batch(
 
 def review_tags(run: Run, key: str) -> None:
     """Draw the tags of the batch that is waiting, if there is one, with a button to teach it."""
-    waiting = remembered(_Waiting, f"{key}-{run.id}")
+    waiting = remembered(_UnconfirmedBatch, f"{key}-{run.id}")
     if (batch := waiting.batch) is None:
         return
     matches, about = _to_confirm(run, batch), f"{key}-{waiting.number}-{last_step_id(run)}"

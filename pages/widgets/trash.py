@@ -8,7 +8,7 @@ from pages.widgets import actions, dialogs
 from posmi_core.figures.markup import isolated
 from posmi_core.store.trash import Deleted
 from posmi_core.store.workspace import Workspace
-from posmi_core.support.errors import quote
+from posmi_core.support.errors import counted, quote
 
 
 def trash_button(workspace: Workspace) -> None:
@@ -36,7 +36,7 @@ def _contents(workspace: Workspace) -> None:
 
 
 def _facts(entry: Deleted) -> str:
-    runs = f" with {entry.runs:,} run{'s' * (entry.runs != 1)}" * (entry.kind != "run")
+    runs = f" with {counted(entry.runs, 'run')}" * (entry.kind != "run")
     when = entry.deleted.astimezone().strftime("%Y-%m-%d %H:%M")
     return f"{entry.kind.capitalize()}{runs} · {max(entry.bytes / 1e6, 0.1):,.1f} MB · {when}"
 

@@ -23,25 +23,22 @@ class Confusion:
     text: Text
     labels: Ints  # (N,)
     row_names: Sequence[str]  # which several rows may share
-    reference: Ints  # (N,) indices into names, or UNTAGGED
+    reference: Ints  # (N,) indices into column_names, or UNTAGGED
     column_names: Sequence[str]
 
     @cached_property
-    def cluster_names(self) -> Sequence[str]:
-        """As tables show them."""
+    def row_titles(self) -> Sequence[str]:
+        """The names as tables show them: no two are alike."""
         return distinct_titles(self.row_names)
 
     @cached_property
-    def names(self) -> Sequence[str]:
+    def column_titles(self) -> Sequence[str]:
         return distinct_titles(self.column_names)
-
-    @property
-    def clusters(self) -> int:
-        return len(self.cluster_names)
 
     @cached_property
     def counts(self) -> Ints:
-        return contingency(self.labels, self.reference, (self.clusters, len(self.names)))
+        shape = len(self.row_names), len(self.column_names)
+        return contingency(self.labels, self.reference, shape)
 
     @cached_property
     def mapping(self) -> Ints:
@@ -61,7 +58,7 @@ class Confusion:
         rows, columns = (np.flatnonzero(self.counts.sum(axis)) for axis in (1, 0))
         unclaimed = ~np.isin(columns, self.mapping[rows])
         columns = columns[np.lexsort((-self.counts.sum(0)[columns], unclaimed))]
-        place = np.zeros(len(self.names), dtype=np.int64)
+        place = np.zeros(len(self.column_titles), dtype=np.int64)
         place[columns] = np.arange(len(columns))
         return rows[np.lexsort((-self.counts.max(1)[rows], place[self.mapping[rows]]))], columns
 
@@ -71,11 +68,12 @@ class Confusion:
         cells: np.ndarray = self.counts[np.ix_(rows, columns)]
         if shares != "counts":
             cells = 100 * cells / cells.sum(1 if shares == "rows" else 0, keepdims=True)
-        return pd.DataFrame(cells, pd.Index(rows, name="cluster"), [self.names[c] for c in columns])
+        titles = [self.column_titles[column] for column in columns]
+        return pd.DataFrame(cells, pd.Index(rows, name="cluster"), titles)
 
     def row_words(self) -> list[list[str]]:
         """Each cluster's commonest words."""
-        return commonest_words(self.text, self.labels, self.clusters, each=3)
+        return commonest_words(self.text, self.labels, len(self.row_names), each=3)
 
     def per_tag(self) -> pd.DataFrame:
         """Precision, recall and F1 (percent) of each column, under the many-to-one mapping.
@@ -83,20 +81,20 @@ class Confusion:
         A column that no cluster stands for is never predicted, and has no precision.
         """
         rows, columns = self.order()
-        merged = np.zeros((len(self.names),) * 2, dtype=np.int64)
+        merged = np.zeros((len(self.column_titles),) * 2, dtype=np.int64)
         np.add.at(merged, self.mapping, self.counts)
         right, predicted, actual = (
             x[columns] for x in (merged.diagonal(), merged.sum(1), merged.sum(0))
         )
         return pd.DataFrame(
             {
-                "tag": [self.names[column] for column in columns],
+                "tag": [self.column_titles[column] for column in columns],
                 "tokens": actual,
                 "precision": 100 * right / np.where(predicted, predicted, np.nan),
                 "recall": 100 * right / actual,
                 "f1": 200 * right / (predicted + actual),
                 "clusters": [
-                    ", ".join(self.cluster_names[row] for row in rows[self.mapping[rows] == column])
+                    ", ".join(self.row_titles[row] for row in rows[self.mapping[rows] == column])
                     for column in columns
                 ],
             }
@@ -105,10 +103,9 @@ class Confusion:
     def costliest(self, count: int = 12) -> pd.DataFrame:
         """The largest cells that the mapping gets wrong, with the points of accuracy they cost."""
         wrong = self.counts.copy()
-        wrong[np.arange(self.clusters), self.mapping] = 0
-        largest = np.argsort(-wrong, axis=None, kind="stable")[
-            : min(count, np.count_nonzero(wrong))
-        ]
+        wrong[np.arange(len(self.row_names)), self.mapping] = 0
+        count = min(count, int(np.count_nonzero(wrong)))
+        largest = np.argsort(-wrong, axis=None, kind="stable")[:count]
         rows, columns = np.unravel_index(largest, wrong.shape)
         words = (
             count_words(self.text, self.positions(*cell))
@@ -117,8 +114,8 @@ class Confusion:
         return pd.DataFrame(
             {
                 "cluster": rows,
-                "tag": [self.names[column] for column in columns],
-                "taken_for": [self.names[column] for column in self.mapping[rows]],
+                "tag": [self.column_titles[column] for column in columns],
+                "taken_for": [self.column_titles[column] for column in self.mapping[rows]],
                 "tokens": wrong[rows, columns],
                 "cost": 100 * wrong[rows, columns] / self.counts.sum(),
                 "examples": [" ".join(table["word"][:5]) for table in words],

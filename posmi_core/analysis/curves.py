@@ -12,7 +12,7 @@ POINTS = 200  # at most, evenly spaced over the steps
 SCORING_SHARE = 0.03  # of the time, so that curves hardly slow training down
 
 
-class Curves:
+class CurveCollector:
     """Collects rows such as a stored run has. They never steer training."""
 
     def __init__(self, plan: Plan) -> None:

@@ -24,7 +24,9 @@ TYPICAL_COUNTS = 3, 300  # rarer words are noisy, and commoner ones are each a c
 LEAST_EVIDENCE, LEAST_LIFT, LEAST_STEM = 4, 1.5, 3
 
 
-class Card(NamedTuple):
+class ClusterCard(NamedTuple):
+    """What the Lexicon page and the report say of one cluster."""
+
     cluster: int
     name: str
     tokens: int
@@ -73,6 +75,8 @@ def _typical_features(counts: Sparse, sizes: Ints, cluster: int) -> list[int]:
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
+    """The word types of a labelled corpus, each with its usual cluster."""
+
     corpus: Corpus
     labels: Ints  # (N,)
     names: Sequence[str]
@@ -140,38 +144,41 @@ class Lexicon:
     def _commonest(self) -> list[list[str]]:
         return commonest_words(self.corpus.text, self.labels, len(self.names), SHOWN)
 
-    def card(self, cluster: int) -> Card:
+    def _typical_affixes(self, cluster: int) -> tuple[list[str], list[str]]:
+        """A cluster's endings, such as -ing, and its beginnings, such as un-."""
+        counts, names = self._affixes
+        found = [names[at] for at in _typical_features(counts, self._members.sum(1), cluster)]
+        endings = _distinct([name[1:] for name in found if name[0] == "-"])
+        beginnings = _distinct([name[1:] for name in found if name[0] == "+"])
+        return [f"-{ending}" for ending in endings], [f"{start}-" for start in beginnings]
+
+    def card(self, cluster: int) -> ClusterCard:
         text, members = self.corpus.text, np.flatnonzero(self.clusters == cluster)
         counts, positions = text.counts[members], np.flatnonzero(self.labels == cluster)
-        odd = (counts < TYPICAL_COUNTS[0]) | (counts > TYPICAL_COUNTS[1])
-        typical = members[np.lexsort((-self.cosines[members, cluster], odd))[:SHOWN]]
-        candidates = (
-            positions[np.isin(text.tokens[positions], typical[:4])] if len(typical) else positions
-        )
-        shown = spread(candidates, EXAMPLES)
+        too_rare_or_common = (counts < TYPICAL_COUNTS[0]) | (counts > TYPICAL_COUNTS[1])
+        typical = members[np.lexsort((-self.cosines[members, cluster], too_rare_or_common))[:SHOWN]]
+        of_typical = positions[np.isin(text.tokens[positions], typical[:4])]
+        shown = spread(of_typical if len(typical) else positions, EXAMPLES)
         lines = concordance(self.corpus, shown, width=5)
-        found = [
-            self._affixes[1][column]
-            for column in _typical_features(self._affixes[0], self._members.sum(1), cluster)
-        ]
+        suffixes, prefixes = self._typical_affixes(cluster)
         before, after = (
             _typical_features(side, side.sum(1), cluster)[:SHOWN] for side in self._neighbours
         )
-        return Card(
-            cluster,
-            self.names[cluster],
-            len(positions),
-            len(members),
-            len(positions) / len(text),
-            self._commonest[cluster],
-            [text.words[word] for word in typical.tolist()],
-            ["-" + piece for piece in _distinct([name[1:] for name in found if name[0] == "-"])],
-            [piece + "-" for piece in _distinct([name[1:] for name in found if name[0] == "+"])],
-            [text.words[word] for word in before],
-            [text.words[word] for word in after],
-            list(zip(lines["left"], lines["word"], lines["right"], strict=True)),
-            [reference_of(self.corpus, position) for position in shown.tolist()],
-            positions,
+        return ClusterCard(
+            cluster=cluster,
+            name=self.names[cluster],
+            tokens=len(positions),
+            types=len(members),
+            share=len(positions) / len(text),
+            commonest=self._commonest[cluster],
+            typical=[text.words[word] for word in typical.tolist()],
+            suffixes=suffixes,
+            prefixes=prefixes,
+            before=[text.words[word] for word in before],
+            after=[text.words[word] for word in after],
+            examples=list(zip(lines["left"], lines["word"], lines["right"], strict=True)),
+            references=[reference_of(self.corpus, position) for position in shown.tolist()],
+            positions=positions,
         )
 
     def halves(self, cluster: int) -> list[str]:

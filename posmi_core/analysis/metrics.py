@@ -79,10 +79,8 @@ def scores_apart(labels: Ints, gold: Gold, unseen: np.ndarray) -> dict[str, floa
     if not (unseen & tagged).any():
         return {}
     mapping = contingency(labels, gold.tags, (int(labels.max()) + 1, len(gold.names))).argmax(1)
-    right, parts = (
-        mapping[labels] == gold.tags,
-        {"seen": ~unseen & tagged, "unseen": unseen & tagged},
-    )
+    right = mapping[labels] == gold.tags
+    parts = {"seen": ~unseen & tagged, "unseen": unseen & tagged}
     scores = {
         f"{name}_many_to_one": float(100 * right[part].mean())
         for name, part in parts.items()
@@ -116,14 +114,8 @@ def accuracy_ceiling(text: Text, gold: Gold) -> float:
 @lru_cache(maxsize=2)  # the Train page asks at each refresh
 def accuracy_of_chance(text: Text, gold: Gold, dictionary: TagDictionary) -> float:
     """The percentage that is right, on average, when each token gets any tag that it may take."""
-    allowed, tagged = (
-        np.pad(dictionary.allowed(text.words), ((0, 0), (0, 1))),
-        gold.tags != UNTAGGED,
-    )
-    entry_of_tag = np.array(
-        [dictionary.tags.index(t) if t in dictionary.tags else -1 for t in gold.names]
-    )
-    words = text.tokens[tagged]
-    return float(
-        100 * np.mean(allowed[words, entry_of_tag[gold.tags[tagged]]] / allowed.sum(1)[words])
-    )
+    allowed = np.pad(dictionary.allowed(text.words), ((0, 0), (0, 1)))  # the last: any other tag
+    columns = [dictionary.tags.index(tag) if tag in dictionary.tags else -1 for tag in gold.names]
+    tagged = gold.tags != UNTAGGED
+    words, right_columns = text.tokens[tagged], np.array(columns)[gold.tags[tagged]]
+    return float(100 * np.mean(allowed[words, right_columns] / allowed.sum(1)[words]))

@@ -51,9 +51,8 @@ def to_xlsx(sheets: Mapping[str, pd.DataFrame]) -> bytes:
             sheet.write_row(0, 0, list(table), book.add_format({"bold": True}))
             for row, cells in enumerate(table.itertuples(index=False), 1):
                 for column, cell in enumerate(cells):
-                    (sheet.write_string if isinstance(cell, str) else sheet.write)(
-                        row, column, cell
-                    )
+                    write = sheet.write_string if isinstance(cell, str) else sheet.write
+                    write(row, column, cell)
             sheet.set_column(0, table.shape[1] - 1, 16)
             sheet.freeze_panes(1, 0)
             sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
@@ -67,8 +66,5 @@ def write_table(table: pd.DataFrame, file: str | os.PathLike[str], sheet: str) -
 
 
 def _as_text(cell: object) -> object:
-    return (
-        f"'{cell}"
-        if isinstance(cell, str) and cell[1:] and cell.startswith(FORMULA_STARTS)
-        else cell
-    )
+    is_formula = isinstance(cell, str) and len(cell) > 1 and cell.startswith(FORMULA_STARTS)
+    return f"'{cell}" if is_formula else cell

@@ -1,5 +1,6 @@
 """The app's main figures for Python programs: a run in, a plotly figure out."""
 
+from collections.abc import Collection
 from typing import Literal, get_args
 
 import pandas as pd
@@ -16,6 +17,14 @@ from posmi_core.jobs import projections
 from posmi_core.model.model import Model
 from posmi_core.store.run import Run, session_of
 from posmi_core.support.errors import PosmiError, quote
+
+Projection = Literal["umap", "pca"]
+
+
+def _check_choice(noun: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        listed = ", ".join(choices)
+        raise PosmiError(f"There is no {noun} {quote(str(value))}. Choose from {listed}.")
 
 
 def plot_training(*runs: Run | Model, measure: str | None = None) -> go.Figure:
@@ -36,8 +45,7 @@ def plot_training(*runs: Run | Model, measure: str | None = None) -> go.Figure:
         n for run in runs for n in run.method.curves if n != "batch_objective" and n in table
     ]
     measure = measure or (*optimised, "objective")[0]
-    if measure not in CURVES:
-        raise PosmiError(f"There is no measure {quote(measure)}. Choose from {', '.join(CURVES)}.")
+    _check_choice("measure", measure, CURVES)
     return curve_figure(table, measure)
 
 
@@ -57,10 +65,11 @@ def plot_confusion(
     Example:
         >>> figure = posmi.plot_confusion(run, shares="columns")
     """
+    _check_choice("kind of shares", shares, get_args(Shares))
     table = exploring.confusion(run, other)
     columns = "Gold tag" if other is None else f"Cluster of {other.title}"
     return confusion_figure(
-        table.matrix(shares), table.matrix(), table.row_words(), table.cluster_names, columns
+        table.matrix(shares), table.matrix(), table.row_words(), table.row_titles, columns
     )
 
 
@@ -69,7 +78,7 @@ def plot_map(
     *,
     words: int = 3_000,
     colour: Colouring = "cluster",
-    projection: Literal["umap", "pca"] = "umap",
+    projection: Projection = "umap",
 ) -> go.Figure:
     """Draw the commonest words in the plane. A run's first UMAP takes seconds, and is then kept.
 
@@ -85,8 +94,11 @@ def plot_map(
     Example:
         >>> figure = posmi.plot_map(run, words=100, projection="pca")
     """
+    _check_choice("projection", projection, get_args(Projection))
+    if words < 1:
+        raise PosmiError("Ask for at least one word.")
     table = (session := session_of(run)).words.head(words)
-    if colour not in table:
+    if colour not in table or colour not in get_args(Colouring):
         raise PosmiError(f"This run's map cannot be coloured by {quote(colour)}.")
     if projection == "pca":
         points = pca(session.word_vectors[:words])
@@ -112,6 +124,5 @@ def plot_bias(table: pd.DataFrame, *, scale: Scale = "absolute") -> go.Figure:
         >>> network = posmi.train(corpus, "variational", dimension=16, iterations=20)
         >>> figure = posmi.plot_bias(posmi.gradient_bias(network, [20, 80]))
     """
-    if scale not in (scales := get_args(Scale)):
-        raise PosmiError(f"There is no scale {quote(scale)}. Choose from {', '.join(scales)}.")
+    _check_choice("scale", scale, get_args(Scale))
     return bias_figure(table.reset_index(drop=True), scale)

@@ -7,6 +7,8 @@ import pandas as pd
 
 from posmi_core.analysis.concordance import Side, concordance, context_order
 from posmi_core.analysis.inconsistencies import listing
+from posmi_core.analysis.inconsistencies.inconsistency import Inconsistency
+from posmi_core.analysis.inconsistencies.variants import doubtful_analyses
 from posmi_core.analysis.labelled import LabelledCorpus
 from posmi_core.analysis.patterns.matching import find_matches
 from posmi_core.analysis.profiles.corpus_profiles import Profiles
@@ -178,13 +180,13 @@ def inconsistencies(
     if not (layers := [name for name in present if layer in (None, name)]):
         missing = listing.LAYERS[layer] if layer else "tags, morphemes, glosses or answers"
         raise PosmiError(f"The corpus {quote(checked.name)} has no {missing} to check.")
-    found = list[listing.Inconsistency]()
+    found = list[Inconsistency]()
     if checked.gold and "tag" in layers:
         with progress_bar("Checking", progress) as update:
             found += listing.doubtful_tags(
                 checked, checked.gold, count, lambda done: update(done, "checking the tags")
             )
-    found += [one for one in listing.doubtful_analyses(checked) if one.layer in layers]
+    found += [one for one in doubtful_analyses(checked) if one.layer in layers]
     if session and "answer" in layers:
         found += doubtful_answers(session, count)
     return listing.inconsistency_table(checked, listing.ranked(found)[:count])

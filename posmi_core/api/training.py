@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from posmi_core.analysis.bias.settings import CONTROL, BiasSettings
-from posmi_core.analysis.curves import Curves
+from posmi_core.analysis.curves import CurveCollector
 from posmi_core.corpus.sentences import corpus_from_sentences
 from posmi_core.corpus.text import Corpus
 from posmi_core.experiments import cluster_counts, tables
@@ -68,7 +68,7 @@ def fit(
     """
     plan = _plan(corpus, method, settings, device, threads)
     with progress_bar(method, progress) as update:
-        curves = Curves(plan)
+        curves = CurveCollector(plan)
 
         def observe(snapshot: Snapshot) -> None:
             curves.observe(snapshot)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from posmi_core.analysis.lexicon import Card
+from posmi_core.analysis.lexicon import ClusterCard
 from posmi_core.analysis.profiles.corpus_profiles import Profiles
 from posmi_core.figures.markup import isolated, text_direction
 from posmi_core.figures.profile_cards import card_rows
@@ -16,12 +16,14 @@ from posmi_core.support.errors import counted
 STYLE = Path(__file__).with_name("cards.css").read_text(encoding="utf-8")
 
 
-def card_heading(card: Card) -> str:
+def card_heading(card: ClusterCard) -> str:
     size = f"{counted(card.tokens, 'token')} ({card.share:.1%}) · {counted(card.types, 'word')}"
     return f'<span class="posmi-quiet">{size}</span>'
 
 
-def card_body(card: Card, profiles: Profiles, link: Callable[[str], str] | None = None) -> str:
+def card_body(
+    card: ClusterCard, profiles: Profiles, link: Callable[[str], str] | None = None
+) -> str:
     """profiles: of the same run's labels. link: gives the address of a word's page."""
 
     def listed(words: Sequence[str], linked: bool = True) -> str:

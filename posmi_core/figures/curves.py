@@ -134,15 +134,15 @@ def curve_figure(history: pd.DataFrame, measure: str) -> go.Figure:
         }
         for place, (run, points) in enumerate(rows.groupby("run", sort=False))
     ]
-    counting: dict[str, object] = (
-        {"rangemode": "tozero", "tickformat": "d"} if measure == "clusters_used" else {}
-    )
-    if measure in LOGARITHMIC:
-        counting = {"type": "log", "dtick": 1, "tickformat": "~g"}
+    scale: dict[str, object] = {}
+    if measure == "clusters_used":
+        scale = {"rangemode": "tozero", "tickformat": "d"}
+    elif measure in LOGARITHMIC:
+        scale = {"type": "log", "dtick": 1, "tickformat": "~g"}
     return figure(
         traces,
         380,
         showlegend=True,
         xaxis=titled(AXES["step"], rangemode="tozero"),
-        yaxis=titled(f"{curve.title}, {curve.unit}", **counting),
+        yaxis=titled(f"{curve.title}, {curve.unit}", **scale),
     )

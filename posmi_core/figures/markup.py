@@ -2,9 +2,8 @@
 
 import html
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from posmi_core.corpus.metadata import REFERENCE, TRANSLATION
 from posmi_core.figures.style import colour_of, shorten
 
 
@@ -16,14 +15,6 @@ def isolated(text: object, width: int = 60) -> str:
 def text_direction(sample: str) -> str:
     kinds = [unicodedata.bidirectional(character) for character in sample[:2_000]]
     return "rtl" if kinds.count("R") + kinds.count("AL") > kinds.count("L") else "ltr"
-
-
-def sentence_note(about: Mapping[str, str]) -> str:
-    """A line with a sentence's free translation and its reference, if it has either."""
-    translation, reference = about.get(TRANSLATION), about.get(REFERENCE)
-    parts = [f"<i>{isolated(translation, 400)}</i>"] if translation else []
-    parts += [isolated(reference, 40)] if reference else []
-    return f'<div class="posmi-quiet">{" · ".join(parts)}</div>' if parts else ""
 
 
 def dot(colour: str) -> str:

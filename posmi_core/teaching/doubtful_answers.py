@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from posmi_core.analysis.inconsistencies.listing import Inconsistency, list_suspects
+from posmi_core.analysis.inconsistencies.inconsistency import Inconsistency
+from posmi_core.analysis.inconsistencies.listing import list_suspects
 from posmi_core.analysis.inconsistencies.slips import Progress, Suspects
 from posmi_core.corpus.text import UNTAGGED, Floats, Ints
 from posmi_core.model.edits import TagTokens

@@ -7,6 +7,7 @@ from scipy.optimize import approx_fprime
 
 import posmi_core as posmi
 from posmi_core.analysis.inconsistencies import listing, slips
+from posmi_core.analysis.inconsistencies.variants import doubtful_analyses
 from posmi_core.corpus.text import Gold
 from tests.glossed import TALES, glossed_corpus
 
@@ -46,7 +47,7 @@ def test_a_consistent_annotation_has_few_and_one_tag_has_none(corpus):
 def test_a_form_that_is_cut_or_glossed_in_two_ways_is_listed_before_homonyms():
     homonym = ("kori kori Kori", "dog hill Dog", "n n n", "")
     corpus = glossed_corpus(*TALES, homonym)
-    table = listing.inconsistency_table(corpus, listing.ranked(listing.doubtful_analyses(corpus)))
+    table = listing.inconsistency_table(corpus, listing.ranked(doubtful_analyses(corpus)))
     shown = ["sentence", "token", "layer", "found", "suggested", "count", "suggested_count"]
     assert table[shown].to_numpy().tolist() == [
         [3, 1, "morphemes", "korina", "kori=na", 1, 3],

@@ -16,7 +16,6 @@ FIELDS = {
 }
 KEPT_BY = {"persist_state", "on_change", "disabled", None}  # None stands for **arguments
 FRESH_EACH_TIME = {
-    *("stored_runs.py", "renaming.py"),  # whose fields are in dialogs
     "importing.py",  # which takes its file at once
     "headword.py",  # which shows the chosen word
 }
@@ -35,8 +34,7 @@ def test_no_field_of_a_form_is_emptied_by_a_visit_to_another_page():
         for file in files
         for node in ast.walk(ast.parse(file.read_bytes()))
         if isinstance(node, ast.Call) and getattr(node.func, "attr", None) in FIELDS
-        if not {word.arg for word in node.keywords}
-        & {"persist_state", "on_change", "disabled", None}
+        if not {word.arg for word in node.keywords} & KEPT_BY
         if file.name not in FRESH_EACH_TIME
     ]
     assert forgotten == []

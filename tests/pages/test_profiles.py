@@ -58,11 +58,14 @@ def test_a_word_shows_its_glosses_and_its_equivalent(workspace):
     assert "<b><bdi>PST-sleep</bdi></b> 20" in page and ">slept</mark>" in page
 
 
-def search(app, pattern):
-    app.session_state["word-or-pattern"] = "A pattern"
-    labelled(app.run().text_input, "Pattern").set_value(pattern)
+def on_pattern_tab(app):
     app.session_state["word-or-pattern"] = "A pattern"
     return app.run()
+
+
+def search(app, pattern):
+    labelled(on_pattern_tab(app).text_input, "Pattern").set_value(pattern)
+    return on_pattern_tab(app)
 
 
 def test_a_search_counts_sorts_all_its_matches_and_points_at_a_mistake(workspace, corpus):
@@ -73,6 +76,17 @@ def test_a_search_counts_sorts_all_its_matches_and_points_at_a_mistake(workspace
     assert total > 100 and app.dataframe[0].value["count"].sum() == total
     assert "closing ]" in errors(search(app, '[tag="DET"'))[0]
     assert app.code[0].value.endswith("\n          ^")
+
+
+def test_a_pattern_can_name_the_classes_of_a_dictionary(run):
+    app = search(visit("word"), '[tag="art"] [tag="n"]')
+    assert shown(app.info) == ["Nothing in the corpus matches."]
+    labelled(app.selectbox, "Labels").select("Your dictionary's classes")
+    on_pattern_tab(app).file_uploader[0].set_value(("a.tsv", b"the\tart\ndog\tn\n", "text/plain"))
+    total = f" {' '.join(run.corpus.text.spell(0, len(run.corpus.text)))} ".lower().count(
+        " the dog "
+    )
+    assert total > 1 and f"**{total}** matches" in " ".join(shown(on_pattern_tab(app).markdown))
 
 
 def test_the_report_has_each_labels_profile_with_its_sentences(run):

@@ -84,5 +84,5 @@ def test_clusters_that_share_a_name_agree_by_it_and_are_told_apart_by_number(run
         (posmi.tokens(one)["label"] for one in (run, other)),
     )
     assert table.scores().accuracy == pytest.approx(100 * (ours == theirs).mean())
-    assert table.names[:4] == table.cluster_names[:4] == ("0 N", "1 N", "2 V", "3")
+    assert table.column_titles[:4] == table.row_titles[:4] == ("0 N", "1 N", "2 V", "3")
     assert {"0 N", "1 N"} <= set(run.session.structure.transitions())

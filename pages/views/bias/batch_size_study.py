@@ -5,10 +5,11 @@ from typing import Any, get_args
 import pandas as pd
 import streamlit as st
 
-from pages.widgets import actions, dialogs, display, grid_controls, selection
+from pages.widgets import actions, display, grid_controls, selection
+from pages.widgets.fields import pick_one
 from pages.widgets.frame import View
 from pages.widgets.markup import plain
-from pages.widgets.messages import friendly_errors, show_error
+from pages.widgets.messages import friendly_errors
 from posmi_core.analysis.bias.findings import title_of
 from posmi_core.analysis.bias.settings import parse_sizes
 from posmi_core.experiments import batch_sizes
@@ -19,7 +20,7 @@ from posmi_core.model.planning import default_clusters
 from posmi_core.store.run import Run
 from posmi_core.support.errors import quote
 
-USUAL = Study()
+DEFAULTS = Study()
 
 
 def show(view: View) -> None:
@@ -34,13 +35,11 @@ def show(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         titles = {id: batch_sizes.describe(grid) for id, grid in grids.items()}
         grid = grids[selection.picker("Grid", "experiment", titles)]
-        if (live := grid.active) or (grid.table()["state"] != "finished").any():
-            grid_controls.stop_or_continue(grid, grid.start)
         grid_controls.delete_button(grid, "grid", titles[grid.id])
-    st.fragment(_results, run_every=2 if live else None)(grid, live)
+    grid_controls.follow(grid, lambda: _results(grid))
 
 
-def _kept(name: str) -> dict[str, Any]:
+def _lasting(name: str) -> dict[str, Any]:
     """The arguments that make a field of this form keep its value between pages."""
     return {"key": f"study-{name}", "persist_state": "session"}
 
@@ -54,45 +53,48 @@ def _form(view: View) -> None:
         row = st.container(horizontal=True, gap="medium")
         methods = row.pills(
             "Objectives",
-            USUAL.methods,
-            default=USUAL.methods,
+            DEFAULTS.methods,
+            default=DEFAULTS.methods,
             selection_mode="multi",
             format_func=title_of,
-            **_kept("objectives"),
+            **_lasting("objectives"),
         )
         remedies = row.pills(
             "Remedies",
             get_args(Remedy),
-            default=USUAL.remedies,
+            default=DEFAULTS.remedies,
             selection_mode="multi",
             format_func=str.capitalize,
             help="A moving average estimates cluster shares from past minibatches too, with a "
             "decay of 0.9. A warm start spends half of the budget on the variational objective.",
-            **_kept("remedies"),
+            **_lasting("remedies"),
         )
         row = st.container(horizontal=True, vertical_alignment="bottom")
         sizes = row.text_input(
-            "At batch sizes", ", ".join(map(str, USUAL.batch_sizes)), width=170, **_kept("sizes")
+            "At batch sizes",
+            ", ".join(map(str, DEFAULTS.batch_sizes)),
+            width=170,
+            **_lasting("sizes"),
         )
         clusters = row.number_input(
             "Clusters",
             value=default_clusters(corpus),
             width=130,
-            **_kept(f"clusters-{corpus.digest}"),
+            **_lasting(f"clusters-{corpus.digest}"),
         )
-        seeds = row.number_input("Seeds", value=USUAL.seeds, width=130, **_kept("seeds"))
-        unit = row.segmented_control(
-            "Give every run equal",
-            ["tokens", "steps"],
-            default=USUAL.unit,
-            required=True,
-            format_func=str.capitalize,
-            help="Equal tokens leave large batches few steps. Equal steps give them more text.",
-            **_kept("unit"),
-        )
-        usual, step = (USUAL.tokens, 10_000) if unit == "tokens" else (USUAL.steps, 100)
+        seeds = row.number_input("Seeds", value=DEFAULTS.seeds, width=130, **_lasting("seeds"))
+        with row:
+            unit = pick_one(
+                "Give every run equal",
+                ["tokens", "steps"],
+                "study-unit",
+                default=DEFAULTS.unit,
+                format_func=str.capitalize,
+                help="Equal tokens leave large batches few steps. Equal steps give them more text.",
+            )
+        usual, step = (DEFAULTS.tokens, 10_000) if unit == "tokens" else (DEFAULTS.steps, 100)
         budget = row.number_input(
-            unit.capitalize(), value=usual, step=step, width=140, **_kept(unit)
+            unit.capitalize(), value=usual, step=step, width=140, **_lasting(unit)
         )
         network, wanted = _network(view.run)
 
@@ -125,23 +127,18 @@ def _network(run: Run | None) -> tuple[dict[str, Any], bool]:
     changes = batch_sizes.network_of(run.record.settings)
     listed = ", ".join(f"{key}={value}" for key, value in changes.items())
     label = plain(f"With the settings of the run {quote(run.name)}: {listed}")
-    return changes, bool(changes) and st.checkbox(label, True, **_kept("like-run"))
+    return changes, bool(changes) and st.checkbox(label, True, **_lasting("like-run"))
 
 
-def _results(grid: Grid, live: bool) -> None:
-    with friendly_errors():
-        if (live and not grid.active) or not grid.exists:
-            dialogs.redraw_page()
-        cells, ending = grid.table(), "." if live else ". The grid is stopped."
-        display.grid_progress(cells, cells["done"].mean(), ending)
-        for error in cells["error"].dropna().unique()[:3]:
-            show_error(error)
-        if (cells["state"] == "finished").any():
-            _charts(batch_sizes.summarise(cells))
-        grid_controls.deleted_runs_note(cells)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            display.download(cells.drop(columns="done"), "batch-sizes", label="Every run as CSV")
-            st.caption("Points are means over seeds, and bars reach from the worst to the best.")
+def _results(grid: Grid) -> None:
+    cells = grid.table()
+    grid_controls.show_progress(grid, cells, grid.start)
+    if (cells["state"] == "finished").any():
+        _charts(batch_sizes.summarise(cells))
+    grid_controls.deleted_runs_note(cells)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        display.download(cells.drop(columns="done"), "batch-sizes", label="Every run as CSV")
+        st.caption("Points are means over seeds, and bars reach from the worst to the best.")
 
 
 def _charts(summary: pd.DataFrame) -> None:

@@ -7,6 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets import actions, dialogs, display, selection, training
+from pages.widgets.background import is_training
+from pages.widgets.fields import pick_one
 from pages.widgets.frame import View
 from pages.widgets.markup import plain
 from pages.widgets.messages import friendly_errors, show_error
@@ -27,7 +29,11 @@ SCALES: dict[Scale, str] = {
     "alignment": "Direction of the step",
 }
 MOST_CLUSTERS = 60
-GO: dict[str, Any] = {"doing": "Starting", "type": "primary", "icon": ":material/play_arrow:"}
+START_BUTTON: dict[str, Any] = {
+    "doing": "Starting",
+    "type": "primary",
+    "icon": ":material/play_arrow:",
+}
 
 THEOREM = r"""
 For a partition into $K$ minibatches, $\epsilon$ is the whole corpus's gradient less the mean of
@@ -59,10 +65,11 @@ def offer_run(view: View) -> None:
 
     def train() -> None:
         values = {"clusters": view.run.settings.clusters} if view.run else {}
-        run = training.start(view.workspace, plan_run(view.need_corpus(), "variational", values))
-        selection.choose("run", run.id)
+        training.start(view.workspace, [plan_run(view.need_corpus(), "variational", values)])
 
-    actions.submit("Train a variational run", "train-variational", train, view.digest, **GO)
+    actions.submit(
+        "Train a variational run", "train-variational", train, view.digest, **START_BUTTON
+    )
 
 
 def show(run: Run) -> None:
@@ -81,7 +88,7 @@ def show(run: Run) -> None:
     elif not sweep.complete:
         with controls:
             label = "Measure" if sweep.table().empty else "Measure the rest"
-            actions.submit(label, "measure", sweep.start, run.id, **GO)
+            actions.submit(label, "measure", sweep.start, run.id, **START_BUTTON)
         if job and job.error:
             show_error(job.error)
     live = bool(job and job.active)
@@ -96,15 +103,13 @@ def _stop(sweep: Sweep) -> None:
 
 def _controls() -> tuple[BiasSettings, str, float]:
     """They live in the URL, so that a refresh or a link finds the same measurement."""
-    weights = st.segmented_control(
+    weights = pick_one(
         "Weights",
         get_args(Weights),
+        "weights",
         default="trained",
-        required=True,
         format_func=str.capitalize,
-        key="weights",
         bind="query-params",
-        persist_state="session",
         help="All objectives are measured at the same weights of the chosen run. "
         "Early is after 100 steps, or a tenth of a short run.",
     )
@@ -118,15 +123,11 @@ def _controls() -> tuple[BiasSettings, str, float]:
         width=215,
         help="Whose gradient to take. Those that include q's LSTM take minutes, not seconds.",
     )
-    batching = st.segmented_control(
+    batching = pick_one(
         "Batches",
-        list(BATCHINGS),
-        default="random",
-        required=True,
-        format_func=BATCHINGS.__getitem__,
-        key="batches",
+        BATCHINGS,
+        "batches",
         bind="query-params",
-        persist_state="session",
         help="Tokens drawn at random, or as many whole sentences as come nearest the batch size.",
     )
     with st.popover("More"):
@@ -163,7 +164,7 @@ def _controls() -> tuple[BiasSettings, str, float]:
 @st.fragment(run_every=1)
 def _await_training(run: Run) -> None:
     with friendly_errors():
-        if not run.folder.exists() or run.state not in ACTIVE:
+        if not is_training(run):
             dialogs.redraw_page()
         advice = "The run is still training. Meanwhile, you can measure initial or early weights."
         st.progress(run.progress.fraction, advice)
@@ -187,14 +188,10 @@ def _results(sweep: Sweep, live: bool) -> None:
 
 
 def _charts(sweep: Sweep, table: pd.DataFrame) -> None:
-    scale = st.segmented_control(
+    scale = pick_one(
         "Show",
-        list(SCALES),
-        default="absolute",
-        required=True,
-        format_func=SCALES.__getitem__,
-        key="scale",
-        persist_state="session",
+        SCALES,
+        "scale",
         help="The length of the bias; that length over the full gradient's; the cosine between "
         "the two; or the cosine between the mean minibatch gradient and the full one.",
     )
@@ -226,16 +223,14 @@ def _mechanism(sweep: Sweep, table: pd.DataFrame, run_batch_size: int) -> None:
     with left:
         st.markdown("**Cluster shares:** in minibatches, against the whole corpus")
         sizes = sorted(set(clusters["batch_size"]))
-        size = st.segmented_control(
+        size = pick_one(
             "Batch size",
             sizes,
+            "shares-batch-size",
             default=findings.nearest_size(sizes, run_batch_size),
-            required=True,
             format_func="{:,}".format,
             label_visibility="collapsed",
             wrap=True,
-            key="shares-batch-size",
-            persist_state="session",
         )
         chosen = clusters[clusters["batch_size"] == size]
         display.chart(marginal_figure(chosen.nlargest(MOST_CLUSTERS, "share")), "shares")

@@ -26,14 +26,12 @@ def open_cell(run: Run, other: Run | None, cluster: int, column: int) -> None:
 def _cell(run: Run, other: Run | None, cluster: int, column: int) -> None:
     """It counts anew each time that it is drawn, since tokens can be corrected in it."""
     table = exploring.confusion(run, other)
-    if cluster >= table.clusters or column >= len(table.names):
+    if cluster >= len(table.row_titles) or column >= len(table.column_titles):
         raise PosmiError("This cell's cluster is gone: the edit that made it has been undone.")
-    positions, name = table.positions(cluster, column), isolated(table.names[column])
+    positions, name = table.positions(cluster, column), isolated(table.column_titles[column])
     against = f"the other run's <b>{name}</b>" if other else f"the gold tag <b>{name}</b>"
-    chip, have = (
-        cluster_chip(cluster, table.cluster_names),
-        "has" if len(positions) == 1 else "have",
-    )
+    chip = cluster_chip(cluster, table.row_titles)
+    have = "has" if len(positions) == 1 else "have"
     st.html(f"{counted(len(positions), 'token')} {have} the cluster {chip} and {against}.")
     if not len(positions):
         return

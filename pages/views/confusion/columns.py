@@ -3,6 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pages.widgets.fields import pick_one
 from pages.widgets.frame import View
 from pages.widgets.navigation import link_to
 from pages.widgets.other_run import choose_other_run, other_runs
@@ -16,15 +17,10 @@ def choose_columns(view: View, run: Run, place: DeltaGenerator) -> Run | None:
     has_others = bool(other_runs(view, run))
     row = place.container(horizontal=True, vertical_alignment="bottom", gap="medium")
     if run.corpus.gold:
-        against = row.segmented_control(
-            "Compare the clusters with",
-            [GOLD, OTHER],
-            default=GOLD,
-            required=True,
-            key="against",
-            bind="query-params",
-            persist_state="session",
-        )
+        with row:
+            against = pick_one(
+                "Compare the clusters with", [GOLD, OTHER], "against", bind="query-params"
+            )
         if against == GOLD:
             return None
     if not has_others:

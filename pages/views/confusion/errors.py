@@ -8,7 +8,7 @@ from posmi_core.analysis.confusion import Confusion
 from posmi_core.analysis.tables import with_names
 
 
-def show_errors(table: Confusion, against_gold: bool, open: OpenCell) -> None:
+def show_errors(table: Confusion, against_gold: bool, open_cell: OpenCell) -> None:
     tag = "Tag" if against_gold else "Other's cluster"
     left, right = st.columns([5, 6], gap="medium")
     with left:
@@ -28,17 +28,20 @@ def show_errors(table: Confusion, against_gold: bool, open: OpenCell) -> None:
         display.table(table.per_tag(), "precision-and-recall", config=config, most_rows=12)
     with right:
         st.subheader("Costliest confusions", anchor=False, help="Click one to see its sentences.")
-        costliest = with_names(table.costliest(), table.cluster_names)
+        costliest = with_names(table.costliest(), table.row_titles)
         config = {
             "tag": tag,
             "taken_for": "Taken for",
             "cost": display.decimal("Cost", "Points of many-to-one accuracy lost in this cell."),
         }
-        cells = costliest["cluster"].tolist(), [table.names.index(tag) for tag in costliest["tag"]]
+        cells = (
+            costliest["cluster"].tolist(),
+            [table.column_titles.index(tag) for tag in costliest["tag"]],
+        )
         display.table(
             costliest,
             "confusions",
             config=config,
             most_rows=12,
-            on_click=lambda row: open(cells[0][row], cells[1][row]),
+            on_click=lambda row: open_cell(cells[0][row], cells[1][row]),
         )

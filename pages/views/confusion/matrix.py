@@ -22,30 +22,28 @@ def show_scores(scores: dict[str, float], against_gold: bool) -> None:
         cell.metric(title, f"{value:.1f}%" if curve.unit == "%" else f"{value:.2f} bits", help=help)
 
 
-def show_matrix(table: Confusion, shares: Shares, other: Run | None, open: OpenCell) -> None:
+def show_matrix(table: Confusion, shares: Shares, other: Run | None, open_cell: OpenCell) -> None:
     values, counts = table.matrix(shares), table.matrix()
     shown = (slice(MOST_ROWS), slice(MOST_COLUMNS))
     title = "Gold tag" if other is None else f"Cluster of {other.title}"
     figure = confusion_figure(
-        values.iloc[shown], counts.iloc[shown], table.row_words(), table.cluster_names, title
+        values.iloc[shown], counts.iloc[shown], table.row_words(), table.row_titles, title
     )
     rows, columns = (places.tolist() for places in table.order())
 
     def open_place(row: int, column: int) -> None:
-        open(rows[row], columns[column])
+        open_cell(rows[row], columns[column])
 
     display.clickable_chart(figure, "confusion", "matrix", open_place, values.iloc[shown].shape[1])
     with st.container(horizontal=True, vertical_alignment="center"):
-        named = values.rename(index=table.cluster_names.__getitem__)
+        named = values.rename(index=table.row_titles.__getitem__)
         display.download(named.reset_index(allow_duplicates=True), "confusion")
-        cut = (
-            " The chart is cut to fit; the CSV is whole."
-            if values.size > values.iloc[shown].size
-            else ""
+        cut = " The chart is cut to fit; the CSV is whole." * (
+            values.size > values.iloc[shown].size
         )
         st.caption("Click a cell to see its words and sentences." + cut)
         lists = {
-            "Cluster": [table.cluster_names[row] for row in rows],
-            "Column": [table.names[column] for column in columns],
+            "Cluster": [table.row_titles[row] for row in rows],
+            "Column": [table.column_titles[column] for column in columns],
         }
         keyboard_button("Open a cell", "matrix", lambda: lists, open_place)

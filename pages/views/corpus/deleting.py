@@ -13,16 +13,14 @@ from posmi_core.support.errors import quote
 MOST_NAMED = 5
 
 
-def delete_button(workspace: Workspace, digest: str, title: str) -> None:
+def delete_button(workspace: Workspace, corpus: Subject) -> None:
     def delete() -> None:
-        workspace.delete_corpus(digest)
+        workspace.delete_corpus(corpus.id)
         selection.choose_corpus(None)
         clear_upload()
 
-    subject = Subject.of_corpus(workspace, digest, title)
-    dialogs.delete_button(
-        subject, partial(_consequences, workspace, digest), delete, type="tertiary"
-    )
+    consequences = partial(_consequences, workspace, corpus.id)
+    dialogs.delete_button(corpus, consequences, delete, type="tertiary")
 
 
 def _consequences(workspace: Workspace, digest: str) -> str:

@@ -33,7 +33,7 @@ def show_examples(workspace: Workspace, clear: Callable[[], None]) -> None:
             f"{corpus.name} is from Universal Dependencies. The Corpus page has its licence.",
             "info",
         )
-        start_training(workspace, lambda: corpus, DEFAULT_METHOD)
+        start_training(workspace, corpus, DEFAULT_METHOD)
 
     actions.button("Try the demo", "demo", add_demo, icon=":material/auto_awesome:")
     st.caption("It is synthetic. Or download a treebank and train on it:", width="content")
@@ -42,12 +42,10 @@ def show_examples(workspace: Workspace, clear: Callable[[], None]) -> None:
         actions.submit(language, name, partial(add_treebank, name), doing="Downloading")
 
 
-def start_training(workspace: Workspace, make: Callable[[], Corpus], *methods: str) -> None:
+def start_training(workspace: Workspace, corpus: Corpus, *methods: str) -> None:
     """Train on a corpus, unless it has runs already, and go to the Train page."""
-    workspace.add_corpus(corpus := make())
+    workspace.add_corpus(corpus)
     selection.choose_corpus(corpus.digest)
     if not workspace.runs(corpus.digest):
-        runs = [training.start(workspace, plan_run(corpus, method)) for method in methods]
-        selection.choose("run", runs[0].id)
-        selection.choose("other", None)
+        training.start(workspace, [plan_run(corpus, method) for method in methods])
     go_to("train")

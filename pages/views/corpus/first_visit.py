@@ -11,7 +11,7 @@ from pages.widgets import actions
 from pages.widgets.navigation import go_to
 from pages.widgets.state import remembered
 from posmi_core.corpus.demo import demo_corpus
-from posmi_core.methods import METHODS, PAPERS_PAIR
+from posmi_core.methods import PAPERS_PAIR
 from posmi_core.store.workspace import Workspace
 
 Way = Literal["compare", "tagger"]
@@ -22,23 +22,23 @@ HINTS: dict[Way, str] = {
 
 
 @dataclass
-class _Taken:
+class _WayIn:
     way: Way | None = None
 
 
 def show_ways(workspace: Workspace) -> None:
-    taken = remembered(_Taken)
+    taken = remembered(_WayIn)
     st.markdown(
         "**posmi finds the parts of speech of any language from text alone.** It looks for the "
         "word classes that the surrounding words predict best, and lets you watch them form, "
         "name them, and take them away as a tagger."
     )
-    ways = {
+    ways: dict[str, tuple[str, str, actions.Action]] = {
         "See why it works": (
             "Two objectives train side by side on a small demo. One finds parts of speech, and "
             "the curves show why the other does not.",
             "Watch it learn",
-            partial(start_training, workspace, demo_corpus, *PAPERS_PAIR),
+            lambda: start_training(workspace, demo_corpus(), *PAPERS_PAIR),
         ),
         "Compare methods": (
             "Run a dozen methods over several seeds on a tagged corpus, and leave with a table "
@@ -64,15 +64,13 @@ def show_ways(workspace: Workspace) -> None:
 
 
 def onward_button(gold: bool) -> None:
-    def go(page: str, method: str | None = None) -> None:
-        if method in METHODS:
-            st.session_state["methods"] = [method]
-        go_to(page)
-
-    label, action = "Train on this corpus", partial(go, "train")
-    if (way := remembered(_Taken).way) == "compare" and gold:
-        label, action = "Compare methods on it", partial(go, "experiments")
+    """Lead from the corpus to the next page of the way that was taken."""
+    way, label, page = remembered(_WayIn).way, "Train on this corpus", "train"
+    if way == "compare" and gold:
+        label, page = "Compare methods on it", "experiments"
     elif way == "tagger":
-        label, action = "Train a tagger on it", partial(go, "train", "universal")
+        label = "Train a tagger on it"
     if st.button(label, icon=":material/arrow_forward:", type="primary"):
-        action()
+        if way == "tagger":
+            st.session_state["methods"] = ["universal"]
+        go_to(page)

@@ -29,8 +29,8 @@ class LayerOptions(NamedTuple):
         }
 
 
-def layer_inputs(key: str, source: str, found: Findings) -> LayerOptions:
-    """Draw the controls. `source` names the tab, and `key` also the text that it now holds."""
+def layer_inputs(key: str, tab: str, found: Findings) -> LayerOptions:
+    """Draw the controls. `key` names both the tab and the text that it now holds."""
     choices = [*list(found.layer_tiers or found.tiers or found.columns)[:MOST_LISTED], NONE]
     cells = st.columns(4, vertical_alignment="bottom")
     translation_tiers = cells[0].multiselect(
@@ -60,13 +60,13 @@ def layer_inputs(key: str, source: str, found: Findings) -> LayerOptions:
     with cells[3].popover("Translation or word list", icon=":material/translate:"):
         translations = lasting_uploader(
             "A translation: USFM, matched by verse, or plain text, matched by line",
-            f"translation-{source}",
+            f"translation-{tab}",
             accept_multiple_files=True,
             help="Empty lines count, and a line of <range> joins a verse to the one above.",
         )
         word_lists = lasting_uploader(
             "A word list: words with their meanings",
-            f"word-list-{source}",
+            f"word-list-{tab}",
             accept_multiple_files=True,
             help="A table with a column such as Gloss, or a dictionary in LIFT, Toolbox or CLDF.",
         )
@@ -74,7 +74,7 @@ def layer_inputs(key: str, source: str, found: Findings) -> LayerOptions:
     return LayerOptions(*files, tuple(translation_tiers), gloss_tier, morpheme_tier)
 
 
-def clear_layer_files(source: str) -> None:
+def clear_layer_files(tab: str) -> None:
     """Put away the translations and word lists that were given for a tab's last text."""
-    clear_uploader(f"translation-{source}")
-    clear_uploader(f"word-list-{source}")
+    clear_uploader(f"translation-{tab}")
+    clear_uploader(f"word-list-{tab}")

@@ -27,8 +27,10 @@ from posmi_core.figures.style import shorten
 from posmi_core.store.workspace import Workspace
 from posmi_core.support.errors import PosmiError
 
-Given = dict[str, Callable[[], Upload]]  # by what identifies each, so that none is copied in vain
-Source = Literal["upload", "paste"]
+Inputs = dict[str, Callable[[], Upload]]
+"""A function that gives each file, by the file's id or the pasted text. None is copied in vain."""
+
+Tab = Literal["upload", "paste"]
 
 
 class _Options(NamedTuple):
@@ -44,7 +46,7 @@ class _Options(NamedTuple):
 
 @dataclass
 class _LastReading:
-    given: tuple[str, ...] = ()
+    inputs: tuple[str, ...] = ()
     options: _Options | None = None
     found: Findings = field(default_factory=Findings)
     stored: str | None = None  # the digest of the corpus that it added, if that was new
@@ -52,41 +54,41 @@ class _LastReading:
     base: str | None = None  # the corpus that was open before, which the text can be added to
 
 
-def read_given(workspace: Workspace, given: Given, source: Source) -> bool:
+def read_inputs(workspace: Workspace, inputs: Inputs, tab: Tab) -> bool:
     """Store the given text as a corpus, and choose that. Return whether it cannot be read."""
-    last = remembered(_LastReading, source)
-    if last.given and (not given or (source == "upload" and given.keys().isdisjoint(last.given))):
-        renew(f"reading-{source}")  # what was set for one file would misread the next
-        clear_uploader(f"map-{source}")
-        clear_layer_files(source)
-        last.given, last.found = (), Findings()
-    if not last.given:
+    last = remembered(_LastReading, tab)
+    if last.inputs and (not inputs or (tab == "upload" and inputs.keys().isdisjoint(last.inputs))):
+        renew(f"reading-{tab}")  # what was set for one file would misread the next
+        clear_uploader(f"map-{tab}")
+        clear_layer_files(tab)
+        last.inputs, last.found = (), Findings()
+    if not last.inputs:
         last.base = selection.get("corpus")
-    if not given:
+    if not inputs:
         return False
-    options, found = _controls(workspace, source, last), last.found
-    if (last.given, last.options) != (tuple(given), options):
+    options, found = _controls(workspace, tab, last), last.found
+    if (last.inputs, last.options) != (tuple(inputs), options):
         with st.spinner("Reading"):
-            actions.attempt(lambda: _store(workspace, given, options, last))
+            actions.attempt(lambda: _store(workspace, inputs, options, last))
         st.rerun()
     found.show_problem()
     if (samples := found.tiers | found.layer_tiers or found.columns) and not found.choices:
         with st.expander(f"The file's {'tiers' if found.tiers else 'columns'}"):
             show_samples(samples)
     with suppress(PosmiError):  # an empty or binary file has no lines to show
-        lines = InputFile(next(iter(given.values()))(), options.encoding).sample[:12]
+        lines = InputFile(next(iter(inputs.values()))(), options.encoding).sample[:12]
         expanded = bool(found.problem) and not found.choices
         box = st.expander("The first lines, as they are in the file", expanded=expanded)
         box.code("\n".join(f"{n:>3}  {line[:200]}" for n, line in lines), language=None)
     return bool(found.problem)
 
 
-def _controls(workspace: Workspace, source: Source, last: _LastReading) -> _Options:
-    key, encoding = widget_key(f"reading-{source}"), "utf-8"
+def _controls(workspace: Workspace, tab: Tab, last: _LastReading) -> _Options:
+    key, encoding = widget_key(f"reading-{tab}"), "utf-8"
     cells = iter(st.columns(4, vertical_alignment="bottom"))
     with next(cells):
         format = format_input(f"format-{key}")
-    if source == "upload":
+    if tab == "upload":
         with next(cells):
             encoding = encoding_input(f"encoding-{key}")
     extra = next(cells).text_input(
@@ -97,9 +99,9 @@ def _controls(workspace: Workspace, source: Source, last: _LastReading) -> _Opti
     )
     with next(cells).popover("Tag map"):
         label = "Rename the tags by a file with an old and a new tag on each line"
-        tag_map = next(iter(lasting_uploader(label, f"map-{source}")), None)
+        tag_map = next(iter(lasting_uploader(label, f"map-{tab}")), None)
     layout, column = layout_inputs(key, last.found)
-    layers = layer_inputs(key, source, last.found)
+    layers = layer_inputs(key, tab, last.found)
     title = selection.corpus_titles(workspace).get(last.base or "")
     joining = title and st.checkbox(
         plain(f"Add this text to {shorten(title)}"),
@@ -111,9 +113,9 @@ def _controls(workspace: Workspace, source: Source, last: _LastReading) -> _Opti
     return _Options(format, encoding, layout, column, tag_map, extra, base, layers)
 
 
-def _read(workspace: Workspace, given: Given, options: _Options) -> Corpus:
+def _read(workspace: Workspace, inputs: Inputs, options: _Options) -> Corpus:
     corpus = read_corpus(
-        *(make() for make in given.values()),
+        *(make() for make in inputs.values()),
         format=options.format,
         encoding=options.encoding,
         tier=options.layout.tiers,
@@ -127,14 +129,14 @@ def _read(workspace: Workspace, given: Given, options: _Options) -> Corpus:
     return join_corpora(workspace.corpus(options.add_to), corpus) if options.add_to else corpus
 
 
-def _store(workspace: Workspace, given: Given, options: _Options, last: _LastReading) -> None:
+def _store(workspace: Workspace, inputs: Inputs, options: _Options, last: _LastReading) -> None:
     """Read and store the text. This replaces an earlier reading of the same text, if unused."""
-    if last.given != tuple(given):
+    if last.inputs != tuple(inputs):
         last.stored = None
     elif last.options == options:  # a drawing that was cut short has read it
         return
     try:
-        added = workspace.add_corpus(corpus := _read(workspace, given, options))
+        added = workspace.add_corpus(corpus := _read(workspace, inputs, options))
         if last.stored != corpus.digest:
             name = next((r.name for r in workspace.corpora() if r.digest == last.stored), last.name)
             if added and last.stored and name != last.name:
@@ -142,11 +144,13 @@ def _store(workspace: Workspace, given: Given, options: _Options, last: _LastRea
             if last.stored and not workspace.runs(last.stored):
                 _discard(workspace, last.stored)
             last.stored, last.name = corpus.digest if added else None, corpus.name
-        last.found.note_success(corpus.sources[-len(given) :] if options.add_to else corpus.sources)
+        last.found.note_success(
+            corpus.sources[-len(inputs) :] if options.add_to else corpus.sources
+        )
         selection.choose_corpus(corpus.digest)
     except Exception as error:
         last.found.note_failure(error)
-    last.given, last.options = tuple(given), options
+    last.inputs, last.options = tuple(inputs), options
 
 
 def _discard(workspace: Workspace, digest: str) -> None:

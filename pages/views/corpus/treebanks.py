@@ -15,21 +15,21 @@ from posmi_core.store.workspace import Workspace
 
 
 @dataclass
-class _Downloaded:
+class _LastDownload:
     name: str = ""
     licence: str = ""
 
 
 def fetch_corpus(name: str, progress: Progress = lambda done, total: None) -> Corpus:
     """Download and read a treebank, and remember its licence for the page to show."""
-    treebank, last = download_treebank(name, progress), remembered(_Downloaded)
+    treebank, last = download_treebank(name, progress), remembered(_LastDownload)
     corpus = read_corpus(treebank.file)
     last.name, last.licence = corpus.name, treebank.licence
     return corpus
 
 
 def download_control(workspace: Workspace) -> None:
-    last = remembered(_Downloaded)
+    last = remembered(_LastDownload)
     with (
         st.form("treebank", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),

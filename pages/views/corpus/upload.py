@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.views.corpus.examples import show_examples
 from pages.views.corpus.importing import import_control
-from pages.views.corpus.reading import Given, read_given
+from pages.views.corpus.reading import Inputs, read_inputs
 from pages.views.corpus.treebanks import download_control
 from pages.widgets.file_inputs import as_upload, clear_uploader, lasting_uploader
 from pages.widgets.messages import friendly_errors
@@ -19,14 +19,14 @@ TABS = ("Upload", "Paste", "Download")
 
 
 @dataclass
-class _Open:
+class _OpenTab:
     tab: str = TABS[0]
 
 
 def add_corpus(workspace: Workspace) -> bool:
     """Draw the tabs that add a corpus. Return whether the open one has unreadable text."""
     with st.container(border=True):
-        opened = remembered(_Open)
+        opened = remembered(_OpenTab)
         opened.tab = st.session_state.setdefault("source", opened.tab)
         upload, paste, download = st.tabs(TABS, key="source", on_change="rerun")
         with upload:
@@ -37,8 +37,8 @@ def add_corpus(workspace: Workspace) -> bool:
                 help="Plain text, Word, FLEx, ELAN, Toolbox, USFM, tables, CoNLL, WebAnno, "
                 "word/TAG, trees or JSON Lines; also .gz or .zip.",
             )
-            given: Given = {file.file_id: partial(as_upload, file) for file in files}
-            bad_files = read_given(workspace, given, "upload")
+            inputs: Inputs = {file.file_id: partial(as_upload, file) for file in files}
+            bad_files = read_inputs(workspace, inputs, "upload")
         with paste:
             text = st.text_area(
                 "Paste text in any script",
@@ -47,8 +47,8 @@ def add_corpus(workspace: Workspace) -> bool:
                 persist_state="session",
             )
             st.button("Read it")  # leaving the box sends its text
-            given = {text: partial(Upload, "Pasted text", text.encode(errors="replace"))}
-            bad_text = read_given(workspace, given if text.strip() else {}, "paste")
+            inputs = {text: partial(Upload, "Pasted text", text.encode(errors="replace"))}
+            bad_text = read_inputs(workspace, inputs if text.strip() else {}, "paste")
         with download:
             download_control(workspace)
         with friendly_errors(), st.container(horizontal=True, vertical_alignment="center"):

@@ -7,9 +7,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.widgets import actions, dialogs, display, grid_controls, selection
+from pages.widgets import actions, display, grid_controls, selection
 from pages.widgets.markup import plain
-from pages.widgets.messages import friendly_errors
 from pages.widgets.navigation import go_to
 from pages.widgets.state import key_holding
 from posmi_core.api.exploring import distinct_names
@@ -42,50 +41,39 @@ def show_experiments(grids: dict[str, Grid]) -> None:
         titles = {id: designs.describe(grid) for id, grid in grids.items()}
         grid = grids[selection.picker("Experiment", "experiment", titles)]
         grid_controls.delete_button(grid, "experiment", titles[grid.id])
-    st.fragment(_results, run_every=2 if grid.active else None)(grid, grid.active)
+    grid_controls.follow(grid, lambda: _results(grid))
 
 
-def _results(grid: Grid, was_active: bool) -> None:
-    with friendly_errors():
-        if (was_active and not grid.active) or not grid.exists:
-            dialogs.redraw_page()
-        _progress(grid, cells := grid.table())
-        cells = imported_runs.with_imported_runs(grid, cells)
-        summary, measures = tables.summarise(cells), tables.measures_of(cells)
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            measure = st.selectbox(
-                "Measure",
-                measures,
-                0,
-                tables.MEASURES.__getitem__,
-                width=380,
-                key="measure",
-                persist_state="session",
-            )
-            for to, (title, ending) in FILES.items():
-                written = partial(writers.write_table, grid, to, measure)
-                icon = ":material/download:"
-                st.download_button(
-                    title,
-                    written,
-                    f"posmi-experiment.{ending}",
-                    on_click="ignore",
-                    type="tertiary",
-                    icon=icon,
-                )
-        _table(tables.paper_table(summary, measure), cells)
-        grid_controls.deleted_runs_note(cells)
-        _choose_imported_runs(grid)
-        if measure in cells:
-            _charts(cells, summary, measure)
-            if cells["variant"].nunique() > 1 and (box := _section("Is a difference real?")):
-                with box:
-                    _difference(cells, measure)
-        elif (cells["state"] == "finished").any():
-            st.caption("With gold tags, this would show accuracies.")
-        if box := _section("Every run, and the command that repeats them"):
+def _results(grid: Grid) -> None:
+    cells, scheduler = grid.table(), st.session_state.get("scheduler", "").strip() or None
+    grid_controls.show_progress(grid, cells, lambda: grid.start(executor_for(scheduler)))
+    cells = imported_runs.with_imported_runs(grid, cells)
+    summary = tables.summarise(cells)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        measure = st.selectbox(
+            "Measure",
+            tables.measures_of(cells),
+            format_func=tables.MEASURES.__getitem__,
+            width=380,
+            key="measure",
+            persist_state="session",
+        )
+        for to, (title, ending) in FILES.items():
+            written = partial(writers.write_table, grid, to, measure)
+            display.download_button(title, written, f"posmi-experiment.{ending}")
+    _table(tables.paper_table(summary, measure), cells)
+    grid_controls.deleted_runs_note(cells)
+    _choose_imported_runs(grid)
+    if measure in cells:
+        _charts(cells, summary, measure)
+        if cells["variant"].nunique() > 1 and (box := _section("Is a difference real?")):
             with box:
-                _runs(grid, cells, measure)
+                _difference(cells, measure)
+    elif (cells["state"] == "finished").any():
+        st.caption("With gold tags, this would show accuracies.")
+    if box := _section("Every run, and the command that repeats them"):
+        with box:
+            _runs(grid, cells, measure)
 
 
 def _choose_imported_runs(grid: Grid) -> None:
@@ -121,18 +109,6 @@ def _section(title: str) -> DeltaGenerator | None:
     """An expander, if it is open. Tables are slow to draw, so closed ones stay empty."""
     box = st.expander(title, key=title, on_change="rerun")
     return box if box.open else None
-
-
-def _progress(grid: Grid, cells: pd.DataFrame) -> None:
-    if bar := display.grid_progress(cells, cells["done"].mean()):
-        scheduler = st.session_state.get("scheduler", "").strip() or None
-        with bar:
-            grid_controls.stop_or_continue(grid, lambda: grid.start(executor_for(scheduler)))
-    for row in cells.dropna(subset="error").drop_duplicates("error").head(3).to_dict("records"):
-        st.error(
-            plain(f"{row['variant']} on {row['corpus']} failed. {row['error']}"),
-            icon=":material/error:",
-        )
 
 
 def _table(table: tables.Table, cells: pd.DataFrame) -> None:
@@ -206,14 +182,11 @@ def _runs(grid: Grid, cells: pd.DataFrame, measure: str) -> None:
     for record in grid.workspace.corpora():
         if STORED + record.digest in command:
             to: Output = "conllu" if record.layers else "tsv"
-            st.download_button(
+            display.download_button(
                 plain(f"Save {quote(record.name)}"),
                 partial(_as_file, grid.workspace, record.digest, to),
                 f"{record.name}.{to}",
                 key=f"save-{record.digest}",
-                on_click="ignore",
-                type="tertiary",
-                icon=":material/download:",
             )
 
 

@@ -12,7 +12,7 @@ from pages.widgets.edit_controls import change, cluster_choices
 from pages.widgets.pacing import let_browser_paint
 from pages.widgets.state import renew, widget_key
 from pages.widgets.subjects import Subject
-from posmi_core.analysis.lexicon import Card
+from posmi_core.analysis.lexicon import ClusterCard
 from posmi_core.figures.cards import card_body, card_heading
 from posmi_core.figures.markup import dot
 from posmi_core.figures.style import colour_of
@@ -57,7 +57,7 @@ def show_cards(run: Run) -> None:
     )
 
 
-def _card(run: Run, card: Card, choices: dict[int, str]) -> None:
+def _card(run: Run, card: ClusterCard, choices: dict[int, str]) -> None:
     cluster = card.cluster
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.html(
@@ -72,12 +72,8 @@ def _card(run: Run, card: Card, choices: dict[int, str]) -> None:
 
 
 def _menu(run: Run, cluster: int, choices: dict[int, str]) -> None:
-    menu, merging, subject = (
-        f"menu-{run.id}-{cluster}",
-        f"merge-{cluster}-{run.id}",
-        Subject.of(run),
-    )
-    field = widget_key(merging)
+    menu, merging = f"menu-{run.id}-{cluster}", f"merge-{cluster}-{run.id}"
+    field, subject = widget_key(merging), Subject.of(run)
 
     def close_and(steps: Callable[[Editor], object]) -> str:
         renew(menu)

@@ -10,7 +10,7 @@ import streamlit as st
 from streamlit import column_config as columns
 
 from pages.widgets import actions, display
-from pages.widgets.dictionary_input import DictionaryFile, dictionary_input, loaded_dictionary
+from pages.widgets.dictionary_input import UploadedDictionary, dictionary_input
 from pages.widgets.markup import plain
 from pages.widgets.messages import describe, without_flags
 from pages.widgets.state import remembered
@@ -18,7 +18,6 @@ from pages.widgets.subjects import Subject
 from pages.widgets.tag_review import review_tags, teach_batch
 from posmi_core.corpus.dictionaries.entries import Dictionary
 from posmi_core.corpus.dictionary import read_dictionary
-from posmi_core.corpus.files import Upload
 from posmi_core.exports.filling import FilledFile, fill_file
 from posmi_core.exports.filling.fillers import DICTIONARIES
 from posmi_core.store.run import Run
@@ -54,11 +53,13 @@ class _LastReport:
     report: _Report | None = None
 
 
-def _report(run: Run, dictionary: Dictionary, file: Upload, request: DictionaryFile) -> _Report:
-    comparison, format = Comparison(run.session, dictionary), DICTIONARIES[dictionary.format]
-    _, encoding, layout, tag_column = request
+def _report(run: Run, uploaded: UploadedDictionary) -> _Report:
+    dictionary, format = uploaded.dictionary, DICTIONARIES[uploaded.dictionary.format]
+    comparison = Comparison(run.session, dictionary)
     try:
-        filled: FilledFile | str = fill_file(run, file, layout, format, encoding, tag_column)
+        filled: FilledFile | str = fill_file(
+            run, uploaded.file, uploaded.layout, format, uploaded.encoding, uploaded.tag_column
+        )
     except PosmiError as error:
         filled = describe(error)
     lists = comparison.missing(MOST_ROWS), comparison.contradicted(MOST_ROWS)
@@ -66,20 +67,20 @@ def _report(run: Run, dictionary: Dictionary, file: Upload, request: DictionaryF
 
 
 def show_dictionary(run: Run) -> None:
-    dictionary, loaded, last = dictionary_input(), loaded_dictionary(), remembered(_LastReport)
-    if not (dictionary and loaded.upload and loaded.request):
+    if not (uploaded := dictionary_input()):
         st.caption(
             "Teach the run your own classes. See how much of the text the dictionary covers, which "
             "words it lacks and which classes may be wrong, and get it back with a guess for each "
             "entry that has no class."
         )
         return
-    if last.about != (about := (loaded.request, run.revision)):
+    last, about = remembered(_LastReport), (uploaded, run.revision)
+    if last.about != about:
         with st.spinner("Comparing it with the texts"):
-            last.report, last.about = _report(run, dictionary, loaded.upload, loaded.request), about
+            last.report, last.about = _report(run, uploaded), about
     if report := last.report:
         _figures(report)
-        _buttons(run, report, PurePath(loaded.upload.name), hash(about))
+        _buttons(run, report, PurePath(uploaded.file.name), hash(about))
         review_tags(run, "dictionary")
         _lists(report)
 
@@ -119,13 +120,11 @@ def _buttons(run: Run, report: _Report, given: PurePath, seen: int) -> None:
         if isinstance(filled, str):
             st.caption(plain(filled))
         elif filled.guesses:
-            st.download_button(
+            display.download_button(
                 f"Download it with guesses ({len(filled.guesses):,})",
                 lambda: filled.data,
                 f"{given.stem}-posmi{given.suffix}",
-                on_click="ignore",
                 type="primary",
-                icon=":material/download:",
                 help=plain(without_flags(" ".join(filled.notes))),
             )
         else:
@@ -147,5 +146,4 @@ def _list(rows: pd.DataFrame, name: str, title: str, nothing: str) -> None:
     if rows.empty:
         st.caption(nothing)
     else:
-        words = rows["word"].tolist()
-        display.table(rows, name, config=COLUMNS, on_click=lambda at: display.open_word(words[at]))
+        display.word_table(rows, name, config=COLUMNS)

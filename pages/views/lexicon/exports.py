@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.widgets import actions
+from pages.widgets import actions, display
 from pages.widgets.messages import show_error
 from pages.widgets.subjects import Subject
 from posmi_core.api.editing import edit
@@ -22,12 +22,11 @@ AS_UPOS = Export(
 
 def _download(run: Run, entry: Export, data: Callable[[], bytes], obstacle: str = "") -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        st.download_button(
+        display.download_button(
             entry.title,
             data,
             f"posmi-{run.id}-{entry.file}",
-            on_click="ignore",
-            icon=":material/download:",
+            type="secondary",
             disabled=bool(obstacle),
             width=240,
         )

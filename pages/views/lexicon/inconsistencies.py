@@ -8,11 +8,13 @@ from streamlit import column_config as columns
 
 from pages.widgets import display
 from pages.widgets.background import in_background, show_progress
+from pages.widgets.fields import pick_one
 from pages.widgets.markup import plain
 from pages.widgets.sentences import show_concordance
 from pages.widgets.state import remembered
 from posmi_core.analysis.inconsistencies import listing
-from posmi_core.analysis.inconsistencies.listing import Inconsistency
+from posmi_core.analysis.inconsistencies.inconsistency import Inconsistency
+from posmi_core.analysis.inconsistencies.variants import doubtful_analyses
 from posmi_core.corpus.text import Corpus
 from posmi_core.store.run import Run
 from posmi_core.teaching.doubtful_answers import answered_tags, doubtful_answers
@@ -41,13 +43,13 @@ COLUMNS = {
 
 
 @dataclass
-class _Chosen:
+class _ChosenRow:
     position: int = -1  # of the first token in the row that was clicked
 
 
 @lru_cache(maxsize=2)
-def _doubtful_analyses(corpus: Corpus) -> list[Inconsistency]:
-    return listing.ranked(listing.doubtful_analyses(corpus))
+def _ranked_analyses(corpus: Corpus) -> list[Inconsistency]:
+    return listing.ranked(doubtful_analyses(corpus))
 
 
 def _find(corpus: Corpus, run: Run | None, layer: str) -> list[Inconsistency] | None:
@@ -64,7 +66,7 @@ def _find(corpus: Corpus, run: Run | None, layer: str) -> list[Inconsistency] | 
             lambda progress: listing.doubtful_tags(corpus, gold, MOST_ROWS, progress),
         )
     else:
-        return [one for one in _doubtful_analyses(corpus) if one.layer == layer][:MOST_ROWS]
+        return [one for one in _ranked_analyses(corpus) if one.layer == layer][:MOST_ROWS]
     if job:
         show_progress(job, f"Checking each {layer} against all the others")
     return found
@@ -79,14 +81,11 @@ def show_inconsistencies(corpus: Corpus, run: Run | None) -> None:
             icon=":material/info:",
         )
         return
-    layer = st.segmented_control(
+    layer = pick_one(
         "Check the",
         layers,
-        default=layers[0],
+        f"inconsistencies-{'-'.join(layers)}",
         format_func=lambda name: listing.LAYERS[name].capitalize(),
-        required=True,
-        key=f"inconsistencies-{'-'.join(layers)}",
-        persist_state="session",
     )
     st.caption(ABOUT[layer])
     if (found := _find(corpus, run, layer)) is None:
@@ -94,7 +93,7 @@ def show_inconsistencies(corpus: Corpus, run: Run | None) -> None:
     if not found:
         st.success("Nothing there looks like a slip.", icon=":material/check:")
         return
-    chosen = remembered(_Chosen, f"{corpus.digest}-{layer}")
+    chosen = remembered(_ChosenRow, f"{corpus.digest}-{layer}")
 
     def choose(row: int) -> None:
         chosen.position = int(found[row].positions[0])

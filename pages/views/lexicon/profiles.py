@@ -7,22 +7,19 @@ import pandas as pd
 import streamlit as st
 from streamlit import column_config as columns
 
-from pages.widgets import display
-from pages.widgets.dictionary_input import dictionary_input
+from pages.widgets import display, label_source
+from pages.widgets.label_source import RUN
 from pages.widgets.markup import plain
 from pages.widgets.sentences import show_concordance
 from pages.widgets.state import remembered
-from posmi_core.analysis.labelled import LabelledCorpus
 from posmi_core.analysis.profiles.corpus_profiles import Profiles
 from posmi_core.analysis.profiles.features import Feature
-from posmi_core.corpus.dictionaries.entries import Dictionary
 from posmi_core.corpus.text import Corpus
 from posmi_core.figures.profiles import comparison_figure, dendrogram_figure
 from posmi_core.store.run import Run
 from posmi_core.support.errors import counted
 from posmi_core.teaching.label_profiles import profiles_of
 
-RUN, GOLD, DICTIONARY = "This run's labels", "Gold tags", "Your dictionary's classes"
 IN_CHART = 7  # features of each part
 PAIR_COLUMNS = [
     *("part", "kind", "feature", "share", "count", "words"),
@@ -40,15 +37,11 @@ MEMBER_COLUMNS = {
 }
 
 
-@lru_cache(maxsize=2)
-def _supplied_profiles(corpus: Corpus, dictionary: Dictionary | None) -> Profiles:
-    if dictionary:
-        return Profiles(LabelledCorpus.of_dictionary(corpus, dictionary))
-    return Profiles(LabelledCorpus.of_gold(corpus))
+_cached_profiles = lru_cache(maxsize=2)(Profiles)
 
 
 @dataclass
-class _Chosen:
+class _ChosenFeature:
     """The row whose sentences are shown, and the labels that it was chosen for."""
 
     labels: tuple[str, str | None] | None = None
@@ -59,7 +52,7 @@ def profile_button(run: Run, cluster: int) -> None:
     """For a cluster's card."""
 
     def open_profile() -> None:
-        st.session_state["lexicon-part"], st.session_state["profile-source"] = "Profiles", RUN
+        st.session_state["lexicon-part"], st.session_state[label_source.KEY] = "Profiles", RUN
         st.session_state[f"profile-{RUN}"] = name
         st.session_state[f"profile-other-{RUN}"] = None
 
@@ -92,27 +85,16 @@ def _label_input(title: str, key: str, profiles: Profiles, without: int | None) 
 
 
 def show_profiles(corpus: Corpus, run: Run | None) -> None:
-    sources = [RUN] * bool(run) + [GOLD] * bool(corpus.gold) + [DICTIONARY]
     controls = st.container(horizontal=True, vertical_alignment="bottom")
-    source = controls.selectbox(
-        "Labels", sources, key="profile-source", persist_state="session", width=230
-    )
-    with st.container():
-        dictionary = dictionary_input() if source == DICTIONARY else None
-    if source == DICTIONARY and not dictionary:
+    source, labelled = label_source.choose_labels(corpus, run, controls)
+    if labelled is None:
         st.caption("Give a dictionary to see what sets each of its classes apart in the texts.")
         return
     run = run if source == RUN else None
-    profiles = profiles_of(run.session) if run else _supplied_profiles(corpus, dictionary)
+    profiles = profiles_of(run.session) if run else _cached_profiles(labelled)
     with controls:
         label = _label_input("Profile of", f"profile-{source}", profiles, None) or 0
         other = _label_input("Against", f"profile-other-{source}", profiles, label)
-    if source == DICTIONARY:
-        share = profiles.labelled.counts.sum() / len(corpus.text)
-        st.caption(
-            f"The dictionary gives a class to {share:.0%} of the tokens, by their word or its "
-            "stem. Homographs are told apart by their glosses, or else left out."
-        )
     if other is None:
         _show_one(profiles, run, label)
     else:
@@ -124,7 +106,7 @@ def _feature_table(
     profiles: Profiles, rows: pd.DataFrame, label: int, other: int | None
 ) -> Feature:
     """Draw the rows of a profile. Returns the one that was clicked, or else the first."""
-    names, chosen = profiles.labelled.names, remembered(_Chosen)
+    names, chosen = profiles.labelled.names, remembered(_ChosenFeature)
     labels = names[label], None if other is None else names[other]
     features = [Feature(*pair) for pair in zip(rows["kind"], rows["feature"], strict=True)]
 
@@ -180,18 +162,9 @@ def _show_one(profiles: Profiles, run: Run | None, label: int) -> None:
         tabs = st.tabs(["Typical members", "Marginal members"])
         for tab, (name, members) in zip(tabs, parts, strict=True):
             with tab:
-                words = members["word"].tolist()
-                display.table(
-                    members.rename(columns={"count": "tokens"}),
-                    f"{name}-members",
-                    config=MEMBER_COLUMNS,
-                    on_click=partial(_open_word, words),
-                )
+                rows = members.rename(columns={"count": "tokens"})
+                display.word_table(rows, f"{name}-members", config=MEMBER_COLUMNS)
     _show_sentences(profiles, run, label, feature, "profile")
-
-
-def _open_word(words: list[str], row: int) -> None:
-    display.open_word(words[row])
 
 
 def _show_two(profiles: Profiles, run: Run | None, label: int, other: int) -> None:

@@ -17,7 +17,7 @@ from posmi_core.support.job_pool import JOBS, Job
 
 
 @dataclass
-class _Awaited:
+class _AwaitedRefit:
     """The refit that this tab has started, and the run that it will make."""
 
     refit: tuple[Job, Run] | None = None
@@ -25,7 +25,7 @@ class _Awaited:
 
 
 def refit_button(run: Run) -> None:
-    awaited = remembered(_Awaited, run.id)
+    awaited = remembered(_AwaitedRefit, run.id)
 
     def work(new: Run, job: Job) -> None:
         job.end_if_stopping()
@@ -51,12 +51,12 @@ def refit_button(run: Run) -> None:
 
 def await_refit(run: Run) -> None:
     with st.container():  # always there, or its end would remake the field being typed in
-        if (awaited := remembered(_Awaited, run.id)).refit:
+        if (awaited := remembered(_AwaitedRefit, run.id)).refit:
             _watch(awaited, *awaited.refit)
 
 
 @st.fragment(run_every=0.5)
-def _watch(awaited: _Awaited, job: Job, new: Run) -> None:
+def _watch(awaited: _AwaitedRefit, job: Job, new: Run) -> None:
     if job.active:
         queued = job.state == "queued"
         doing = "waits for a free worker" if queued else "is learning from the corrections"

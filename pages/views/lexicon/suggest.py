@@ -10,7 +10,7 @@ from pages.widgets.edit_controls import change
 from pages.widgets.subjects import Subject
 from posmi_core.corpus.upos import MEANINGS
 from posmi_core.store.run import Revision, Run
-from posmi_core.support.errors import PosmiError, quote
+from posmi_core.support.errors import PosmiError, counted, quote
 from posmi_core.support.job_pool import JOBS, Job
 from posmi_core.teaching.suggestions import (
     accept,
@@ -109,7 +109,7 @@ def _offer(revision: Revision) -> None:
         return said or "The clusters have these names already."
 
     actions.button(
-        f"Accept {len(chosen)} name{'s' * (len(chosen) != 1)}",
+        f"Accept {counted(len(chosen), 'name')}",
         f"accept-{hash(revision)}",
         take,
         Subject.of(run),

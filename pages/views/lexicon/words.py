@@ -5,6 +5,7 @@ import streamlit as st
 
 from pages.widgets import display
 from pages.widgets.edit_controls import cluster_choices, tag_words
+from pages.widgets.fields import pick_one
 from pages.widgets.sentences import show_occurrences
 from posmi_core.analysis.words import search_words
 from posmi_core.store.run import Run
@@ -36,14 +37,7 @@ def show_words(run: Run) -> None:
             placeholder="All",
             width=280,
         )
-        order = st.segmented_control(
-            "Sort by",
-            ORDERS,
-            default=ORDERS[0],
-            required=True,
-            key="lexicon-order",
-            persist_state="session",
-        )
+        order = pick_one("Sort by", ORDERS, "lexicon-order")
     if query.strip():
         words = words.iloc[search_words(words["word"], query)]
     words = _sorted(words if cluster is None else words[words["cluster"] == cluster], order)

@@ -46,7 +46,7 @@ class Colouring(NamedTuple):
     ordered: bool  # steps of a scale, which have no regions to name
 
 
-def titles(run: Run, words: pd.DataFrame) -> dict[str, str]:
+def colouring_titles(run: Run, words: pd.DataFrame) -> dict[str, str]:
     """The titles of the columns by which these words can be coloured."""
     every = {
         "cluster": "Cluster",
@@ -65,7 +65,7 @@ class Grouping(NamedTuple):
 
 
 def group_words(run: Run, other: Run | None, words: pd.DataFrame, column: str) -> Grouping:
-    """Sort the words into groups by one of the columns in `titles`."""
+    """Sort the words into groups by one of the columns in `colouring_titles`."""
     values = words[column]
     if scale := SCALES.get(column):
         steps = np.searchsorted(list(scale.values()), values.to_numpy(), "right") - 1
@@ -82,7 +82,7 @@ def group_words(run: Run, other: Run | None, words: pd.DataFrame, column: str) -
 def colourings(run: Run, other: Run | None, words: pd.DataFrame) -> dict[str, Colouring]:
     """Every colouring of these words, by its column, as the chart takes it."""
     found = {}
-    for column, title in titles(run, words).items():
+    for column, title in colouring_titles(run, words).items():
         groups, places = _legend(words, group_words(run, other, words, column))
         found[column] = Colouring(title, groups, places, ordered=column in SCALES)
     return found

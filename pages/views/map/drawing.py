@@ -9,7 +9,7 @@ import streamlit as st
 
 from pages.views.map.colourings import colourings, group_words
 from pages.views.map.layout import MapPoints
-from pages.views.map.picks import Picks, take
+from pages.views.map.picks import Picks, note_pick
 from posmi_core.analysis.projection import place_beside
 from posmi_core.store.run import Run
 
@@ -39,7 +39,7 @@ def hidden_words(run: Run, other: Run | None, words: pd.DataFrame, colour: str) 
     return set(words.index[np.isin(numbers, hidden["groups"])].tolist())
 
 
-def placed(run: Run, words: pd.DataFrame, layout: MapPoints, picks: Picks) -> pd.DataFrame:
+def rows_to_draw(run: Run, words: pd.DataFrame, layout: MapPoints, picks: Picks) -> pd.DataFrame:
     """The rows to draw, with x and y: the words laid out, and any rarer ones that are picked."""
     size, points = len(layout.points), layout.points
     rare = {word for word in picks.lassoed if word >= size}
@@ -59,7 +59,7 @@ def draw_map(
     colour: str,
     picks: Picks,
 ) -> None:
-    """rows: from `placed`."""
+    """rows: from `rows_to_draw`."""
     low, span = layout.points.min(0), np.ptp(layout.points, axis=0)
     shares = np.where(span > 0, (rows[["x", "y"]].to_numpy() - low) / np.maximum(span, 1e-30), 0.5)
     x, y = (SIDE * shares.clip(0, 1)).astype(np.int64).T.tolist()
@@ -85,7 +85,7 @@ def draw_map(
 
     def picked() -> None:
         if choice := st.session_state[key].get("picked"):
-            take(run, choice)
+            note_pick(run, choice)
 
     chart = st.components.v2.component("posmi_map", html=HTML, css=CSS, js=JS, isolate_styles=False)
     chart(key=key, data=data, on_picked_change=picked, on_hidden_change=lambda: None)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import streamlit as st
 
 from pages.widgets import actions, dialogs
-from pages.widgets.markup import plain
+from pages.widgets.background import is_training, redraw_when
+from pages.widgets.messages import show_error
 from pages.widgets.subjects import Subject
 from posmi_core.analysis.projection import UMAP_FEWEST_WORDS, pca
 from posmi_core.corpus.text import Floats
@@ -31,12 +32,13 @@ def lay_out(run: Run, words: int, projection: str) -> MapPoints:
     elif words < UMAP_FEWEST_WORDS:
         st.caption(f"This is PCA, because UMAP needs at least {UMAP_FEWEST_WORDS} words.")
     elif run.state in ACTIVE:
-        _await_training(run)
+        st.caption(":material/hourglass_top: This is PCA. UMAP follows when training ends.")
+        redraw_when(lambda: not is_training(run), 2)
     elif (points := projections.stored_umap(run, words)) is not None:
         st.caption(f"UMAP of the vectors of the {words:,} commonest words.")
         return MapPoints(points, f"UMAP {name}")
     elif job and job.error:
-        st.error(plain(f"{job.error} This is PCA."), icon=":material/error:")
+        show_error(f"{job.error} This is PCA.")
         actions.button("Try UMAP again", "umap", start, Subject.of(run))
     else:
         job = job if job and working else start()
@@ -48,13 +50,6 @@ def lay_out(run: Run, words: int, projection: str) -> MapPoints:
 @st.cache_resource(max_entries=8, show_spinner=False)
 def _pca(id: str, step: int, words: int, _run: Run) -> Floats:
     return pca(_run.session.word_vectors[:words])
-
-
-@st.fragment(run_every=2)
-def _await_training(run: Run) -> None:
-    if not run.folder.exists() or run.state not in ACTIVE:
-        dialogs.redraw_page()
-    st.caption(":material/hourglass_top: This is PCA. UMAP follows when training ends.")
 
 
 @st.fragment(run_every=0.5)

@@ -18,7 +18,7 @@ NEIGHBOURS = 10
 
 
 @dataclass
-class _Memory:
+class _LastPicks:
     query: str = ""
     lassoed: list[int] = field(default_factory=list)
 
@@ -60,7 +60,7 @@ def picks_of(
     hidden: set[int],
 ) -> Picks:
     """Work out what is picked now. A new search takes the place of any lasso and chosen word."""
-    memory, index = remembered(_Memory, run.record.corpus), run.corpus.text.index
+    memory, index = remembered(_LastPicks, run.record.corpus), run.corpus.text.index
     found = search_words(words["word"], query) if (query := query.strip()) else []
     if (exact := index.get(normalise(query))) is not None:
         found = [exact]
@@ -79,8 +79,8 @@ def picks_of(
     return Picks(query, found, memory.lassoed, in_dispute, chosen, neighbours, hidden)
 
 
-def take(run: Run, picked: dict[str, Any]) -> None:
+def note_pick(run: Run, picked: dict[str, Any]) -> None:
     """Note what the user picked on the chart: a `word`, which may be None, or `lassoed` words."""
-    memory, word = remembered(_Memory, run.record.corpus), picked.get("word")
+    memory, word = remembered(_LastPicks, run.record.corpus), picked.get("word")
     memory.lassoed = sorted(picked.get("lassoed", memory.lassoed))
     selection.choose("word", None if word is None else run.corpus.text.words[word])

@@ -38,14 +38,7 @@ def show_tagged(run: Run, corpus: Corpus) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         for title, (to, upos) in files.items():
-            st.download_button(
-                title,
-                partial(written, to, upos),
-                f"posmi-tagged.{to}",
-                on_click="ignore",
-                type="tertiary",
-                icon=":material/download:",
-            )
+            display.download_button(title, partial(written, to, upos), f"posmi-tagged.{to}")
         display.download(tokens, "tagged", label="CSV, with probabilities")
         cut = f" The first {MOST_TOKENS:,} are shown." * (len(tokens) > MOST_TOKENS)
         st.caption(

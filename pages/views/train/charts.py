@@ -15,6 +15,7 @@ import streamlit as st
 
 from pages.views.train.line_styles import LineStyle
 from pages.widgets import dialogs, display
+from pages.widgets.fields import pick_one
 from pages.widgets.state import remembered
 from posmi_core.api.exploring import distinct_names, references
 from posmi_core.figures.curves import AXES, CURVES, LOGARITHMIC
@@ -41,15 +42,7 @@ class Axis(NamedTuple):
 
 
 def choose_axis(runs: list[Run]) -> Axis:
-    column = st.segmented_control(
-        "Plot against",
-        list(AXES),
-        default="step",
-        required=True,
-        format_func=str.capitalize,
-        key="axis",
-        persist_state="session",
-    )
+    column = pick_one("Plot against", list(AXES), "axis", format_func=str.capitalize)
     usual = any(IN_ROUNDS in run.method.curves for run in runs)
     help = "It gives the first steps, where most is learned, as much room as the last."
     key = f"logarithmic-{usual}"
@@ -125,7 +118,7 @@ def show_curves(styles: Mapping[Run, LineStyle], table: pd.DataFrame, axis: Axis
 
 
 @dataclass
-class _Awaited:
+class _ReferencesComputed:
     done: bool = False
 
 
@@ -135,7 +128,11 @@ def _idle(runs: list[Run]) -> bool:
 
 def await_references(runs: list[Run]) -> None:
     """At the page's end, since on a large corpus they take seconds the first time."""
-    if runs and _idle(runs) and not (awaited := remembered(_Awaited, runs[0].record.corpus)).done:
+    if (
+        runs
+        and _idle(runs)
+        and not (awaited := remembered(_ReferencesComputed, runs[0].record.corpus)).done
+    ):
         drawn, found = references(runs[0], wait=False), references(runs[0])
         awaited.done = True
         if found != drawn:
@@ -146,6 +143,6 @@ def _references(runs: list[Run]) -> dict[str, float]:
     """The supervised ones are worked out only while nothing trains, lest they hold up a curve."""
     with_dictionary = [run for run in runs if run.record.dictionary]
     alike = len({run.record.dictionary for run in with_dictionary}) == 1
-    wait = remembered(_Awaited, runs[0].record.corpus).done and _idle(runs)
+    wait = remembered(_ReferencesComputed, runs[0].record.corpus).done and _idle(runs)
     levels = references((with_dictionary or runs)[0], wait)
     return {name: level for name, level in levels.items() if alike or name != "random choice"}

@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from pages.views.train.settings_form import use_clusters
-from pages.widgets import actions, dialogs, display
-from pages.widgets.messages import friendly_errors, show_error
+from pages.widgets import actions, display, grid_controls
+from pages.widgets.messages import friendly_errors
 from pages.widgets.subjects import Subject
 from posmi_core.corpus.text import Corpus
 from posmi_core.experiments import cluster_counts as study
@@ -62,32 +62,23 @@ def show_sweep(workspace: Workspace, corpus: Corpus) -> None:
             g for g in stored_grids(workspace) if g.record.cells[0].corpus == corpus.digest
         )
         if grid := next((grid for grid in of_corpus if grid.record.study == study.STUDY), None):
-            st.fragment(_results, run_every=2 if grid.active else None)(subject, grid, grid.active)
+            grid_controls.follow(grid, lambda: _results(grid, corpus.digest))
 
 
-def _results(corpus: Subject, grid: Grid, was_active: bool) -> None:
-    with friendly_errors():
-        if was_active and not grid.active:
-            dialogs.redraw_page()
-        cells, table = grid.table(), study.summarise(grid)
-        row = display.grid_progress(cells, (cells["state"] == "finished").mean())
-        if row:
-            with row:
-                label, act = ("Stop", grid.stop) if grid.active else ("Finish", grid.start)
-                actions.button(f"{label} the sweep", f"{label}-sweep", act, corpus)
-        for error in cells["error"].dropna().unique()[:2]:
-            show_error(error)
-        if (best := study.suggestion(table)) is None:
-            return
-        for cell, (measure, (title, help)) in zip(st.columns(2), MEASURES.items(), strict=True):
-            with cell:
-                st.markdown(f"**{title}**", help=help)
-                display.chart(count_figure(table, measure), measure)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(
-                f"**{'So far, try' if row else 'Try'} {best} clusters.** "
-                f"It is the more stable of the two smallest that capture {study.ENOUGH:.0%} "
-                "of the most information."
-            )
-            actions.button(f"Use {best}", "use", partial(use_clusters, corpus.id, best), best)
-            display.download(table, "cluster-counts")
+def _results(grid: Grid, digest: str) -> None:
+    cells, table = grid.table(), study.summarise(grid)
+    grid_controls.show_progress(grid, cells, grid.start)
+    if (best := study.suggestion(table)) is None:
+        return
+    for cell, (measure, (title, help)) in zip(st.columns(2), MEASURES.items(), strict=True):
+        with cell:
+            st.markdown(f"**{title}**", help=help)
+            display.chart(count_figure(table, measure), measure)
+    opening = "Try" if (cells["state"] == "finished").all() else "So far, try"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"**{opening} {best} clusters.** It is the more stable of the two smallest that "
+            f"capture {study.ENOUGH:.0%} of the most information."
+        )
+        actions.button(f"Use {best}", "use", partial(use_clusters, digest, best), best)
+        display.download(table, "cluster-counts")

@@ -13,7 +13,8 @@ from pages.views.train.line_styles import LineStyle, legend
 from pages.views.train.overlay import choose_runs
 from pages.views.train.status import show_status
 from pages.widgets import dialogs
-from pages.widgets.frame import View, polling
+from pages.widgets.background import polling_seconds, redraw_when
+from pages.widgets.frame import View
 from pages.widgets.messages import friendly_errors
 from posmi_core.api.exploring import history
 from posmi_core.store.records import ACTIVE
@@ -25,15 +26,16 @@ CLUSTERS = "**Each cluster's commonest words**"
 CLUSTERS_HELP = "With its share of the tokens. A word that has just come into a row is underlined."
 
 
-def _states(runs: Iterable[Run]) -> dict[str, bool]:
+def _training_by_id(runs: Iterable[Run]) -> dict[str, bool]:
     return {run.id: run.state in ACTIVE for run in runs}
 
 
 def show_live(view: View) -> None:
     """Refreshes by itself while anything trains, and reloads the page when that changes."""
-    states = _states(view.runs)
+    states = _training_by_id(view.runs)
     st.html(REPLAY_SCRIPT, unsafe_allow_javascript=True)
-    st.fragment(_watch, run_every=polling(any(states.values())))(view, states)
+    seconds = polling_seconds(busy=any(states.values()))
+    redraw_when(lambda: _training_by_id(view.workspace.runs(view.digest)) != states, seconds)
     if not view.runs:
         st.info("Press Train, and the curves will appear here.", icon=":material/info:")
         return
@@ -49,12 +51,6 @@ def show_live(view: View) -> None:
         st.fragment(_runs_now, run_every=REFRESH_SECONDS if live else None)(styles, axis, live)
 
 
-def _watch(view: View, states: dict[str, bool]) -> None:
-    with friendly_errors():
-        if _states(view.workspace.runs(view.digest)) != states:
-            dialogs.redraw_page()
-
-
 def _await_first_point(run: Run) -> None:
     """Or empty charts would be drawn, and stand until the next refresh."""
     until = run.record.created + FIRST_POINT
@@ -65,7 +61,7 @@ def _await_first_point(run: Run) -> None:
 def _runs_now(styles: dict[Run, LineStyle], axis: Axis, was_live: bool) -> None:
     with friendly_errors():
         styles = {run: style for run, style in styles.items() if run.folder.exists()}
-        if was_live and not any(_states(styles).values()):
+        if was_live and not any(_training_by_id(styles).values()):
             dialogs.redraw_page()  # now, and not under a click on a button that has just appeared
         if not (runs := list(styles)):
             return

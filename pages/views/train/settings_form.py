@@ -7,12 +7,13 @@ from pydantic.fields import FieldInfo
 
 from pages.views.train.goal import choose_goal
 from pages.views.train.two_objectives import train_both_button
-from pages.widgets import actions, selection, training
+from pages.widgets import actions, training
+from pages.widgets.fields import pick_one
 from pages.widgets.file_inputs import as_upload, lasting_uploader
-from pages.widgets.first_draft import show_trust
 from pages.widgets.markup import plain
-from pages.widgets.messages import friendly_errors, notify
+from pages.widgets.messages import friendly_errors
 from pages.widgets.subjects import Subject
+from pages.widgets.tag_trust import show_trust
 from posmi_core.corpus.advice import many_tags
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.text import Corpus
@@ -70,15 +71,7 @@ def training_form(workspace: Workspace, corpus: Corpus) -> None:
                     titles = (METHODS[n].title for n in names if METHODS[n].settings is family)
                     st.markdown(f"**{plain(', '.join(titles))}**")
                 by_family[family] = _family_inputs(family)
-            device = st.segmented_control(
-                "Device",
-                DEVICES,
-                default=DEVICES[0],
-                required=True,
-                help="auto prefers a GPU.",
-                key="device",
-                persist_state="session",
-            )
+            device = pick_one("Device", DEVICES, "device", help="auto prefers a GPU.")
 
         def start() -> None:
             if not names:
@@ -88,11 +81,7 @@ def training_form(workspace: Workspace, corpus: Corpus) -> None:
                 for name in METHODS
                 if name in names
             ]
-            runs = [training.start(workspace, plan) for plan in plans]
-            for notice in (notice for plan in plans for notice in plan.notices):
-                notify(notice, "info")
-            selection.choose("run", runs[0].id)
-            selection.choose("other", None)
+            training.start(workspace, plans)
 
         with middle, st.container(horizontal_alignment="right"):
             train_both_button(
@@ -136,13 +125,10 @@ def _family_inputs(family: type[Settings]) -> dict[str, Any]:
 
 
 def _dictionary_input(field: FieldInfo, key: str) -> Upload | str | None:
-    source = st.segmented_control(
+    source = pick_one(
         field.title or key,
         ["None", "From a file", "From the gold tags"],
-        default="None",
-        required=True,
-        key=key,
-        persist_state="session",
+        key,
         help=f"{field.description} Its tags are the clusters.",
     )
     if source != "From a file":

@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.views.train.line_styles import LineStyle, legend
 from pages.widgets import actions, selection, training
-from pages.widgets.markup import plain
+from pages.widgets.messages import show_error
 from pages.widgets.navigation import go_to
 from pages.widgets.subjects import Subject
 from posmi_core.store.records import ACTIVE, RunState
@@ -33,7 +33,7 @@ def show_status(run: Run, style: LineStyle) -> None:
         else:
             button("Explore", "explore", partial(_explore, run))
     if state == "failed":
-        st.error(plain(run.record.error), icon=":material/error:")
+        show_error(run.record.error)
 
 
 def _explore(run: Run) -> None:

@@ -6,12 +6,13 @@ import pandas as pd
 import streamlit as st
 from streamlit import column_config as columns
 
-from pages.widgets import actions, dialogs, display, selection
+from pages.widgets import dialogs, display, selection
 from pages.widgets.frame import View
 from pages.widgets.subjects import Subject
 from posmi_core.figures.curves import CURVES
-from posmi_core.store.records import ACTIVE, MAX_NAME_LENGTH
+from posmi_core.store.records import ACTIVE
 from posmi_core.store.run import Run
+from posmi_core.support.errors import counted
 
 COLUMNS = {
     "name": "Name",
@@ -57,7 +58,7 @@ def show_stored(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width=320):
             selection.picker("Chosen run", "run", {run.id: run.title for run in view.runs})
-        dialogs.button("Rename", "Rename", subject, partial(_rename, run), icon=":material/edit:")
+        dialogs.rename_button(subject, run.name, run.rename)
         dialogs.delete_button(subject, partial(_consequences, run), partial(_delete, run))
         with st.popover("Record", icon=":material/info:"):
             st.code(run.record.model_dump_json(indent=2), language="json")
@@ -71,19 +72,9 @@ def _state(run: Run) -> str:
     )
 
 
-def _rename(run: Run) -> None:
-    def save() -> None:
-        run.rename(name)
-        dialogs.close()
-
-    with st.form("rename", border=False):
-        name = st.text_input("Name", run.name, MAX_NAME_LENGTH, key=f"rename-{run.id}")
-        actions.submit("Save", "rename", save, run.id, in_form=True, type="primary")
-
-
 def _consequences(run: Run) -> str:
     edits = len(run.edits.entries)
-    ending = f", with your {edits:,} edit{'s' * (edits > 1)}." if edits else "."
+    ending = f", with your {counted(edits, 'edit')}." if edits else "."
     return "Training stops. " * (run.state in ACTIVE) + f"Its model and its curves go too{ending}"
 
 

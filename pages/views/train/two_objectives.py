@@ -8,8 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.views.train.overlay import show_only
-from pages.widgets import actions, selection, training
-from pages.widgets.messages import notify
+from pages.widgets import actions, training
 from pages.widgets.subjects import Subject
 from posmi_core.api.exploring import distinct_names
 from posmi_core.corpus.text import Corpus
@@ -33,12 +32,7 @@ def train_both_button(
 
     def start() -> None:
         plans = [plan_run(corpus, name, dict(values), device) for name in PAPERS_PAIR]
-        runs = [training.start(workspace, plan) for plan in plans]
-        for notice in dict.fromkeys(notice for plan in plans for notice in plan.notices):
-            notify(notice, "info")
-        show_only(corpus.digest, runs)
-        selection.choose("run", runs[0].id)
-        selection.choose("other", None)
+        show_only(corpus.digest, training.start(workspace, plans))
 
     actions.submit(
         "Compare the paper's two objectives",

@@ -31,7 +31,8 @@ def show_runs(runs: list[Run], word: str, min_count: int) -> None:
         with second:
             st.markdown("**Nearest neighbours**", help="By the cosine between word vectors.")
             near = exploring.neighbours(run, word, count=NEIGHBOURS, min_count=min_count)
-            display.word_table(near, "neighbours", f"neighbours-{run.id}", most_rows=8, run=run)
+            config = display.confidence_column(run)
+            display.word_table(near, "neighbours", f"neighbours-{run.id}", 8, config)
             display.vectors_note(run)
 
 

@@ -5,9 +5,9 @@ import streamlit as st
 from streamlit import column_config as columns
 
 from pages.widgets import display
+from pages.widgets.label_source import choose_labels
 from pages.widgets.messages import show_error
 from pages.widgets.sentences import show_concordance
-from posmi_core.analysis.labelled import LabelledCorpus
 from posmi_core.analysis.patterns.matching import find_matches, match_counts
 from posmi_core.analysis.patterns.parsing import PatternError
 from posmi_core.corpus.text import Corpus
@@ -19,7 +19,7 @@ GUIDE = """
 | `"the" "dog"` | These words, one after the other |
 | `"the"%c` | The word in any letter case |
 | `[word=".*ing"]` | Words by a regular expression, in which `.*` is any letters |
-| `[tag="DET"] [tag="NOUN"]` | The run's labels, or the gold tags if there is no run |
+| `[tag="DET"] [tag="NOUN"]` | The labels that are chosen above |
 | `[gold="ADJ" & tag!="ADJ"]` | Gold tags; with `&` for and, `\\|` for or, and `!=` for not |
 | `[affix="-an"]`, `[morphemes="go"]` | An affix or a clitic; any morpheme |
 | `[gloss="PST"]` | A gloss, or one morpheme or grammatical label of it |
@@ -31,7 +31,8 @@ GUIDE = """
 
 
 def show_search(corpus: Corpus, run: Run | None) -> None:
-    pattern = st.text_input(
+    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    pattern = controls.text_input(
         "Pattern",
         key="pattern",
         placeholder='[tag="DET"] [word=".*ing"]',
@@ -39,11 +40,14 @@ def show_search(corpus: Corpus, run: Run | None) -> None:
         help="In CQL, the Corpus Query Language. A match lies within one sentence.",
         persist_state="session",
     )
+    labelled = choose_labels(corpus, run, controls).labelled
     with st.expander("How to write a pattern", expanded=not pattern.strip()):
         st.markdown(GUIDE)
     if not pattern.strip():
         return
-    labelled = LabelledCorpus.of_clusters(corpus, run.labels(), run.cluster_names) if run else None
+    if labelled is None and (run or corpus.gold):  # a corpus with neither can still be searched
+        st.caption("Give a dictionary, and `tag` will mean its classes.")
+        return
     try:
         matches = find_matches(corpus, pattern, labelled)
     except PatternError as error:

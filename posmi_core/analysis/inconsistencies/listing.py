@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from posmi_core.analysis.concordance import marked_context, reference_of
+from posmi_core.analysis.concordance import marked_context, reference_of, sentence_span
+from posmi_core.analysis.inconsistencies.inconsistency import Inconsistency
 from posmi_core.analysis.inconsistencies.slips import Progress, Suspects, suspect_tags
-from posmi_core.analysis.inconsistencies.variants import variants
 from posmi_core.corpus.metadata import REFERENCE
 from posmi_core.corpus.text import Corpus, Gold, Ints
 from posmi_core.numerics.sparse import numbering
@@ -21,17 +20,6 @@ COLUMNS = (
     *("sentence", "token", "word", "layer", "found", "suggested"),
     *("score", "count", "suggested_count", REFERENCE, "context", "evidence"),
 )
-
-
-class Inconsistency(NamedTuple):
-    layer: str
-    found: str
-    suggested: str
-    score: float  # from 0 to 1; for a tag or an answer, the probability of a slip
-    positions: Ints  # of the tokens in doubt: one for a tag, and all that have a cut or a gloss
-    like_positions: Ints  # of like tokens that have what is suggested, the most alike first
-    word_count: int  # the word's tokens that have what was found
-    suggested_count: int  # and those that have what is suggested
 
 
 class _LikeTokens:
@@ -105,18 +93,6 @@ def list_suspects(
     return found
 
 
-def doubtful_analyses(corpus: Corpus) -> list[Inconsistency]:
-    """The rarer of the ways in which a form is cut or glossed."""
-    return [
-        Inconsistency(
-            *(variant.layer, variant.found, variant.suggested, variant.score),
-            *(variant.positions, variant.suggested_positions),
-            *(len(variant.positions), len(variant.suggested_positions)),
-        )
-        for variant in variants(corpus)
-    ]
-
-
 def ranked(found: Iterable[Inconsistency]) -> list[Inconsistency]:
     return sorted(found, key=lambda one: -one.score)
 
@@ -126,17 +102,19 @@ def inconsistency_table(corpus: Corpus, found: Sequence[Inconsistency]) -> pd.Da
     text, rows = corpus.text, []
     for one in found:
         position = int(one.positions[0])
-        sentence = int(text.sentence_of(one.positions[:1])[0])
-        place = sentence + 1, position - int(text.offsets[sentence]) + 1
+        sentence, start, _ = sentence_span(text, position)
         evidence = (
             f"{marked_context(text, like, 2)} ({reference_of(corpus, like)})"
             for like in one.like_positions[:LISTED_EVIDENCE].tolist()
         )
-        rows.append(
-            (
-                *(*place, text.words[text.tokens[position]], one.layer, one.found, one.suggested),
-                *(one.score, one.word_count, one.suggested_count, reference_of(corpus, position)),
-                *(marked_context(text, position), "; ".join(evidence)),
-            )
-        )
+        added = {
+            "sentence": sentence + 1,
+            "token": position - start + 1,
+            "word": text.words[text.tokens[position]],
+            "count": one.word_count,
+            REFERENCE: reference_of(corpus, position),
+            "context": marked_context(text, position),
+            "evidence": "; ".join(evidence),
+        }
+        rows.append(one._asdict() | added)
     return pd.DataFrame(rows, columns=list(COLUMNS))

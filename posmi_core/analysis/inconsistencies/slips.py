@@ -86,7 +86,7 @@ def _contexts(corpus: Corpus, given: Ints) -> Iterator[tuple[Ints, bool]]:
         yield from ((glosses.ids, False), (_joined(word, glosses.ids), False))
 
 
-class _ContextCounts:
+class _TagsByContext:
     """The tags in each context of the T tokens that have one. Those are numbered from 0 here."""
 
     def __init__(self, contexts: Iterator[tuple[Ints, bool]], positions: Ints, tags: Ints) -> None:
@@ -173,7 +173,7 @@ def _learn_confusions(expected: Floats, candidates: Ints, size: int, steps: int 
     return confusions
 
 
-def _learn_weights(counts: _ContextCounts, progress: Progress) -> Floats:
+def _learn_weights(counts: _TagsByContext, progress: Progress) -> Floats:
     """(bands, F), from a sample of the tokens."""
     tokens = np.random.default_rng(0).permutation(len(counts.tags))[:TRAINING_TOKENS]
     (candidates, evidence), bands = counts.evidence(tokens), counts.bands[tokens]
@@ -199,7 +199,7 @@ def suspect_tags(corpus: Corpus, tags: Ints, progress: Progress) -> Suspects:
     if len(used) < 2:
         return Suspects(positions[:0], np.zeros(0), positions[:0])
     contexts = _contexts(corpus, tags)
-    counts = _ContextCounts(contexts, positions, dense_tags)
+    counts = _TagsByContext(contexts, positions, dense_tags)
     training_share = 1 / (1 + len(positions) / (4 * TRAINING_TOKENS))
     candidate_blocks, expected_blocks = [], []
     with single_blas():

@@ -9,6 +9,7 @@ from unicodedata import category
 import numpy as np
 import pandas as pd
 
+from posmi_core.analysis.inconsistencies.inconsistency import Inconsistency
 from posmi_core.corpus.layers import TokenLayer
 from posmi_core.corpus.morphology import morphemes_of
 from posmi_core.corpus.text import Corpus, Ints
@@ -19,17 +20,6 @@ SAME_MEANING, SIMILAR, UNLIKE = 1.0, 0.8, 0.3
 LEAST_LIKENESS = 0.6  # of two glosses, by difflib's ratio, to be spellings of one
 LONGEST_COMPARED = 100  # characters
 MOST_RIVALS = 5  # of a form's commoner analyses, that a rarer one is compared with
-
-
-class Variant(NamedTuple):
-    """An analysis of a form that has a commoner one."""
-
-    layer: str
-    found: str
-    suggested: str
-    positions: Ints
-    suggested_positions: Ints
-    score: float
 
 
 class _Analysis(NamedTuple):
@@ -105,19 +95,27 @@ def _score(corpus: Corpus, layer: str, rarer: _Analysis, commoner: _Analysis) ->
     return likeness * usual / (usual + 1) * (1 - (1 - SIMILAR) / (unusual + 1))
 
 
-def _variants(corpus: Corpus, name: str, layer: TokenLayer, forms: Ints) -> Iterator[Variant]:
+def _variants(corpus: Corpus, name: str, layer: TokenLayer, forms: Ints) -> Iterator[Inconsistency]:
     for analyses in _forms_with_several(forms, name, layer):
         for rank, rarer in enumerate(analyses[1:], 1):
             rivals = analyses[: min(rank, MOST_RIVALS)]
             scores = [_score(corpus, name, rarer, commoner) for commoner in rivals]
             best = analyses[int(np.argmax(scores))]
-            spellings = rarer.spelling, best.spelling
-            yield Variant(name, *spellings, rarer.positions, best.positions, max(scores))
+            yield Inconsistency(
+                layer=name,
+                found=rarer.spelling,
+                suggested=best.spelling,
+                score=max(scores),
+                positions=rarer.positions,
+                like_positions=best.positions,
+                word_count=len(rarer.positions),
+                suggested_count=len(best.positions),
+            )
 
 
-def variants(corpus: Corpus) -> list[Variant]:
+def doubtful_analyses(corpus: Corpus) -> list[Inconsistency]:
     """Each rarer cut of a word, and each rarer gloss of a word that is cut in one way."""
-    text, layers, found = corpus.text, corpus.layers, list[Variant]()
+    text, layers, found = corpus.text, corpus.layers, list[Inconsistency]()
     forms = numbering(word.lower() for word in text.words)[0][text.tokens]
     if morphemes := layers.morphemes:
         found += _variants(corpus, "morphemes", morphemes, forms)

@@ -43,7 +43,7 @@ def find_matches(corpus: Corpus, pattern: str, labelled: LabelledCorpus | None =
 
     labelled: what `tag` refers to. By default, the gold tags.
     """
-    text, tree = corpus.text, parse(pattern)
+    tree = parse(pattern)
     matcher = _Matcher(corpus, normalise(pattern), labelled)
     try:
         ends = matcher.ends(tree, np.arange(matcher.size, dtype=np.int32))
@@ -53,7 +53,7 @@ def find_matches(corpus: Corpus, pattern: str, labelled: LabelledCorpus | None =
             "repetition of something that itself repeats, such as ([]*)* or (.*)*."
         ) from None
     lengths = (ends - np.arange(matcher.size))[matcher.is_token]
-    starts = np.flatnonzero(lengths[: len(text)] > 0)
+    starts = np.flatnonzero(lengths > 0)
     stops = starts + lengths[starts]
     furthest_before = np.maximum.accumulate(np.append(0, stops))[:-1]
     is_outermost = stops > furthest_before
@@ -171,7 +171,7 @@ class _Matcher:
                     (*some, *(affix.strip("-=~") for affix in some)) for some in affixes
                 ]
         causes = {
-            "tag": "the corpus has no tags. Choose a run, whose labels are then the tags.",
+            "tag": "the corpus has no tags. Choose a run or a dictionary to supply them.",
             "gold": "the corpus has no gold tags.",
             "gloss": "the corpus has no glosses.",
         }

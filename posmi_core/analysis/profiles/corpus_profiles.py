@@ -30,6 +30,8 @@ class LabelSize(NamedTuple):
 
 
 class Profiles:
+    """The features, members and likenesses of each label of a labelled corpus."""
+
     def __init__(self, labelled: LabelledCorpus) -> None:
         self.labelled, self.features = labelled, ProfileFeatures(labelled)
         self.keyness, self.habits = Keyness(self.features), LabelHabits(self.features)

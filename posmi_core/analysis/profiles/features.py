@@ -185,9 +185,8 @@ class ProfileFeatures:
     def places(self) -> FeatureSet:
         """Whether a token is first or last in its sentence, if punctuation is passed over."""
         text = self.text
-        is_word = np.array([bool(w.isalnum() or WORDLIKE.search(w)) for w in text.words])[
-            text.tokens
-        ]
+        is_wordlike = [bool(word.isalnum() or WORDLIKE.search(word)) for word in text.words]
+        is_word = np.array(is_wordlike)[text.tokens]
         words_before = np.append(0, is_word.cumsum())  # (N + 1,) from the start of the corpus
         lengths = np.diff(text.offsets)
         is_first = words_before[:-1] == np.repeat(words_before[text.offsets[:-1]], lengths)

@@ -176,13 +176,17 @@ class Keyness:
         self, group: FeatureSet, column: int, score: float, *sides: tuple[_Tally, Ints]
     ) -> ProfileRow:
         (first, positions), (second, other_positions) = sides
+        kind, name = group.features[column]
         return ProfileRow(
-            *group.features[column],
-            *(int(first.counts[column]), float(first.shares[column])),
-            *(int(second.counts[column]), float(second.shares[column])),
-            self._word_count(group.having(column, positions)),
-            self._word_count(group.having(column, other_positions)),
-            score,
+            kind=kind,
+            feature=name,
+            count=int(first.counts[column]),
+            share=float(first.shares[column]),
+            other_count=int(second.counts[column]),
+            other_share=float(second.shares[column]),
+            words=self._word_count(group.having(column, positions)),
+            other_words=self._word_count(group.having(column, other_positions)),
+            score=score,
         )
 
 

@@ -14,7 +14,7 @@ from posmi_core.support.errors import PosmiError, quote
 
 FOLDS, LEAST_WORDS, MOST_WORDS = 5, 5, 300  # words of each class: the commonest
 CHANCE = 50
-CIRCLE = (
+CIRCULAR_TEST = (
     "The model made its labels from these same features, so it is no surprise that they differ, "
     "and no evidence that the language has two classes. Compare gold tags or a dictionary's "
     "classes to learn how well the text tells them apart."
@@ -73,7 +73,7 @@ def separation(features: ProfileFeatures, label: int, other: int) -> Separation:
 
     labelled = features.labelled
     if labelled.origin == "model":
-        raise PosmiError(CIRCLE)
+        raise PosmiError(CIRCULAR_TEST)
     lexemes = _lexemes(features)
     tokens = pd.DataFrame({"word": lexemes, "label": labelled.labels})
     pairs = tokens[labelled.labels != UNTAGGED].value_counts().reset_index()  # commonest first
