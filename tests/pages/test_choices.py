@@ -62,7 +62,7 @@ def test_the_experiment_that_is_run_is_the_one_that_was_filled_in(workspace, cor
 
 @pytest.mark.slow
 def test_the_other_run_is_one_choice_and_never_a_grids_by_default(workspace, copy_of, run):
-    ours, newest = copy_of("kmeans"), copy_of("brown")
+    ours, newest = copy_of("kmeans"), copy_of("brown", clusters=4)
     posmi.experiment(run.corpus, "kmeans", seeds=1, clusters=3, progress=False)
     app = visit("compare", run=run.id)
     suggested = labelled(app.selectbox, "Side by side with").value

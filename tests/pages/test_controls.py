@@ -5,6 +5,7 @@ from streamlit.testing.v1 import AppTest
 
 import posmi_core as posmi
 from posmi_core.corpus.files import Upload
+from posmi_core.support.errors import quote
 from posmi_core.support.job_pool import JOBS
 from tests.helpers import as_tsv, until
 from tests.pages.visits import errors, labelled, press, request_of, shown, visit
@@ -98,7 +99,7 @@ def test_deleting_a_corpus_says_what_goes_and_the_trash_brings_it_back(workspace
     posmi.experiment(corpus, "kmeans", seeds=1, progress=False)
     app = press(visit("corpus"), "Delete")
     (said,) = [text for text in shown(app.markdown) if "go with it" in text]
-    assert said.startswith(f"Its 2 runs go with it. You have edited 1: “{run.name}”.")
+    assert said.startswith(f"Its 2 runs go with it. You have edited 1: {quote(run.name)}.")
     assert "experiments that used it keep their figures: “" in said
     press(app, "Move to the trash")
     assert workspace.corpora() == [] == workspace.runs()

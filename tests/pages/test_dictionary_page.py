@@ -15,7 +15,7 @@ def test_a_dictionary_shows_its_coverage_and_teaches_the_run_once(copy_of, corpu
 
     run, text = copy_of("consensus", **QUICK), corpus.text
     content = "Headword,Part of Speech\nthe,art\ndog,n\ncat,\n-s,sfx\n"
-    app = draw(visit("lexicon", run=run.id))
+    app = visit("lexicon", run=run.id, part="Your dictionary")
     app.file_uploader[0].set_value([("mine.csv", content.encode(), "text/plain")])
     assert errors(draw(app)) == []
     classed = sum(text.counts[at] for at, w in enumerate(text.words) if w.lower() in ("the", "dog"))

@@ -64,11 +64,12 @@ def test_messages_name_controls_and_keep_flags_and_commands_in_brackets():
     assert without_flags("Set the tier (--tier), or name it (`posmi edit RUN`).") == (
         "Set the tier, or name it."
     )
-    found = []
+    found, flag = [], re.compile(r"--[a-z]|`posmi")
     for file in [*(ROOT / "posmi_core").rglob("*.py"), *(ROOT / "pages").rglob("*.py")]:
-        if any(part in file.as_posix() for part in FOR_THE_TERMINAL):
+        source = file.read_text()
+        if any(part in file.as_posix() for part in FOR_THE_TERMINAL) or not flag.search(source):
             continue
-        nodes = list(ast.walk(ast.parse(file.read_text())))
+        nodes = list(ast.walk(ast.parse(source)))
         docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
         texts = [n.value for n in nodes if isinstance(n, ast.Constant) and n not in docstrings]
         said = [without_flags(text) for text in texts if isinstance(text, str)]

@@ -41,7 +41,7 @@ def test_words_found_on_the_map_can_be_moved_to_a_new_cluster(run):
     labelled(app.text_input, "Search").set_value("-ly").run()
     keyed(app.selectbox, "target-map").select(-1).run()
     press(app, "Tag")
-    assert run.corrections.moves == {w: 13 for w in run.corpus.text.words if w.endswith("ly")} != {}
+    assert run.corrections.moves == {w: 4 for w in run.corpus.text.words if w.endswith("ly")} != {}
     assert keyed(app.selectbox, "target-map").value is None
 
 

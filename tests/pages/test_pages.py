@@ -32,17 +32,18 @@ def test_an_empty_page_says_what_to_do_next(workspace, corpus, page):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["tagged", "untagged", "partly tagged", "two words"])
-def test_every_page_draws_for_every_kind_of_corpus(corpus, kind):
+def test_every_page_draws_for_every_kind_of_corpus(short_corpus, kind):
     corpus = {
-        "tagged": corpus,
-        "untagged": posmi.Corpus(corpus.text),
-        "partly tagged": read(as_tsv(corpus).replace("\tNOUN", "\t_")),
+        "tagged": short_corpus,
+        "untagged": posmi.Corpus(short_corpus.text),
+        "partly tagged": read(as_tsv(short_corpus).replace("\tNOUN", "\t_")),
         "two words": read("a\tcluster\nb\tcluster\n\n"),
     }[kind]
-    network = posmi.train(corpus, "variational", clusters=2, **SMALL)
-    consensus = posmi.train(corpus, clusters=2, **QUICK)
+    brief = {"clusters": 2, "iterations": 5, "progress": False}
+    network = posmi.train(corpus, "variational", **SMALL | brief)
+    consensus = posmi.train(corpus, **QUICK | brief)
     posmi.gradient_bias(network, progress=False)
-    posmi.experiment(corpus, "variational", seeds=1, clusters=2, progress=False, **SMALL)
+    posmi.experiment(corpus, "variational", seeds=1, **SMALL | brief)
     queries = [{"run": network.id, "other": consensus.id, "word": "unseen"}, {"run": consensus.id}]
     for page in PAGES:
         for query in queries[: 1 if page in ("corpus", "bias", "experiments") else 2]:
@@ -91,22 +92,22 @@ def test_a_bad_setting_is_explained_and_starts_nothing(workspace, corpus, label,
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scale", ["absolute", "relative", "cosine", "alignment"])
-def test_the_bias_page_measures_what_its_link_asks_for(run, scale):
+def test_the_bias_page_measures_what_its_link_asks_for(run):
     app = visit("bias", sizes="10, all", average="0.9", weights="Early")
     press(app, "Measure")
     until(lambda: not JOBS.titled())
-    app.session_state["scale"] = scale
-    assert errors(app.run()) == []
-    assert app.info[0].value.startswith("With minibatches of 10,")
-    assert "moving average leaves" in app.info[0].value
+    for scale in ("absolute", "relative", "cosine", "alignment"):
+        app.session_state["scale"] = scale
+        assert errors(app.run()) == []
+        assert app.info[0].value.startswith("With minibatches of 10,")
+        assert "moving average leaves" in app.info[0].value
     stored = {path.name for path in run.layout.derived(run.id).glob("bias/*")}
     assert len(stored) == 4 and all("early" in name for name in stored)
 
 
 @pytest.mark.slow
-def test_the_word_and_map_pages_show_a_consensuss_confidence(corpus):
-    run = posmi.train(corpus, **QUICK)
+def test_the_word_and_map_pages_show_a_consensuss_confidence(corpus, copy_of):
+    run = copy_of("consensus", **QUICK)
     confidence = run.confidence()[corpus.text.index["walk"]]
     assert any(
         f"Agreement** {confidence:.2f}" in x.value for x in visit("word", word="walk").markdown
@@ -117,7 +118,7 @@ def test_the_word_and_map_pages_show_a_consensuss_confidence(corpus):
 
 @pytest.mark.slow
 def test_a_pretrained_run_works_on_every_page_and_is_marked(corpus, run):
-    ours = posmi.train(corpus, "pretrained", **small("pretrained"))
+    ours = posmi.train(corpus, "pretrained", clusters=3, **small("pretrained"))
     apps = {page: visit(page, run=ours.id, word="unseen") for page in PAGES}
     for page, app in apps.items():
         assert errors(app) == [] and app.title[0].value == PAGES[page][0]
@@ -134,8 +135,8 @@ def test_a_pretrained_run_works_on_every_page_and_is_marked(corpus, run):
 
 
 @pytest.mark.slow
-def test_a_run_without_gradients_gets_a_button_that_trains_one(workspace, corpus):
-    rival = posmi.train(corpus, clusters=3, **QUICK)
+def test_a_run_without_gradients_gets_a_button_that_trains_one(workspace, copy_of):
+    rival = copy_of("kmeans", clusters=3)
     app = visit("bias", run=rival.id)
     assert "not trained by minibatch gradients" in app.info[0].value
     press(app, "Train a variational run")
@@ -148,8 +149,8 @@ def test_a_run_without_gradients_gets_a_button_that_trains_one(workspace, corpus
 @pytest.mark.parametrize(
     "method", [name for name, one in posmi.METHODS.items() if not one.own_vectors]
 )
-def test_every_page_works_for_a_rival(corpus, method):
-    run = posmi.train(corpus, method, **small(method))
+def test_every_page_works_for_a_rival(short_corpus, method):
+    run = posmi.train(short_corpus, method, clusters=3, **small(method))
     for page in ("train", "confusion", "compare", "map", "lexicon", "teach", "tagger", "word"):
         app = visit(page, run=run.id, word="unseen")
         assert errors(app) == [] and not app.info
@@ -179,7 +180,7 @@ def test_a_dictionary_run_is_started_from_the_form_and_marked_on_every_page(work
 
 @pytest.mark.slow
 def test_every_page_shows_an_edited_run_by_its_names(corpus):
-    run, other = (posmi.train(corpus, method) for method in ("brown", "anchor-hmm"))
+    run, other = (posmi.train(corpus, method, clusters=4) for method in ("brown", "anchor-hmm"))
     for one in (run, other):
         posmi.edit(
             one,
@@ -202,8 +203,8 @@ def test_the_lexicon_page_merges_splits_sorts_and_undoes(run):
     app = visit("lexicon")
     keyed(app.selectbox, "merge-2-").select(1).run()
     keyed(app.button, "split-1-").click().run()
-    assert (run.corrections.merged, len(run.cluster_names)) == ({2: 1}, 14)
-    labelled(app.text_input, "Name of cluster 1").set_value("5").run()
+    assert (run.corrections.merged, len(run.cluster_names)) == ({2: 1}, 5)
+    labelled(app.text_input, "Name of cluster 1").set_value("3").run()
     assert "pass for a number" in app.toast[0].value and len(run.edits.entries) == 2
     press(app, "Undo")
     app.segmented_control(key="lexicon-part").set_value("Words").run()

@@ -19,6 +19,7 @@ def test_an_untagged_corpus_is_offered_parts_of_speech(workspace, short_corpus):
     assert labelled(app.radio, "What to find").value == "consensus" and not warns(app)
     labelled(app.radio, "What to find").set_value("universal").run()
     assert warns(app) and labelled(app.number_input, "Clusters").disabled
+    labelled(app.selectbox, "Effort").select("quick")
     press(app, "Train")
     (run,) = workspace.runs()
     until(lambda: run.state == "finished")
@@ -36,7 +37,7 @@ def test_every_page_works_for_universal_tags_and_says_that_they_are_a_draft(copy
 
 @pytest.mark.slow
 def test_suggestions_are_accepted_once_and_only_as_they_were_shown(copy_of):
-    run = copy_of("consensus", **QUICK)
+    run = copy_of("consensus", clusters=4, **QUICK)
     posmi.edit(run, name={1: "Mine"})
     app = press(visit("lexicon"), "Suggest names")
     until(lambda: not JOBS.titled())
