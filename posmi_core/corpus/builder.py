@@ -36,7 +36,7 @@ class _Column:
 
     def __init__(self) -> None:
         self.index: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
-        self.ids = array("i")
+        self.ids = array("I")  # which takes numbers faster than the signed kind
 
     def extend(self, strings: Iterable[str]) -> None:
         self.ids.fromlist([*map(self.index.__getitem__, strings)])

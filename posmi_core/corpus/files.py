@@ -8,13 +8,13 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, dropwhile
+from itertools import chain, dropwhile, starmap
 from lzma import LZMAError
 from pathlib import Path
 from typing import BinaryIO
 from zipfile import BadZipFile
 
-from posmi_core.corpus.invisible import BYTE_ORDER_MARK, clean_line
+from posmi_core.corpus.invisible import BYTE_ORDER_MARK, clean_line, has_invisible
 from posmi_core.corpus.splitting import Splitting
 from posmi_core.support import limits
 from posmi_core.support.errors import PosmiError, ReadError, quote
@@ -23,7 +23,7 @@ SAMPLE_LINES, BLOCK = 1_000, 2**16
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 DAMAGE = BadZipFile, EOFError, zlib.error, LZMAError, RuntimeError
 """What unpacking raises. The last is for a password, or an unknown compression."""
-SEAM = (
+JOINED_FILES = (
     " This line has a byte-order mark inside it, as if another file began there. Put a line end "
     "before it, or give the files one by one."
 )
@@ -74,6 +74,9 @@ def as_names(given: str | Sequence[str] | None) -> tuple[str, ...]:
 FileLike = str | os.PathLike[str] | Upload | Member
 Line = tuple[int, str]
 
+split_at_spaces = re.compile(r"[^ \t]+").findall
+"""Unlike str.split, this leaves no-break spaces inside their words."""
+
 
 class InputFile:
     def __init__(self, file: FileLike, encoding: str = "utf-8") -> None:
@@ -92,7 +95,7 @@ class InputFile:
         self.warnings: list[str] = []  # about what was left out, or may have been misread
         self.tags: InputFile | None = None  # the other half of a pair of .words and .tags
         self.like = Splitting()  # how its text is to be cleaned and split
-        self._seams = set[int]()  # the lines read so far that have a byte-order mark inside
+        self._lines_with_mark = set[int]()  # those read so far with a byte-order mark inside
         try:
             if not isinstance(file, Upload | Member) and not Path(file).is_file():
                 with open(file, "rb") as pipe:  # which can be read only once
@@ -113,7 +116,7 @@ class InputFile:
         return self._codec == "utf-8-sig"
 
     def error(self, line: int | None, cause: str) -> ReadError:
-        return ReadError(self.name, line, cause + SEAM * (line in self._seams))
+        return ReadError(self.name, line, cause + JOINED_FILES * (line in self._lines_with_mark))
 
     def warn(self, warning: str) -> None:
         """Note something that the user should check. It is shown with the file's name."""
@@ -150,32 +153,36 @@ class InputFile:
 
     def lines(self, whole: bool = True) -> Iterator[Line]:
         """Each line's number and its text. Unless `whole`, a huge line is cut, and is the last."""
-        lines = self.verbatim_lines(whole)
-        if not self.like.version.drops_invisible:
-            return ((number, line.lstrip(BYTE_ORDER_MARK)) for number, line in lines)
-        return (pair if pair[1].isascii() else self._cleaned(*pair) for pair in lines)
+        return chain.from_iterable(starmap(self._cleaned, self._lines_by_block(whole)))
 
-    def _cleaned(self, number: int, line: str) -> Line:
-        if BYTE_ORDER_MARK in line.lstrip(BYTE_ORDER_MARK):
-            self._seams.add(number)
-        return number, clean_line(line)
+    def _cleaned(self, first: int, lines: list[str]) -> Iterator[Line]:
+        """Number some lines from `first` on, and drop their invisible characters."""
+        if has_invisible("".join(lines)):
+            lines = [line.lstrip(BYTE_ORDER_MARK) for line in lines]
+            if self.like.version.drops_invisible:
+                marked = (n for n, line in enumerate(lines, first) if BYTE_ORDER_MARK in line)
+                self._lines_with_mark.update(marked)
+                lines = list(map(clean_line, lines))
+        return enumerate(lines, first)
 
-    def verbatim_lines(self, whole: bool = True) -> Iterator[Line]:
-        """Each line's number and its text, with all its invisible characters."""
-        return enumerate(chain.from_iterable(self._lines_by_block(whole)), 1)
+    def verbatim_lines(self) -> Iterator[str]:
+        """Each line, with all its invisible characters."""
+        return chain.from_iterable(lines for _, lines in self._lines_by_block(whole=True))
 
-    def _lines_by_block(self, whole: bool) -> Iterator[list[str]]:
-        parts = list[str]()  # of the line that the last block ended in
+    def _lines_by_block(self, whole: bool) -> Iterator[tuple[int, list[str]]]:
+        """The lines that end in each block, with the number of the first."""
+        number, parts = 1, list[str]()  # of the line that the last block ended in
         for block in self.blocks():
             *lines, rest = block.split("\n")
             if lines:
                 lines[0], parts = "".join([*parts, lines[0]]), []
-                yield lines
+                yield number, lines
+                number += len(lines)
             parts.append(rest)
             if len(parts) > 2 and not whole:
                 break
         if last := "".join(parts):
-            yield [last]
+            yield number, [last]
 
     @cached_property
     def sample(self) -> list[Line]:

@@ -22,11 +22,15 @@ _BROKEN_WORD = rf"(?<=\w){SOFT_HYPHEN}$"
 _IN_A_LINE = regex.compile(
     rf"(?:{_WHOLE_CELL}|{_BROKEN_WORD})(*SKIP)(*FAIL)|^[{DISPLAY}\u200b-\u200d\s]++$|[{DISPLAY}]+"
 )
-_SEAM = regex.compile(rf"(?<=\p{{Terminal_Punctuation}}){BYTE_ORDER_MARK}(?=\w)")
+_BETWEEN_JOINED_FILES = regex.compile(rf"(?<=\p{{Terminal_Punctuation}}){BYTE_ORDER_MARK}(?=\w)")
 # After a virama, a last non-joiner chooses the letter's form.
 _IDLE_JOINER = regex.compile(
     r"^[\u200c\u200d]+|(?<=\u200c)\u200c+|(?<![\p{ccc=Virama}\u200c])\u200c++$"
 )
+
+
+def has_invisible(text: str) -> bool:
+    return not text.isascii() and _ANY.search(text) is not None
 
 
 def clean_line(line: str) -> str:
@@ -35,16 +39,16 @@ def clean_line(line: str) -> str:
     A cell with nothing else in it is left to `clean_word`, so that the columns stay in place, and
     a soft hyphen at the end to whatever joins the lines.
     """
-    if not _ANY.search(line):
+    if not has_invisible(line):
         return line
-    return _IN_A_LINE.sub("", _SEAM.sub(" ", line.lstrip(BYTE_ORDER_MARK)))
+    return _IN_A_LINE.sub("", _BETWEEN_JOINED_FILES.sub(" ", line))
 
 
 def clean_text(text: str) -> str:
     """Running text, without the characters that only steer its display."""
-    if text.isascii() or not _ANY.search(text):
+    if not has_invisible(text):
         return text
-    return _DISPLAY.sub("", _SEAM.sub(" ", text))
+    return _DISPLAY.sub("", _BETWEEN_JOINED_FILES.sub(" ", text))
 
 
 class SkippedToken(NamedTuple):
@@ -67,6 +71,6 @@ def describe_skipped(skipped: Sequence[SkippedToken]) -> str:
 
 def clean_word(word: str) -> str:
     """A word or a tag. It is empty if there was nothing to see."""
-    if not _ANY.search(word):
+    if not has_invisible(word):
         return word
     return _IDLE_JOINER.sub("", _DISPLAY.sub("", word).replace(ZERO_WIDTH_SPACE, "").strip(" "))

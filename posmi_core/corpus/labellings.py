@@ -7,8 +7,7 @@ from itertools import islice
 import numpy as np
 
 from posmi_core.corpus.builder import normalise
-from posmi_core.corpus.files import SAMPLE_LINES, InputFile, Line
-from posmi_core.corpus.formats.reader import split_at_spaces
+from posmi_core.corpus.files import SAMPLE_LINES, InputFile, Line, split_at_spaces
 from posmi_core.corpus.tables import Table, read_table
 from posmi_core.corpus.tables.names import TAG_HEADERS, WORD_HEADERS
 from posmi_core.corpus.text import Ints, Text
@@ -102,8 +101,9 @@ def _labels(table: Table, text: Text) -> Iterator[tuple[int, str | None, str, bo
         label = min(1, table.width - 1) if label is None else label
         for number, row in table.rows():
             if any(row) and not row[label]:
-                shown = quote(table.separator.join(row))
-                raise table.file.error(number, f"expected a word and its label but found {shown}.")
+                raise table.file.error(
+                    number, f"expected a word and its label but found {table.shown(row)}."
+                )
             if any(row):
                 yield number, None if word == label else normalise(row[word]), row[label], False
         return

@@ -9,8 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from posmi_core.corpus.builder import normalise
-from posmi_core.corpus.files import FileLike, InputFile
-from posmi_core.corpus.formats.reader import split_at_spaces
+from posmi_core.corpus.files import FileLike, InputFile, split_at_spaces
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.support.errors import quote
 

@@ -12,11 +12,12 @@ from posmi_core.corpus.dictionaries.entries import (
     listed_classes,
     tidied,
 )
-from posmi_core.corpus.files import InputFile
-from posmi_core.corpus.formats.reader import NO_COLUMN, split_at_spaces
+from posmi_core.corpus.files import InputFile, split_at_spaces
+from posmi_core.corpus.formats.reader import NO_COLUMN
 from posmi_core.corpus.formats.tiers import names_a_language
 from posmi_core.corpus.tables import Table, names, read_table
 from posmi_core.corpus.tables.dialects import UNCLOSED, Dialect
+from posmi_core.corpus.tables.table import cell_of
 from posmi_core.support.errors import ReadError, quote
 
 MORPH_TYPE_HEADERS = ("morphtype", "morphemetype")
@@ -79,7 +80,7 @@ class EntryRows:
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Yield the rows that are not empty, with their lines."""
         for line, row in self.table.rows(self.headword):
-            if "\n" in _cell(row, self.headword):
+            if "\n" in cell_of(row, self.headword):
                 raise self.table.file.error(line, UNCLOSED)
             if any(row):
                 yield line, row
@@ -94,7 +95,7 @@ class EntryRows:
         columns = (self.headword, *map(self.table.column, usual), self.gloss)
         class_columns, headword = self.class_columns, ""
         for line, row in self.rows():
-            written, citation, variants, morph_type, id, gloss = (_cell(row, c) for c in columns)
+            written, citation, variants, morph_type, id, gloss = (cell_of(row, c) for c in columns)
             written, classes = (
                 tidied(written or citation),
                 [row[c] for c in class_columns if row[c]],
@@ -109,10 +110,11 @@ class EntryRows:
         """Without a header, any mark may be a tag, and a row may have several."""
         file = self.table.file
         for line, row in self.rows():
-            if not (headword := tidied(_cell(row, self.headword))):
-                shown = quote(self.table.separator.join(row))
-                raise file.error(line, f"expected a word and a tag but found {shown}.")
-            cells = [_cell(row, self.word_class)] if self._asked else row[self.headword + 1 :]
+            if not (headword := tidied(cell_of(row, self.headword))):
+                raise file.error(
+                    line, f"expected a word and a tag but found {self.table.shown(row)}."
+                )
+            cells = [cell_of(row, self.word_class)] if self._asked else row[self.headword + 1 :]
             tags = [
                 tag for cell in cells for part in IN_A_LIST.split(cell) if (tag := tidied(part))
             ]
@@ -136,10 +138,6 @@ class EntryRows:
                 f"the tag column (--tag-column) to it. There are {_listed(list(table.previews()))}."
             ]
         return [f"{note}, and classes from {_listed(list(map(table.name, self.class_columns)))}."]
-
-
-def _cell(row: list[str], column: int | None) -> str:
-    return row[column] if column is not None and column < len(row) else ""
 
 
 def _listed(headers: list[str]) -> str:
@@ -227,7 +225,7 @@ def is_word_list(file: InputFile, tag_column: str | None) -> bool:
         or 3 * sum(" " in word for word in words) > len(words)
     ):
         return False
-    classed = {bool(_cell(row, rows.word_class)) for row in table.sample}
+    classed = {bool(cell_of(row, rows.word_class)) for row in table.sample}
     in_order = sum(a <= b for a, b in pairwise(words)) >= 0.9 * max(len(words) - 1, 5)
     likely = len(words) >= 30 or len(classed) > 1 or rows.gloss is not None
     return in_order or (likely and len(set(words)) >= 0.85 * len(words))

@@ -24,6 +24,7 @@ from posmi_core.corpus.tables.names import (
     TRANSLATION_HEADERS,
     WORD_HEADERS,
 )
+from posmi_core.corpus.tables.table import NumberedRow
 from posmi_core.corpus.tables.text_column import holds_labels, text_column
 from posmi_core.corpus.text import AnnotatedSentence
 from posmi_core.support.errors import ChoiceError, quote
@@ -37,8 +38,6 @@ READ_AS_MISSING = (
 )
 LONE_SENTENCE = 200  # words
 SENTENCE_ENDS = frozenset(".!?。！？।؟")
-
-NumberedRow = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)

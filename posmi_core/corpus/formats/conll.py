@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import takewhile
 
-from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.files import InputFile, split_at_spaces
 from posmi_core.corpus.formats.conll_layers import LayerCells, SentenceComments
-from posmi_core.corpus.formats.reader import NO_TAG, FileContents, split_at_spaces
+from posmi_core.corpus.formats.reader import NO_TAG, FileContents
 from posmi_core.corpus.text import AnnotatedSentence
 from posmi_core.support.errors import quote
 

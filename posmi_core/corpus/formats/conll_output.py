@@ -41,9 +41,9 @@ def blocks(file: InputFile, columns: tuple[str, ...]) -> Iterator[Block]:
     present, split = conll.columns_of(file), conll.splitter(file)
     places = [present.index(name) if name in present else -1 for name in columns]
     block, words, gap = Block(), 0, False
-    for _, line in file.verbatim_lines():
+    for line in file.verbatim_lines():
         line = line.lstrip(BYTE_ORDER_MARK)
-        seen = line if line.isascii() else clean_line(line)
+        seen = clean_line(line)
         if not seen.strip():
             gap = True
             continue

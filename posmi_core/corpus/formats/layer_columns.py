@@ -10,7 +10,7 @@ from posmi_core.corpus.formats.interlinear import grouped_by_breaks
 from posmi_core.corpus.formats.tiers import for_layer
 from posmi_core.corpus.languages import known_language
 from posmi_core.corpus.tables.names import GLOSS_HEADERS, MORPHEME_HEADERS, TRANSLATION_HEADERS
-from posmi_core.corpus.tables.table import Table
+from posmi_core.corpus.tables.table import Table, cell_of
 from posmi_core.support.errors import quote
 
 BESIDE_A_LANGUAGE = {"text", "sentence", *TRANSLATION_HEADERS}  # as in `text_en`
@@ -81,7 +81,7 @@ def _names_a_translation(key: str, words: list[str]) -> bool:
 
 def _changes_with_each_row(table: Table, column: int) -> bool:
     """A sentence's translation stands on its first row, or on each. A word's gloss does not."""
-    pairs = list(pairwise("".join(row[column : column + 1]) for row in table.sample))
+    pairs = list(pairwise(cell_of(row, column) for row in table.sample))
     return 2 * sum(a != b and "" not in (a, b) for a, b in pairs) >= max(1, len(pairs))
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from posmi_core.corpus.builder import Sentence
-from posmi_core.corpus.files import InputFile
+from posmi_core.corpus.files import InputFile, split_at_spaces
 from posmi_core.corpus.formats.inline import as_sentences
-from posmi_core.corpus.formats.reader import NO_TAG, FileContents, split_at_spaces
+from posmi_core.corpus.formats.reader import NO_TAG, FileContents
 
 
 def read(file: InputFile, tag_column: str | None) -> FileContents:

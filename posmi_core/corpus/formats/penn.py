@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from posmi_core.corpus.builder import Sentence
-from posmi_core.corpus.files import InputFile
-from posmi_core.corpus.formats.reader import FileContents, split_at_spaces
+from posmi_core.corpus.files import InputFile, split_at_spaces
+from posmi_core.corpus.formats.reader import FileContents
 from posmi_core.support.errors import quote
 
 NOTICE = "*x*"  # starts each line of a file's copyright notice

@@ -5,8 +5,8 @@ from itertools import filterfalse
 
 import regex
 
-from posmi_core.corpus.files import InputFile
-from posmi_core.corpus.formats.reader import FileContents, split_at_spaces
+from posmi_core.corpus.files import InputFile, split_at_spaces
+from posmi_core.corpus.formats.reader import FileContents
 from posmi_core.corpus.metadata import TEXT
 from posmi_core.corpus.segmenting import AnySegmenter, sample_of, scripts, segmenter_for
 from posmi_core.corpus.splitting import Splitting

@@ -1,6 +1,5 @@
 """What the reader of every format returns."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -12,9 +11,6 @@ NO_TAG = "_"
 
 NO_COLUMN = "none"
 """The tag column to ask for in order to read a file without its tags."""
-
-split_at_spaces = re.compile(r"[^ \t]+").findall
-"""Unlike str.split, this leaves no-break spaces inside their words."""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from posmi_core.corpus.tables.names import (
     REFERENCE_HEADERS,
     TAG_HEADERS,
 )
+from posmi_core.corpus.tables.table import cell_of
 from posmi_core.corpus.tables.text_column import text_column
 from posmi_core.support.errors import quote
 
@@ -62,20 +63,20 @@ class SentenceRows:
             if not any(row):
                 continue
             words = WORDS(row[self.text])
-            tags = aligned(words, items_of(_cell(row, self.tag))) if self.tag is not None else None
-            reference = " ".join(_cell(row, column) for column in self.reference)
+            tags = (
+                aligned(words, items_of(cell_of(row, self.tag))) if self.tag is not None else None
+            )
+            reference = " ".join(cell_of(row, column) for column in self.reference)
             translations = {name: row[column] for name, column in layers.translations.items()}
             utterance = Utterance(
                 words, tags or [], " ".join(reference.split()), translations, number, self.tokenised
             )
-            lines = [items_of(_cell(row, column)) for column in (layers.morphemes, layers.glosses)]
+            lines = [
+                items_of(cell_of(row, column)) for column in (layers.morphemes, layers.glosses)
+            ]
             if any(lines):
                 utterance.morphemes, utterance.glosses = interlinear.by_order(words, *lines)
             yield utterance
-
-
-def _cell(row: list[str], column: int | None) -> str:
-    return row[column] if column is not None and column < len(row) else ""
 
 
 def read(file: InputFile, tag_column: str | None) -> FileContents:

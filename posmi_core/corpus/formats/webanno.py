@@ -8,7 +8,7 @@ from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.reader import NO_COLUMN, FileContents
 from posmi_core.corpus.metadata import REFERENCE
 from posmi_core.corpus.tables.names import TAG_HEADERS, header_key
-from posmi_core.corpus.tables.table import Table, candidate_tables
+from posmi_core.corpus.tables.table import Table, candidate_tables, cell_of
 from posmi_core.support.errors import quote
 
 FORMAT, SENTENCE_ID = "#FORMAT=WebAnno TSV", "#Sentence.id="
@@ -51,7 +51,9 @@ def read(file: InputFile, tag_column: str | None) -> FileContents:
         raise file.error(None, "expected rows such as 1-1, 0-5 and a word, as in WebAnno TSV 3.")
     names, rows = _features(file), tokens(table)
     keys = [header_key(name) for name in names]
-    used = [c for c in range(FIRST_FEATURE, len(names)) if any(map(_label, _cells(rows, c)))]
+    used = [
+        c for c in range(FIRST_FEATURE, len(names)) if any(_label(cell_of(row, c)) for row in rows)
+    ]
     if tag_column in (None, NO_COLUMN):
         column = next((c for key in FEATURES for c in used if keys[c] == key), None)
     else:
@@ -64,10 +66,6 @@ def read(file: InputFile, tag_column: str | None) -> FileContents:
     return FileContents(_sentences(file, table, column), None if column is None else names[column])
 
 
-def _cells(rows: list[list[str]], column: int) -> Iterator[str]:
-    return (row[column] for row in rows if len(row) > column)
-
-
 def _sentences(file: InputFile, table: Table, column: int | None) -> Iterator[Described]:
     words, tags, about = list[str](), list[str](), dict[str, str]()
     current, reference = "", ""
@@ -77,8 +75,9 @@ def _sentences(file: InputFile, table: Table, column: int | None) -> Iterator[De
         if not any(row) or row[0].startswith("#"):
             continue
         if not (token := TOKEN.fullmatch(row[0])) or len(row) <= (column or 2) or not row[2]:
-            shown = quote(table.separator.join(row))
-            raise file.error(number, f"expected a token's number, span and columns: {shown}.")
+            raise file.error(
+                number, f"expected a token's number, span and columns: {table.shown(row)}."
+            )
         if token[2]:
             continue
         if token[1] != current or row[0].endswith("-1"):

@@ -2,11 +2,11 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
 from typing import NamedTuple
 
-from posmi_core.corpus.files import InputFile, Line
+from posmi_core.corpus.files import InputFile, Line, split_at_spaces
 
 SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars", " ": "spaces"}
 MOST_LINES = 1_000  # in one row
@@ -17,12 +17,15 @@ UNCLOSED = 'a quotation mark is not closed. As a word, it is """".'
 
 Record = tuple[int, list[str], str]
 """A row's first line, its cells with any spaces around them, and its text as it was written."""
+RowBatch = tuple[Sequence[int], list[list[str]]]
+"""The first line of each of some rows, and their cells with any spaces around them."""
 
 csv.field_size_limit(2**31 - 1)  # a sentence may have any length
-_split_at_spaces = re.compile(r"[^ \t]+").findall
 
 
 class Dialect(NamedTuple):
+    """What separates a table's cells, and whether they may stand in quotation marks."""
+
     separator: str
     quoted: bool = False
 
@@ -43,59 +46,56 @@ class Dialect(NamedTuple):
                 return cls(separator, True)
         return cls("\t")
 
-    def records(self, lines: Iterable[Line], file: InputFile | None = None) -> Iterator[Record]:
-        """Cut lines into rows, without comments. A quoted cell may hold line ends.
+    def records(
+        self, lines: Iterable[Line], file: InputFile | None = None, later: Iterable[Line] = ()
+    ) -> Iterator[Record]:
+        """Cut lines into rows, without comments. A quoted cell may run on, also into `later` lines.
 
         If a quotation mark is never closed, the error of `file` is raised. Without a file, as for
         a sample that may be of another dialect, such lines are cut as if they had no quoting.
         """
-        return chain.from_iterable(self._batches(iter(lines), file))
+        lines, spaced = iter(lines), self.separator == " "
+        for number, line in lines:
+            if line.startswith(("# ", "```")) and self._is_comment(line):
+                continue
+            if not (self.quoted and '"' in line):
+                yield number, split_at_spaces(line) if spaced else line.split(self.separator), line
+            elif rows := self._quoted_rows([line], self._is_padded("\n" + line)):
+                yield number, rows[0], line
+            elif record := self._wrapped_record(taken := [(number, line)], chain(lines, later)):
+                yield record
+            elif file:
+                raise file.error(number, UNCLOSED)
+            else:
+                yield from Dialect(self.separator).records(taken)
 
-    def _batches(self, lines: Iterator[Line], file: InputFile | None) -> Iterator[Iterable[Record]]:
-        """Most lines have no quotation mark and no comment near them, and are cut much faster."""
-        marks = ("\n# ", "\n```", *'"' * self.quoted)
+    def batches(self, lines: Iterable[Line], file: InputFile | None = None) -> Iterator[RowBatch]:
+        """The rows of `records`, many at a time, which is much faster."""
+        lines = iter(lines)
         while batch := list(islice(lines, LINES_AT_ONCE)):
             numbers, texts = zip(*batch, strict=True)
-            joined = "\n".join(("", *texts))
-            if self.separator == " " or any(mark in joined for mark in marks):
-                yield self._cut_one_by_one(iter(batch), lines, file)
-            else:
-                yield zip(
-                    numbers, map(str.split, texts, repeat(self.separator)), texts, strict=True
-                )
+            if rows := self._cut_at_once(texts):
+                yield numbers, rows
+            elif records := list(self.records(batch, file, later=lines)):
+                yield [number for number, _, _ in records], [cells for _, cells, _ in records]
 
-    def _cut_one_by_one(
-        self, lines: Iterator[Line], later: Iterator[Line], file: InputFile | None
-    ) -> Iterator[Record]:
-        """later: the lines after these, into which a quoted cell may run on."""
-        separator, quoted = self
-        spaced, pending = separator == " ", list[str]()
-        # These readers take one line at a time, and fail if a quoted cell asks for another.
-        exact, padded = (self._reader(iter(pending.pop, None), skips) for skips in (False, True))
-        padding = f'{separator} "'
-        for number, line in lines:
-            if line and line[0] in "#`" and self._is_comment(line):
-                continue
-            if not (quoted and '"' in line):
-                yield number, _split_at_spaces(line) if spaced else line.split(separator), line
-                continue
-            pending.append(line)
-            try:
-                yield number, next(padded if padding in line or line[0] == " " else exact), line
-            except IndexError:
-                if record := self._wrapped_record(taken := [(number, line)], chain(lines, later)):
-                    yield record
-                elif file:
-                    raise file.error(number, UNCLOSED) from None
-                else:
-                    yield from Dialect(separator).records(taken)
+    def _cut_at_once(self, lines: Sequence[str]) -> list[list[str]] | None:
+        """A row for each line, or None if some line has to be looked at by itself."""
+        text = "\n".join(("", *lines))
+        if self.separator == " " or "\n# " in text or "\n```" in text:
+            return None
+        if not (self.quoted and '"' in text):
+            return list(map(str.split, lines, repeat(self.separator)))
+        return None if self._is_padded(text) else self._quoted_rows(lines, padded=False)
 
-    def _reader(
-        self, lines: Iterable[str], skips_spaces: bool, strict: bool = False
-    ) -> Iterator[list[str]]:
-        return csv.reader(
-            lines, delimiter=self.separator, skipinitialspace=skips_spaces, strict=strict
-        )
+    def _is_padded(self, text: str) -> bool:
+        """Whether spaces may stand before a quoted cell, in lines that each follow a line feed."""
+        return f'{self.separator} "' in text or "\n " in text
+
+    def _quoted_rows(self, lines: Sequence[str], padded: bool) -> list[list[str]] | None:
+        """A row for each line, or None if a quoted cell runs on: it then takes in the next line."""
+        rows = list(csv.reader((*lines, ""), delimiter=self.separator, skipinitialspace=padded))
+        return rows[:-1] if len(rows) > len(lines) else None
 
     def _is_comment(self, line: str) -> bool:
         """A `#` that has a tag beside it is a word."""
@@ -112,7 +112,7 @@ class Dialect(NamedTuple):
                 taken.append(pair)
                 yield pair[1] + "\n"
 
-        reader = self._reader(texts(), skips_spaces=True, strict=True)
+        reader = csv.reader(texts(), delimiter=self.separator, skipinitialspace=True, strict=True)
         try:
             return taken[0][0], next(reader), "\n".join(line for _, line in taken)
         except csv.Error:

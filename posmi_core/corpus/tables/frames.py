@@ -1,17 +1,16 @@
 """A DataFrame in the place of a file, so that whatever reads a table reads it too."""
 
 from collections.abc import Iterator
-from itertools import count
 from typing import Any
 
 import numpy as np
 
 from posmi_core.corpus.files import InputFile, Upload
-from posmi_core.corpus.tables.dialects import Record
+from posmi_core.corpus.tables.dialects import LINES_AT_ONCE, RowBatch
 from posmi_core.support.errors import ReadError
 
 LISTS = (list, tuple, np.ndarray)
-ROWS_AT_ONCE = 2**13
+ROWS_AT_ONCE = 2**15
 FIRST_LINE = 2  # the rows are numbered as they would be in a spreadsheet, below the header
 
 
@@ -28,24 +27,31 @@ class FrameFile(InputFile):
         row = f", row {line - FIRST_LINE + 1:,}" if line and line >= FIRST_LINE else ""
         return ReadError(self.name + row, None, cause)
 
-    def records(self) -> Iterator[Record]:
-        """Each row with its cells as text. A missing value is an empty cell."""
+    def batches(self) -> Iterator[RowBatch]:
+        """The rows with their cells as text. A missing value is an empty cell."""
         for start in range(0, len(self.frame), ROWS_AT_ONCE):
             block = self.frame.iloc[start : start + ROWS_AT_ONCE]
-            columns = [_column_as_text(column) for _, column in block.items()]
-            cells = map(list, zip(*columns, strict=True))
-            texts = map(",".join, zip(*columns, strict=True))
-            yield from zip(count(FIRST_LINE + start), cells, texts)
+            cells = np.empty(block.shape, object)
+            for at, (_, column) in enumerate(block.items()):
+                cells[:, at] = _column_as_text(column)
+            for at in range(0, len(cells), LINES_AT_ONCE):
+                rows, first = cells[at : at + LINES_AT_ONCE].tolist(), FIRST_LINE + start + at
+                yield range(first, first + len(rows)), rows
 
 
-def _column_as_text(column: Any) -> list[str]:
-    values = column.to_numpy(object, na_value="").tolist()
-    is_plain = set(map(type, values)) <= {str, int}
-    return list(map(str if is_plain else _as_text, values))
+def _column_as_text(column: Any) -> np.ndarray:
+    """Each distinct value is turned into text once, unless the column may hold lists."""
+    if column.dtype == object:
+        return np.array(list(map(_as_text, column.to_numpy(object, na_value=""))), object)
+    codes, distinct = column.factorize()
+    spelled: np.ndarray = np.array([*map(_as_text, distinct.tolist()), ""], object)[codes]
+    return spelled
 
 
 def _as_text(value: object) -> str:
-    """A column of integers has floats in it if any is missing."""
+    """A cell as a file has it. A whole float is an integer, since missing values make floats."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, LISTS):
         return " ".join(map(_as_text, value))
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)

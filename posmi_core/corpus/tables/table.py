@@ -1,14 +1,15 @@
 """A table: its header, a sample from which to judge its columns, and its rows."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import dropwhile, islice
+from itertools import chain, islice, starmap
 
 from posmi_core.corpus.files import SAMPLE_LINES, InputFile
-from posmi_core.corpus.tables.dialects import SEPARATORS, Dialect, Record
+from posmi_core.corpus.tables.dialects import SEPARATORS, Dialect, Record, RowBatch
 from posmi_core.corpus.tables.frames import FrameFile
 from posmi_core.corpus.tables.names import TAG_HEADERS, header_key
 from posmi_core.support.errors import ChoiceError, quote
@@ -19,14 +20,21 @@ ESCAPED = re.compile(r"'[-=+@].", re.DOTALL)  # as posmi writes what would be a 
 ERROR = re.compile(
     r"#(¿NOMBRE|NAME|NOM|NOME|NAAM|NAMN|NAVN|NAZWA|NIMI|ИМЯ)\?|#(REF|VALUE|NUM|NULL|DIV/0)!"
 )
+UNTIDY = ("\0 ", " \0", "\t", "\r", "\n", "\0#", "'-", "'=", "'+", "'@")  # \0 is a cell's edge
 ERROR_CAUSE = (
     "A spreadsheet takes a cell that begins with - or =, such as -ka, for a formula. Such cells "
     "are left out. Format the column as text, and type them again."
 )
 
 
+NumberedRow = tuple[int, list[str]]
+"""A row's first line, and its cells."""
+
+
 @dataclass(frozen=True)
 class Table:
+    """A file's rows and columns. Only the sample is in memory, and `rows` reads the rest."""
+
     file: InputFile
     dialect: Dialect
     width: int  # that of the header, or else of most rows
@@ -39,8 +47,9 @@ class Table:
     @classmethod
     def of(cls, file: InputFile, dialect: Dialect) -> "Table":
         """Read a sample of a file's rows, and take none of them for a header."""
-        records = file.records() if isinstance(file, FrameFile) else dialect.records(file.sample)
-        stripped = ((line, _stripped(cells)) for line, cells, _ in islice(records, SAMPLE_LINES))
+        batches = file.batches() if isinstance(file, FrameFile) else dialect.batches(file.sample)
+        numbered = islice(chain.from_iterable(starmap(zip, batches)), SAMPLE_LINES)
+        stripped = ((line, _stripped(cells)) for line, cells in numbered)
         rows = {line: row for line, row in stripped if any(row)}
         widths = Counter(map(len, rows.values()))
         width = max(widths, key=lambda width: (widths[width], width), default=1)
@@ -110,57 +119,64 @@ class Table:
         """Return an error that lists the columns for the user to choose from."""
         return ChoiceError(self.file.name, line, cause, self.previews())
 
+    def shown(self, row: list[str]) -> str:
+        """Return a row as a message quotes it."""
+        return quote(self.separator.join(row))
+
     @property
     def header_notes(self) -> list[str]:
-        notes = [f"Line {self.header_line} is a header."] * bool(self.header)
-        return notes + [f"Line {self.units_line} is taken for a part of it."] * bool(
-            self.units_line
-        )
+        notes = [f"Line {self.header_line} is a header."] if self.header else []
+        if self.units_line:
+            notes.append(f"Line {self.units_line} is taken for a part of it.")
+        return notes
 
     def records(self) -> Iterator[Record]:
-        """Every row as it is written, from the top of the file."""
-        if isinstance(self.file, FrameFile):
-            return self.file.records()
+        """Every row of a text file as it is written, from the top."""
         return self.dialect.records(self.file.lines(), self.file)
 
-    def rows(self, text: int | None = None, needed: int = 0) -> Iterator[tuple[int, list[str]]]:
+    def _batches(self) -> Iterator[RowBatch]:
+        if isinstance(self.file, FrameFile):
+            return self.file.batches()
+        return self.dialect.batches(self.file.lines(), self.file)
+
+    def rows(self, text: int | None = None, needed: int = 0) -> Iterator[NumberedRow]:
         """Each row below the header with its first line. All are at least as wide as the table.
 
         A spreadsheet's errors become empty cells, and the file's warnings then name their lines.
-
         text: the column of the words. A row that has only whitespace or an error there is left out.
         needed: if set, a row is refused that has fewer cells, or more than the table's width.
         """
+        return chain.from_iterable(self._row_batches(text, needed))
+
+    def _row_batches(self, text: int | None, needed: int) -> Iterator[Iterable[NumberedRow]]:
+        """Most batches need no tidying, and their rows pass without being looked at one by one."""
         width, top = max(self.width, (text or 0) + 1), max(self.header_line, self.units_line)
         repeated = list(self.header) if width > 1 else []  # where files were joined
-        may_wrap = self.separator != "\t" or self.dialect.quoted  # a cell may hold tabs or lines
         left_out = defaultdict[str, list[int]](list)  # the lines, by the end of their note
-        for line, cells, written in dropwhile(lambda record: record[0] <= top, self.records()):
-            if len(cells) != width:
-                if needed and (len(cells) < needed or "".join(cells[width:]).strip()):
-                    self._refuse_unless_empty(line, cells, written)
-                cells += [""] * (width - len(cells))
-            row: list[str] | None = cells
-            if (
-                " " in written
-                or "'" in written
-                or "#" in written
-                or (may_wrap and not written.isprintable())
-            ):
-                row = self._tidied(line, cells, text, left_out)
-            if row and row != repeated:
-                yield line, row
+        for lines, rows in self._batches():
+            first = bisect_right(lines, top)
+            lines, rows = lines[first:], rows[first:]
+            for at in [at for at, cells in enumerate(rows) if len(cells) != width]:
+                self._check_width(lines[at], rows[at], width, needed)
+                rows[at] += [""] * (width - len(rows[at]))
+            numbered = zip(lines, rows, strict=True)
+            if repeated in rows or _may_be_untidy(rows):
+                tidied = ((n, self._tidied(n, cells, text, left_out)) for n, cells in numbered)
+                yield [(line, row) for line, row in tidied if row and row != repeated]
+            else:
+                yield numbered
         for warning in (f"{_lines(lines)} {what}" for what, lines in left_out.items()):
             if warning not in self.file.warnings:  # the rows may be read twice
                 self.file.warn(warning)
 
-    def _refuse_unless_empty(self, line: int, cells: list[str], written: str) -> None:
-        if "".join(cells).strip():
+    def _check_width(self, line: int, cells: list[str], width: int, needed: int) -> None:
+        """Refuse a row that lacks a needed cell or has one too many, unless those are empty."""
+        if needed and "".join(cells if len(cells) < needed else cells[width:]).strip():
             advice = " A cell that holds the separator needs quotation marks around it."
             raise self.file.error(
                 line,
                 f"expected {self.width} columns separated by {SEPARATORS[self.separator]} but "
-                f"found {len(cells)} in {quote(written)}.{advice * (len(cells) > self.width)}",
+                f"found {len(cells)} in {self.shown(cells)}.{advice * (len(cells) > self.width)}",
             )
 
     def _tidied(
@@ -237,6 +253,19 @@ def are_numbers(cells: list[str]) -> bool:
 
 def share_of_phrases(cells: list[str]) -> float:
     return sum(" " in cell for cell in cells) / max(1, len(cells))
+
+
+def cell_of(row: list[str], column: int | None) -> str:
+    """Return a cell, or an empty string if there is no such column or the row ends before it."""
+    return row[column] if column is not None and column < len(row) else ""
+
+
+def _may_be_untidy(rows: list[list[str]]) -> bool:
+    """Whether any cell may have padding, an escape or a spreadsheet's error."""
+    text = "\0".join(("", *map("\0".join, rows), ""))
+    return any(
+        sign.strip("\0'") in text and sign in text for sign in UNTIDY
+    )  # one character is found faster
 
 
 def _stripped(cells: list[str]) -> list[str]:

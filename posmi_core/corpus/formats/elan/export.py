@@ -12,7 +12,6 @@ from posmi_core.corpus.formats.tiers import Role, role_of
 from posmi_core.corpus.tables.headers import HEADER_DEPTH
 from posmi_core.corpus.tables.names import header_key
 from posmi_core.corpus.tables.table import Table, candidate_tables, share_of_phrases
-from posmi_core.support.errors import quote
 
 TIME = re.compile(r"(?:(\d{1,4}):(\d\d):)?(\d{1,12})(?:[.,](\d{1,3})|(:\d\d))?")
 TIME_HEADER = re.compile(r"(?i)(begin time|end time|duration)\b|.* - (hh:mm:ss|ss\.msec|msec|PAL)")
@@ -108,8 +107,7 @@ def _rows(file: InputFile, shape: ExportShape) -> Iterator[tuple[int, list[str],
             start, end = _milliseconds(row[shape.times[0]]), _milliseconds(row[shape.end])
         except (ValueError, IndexError):
             if begun:
-                shown = quote(table.separator.join(row))
-                raise file.error(number, f"expected times in {shown}.") from None
+                raise file.error(number, f"expected times in {table.shown(row)}.") from None
         else:
             begun = True
             yield number, row, start, end
