@@ -3,7 +3,7 @@
 import unicodedata
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
@@ -21,10 +21,7 @@ from posmi_core.support.errors import PosmiError
 Sentence = tuple[Sequence[str], Sequence[str]]
 """Words and as many tags. The empty string stands for no tag."""
 
-Described = tuple[Sequence[str], Sequence[str], Mapping[str, str]]
-"""A sentence and its metadata, by the fields' names."""
-
-AnySentence = Sentence | Described | AnnotatedSentence
+AnySentence = Sentence | AnnotatedSentence
 
 
 def normalise(word: str) -> str:
@@ -92,7 +89,7 @@ def _translation_key(name: str) -> str:
     return language_code(language) + mark + number
 
 
-class Added(NamedTuple):
+class AddedSentences(NamedTuple):
     """What became of the sentences that were given to a CorpusBuilder."""
 
     has_words: bytearray  # for each, whether it had a word, and so is in the corpus
@@ -114,10 +111,10 @@ class CorpusBuilder:
     def __len__(self) -> int:
         return self._offsets[-1]
 
-    def add(self, sentences: Iterable[AnySentence], gloss_language: str = "") -> Added:
+    def add(self, sentences: Iterable[AnySentence], gloss_language: str = "") -> AddedSentences:
         """Add sentences, whose glosses are in the language named, if that is known."""
         ids, index = self._words.ids, self._words.index
-        added, earlier = Added(bytearray(), []), len(self._offsets) - 1
+        added, earlier = AddedSentences(bytearray(), []), len(self._offsets) - 1
         for given in sentences:
             sentence = given if isinstance(given, AnnotatedSentence) else AnnotatedSentence(*given)
             if len(sentence.words) != len(sentence.tags):

@@ -88,7 +88,7 @@ class Unpacker:
         return Member(file.name.removesuffix(".gz"), size, open)
 
     def _zipped(self, file: InputFile, depth: int) -> Iterator[InputFile]:
-        archive = ZipFile(file.again if isinstance(file.again, Path) else file.open())
+        archive = ZipFile(file.source if isinstance(file.source, Path) else file.open())
         sizes = {
             entry.filename: entry.file_size for entry in archive.infolist() if not entry.is_dir()
         }
@@ -169,7 +169,7 @@ def pair_up(files: list[InputFile], unpacker: Unpacker) -> list[InputFile]:
         if PurePath(file.name).suffix == ".words":
             used.add(name := file.name.removesuffix(".words") + ".tags")
             beside = (
-                [] if name in by_name or isinstance(file.again, Upload) else [name, name + ".gz"]
+                [] if name in by_name or isinstance(file.source, Upload) else [name, name + ".gz"]
             )
             found = (next(unpacker.files(path)) for path in beside if Path(path).is_file())
             file.tags = by_name.get(name) or next(found, None)

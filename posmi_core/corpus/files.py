@@ -62,6 +62,7 @@ class FileLayout:
     def of(
         cls, tier: str | Sequence[str] | None, word_column: str | int | None, header: bool | None
     ) -> "FileLayout":
+        """The layout that these arguments of `read_corpus` state."""
         column = None if word_column is None else str(word_column).strip()
         return cls(as_names(tier), column, header)
 
@@ -78,7 +79,31 @@ split_at_spaces = re.compile(r"[^ \t]+").findall
 """Unlike str.split, this leaves no-break spaces inside their words."""
 
 
+def column_key(tag_column: str | int | None) -> str | None:
+    """A tag column as the readers take it: as text, in lower case."""
+    return None if tag_column is None else str(tag_column).strip().lower()
+
+
+def name_of(file: FileLike) -> str:
+    """An upload's name, or a path as it was given."""
+    return file.name if isinstance(file, Upload | Member) else os.fspath(file)
+
+
+def _rereadable(file: FileLike) -> tuple[Path | Upload | Member, int]:
+    """What gives a file's bytes each time that it is opened, and how many they are."""
+    if isinstance(file, Member):
+        return file, file.size
+    if not isinstance(file, Upload):
+        if (path := Path(file)).is_file():
+            return path.absolute(), path.stat().st_size
+        with open(file, "rb") as pipe:  # which can be read only once
+            file = Upload(os.fspath(file), pipe.read(limits.MAX_INPUT_BYTES + 1))
+    return file, len(file.data)
+
+
 class InputFile:
+    """A file that is being read, with the user's choices for it and the warnings that it gave."""
+
     def __init__(self, file: FileLike, encoding: str = "utf-8") -> None:
         try:
             "".encode(encoding)
@@ -88,7 +113,7 @@ class InputFile:
                 f"There is no encoding {quote(encoding)}. Try utf-8, latin-1, cp1252 or utf-16."
             ) from None
         self.encoding, self._codec = encoding, "utf-8-sig" if codec == "utf-8" else codec
-        self.name = file.name if isinstance(file, Upload | Member) else os.fspath(file)
+        self.name = name_of(file)
         self.layout = FileLayout()
         self.sheet: str | None = None  # its title, if it is a workbook's
         self.notes: tuple[str, ...] = ()  # on how it was taken out of another file
@@ -97,17 +122,7 @@ class InputFile:
         self.like = Splitting()  # how its text is to be cleaned and split
         self._lines_with_mark = set[int]()  # those read so far with a byte-order mark inside
         try:
-            if not isinstance(file, Upload | Member) and not Path(file).is_file():
-                with open(file, "rb") as pipe:  # which can be read only once
-                    file = Upload(self.name, pipe.read(limits.MAX_INPUT_BYTES + 1))
-            # What to open in order to read the same bytes later.
-            self.again = file if isinstance(file, Upload | Member) else Path(file).absolute()
-            if isinstance(self.again, Path):
-                self.size = self.again.stat().st_size
-            else:
-                self.size = (
-                    len(self.again.data) if isinstance(self.again, Upload) else self.again.size
-                )
+            self.source, self.size = _rereadable(file)
         except OSError as error:
             raise self.error(None, f"{error.strerror}.") from None
 
@@ -123,9 +138,11 @@ class InputFile:
         self.warnings.append(warning)
 
     def open(self) -> BinaryIO:
-        if isinstance(self.again, Path):
-            return self.again.open("rb")
-        return io.BytesIO(self.again.data) if isinstance(self.again, Upload) else self.again.open()
+        if isinstance(self.source, Path):
+            return self.source.open("rb")
+        return (
+            io.BytesIO(self.source.data) if isinstance(self.source, Upload) else self.source.open()
+        )
 
     def blocks(self) -> Iterator[str]:
         """The text in large pieces, with every line end as a line feed."""

@@ -44,11 +44,6 @@ class TokenLayer:
         """How many tokens have a string."""
         return int(np.count_nonzero(self.ids))
 
-    def select(self, positions: NDArray[np.integer]) -> "TokenLayer | None":
-        """The layer of some tokens, or None if none of them has a string."""
-        layer = TokenLayer.of(self.values[i] for i in self.ids[positions].tolist())
-        return layer if layer.token_count else None
-
 
 @dataclass(frozen=True, eq=False)
 class Translation:
@@ -97,18 +92,6 @@ class Layers:
         translations = [t for t in (*self.translations, *added) if t.sentences.filled.any()]
         translations.sort(key=lambda translation: -int(translation.sentences.filled.sum()))
         return replace(self, translations=tuple(translations))
-
-    def select(self, sentences: NDArray[np.integer], positions: NDArray[np.integer]) -> "Layers":
-        """The layers of some sentences, whose tokens had the positions that `Text.select` gives."""
-        return Layers(
-            glosses=self.glosses and self.glosses.select(positions),
-            morphemes=self.morphemes and self.morphemes.select(positions),
-            gloss_language=self.gloss_language,
-            meanings=self.meanings,
-        ).with_translations(
-            Translation(each.language, Strings.of(each.sentences[s] for s in sentences.tolist()))
-            for each in self.translations
-        )
 
     def token_counts(self, offsets: NDArray[np.integer]) -> dict[str, int]:
         """How many tokens are translated, glossed and segmented, given the sentences' offsets."""

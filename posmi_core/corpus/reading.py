@@ -9,20 +9,31 @@ from typing import NamedTuple
 from posmi_core.corpus.arguments import as_arguments
 from posmi_core.corpus.builder import CorpusBuilder, retagged
 from posmi_core.corpus.containers import Unpacker, pair_up
-from posmi_core.corpus.files import FileLayout, FileLike, InputFile, Member, Upload, as_names
+from posmi_core.corpus.files import (
+    FileLayout,
+    FileLike,
+    InputFile,
+    Member,
+    Upload,
+    as_names,
+    column_key,
+)
 from posmi_core.corpus.formats import FORMATS, detect, kind_of_table
 from posmi_core.corpus.formats.reader import NO_COLUMN
 from posmi_core.corpus.formats.sizing import refuse_too_many
 from posmi_core.corpus.formats.tiers import listed
 from posmi_core.corpus.invisible import describe_skipped
-from posmi_core.corpus.languages import language_code
 from posmi_core.corpus.layers import Layers, merged_meanings
 from posmi_core.corpus.splitting import Splitting, in_common
 from posmi_core.corpus.tables import read_table
 from posmi_core.corpus.tables.names import CLDF_TEXT
 from posmi_core.corpus.tag_map import TagMap
 from posmi_core.corpus.text import Corpus, Source
-from posmi_core.corpus.translation_files import TextLines, line_spans, match_translations
+from posmi_core.corpus.translation_files import (
+    text_lines,
+    with_translations,
+)
+from posmi_core.corpus.word_lists import with_word_list
 from posmi_core.support.errors import PosmiError, quote
 
 ALIASES = {
@@ -86,20 +97,10 @@ def read_corpus(
         >>> posmi.read_corpus("corpus.conllu", tag_column="none").gold is None
         True
     """
-    like = like or Splitting()
-    word_characters = word_characters or like.word_characters
     if not files:
         raise PosmiError("Give at least one file to read.")
-    if format is not None:
-        key = format.lower().replace("-", "")
-        if ALIASES.get(key, key) not in (*FORMATS, *TABLES):
-            raise PosmiError(
-                f"There is no format {quote(format)}. Choose from {', '.join(FORMATS)}."
-            )
-        format = ALIASES.get(key, key)
-    unpacker = Unpacker(encoding)
-    inputs = pair_up([file for source in files for file in unpacker.files(source)], unpacker)
-    inputs = _cldf_examples(inputs) or inputs
+    format, column, like = _format_named(format), column_key(tag_column), like or Splitting()
+    like = like._replace(word_characters=word_characters or like.word_characters)
     layout = replace(
         FileLayout.of(tier, word_column, header),
         translation_tiers=as_names(translation_tier),
@@ -107,59 +108,63 @@ def read_corpus(
         morpheme_tier=as_names(morpheme_tier),
     )
     translations, word_lists = _as_files(translation), _as_files(word_list)
+    arguments = as_arguments(
+        files,
+        {"tag_map": _as_files(tag_map), "translation": translations, "word_list": word_lists},
+        format=format,
+        encoding=None if encoding == "utf-8" else encoding,
+        tier=layout.tiers,
+        word_column=word_column,
+        header=header,
+        tag_column=column,
+        word_characters=like.word_characters,
+        translation_tier=layout.translation_tiers,
+        gloss_tier=gloss_tier,
+        morpheme_tier=morpheme_tier,
+    )
+
+    unpacker = Unpacker(encoding)
+    inputs = pair_up([file for source in files for file in unpacker.files(source)], unpacker)
+    inputs = _cldf_examples(inputs) or inputs
     translation_files = [list(unpacker.files(source)) for source in translations]
-    column = None if tag_column is None else str(tag_column).strip().lower()
     renaming = None if tag_map is None else TagMap(tag_map)
     for file in inputs:
-        file.layout, file.like = layout, like._replace(word_characters=word_characters)
-    builder = CorpusBuilder(verbatim=not like.version.drops_invisible)
+        file.layout, file.like = layout, like
     formats = {file: _format_of(file, format, column, bool(translations)) for file in inputs}
     refuse_too_many((file, count) for file in inputs if (count := FORMATS[formats[file]].count))
+
+    builder = CorpusBuilder(verbatim=not like.version.drops_invisible)
     read = [_read_file(builder, file, formats[file], column, renaming) for file in inputs]
-    sources, splitting = (
-        [part.source for part in read],
-        in_common([part.splitting for part in read]),
-    )
-    _refuse_unused(layout, sources)
-    if not len(builder):
-        raise inputs[0].error(None, "it has no verse with a word in it.")
-    asked: dict[str, object] = {"format": format, "encoding": encoding * (encoding != "utf-8")}
-    asked |= {"tier": layout.tiers, "word_column": word_column, "header": header}
-    asked |= {"tag_column": column, "word_characters": word_characters}
-    asked |= {"translation_tier": layout.translation_tiers}
-    asked |= {"gloss_tier": gloss_tier, "morpheme_tier": morpheme_tier}
-    other_files = {
-        "tag_map": _as_files(tag_map),
-        "translation": translations,
-        "word_list": word_lists,
-    }
-    sources[0] = replace(sources[0], arguments=as_arguments(files, other_files, **asked))
-    first = files[0].name if isinstance(files[0], Upload | Member) else os.path.abspath(files[0])
-    more = min(len(files), len(inputs)) - 1
-    name = PurePath(first.removesuffix(".gz")).stem + f" and {more} more" * bool(more)
-    kept = zip(inputs, sources, strict=True)
-    originals = tuple(file.again if source.format in CONLL else None for file, source in kept)
-    corpus = replace(builder.build(name, sources), originals=originals, splitting=splitting)
+    _refuse_unused(layout, [part.source for part in read])
+    corpus = _built(builder, read, _corpus_name(files, len(inputs)), arguments)
     corpus = replace(corpus, layers=_chosen_layers(corpus, layout))
     if translations:
-        lines = [_text_lines(file, part) for file, part in zip(inputs, read, strict=True)]
-        matched = match_translations(corpus, lines, translation_files)
-        layers = corpus.layers.with_translations(matched.translations)
-        corpus = _noting(replace(corpus, layers=layers), matched.notes, matched.warnings)
+        lines = [text_lines(part.file, part.source, part.has_words) for part in read]
+        corpus = with_translations(corpus, lines, translation_files)
     for source in word_lists:
-        corpus = _with_word_list(corpus, source, encoding)
+        corpus = with_word_list(corpus, source, encoding)
     return corpus
+
+
+def _format_named(name: str | None) -> str | None:
+    """The key of a format in FORMATS or TABLES, given any of its names."""
+    if name is None:
+        return None
+    key = name.lower().replace("-", "")
+    if (key := ALIASES.get(key, key)) not in (*FORMATS, *TABLES):
+        raise PosmiError(f"There is no format {quote(name)}. Choose from {', '.join(FORMATS)}.")
+    return key
+
+
+def _corpus_name(files: Sequence[FileLike], unpacked: int) -> str:
+    """The first file's name without its ending, and how many others were given and read."""
+    first = files[0].name if isinstance(files[0], Upload | Member) else os.path.abspath(files[0])
+    more = min(len(files), unpacked) - 1
+    return PurePath(first.removesuffix(".gz")).stem + f" and {more} more" * bool(more)
 
 
 def _as_files(given: FileLike | Sequence[FileLike] | None) -> list[FileLike]:
     return [given] if isinstance(given, str | os.PathLike | Upload | Member) else list(given or ())
-
-
-def _noting(corpus: Corpus, notes: Sequence[str], warnings: Sequence[str]) -> Corpus:
-    """The corpus with more notes and warnings, which its first source keeps."""
-    first, *others = corpus.sources
-    first = replace(first, notes=(*first.notes, *notes), warnings=(*first.warnings, *warnings))
-    return replace(corpus, sources=(first, *others))
 
 
 def _chosen_layers(corpus: Corpus, layout: FileLayout) -> Layers:
@@ -181,27 +186,6 @@ def _chosen_layers(corpus: Corpus, layout: FileLayout) -> Layers:
                 f"{listed([*choices, NO_COLUMN], 'or')}."
             )
     return layers if layers.glosses else replace(layers, gloss_language="")
-
-
-def _with_word_list(corpus: Corpus, source: FileLike, encoding: str) -> Corpus:
-    from posmi_core.corpus.dictionaries import read_meanings
-
-    word_list, layers = read_meanings(source, encoding), corpus.layers
-    is_first = not (layers.glosses or layers.meanings)
-    layers = replace(
-        layers,
-        meanings=merged_meanings([layers.meanings, word_list.meanings]),
-        gloss_language=language_code(word_list.language) if is_first else layers.gloss_language,
-    )
-    name = PurePath(source.name if isinstance(source, Upload | Member) else source).name
-    in_text = {word.lower() for word in corpus.text.words}
-    found = sum(word.lower() in in_text for word in word_list.meanings)
-    note = (
-        f"The text has {found:,} of the {len(word_list.meanings):,} words in the word list {name}."
-    )
-    warning = f"{note} Check that its words come first, and their meanings second."
-    corpus = replace(corpus, layers=layers)
-    return _noting(corpus, [note], []) if found else _noting(corpus, [], [warning])
 
 
 def join_corpora(first: Corpus, second: Corpus) -> Corpus:
@@ -244,6 +228,7 @@ def _cldf_examples(inputs: list[InputFile]) -> list[InputFile]:
 
 
 def _refuse_unused(layout: FileLayout, sources: list[Source]) -> None:
+    """Refuse a choice of tiers or columns if no file has any."""
     read_as = f"{sources[0].file}: read as {FORMATS[sources[0].format].title}, it has no"
     if layout.tiers and not any(source.tiers for source in sources):
         raise PosmiError(f"{read_as} tiers. Leave the tier (--tier) unset.")
@@ -264,20 +249,25 @@ def _format_of(file: InputFile, asked: str | None, column: str | None, translate
     return "lines" if by_line or (translated and format == "text") else format
 
 
-class _Part(NamedTuple):
+class _FileRead(NamedTuple):
     """What reading one file showed."""
 
+    file: InputFile
     source: Source
     splitting: Splitting
     has_words: bytearray  # for each sentence that the reader gave, whether it is in the corpus
 
 
-def _text_lines(file: InputFile, part: _Part) -> TextLines:
-    name = part.source.file
-    if part.source.format in ("lines", "tokenised"):
-        return TextLines(name, len(part.has_words), line_spans(file, part.has_words), True)
-    count = sum(part.has_words)
-    return TextLines(name, count, [range(at, at + 1) for at in range(count)], False)
+def _built(builder: CorpusBuilder, read: list[_FileRead], name: str, arguments: str) -> Corpus:
+    """The corpus of the files that were read, with the record of how that was done."""
+    if not len(builder):
+        raise read[0].file.error(None, "it has no verse with a word in it.")
+    first, *others = (part.source for part in read)
+    return replace(
+        builder.build(name, [replace(first, arguments=arguments), *others]),
+        originals=tuple(part.file.source if part.source.format in CONLL else None for part in read),
+        splitting=in_common([part.splitting for part in read]),
+    )
 
 
 def _read_file(
@@ -286,7 +276,8 @@ def _read_file(
     format: str,
     column: str | None,
     tag_map: TagMap | None,
-) -> _Part:
+) -> _FileRead:
+    """Add a file's sentences to the builder."""
     if column not in (None, NO_COLUMN) and not FORMATS[format].has_columns:
         raise file.error(None, f"{FORMATS[format].title} has no tag column to choose.")
     untagged = column == NO_COLUMN
@@ -316,4 +307,4 @@ def _read_file(
         warnings=tuple(file.warnings),
         word_characters=splitting.word_characters,
     )
-    return _Part(source, splitting._replace(format=format), added.has_words)
+    return _FileRead(file, source, splitting._replace(format=format), added.has_words)

@@ -1,16 +1,18 @@
 """A corpus from what a Python program holds: lists of words, strings, a Series or a DataFrame."""
 
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, islice, repeat
+from itertools import chain, islice, repeat, starmap
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from posmi_core.corpus.builder import CorpusBuilder
+from posmi_core.corpus.builder import AnySentence, CorpusBuilder
+from posmi_core.corpus.formats.columns import READ_AS_MISSING
 from posmi_core.corpus.formats.data_frames import FrameCorpus
 from posmi_core.corpus.formats.plain import has_unspaced_words, looks_tokenised
-from posmi_core.corpus.formats.reader import NO_TAG
+from posmi_core.corpus.formats.reader import NO_TAG, FileContents
 from posmi_core.corpus.metadata import TEXT
 from posmi_core.corpus.segmenting import segmenter_for
 from posmi_core.corpus.splitting import Splitting
@@ -83,13 +85,13 @@ class _GivenLayers(NamedTuple):
     glosses: Sequence[Any] | None
     morphemes: Sequence[Any] | None
 
-    def added_to(self, sentences: Iterable[AnnotatedSentence]) -> Iterator[AnnotatedSentence]:
+    def added_to(self, sentences: Iterable[AnySentence]) -> Iterator[AnnotatedSentence]:
         named: list[tuple[str, Sequence[Any] | None]] = [
             ("translations", given) for given in self.translations.values()
         ]
         named += [("glosses", self.glosses), ("morphemes", self.morphemes)]
         count = 0
-        for count, sentence in enumerate(sentences, 1):
+        for count, sentence in enumerate(starmap(AnnotatedSentence, sentences), 1):
             translations = _strings([_at(t, count) for t in self.translations.values()], count, "")
             yield sentence._replace(
                 translations={
@@ -125,23 +127,35 @@ def corpus_like(
 ) -> Corpus:
     """A corpus from sentences in memory, whose strings are split as another corpus's were."""
     builder = CorpusBuilder(verbatim=not like.version.drops_invisible)
-    if is_pandas(sentences, "DataFrame"):
-        frame = FrameCorpus(sentences, like)
-        if tags is None and not frame.has_lists:
-            splitting = frame.add_to(builder)
-            if layers:
-                read, builder = builder.build(), CorpusBuilder(verbatim=True)
-                builder.add(layers.added_to(read.annotated()), read.layers.gloss_language)
-            return replace(builder.build(name), splitting=splitting)
-        sentences, tags = frame.sentences(), frame.tag_lists() if tags is None else tags
+    frame = FrameCorpus(sentences, like) if is_pandas(sentences, "DataFrame") else None
+    contents = _from_frame(frame, tags, like) if frame else _from_lists(sentences, tags, like)
+    added = layers.added_to(contents.sentences) if layers else contents.sentences
+    builder.add(added, contents.gloss_language)
+    for warning in frame.file.warnings if frame else ():
+        warnings.warn(warning, stacklevel=3)
+    return replace(builder.build(name), splitting=contents.splitting or like)
+
+
+def _from_frame(frame: FrameCorpus, tags: Iterable[Any] | None, like: Splitting) -> FileContents:
+    if tags is None and not frame.has_lists:
+        contents = frame.read()
+        return replace(contents, sentences=(each for each in contents.sentences if each[0]))
+    contents = _from_lists(frame.sentences(), frame.tag_lists() if tags is None else tags, like)
+    if not frame.layers.columns:
+        return contents
+    sentences = frame.with_layers(starmap(AnnotatedSentence, contents.sentences))
+    return replace(contents, sentences=sentences, gloss_language=frame.layers.gloss_language)
+
+
+def _from_lists(
+    sentences: Iterable[Any], tags: Iterable[Any] | None, like: Splitting
+) -> FileContents:
     if isinstance(sentences, str | bytes | Mapping) or is_pandas(tags, "DataFrame"):
         raise PosmiError("Give a list of words, or a string, for each sentence. The same for tags.")
     rest = iter(sentences)
     sample = list(islice(rest, SAMPLE))
     split, splitting = _splitter([one for one in sample if isinstance(one, str)], tags, like)
-    annotated = _pairs(chain(sample, rest), tags, split)
-    builder.add(layers.added_to(annotated) if layers else annotated)
-    return replace(builder.build(name), splitting=splitting)
+    return FileContents(_with_tags(chain(sample, rest), tags, split), splitting=splitting)
 
 
 def _splitter(
@@ -183,20 +197,19 @@ def _strings(values: Any, number: int, missing: str | None) -> Sequence[str]:
         elif isinstance(value, Integral):
             strings[place] = str(value)
         else:
-            hint = (
-                " pandas reads words such as null and NA as missing, unless keep_default_na=False."
-            )
             raise PosmiError(
                 f"Sentence {number:,} holds {quote(repr(value))}, which is not a string."
-                + hint * _is_missing(value)
+                + READ_AS_MISSING * _is_missing(value)
             )
     return strings
 
 
-def _pairs(
+def _with_tags(
     sentences: Iterable[Any], tags: Iterable[Any] | None, split: Callable[[str], Split]
 ) -> Iterator[AnnotatedSentence]:
-    pairs = zip(sentences, repeat(None) if tags is None else tags, strict=tags is not None)
+    if tags is not None and len(sentences := list(sentences)) != len(tags := list(tags)):
+        raise PosmiError(f"There are {len(sentences):,} sentences, but tags for {len(tags):,}.")
+    pairs = zip(sentences, repeat(None) if tags is None else tags, strict=False)
     for number, (sentence, given_tags) in enumerate(pairs, 1):
         if _is_missing(sentence):  # an empty row
             yield AnnotatedSentence([], [])

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -199,13 +199,15 @@ class Corpus:
                 layers.morphemes.spell(start, stop) if layers.morphemes else (),
             )
 
-    def parts(self) -> Iterator[tuple[Source, FileLike | None]]:
-        return zip(self.sources, self.originals or [None] * len(self.sources), strict=True)
+    def with_notes(self, notes: Sequence[str] = (), warnings: Sequence[str] = ()) -> "Corpus":
+        """The corpus with more notes and warnings on its reading, which its first source keeps."""
+        first, *others = self.sources
+        first = replace(first, notes=(*first.notes, *notes), warnings=(*first.warnings, *warnings))
+        return replace(self, sources=(first, *others))
 
-    @property
-    def word_characters(self) -> str:
-        """The extra characters that count as letters in this corpus, and in text to tag."""
-        return self.splitting.word_characters
+    def parts(self) -> Iterator[tuple[Source, FileLike | None]]:
+        """Each source, with its original file if that is kept."""
+        return zip(self.sources, self.originals or [None] * len(self.sources), strict=True)
 
     @cached_property
     def digest(self) -> str:
@@ -219,10 +221,7 @@ class Corpus:
         """A key for the words, sentences and tags alone."""
         digest = hashlib.sha256()
         digest.update(json.dumps([self.text.words, self.gold and self.gold.names]).encode())
-        for array in (
-            self.text.offsets,
-            self.text.tokens,
-            *([self.gold.tags] if self.gold else []),
-        ):
+        tags = [self.gold.tags] if self.gold else []
+        for array in (self.text.offsets, self.text.tokens, *tags):
             digest.update(array.astype("<i4").tobytes())
         return digest.hexdigest()[:16]

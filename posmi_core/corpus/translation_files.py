@@ -3,9 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from posmi_core.corpus.formats import usfm
 from posmi_core.corpus.formats.plain import VERSE_RANGE
 from posmi_core.corpus.layers import Translation
 from posmi_core.corpus.metadata import REFERENCE, Strings
-from posmi_core.corpus.text import Corpus
+from posmi_core.corpus.text import Corpus, Source
 from posmi_core.support.errors import ReadError, counted
 
 VERSES = re.compile(r"(\w{3})[ .](\d{1,3})[ :.](\d{1,3})[a-z]?(?:\W(\d{1,3})[a-z]?)?")
@@ -34,45 +33,44 @@ class TextLines:
     by_line: bool
 
 
-class Matched(NamedTuple):
-    translations: list[Translation]
-    notes: list[str]
-    warnings: list[str]
-
-
-def line_spans(file: InputFile, has_words: Sequence[int]) -> list[range]:
-    """The lines that each sentence covers, given which lines of the file gave a sentence."""
+def text_lines(file: InputFile, source: Source, has_words: Sequence[int]) -> TextLines:
+    """Where a file's sentences stand. has_words: which of those that were read have a word."""
+    if source.format not in ("lines", "tokenised"):
+        count = sum(has_words)
+        return TextLines(source.file, count, [range(at, at + 1) for at in range(count)], False)
     spans = list[range]()
     for (number, line), is_sentence in zip(file.lines(), has_words, strict=True):
         if is_sentence:
             spans.append(range(number - 1, number))
         elif line.strip() == VERSE_RANGE and spans and spans[-1].stop == number - 1:
             spans[-1] = range(spans[-1].start, number)
-    return spans
+    return TextLines(source.file, len(has_words), spans, True)
 
 
-def match_translations(
+def with_translations(
     corpus: Corpus, lines: Sequence[TextLines], given: Sequence[Sequence[InputFile]]
-) -> Matched:
-    """Match translations with a corpus's sentences.
+) -> Corpus:
+    """The corpus with these translations of its sentences, and a note on how each was matched.
 
     Args:
         corpus: The text.
         lines: Where its sentences stand in each of its files.
         given: For each translation that the user named, the files that it unpacks to.
     """
-    matched = Matched([], [], [])
     books = [[file for file in files if usfm.detect(file)] for files in given]
     for names, verses in _bibles(filter(None, books)):
-        _by_verse(corpus, names, verses, matched)
+        corpus = _by_verse(corpus, names, verses)
     plain = [file for files, bible in zip(given, books, strict=True) if not bible for file in files]
-    if plain and len(lines) > 1 and len(plain) % len(lines) == 0 and _pair_up(plain, lines):
-        groups = [plain[at : at + len(lines)] for at in range(0, len(plain), len(lines))]
-    else:
-        groups, lines = [[file] for file in plain], [_end_to_end(lines)]
-    for files in groups:
-        _by_line(corpus, files, lines, matched)
-    return matched
+    if not _are_one_for_each_file(plain, lines):
+        lines = [_end_to_end(lines)]
+    for at in range(0, len(plain), len(lines)):
+        corpus = _by_line(corpus, plain[at : at + len(lines)], lines)
+    return corpus
+
+
+def _with_translation(corpus: Corpus, texts: list[str], note: str) -> Corpus:
+    layers = corpus.layers.with_translations([Translation("", Strings.of(texts))])
+    return replace(corpus, layers=layers).with_notes([note])
 
 
 def _names(files: Sequence[InputFile]) -> str:
@@ -108,7 +106,7 @@ def _bibles(given: Iterator[Sequence[InputFile]]) -> list[tuple[str, Passages]]:
     return [(_names(files), passages) for files, passages in bibles]
 
 
-def _by_verse(corpus: Corpus, name: str, passages: Passages, matched: Matched) -> None:
+def _by_verse(corpus: Corpus, name: str, passages: Passages) -> Corpus:
     references = corpus.metadata.get(REFERENCE) or Strings.of([""] * corpus.text.sentence_count)
     texts, missing = list[str](), list[str]()
     for reference in (references[at] for at in range(len(references))):
@@ -118,11 +116,11 @@ def _by_verse(corpus: Corpus, name: str, passages: Passages, matched: Matched) -
         missing += [reference] * bool(verses and not found)
     if not any(texts):
         raise ReadError(name, None, _why_no_verse(passages, missing))
-    matched.translations.append(Translation("", Strings.of(texts)))
-    matched.notes.append(f"The translation {name} is matched by verse.")
+    corpus = _with_translation(corpus, texts, f"The translation {name} is matched by verse.")
     if missing:
         places = ", ".join(missing[:5]) + f" and {len(missing) - 5:,} more" * (len(missing) > 5)
-        matched.warnings.append(f"The translation {name} lacks {places}.")
+        return corpus.with_notes(warnings=[f"The translation {name} lacks {places}."])
+    return corpus
 
 
 def _why_no_verse(passages: Passages, references: Sequence[str]) -> str:
@@ -163,14 +161,14 @@ def _fits(translated: list[str], text: TextLines) -> bool:
     )
 
 
-def _pair_up(files: Sequence[InputFile], lines: Sequence[TextLines]) -> bool:
-    """Whether each of the text's files has a translation, and not the whole text several."""
+def _are_one_for_each_file(files: Sequence[InputFile], lines: Sequence[TextLines]) -> bool:
+    """Whether these translate the text's files one by one, and not each the whole text."""
+    if not files or len(lines) < 2 or len(files) % len(lines):
+        return False
     return not _fits(_lines_of(files[0]), _end_to_end(lines))
 
 
-def _by_line(
-    corpus: Corpus, files: Sequence[InputFile], lines: Sequence[TextLines], matched: Matched
-) -> None:
+def _by_line(corpus: Corpus, files: Sequence[InputFile], lines: Sequence[TextLines]) -> Corpus:
     texts, lengths = list[str](), np.diff(corpus.text.offsets)
     missing = list[str]()
     for file, text in zip(files, lines, strict=True):
@@ -187,12 +185,11 @@ def _by_line(
             missing += [f"line {span.start + 1:,} of {_names([file])}"] * (not texts[-1])
     if len(missing) == len(texts):
         raise files[0].error(None, "it is empty at every line where the text has words.")
-    matched.translations.append(Translation("", Strings.of(texts)))
-    matched.notes.append(f"The translation {_names(files)} is matched by line.")
+    note = f"The translation {_names(files)} is matched by line."
     if missing:
-        matched.warnings.append(
-            f"No translation for {len(missing):,} of the sentences, first at {missing[0]}."
-        )
+        warning = f"No translation for {len(missing):,} of the sentences, first at {missing[0]}."
+        corpus = corpus.with_notes(warnings=[warning])
+    return _with_translation(corpus, texts, note)
 
 
 def _unequal(
@@ -221,7 +218,5 @@ def _first_out_of_step(first: np.ndarray, second: np.ndarray) -> int:
     first, second = (np.log1p(10 * x / max(x.mean(), 1e-9)) for x in (first, second))
     from_top = np.abs(first[:shared] - second[:shared])
     from_below = np.abs(first[-shared:] - second[-shared:])
-    costs = np.append(
-        0, np.cumsum(from_top - from_below)
-    )  # of parting at each index, less a constant
+    costs = np.append(0, np.cumsum(from_top - from_below))  # of each index, less a constant
     return int(costs.argmin())

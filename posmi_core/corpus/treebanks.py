@@ -16,16 +16,18 @@ from posmi_core.support.connections import certificate_problem
 from posmi_core.support.errors import PosmiError, quote
 
 HOME = "https://github.com/UniversalDependencies"
-PATIENCE = 15  # seconds
+TIMEOUT = 15  # seconds
 Progress = Callable[[int, int | None], object]  # bytes so far, and in all if the server says
 
 
-class Treebank(NamedTuple):
+class DownloadedTreebank(NamedTuple):
     file: Upload  # its splits, joined in the order of their names
     licence: str
 
 
-def download_treebank(name: str, progress: Progress = lambda done, total: None) -> Treebank:
+def download_treebank(
+    name: str, progress: Progress = lambda done, total: None
+) -> DownloadedTreebank:
     """Download a treebank such as Welsh-CCG. POSMI_TREEBANKS may name a mirror of `HOME`."""
     key = re.sub(r"(?i)^ud[_ ]", "", name.strip()).replace(" ", "_")
     if not re.fullmatch(r"[A-Za-z_]+-[A-Za-z0-9]+", key):
@@ -48,7 +50,7 @@ def download_treebank(name: str, progress: Progress = lambda done, total: None) 
 
 
 def _fetch(address: str, progress: Progress) -> io.BytesIO:
-    with urlopen(address, timeout=PATIENCE) as response:
+    with urlopen(address, timeout=TIMEOUT) as response:
         data, total = io.BytesIO(), response.length
         while block := response.read(2**18):
             data.write(block)
@@ -57,7 +59,7 @@ def _fetch(address: str, progress: Progress) -> io.BytesIO:
     return data
 
 
-def _unpack(archive: ZipFile, name: str) -> Treebank:
+def _unpack(archive: ZipFile, name: str) -> DownloadedTreebank:
     top = {
         e.filename.partition("/")[2]: e for e in archive.infolist() if e.filename.count("/") == 1
     }
@@ -70,4 +72,6 @@ def _unpack(archive: ZipFile, name: str) -> Treebank:
         with archive.open(found[0]) as stream:
             licence = stream.read(50_000).decode(errors="replace").strip()
     texts = filter(None, (archive.read(split).strip(b"\r\n") for split in splits))
-    return Treebank(Upload(f"{name}.conllu", b"".join(text + b"\n\n" for text in texts)), licence)
+    return DownloadedTreebank(
+        Upload(f"{name}.conllu", b"".join(text + b"\n\n" for text in texts)), licence
+    )

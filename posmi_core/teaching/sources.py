@@ -117,7 +117,7 @@ def _from_file(
     taught_on: Corpus, source: FileLike, kind: str | None, reading: Mapping[str, Any]
 ) -> AnswerBatch:
     text, encoding = taught_on.text, reading.get("encoding", "utf-8")
-    source = source if _is_folder(source) else InputFile(source).again  # a pipe is read only once
+    source = source if _is_folder(source) else InputFile(source).source  # a pipe is read only once
     if kind == DICTIONARY:
         return _dictionary(text, source, reading)
     if kind == SENTENCES:

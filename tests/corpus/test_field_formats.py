@@ -136,7 +136,7 @@ def test_a_dictionarys_examples_are_sentences_without_its_classes():
 def test_a_linguists_spaces_are_trusted_and_a_glottal_stop_is_a_letter():
     corpus = read("\\tx ma' ka?a na=m, 'ae\n\\tx to' wan2...lo4\n")
     assert tagged(corpus) == ["ma' ka?a na=m , 'ae", "to' wan2 ... lo4"]
-    assert set(corpus.word_characters) == {"=", "'"}
+    assert set(corpus.splitting.word_characters) == {"=", "'"}
     assert tagged(read("\\tx he said 'go home.'\n\\tx yes\n"))[0] == "he said ' go home . '"
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 import posmi_core as posmi
@@ -64,9 +63,6 @@ def test_layers_follow_parts_and_joins(glossed):
     expected = layers_of(glossed)
     part = sub_corpus(glossed, [2, 0])
     assert layers_of(part) == [expected[2], expected[0]]
-    text, positions = glossed.text.select(chosen := np.array([2, 0]))
-    selected = posmi.Corpus(text, layers=glossed.layers.select(chosen, positions))
-    assert selected.layers.digest == part.layers.digest
     joined = posmi.join_corpora(sub_corpus(glossed, [0]), sub_corpus(glossed, [1, 2]))
     assert joined.digest == glossed.digest
     assert not sub_corpus(read(TREEBANK), [1]).layers

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 import posmi_core as posmi
 from posmi_core.corpus.advice import advice
 from posmi_core.corpus.segmenting import segmenter_for, sentences
-from posmi_core.corpus.segmenting.words import Words
+from posmi_core.corpus.segmenting.words import WordSplitter
 from posmi_core.corpus.splitting import VERSIONS, Splitting
 from tests.helpers import as_tsv, read
 
@@ -67,7 +67,7 @@ PIECES = ["No", "Mr", "A", "I", "ab", "é", "5", "e.g", "a.org", "\u0301", "\u20
     st.text("'.:", max_size=1),
 )
 def test_splitting_chunk_by_chunk_gives_the_words_of_the_whole_sentence(pieces, letters):
-    words = Words(Splitting(word_characters=letters, abbreviations=("ab",)))
+    words = WordSplitter(Splitting(word_characters=letters, abbreviations=("ab",)))
     assert words("".join(pieces)) == words._split("".join(pieces))
 
 

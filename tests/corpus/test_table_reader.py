@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import posmi_core as posmi
 from posmi_core.analysis.tables import to_csv
 from posmi_core.corpus.advice import advice
-from posmi_core.corpus.dictionaries import read_entries, read_meanings
+from posmi_core.corpus.dictionaries import read_entries
 from posmi_core.corpus.files import FileLayout, Upload
 from posmi_core.corpus.tables import dialects
 from posmi_core.exports.filling import fill_file
@@ -176,6 +176,10 @@ def test_a_column_is_a_gloss_or_a_translation_by_its_cells_and_can_be_chosen():
     assert layers(read(rows, "a.csv"))[1][:2] == ({"": "A dog."}, [])
 
 
+def meanings_in(word_list):
+    return read("kiru sela\n", word_list=word_list).layers.meanings
+
+
 MEANINGS = {"kiru": ("dog",), "sela": ("to see",)}
 
 
@@ -193,13 +197,13 @@ MEANINGS = {"kiru": ("dog",), "sela": ("to see",)}
     ],
 )
 def test_a_word_list_has_its_meanings_in_any_format(content):
-    assert read_meanings(upload(content)).meanings.items() >= MEANINGS.items()
+    assert meanings_in(upload(content)).items() >= MEANINGS.items()
 
 
 def test_a_cldf_dataset_has_its_meanings_in_its_senses(tmp_path):
     (tmp_path / "entries.csv").write_text("ID,Headword,Part_Of_Speech\na,kiru,n\nb,sela,v\n")
     (tmp_path / "senses.csv").write_text("ID,Description,Entry_ID\n1,to see,b\n2,dog,a\n")
-    assert read_meanings(tmp_path).meanings == MEANINGS
+    assert meanings_in(tmp_path) == MEANINGS
 
 
 @pytest.mark.parametrize(
@@ -208,7 +212,7 @@ def test_a_cldf_dataset_has_its_meanings_in_its_senses(tmp_path):
 )
 def test_a_word_list_without_plain_meanings_is_refused(content, message):
     with pytest.raises(PosmiError, match=message):
-        read_meanings(upload(content))
+        meanings_in(upload(content))
 
 
 @given(st.lists(st.lists(st.text('a",\n', max_size=4), min_size=2, max_size=2), max_size=8))

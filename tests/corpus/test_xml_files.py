@@ -15,7 +15,7 @@ def test_elements_know_their_text_and_their_bytes(encoding):
     (found,) = xml_files.elements(file := file_of(text, encoding), "b")
     assert (xml_files.root_tag(file), found.get("k"), found.text) == ("a", "é", "x & y")
     assert (
-        file.again.data[found.start : found.close].decode(encoding) == '<b k="é">x &amp; <c>y</c>'
+        file.source.data[found.start : found.close].decode(encoding) == '<b k="é">x &amp; <c>y</c>'
     )
 
 

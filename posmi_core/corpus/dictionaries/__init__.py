@@ -7,7 +7,7 @@ from typing import NamedTuple
 from posmi_core.corpus.containers import Unpacker
 from posmi_core.corpus.dictionaries import cldf, lift, tables, toolbox
 from posmi_core.corpus.dictionaries.entries import Dictionary
-from posmi_core.corpus.files import FileLayout, FileLike, InputFile
+from posmi_core.corpus.files import FileLayout, FileLike, InputFile, column_key
 from posmi_core.corpus.formats import standard_format
 from posmi_core.corpus.formats.xml_files import root_tag
 from posmi_core.corpus.tables import FrameFile, read_table
@@ -83,8 +83,8 @@ def dictionary_files(
     if metadata := next(filter(cldf.is_metadata, files), None):
         table = cldf.entry_table(metadata)
         name = PurePath(table.url).name
-        if len(files) == 1 and isinstance(metadata.again, Path):
-            beside = filter(Path.is_file, map(metadata.again.with_name, (name, cldf.SENSES)))
+        if len(files) == 1 and isinstance(metadata.source, Path):
+            beside = filter(Path.is_file, map(metadata.source.with_name, (name, cldf.SENSES)))
             files = [file for path in beside for file in unpacker.files(path)]
         if not (wanted := [file for file in files if PurePath(file.name).name == name]):
             raise metadata.error(None, f"its entries are in {quote(name)}. Give that file.")
@@ -112,21 +112,6 @@ def read_entries(
     return dictionary_files(source, encoding, layout, tag_column).read()
 
 
-class WordMeanings(NamedTuple):
-    meanings: dict[str, tuple[str, ...]]  # by word
-    language: str  # of the meanings; empty if the file does not say
-
-
-def read_meanings(source: FileLike | FrameFile, encoding: str = "utf-8") -> WordMeanings:
-    """Read a list of words with their meanings, in any format of a dictionary."""
-    dictionary = dictionary_files(source, encoding, NO_LAYOUT, None).read(as_word_list=True)
-    if not (meanings := dictionary.meanings()):
-        raise dictionary.error(
-            "none of its words has a meaning. A table needs a column such as Gloss."
-        )
-    return WordMeanings(meanings, dictionary.gloss_language)
-
-
 def entries_as_asked(
     source: FileLike | FrameFile,
     encoding: str = "utf-8",
@@ -135,5 +120,5 @@ def entries_as_asked(
     tag_column: str | int | None = None,
 ) -> Dictionary:
     """Read a dictionary, with the arguments that `read_corpus` has."""
-    column = None if tag_column is None else str(tag_column).strip().lower()
-    return read_entries(source, encoding, FileLayout.of(None, word_column, header), column)
+    layout = FileLayout.of(None, word_column, header)
+    return read_entries(source, encoding, layout, column_key(tag_column))

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from posmi_core.corpus.builder import Described, Sentence
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.conll import NOT_A_WORD
 from posmi_core.corpus.formats.layer_columns import LayerColumns
@@ -67,10 +66,6 @@ class WordRows:
     def layers(self) -> LayerColumns:
         return LayerColumns.of(self.table, self.word, self.tag, by_word=True)
 
-    def sentences(self, lines: list[int] | None = None) -> Iterator[AnnotatedSentence]:
-        """Yield the sentences, and append each word's line to `lines`, if that is given."""
-        return _sentences(self, lines)
-
 
 def read(file: InputFile, tag_column: str | None) -> FileContents:
     rows = WordRows.of(file, tag_column)
@@ -87,7 +82,7 @@ def read(file: InputFile, tag_column: str | None) -> FileContents:
     shown = None if rows.tag is None else table.name(rows.tag)
     notes += rows.layers.notes(table)
     return FileContents(
-        rows.sentences(),
+        sentences_of(rows),
         shown,
         tuple(notes),
         columns=table.previews(),
@@ -190,15 +185,6 @@ def _has_gaps(table: Table) -> bool:
     return gaps == 1 and words <= LONE_SENTENCE
 
 
-def split_at_stops(sentences: Iterator[Sentence | Described]) -> Iterator[Sentence]:
-    for sentence in sentences:
-        words, tags, start = sentence[0], sentence[1], 0
-        for stop, word in enumerate(words, 1):
-            if word in SENTENCE_ENDS or stop == len(words):
-                yield words[start:stop], tags[start:stop]
-                start = stop
-
-
 def _id(typed: str) -> str:
     """A sentence's id, whatever its letter case, the width of its digits or a final `.0`."""
     return unicodedata.normalize("NFKC", typed).casefold().removesuffix(".0")
@@ -251,7 +237,8 @@ def _column(table: Table, group: list[NumberedRow], column: int | None) -> list[
     return cells
 
 
-def _sentences(rows: WordRows, lines: list[int] | None) -> Iterator[AnnotatedSentence]:
+def sentences_of(rows: WordRows, lines: list[int] | None = None) -> Iterator[AnnotatedSentence]:
+    """Yield the sentences, and append each word's line to `lines`, if that is given."""
     table, layers, numbers = rows.table, rows.layers, _token_numbers(rows.table)
     missing = {NO_TAG, "NA"} if table.column(["tokenid"]) is not None else {NO_TAG}
     reference, has_layers = table.column(("reference", "ref")), bool(layers.columns)
@@ -273,6 +260,6 @@ def _sentences(rows: WordRows, lines: list[int] | None) -> Iterator[AnnotatedSen
                 () if c is None else ["" if row[c] in missing else row[c] for _, row in group]
                 for c in (layers.glosses, layers.morphemes)
             )
-            translations = {name: first[column] for name, column in layers.translations.items()}
+            translations = layers.translations_in(first)
             sentence = AnnotatedSentence(*sentence[:3], translations, glosses, morphemes)
         yield sentence

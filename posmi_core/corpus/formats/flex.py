@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats import interlinear, tiers
+from posmi_core.corpus.formats.interlinear import as_class
 from posmi_core.corpus.formats.reader import NO_COLUMN, FileContents
 from posmi_core.corpus.formats.tiers import LayerTiers, Role
-from posmi_core.corpus.formats.transcripts import Transcript, Utterance, as_class, transcript_of
+from posmi_core.corpus.formats.transcripts import Transcript, Utterance
 from posmi_core.corpus.formats.usfm import without_markers
 from posmi_core.corpus.formats.xml_files import Element, elements, opening
 from posmi_core.corpus.layers import distinct_keys
@@ -197,7 +198,7 @@ def transcript(
         notes.append(f"The file also has {tiers.listed(others)}.")
     notes += systems.layers.notes()
     notes += ["Classes that are marked as guesses are no gold tags."] * systems.guesses
-    return transcript_of(
+    return Transcript(
         file,
         _utterances(file, systems),
         None if systems.classes is None else "pos",
@@ -210,5 +211,5 @@ def transcript(
 
 def read(file: InputFile, tag_column: str | None) -> FileContents:
     systems = WritingSystems(file)
-    reading = transcript(file, tag_column, systems).reading()
-    return replace(reading, layer_tiers=systems.line_samples)
+    contents = transcript(file, tag_column, systems).contents
+    return replace(contents, layer_tiers=systems.line_samples)

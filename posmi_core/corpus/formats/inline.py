@@ -1,10 +1,10 @@
 """word/TAG and word_TAG, a sentence to a line."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from posmi_core.corpus.builder import Sentence
 from posmi_core.corpus.files import InputFile, split_at_spaces
-from posmi_core.corpus.formats.columns import split_at_stops
+from posmi_core.corpus.formats.columns import SENTENCE_ENDS
 from posmi_core.corpus.formats.reader import NO_TAG, FileContents
 from posmi_core.support.errors import quote
 
@@ -28,11 +28,10 @@ def as_sentences(file: InputFile, lines: Iterator[Sentence]) -> FileContents:
     if max(lengths) > 1:
         return FileContents(lines)
     if 0 in lengths:
-        return FileContents(
-            _joined(lines), notes=("A word to a line; an empty line ends a sentence.",)
-        )
+        note = "A word to a line; an empty line ends a sentence."
+        return FileContents(_joined(lines, ends=()), notes=(note,))
     note = "A word to a line; each sentence ends at a full stop, ! or ?."
-    return FileContents(split_at_stops(_joined(lines)), notes=(note,))
+    return FileContents(_joined(lines, SENTENCE_ENDS), notes=(note,))
 
 
 def _lines(file: InputFile, mark: str) -> Iterator[Sentence]:
@@ -47,12 +46,13 @@ def _lines(file: InputFile, mark: str) -> Iterator[Sentence]:
         yield words, tags
 
 
-def _joined(lines: Iterator[Sentence]) -> Iterator[Sentence]:
+def _joined(lines: Iterator[Sentence], ends: Container[str]) -> Iterator[Sentence]:
+    """Join lines into sentences, each of which ends at an empty line or at one of these words."""
     words, tags = list[str](), list[str]()
-    for more_words, more_tags in lines:
-        words.extend(more_words)
-        tags.extend(more_tags)
-        if not more_words:
+    for line_words, line_tags in lines:
+        words += line_words
+        tags += line_tags
+        if not line_words or line_words[-1] in ends:
             yield words, tags
             words, tags = [], []
     yield words, tags

@@ -1,7 +1,7 @@
-"""Lines of morphemes and of glosses, as one string for each word: `ye=m` and `3PL=REAL`."""
+"""Lines of morphemes, glosses and classes, as one string for each word: `ye=m`, `3PL=REAL`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import regex
 
@@ -48,13 +48,26 @@ def _with_breaks_of(gloss: str, morpheme: str) -> str:
     return before + gloss.strip(BREAKS).replace("-", ".") + after
 
 
-def for_each_word(words: Sequence[str], items: Sequence[str]) -> list[str] | None:
-    """An item for each word, if there are as many, with or without the lone punctuation."""
-    groups = _placed(words, [[item] for item in items])
-    return None if groups is None else [group[0] if group else "" for group in groups]
+def as_class(written: str) -> str:
+    """A part of speech as it is written, or the empty string for a placeholder such as `***`."""
+    return "" if written in PLACEHOLDERS else written
+
+
+def aligned(words: Sequence[str], tags: Sequence[str]) -> list[str] | None:
+    """A tag for each word, if there are as many, with or without the lone punctuation."""
+    groups = _placed(words, [[tag] for tag in tags])
+    return None if groups is None else [as_class(group[0]) if group else "" for group in groups]
+
+
+def look_like_classes(pairs: Iterable[tuple[str, str]]) -> bool:
+    """Whether the words' tags are too few to be their glosses."""
+    tagged = [(word, tag) for word, tag in pairs if tag]
+    words, tags = ({pair[side] for pair in tagged} for side in (0, 1))
+    return 0 < len(tags) <= max(30, 0.6 * len(words))
 
 
 def _placed(words: Sequence[str], groups: Groups) -> Groups | None:
+    """A group for each word, if there are as many, with or without the lone punctuation."""
     if len(groups) == len(words):
         return groups
     if len(groups) != sum(is_word(word) is not None for word in words):

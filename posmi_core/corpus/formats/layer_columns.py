@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from posmi_core.corpus.formats.interlinear import grouped_by_breaks
+from posmi_core.corpus.formats.interlinear import by_order, grouped_by_breaks
 from posmi_core.corpus.formats.tiers import for_layer
 from posmi_core.corpus.languages import known_language
 from posmi_core.corpus.tables.names import GLOSS_HEADERS, MORPHEME_HEADERS, TRANSLATION_HEADERS
@@ -17,6 +17,8 @@ BESIDE_A_LANGUAGE = {"text", "sentence", *TRANSLATION_HEADERS}  # as in `text_en
 
 
 class LayerColumns(NamedTuple):
+    """The column of each layer that a table has."""
+
     translations: dict[str, int]  # by language, as an AnnotatedSentence names it
     glosses: int | None
     morphemes: int | None
@@ -61,6 +63,14 @@ class LayerColumns(NamedTuple):
     def columns(self) -> list[int]:
         found = (*self.translations.values(), self.glosses, self.morphemes)
         return [column for column in found if column is not None]
+
+    def translations_in(self, row: list[str]) -> dict[str, str]:
+        return {language: row[column] for language, column in self.translations.items()}
+
+    def by_word(self, words: Sequence[str], row: list[str]) -> tuple[Sequence[str], Sequence[str]]:
+        """The morphemes and the gloss of each word of a row that is a sentence, if it has any."""
+        lines = [items_of(cell_of(row, column)) for column in (self.morphemes, self.glosses)]
+        return by_order(words, *lines) if any(lines) else ((), ())
 
     def notes(self, table: Table) -> list[str]:
         layers = [("glosses", self.glosses), ("morphemes", self.morphemes)]

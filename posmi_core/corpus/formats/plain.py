@@ -18,7 +18,7 @@ VERSE_RANGE = "<range>"
 TERMINAL = regex.compile(r"\p{Sentence_Terminal}+")
 ATTACHED = regex.compile(r"\w\w\p{Terminal_Punctuation}")
 AFTER_GLOTTAL = regex.compile(r"\w['’]\p{Terminal_Punctuation}")
-OWN_SPACES = regex.compile(rf"{scripts.UNSPACED}\u200b|{scripts.WORDSPACE.pattern}")
+SCRIPT_SPACES = regex.compile(rf"{scripts.UNSPACED}\u200b|{scripts.WORDSPACE.pattern}")
 
 
 def looks_tokenised(lines: Iterable[str], like: Splitting) -> bool:
@@ -43,7 +43,7 @@ def has_unspaced_words(lines: Iterable[str], like: Splitting) -> bool:
     sample = sample_of(line[:1_000] for line in lines)[:50_000].strip()
     if not like.version.knows_scripts or sample.isascii():
         return False
-    if 4 * len(OWN_SPACES.findall(sample)) > len(sample.split()):
+    if 4 * len(SCRIPT_SPACES.findall(sample)) > len(sample.split()):
         return True
     judge = scripts.has_long_runs if "\n" in sample else scripts.lacks_spaces
     return scripts.mostly_unspaced_script(sample) and judge(sample)

@@ -5,18 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from posmi_core.corpus.files import InputFile
-from posmi_core.corpus.formats import interlinear, plain
+from posmi_core.corpus.formats import plain
+from posmi_core.corpus.formats.interlinear import aligned
 from posmi_core.corpus.formats.layer_columns import LayerColumns, items_of
 from posmi_core.corpus.formats.reader import NO_COLUMN, FileContents
 from posmi_core.corpus.formats.sizing import refuse_long
 from posmi_core.corpus.formats.tiers import listed
-from posmi_core.corpus.formats.transcripts import Utterance, aligned, as_written, transcript_of
+from posmi_core.corpus.formats.transcripts import Transcript, Utterance, as_written
 from posmi_core.corpus.tables import read_table
-from posmi_core.corpus.tables.names import (
-    CLDF_TEXT,
-    REFERENCE_HEADERS,
-    TAG_HEADERS,
-)
+from posmi_core.corpus.tables.names import CLDF_TEXT, REFERENCE_HEADERS, TAG_HEADERS
 from posmi_core.corpus.tables.table import cell_of
 from posmi_core.corpus.tables.text_column import text_column
 from posmi_core.support.errors import quote
@@ -26,8 +23,10 @@ WORDS = re.compile(r"[^ \t\n]+").findall
 
 
 class SentenceRows:
+    """A table of sentences, and what each of its columns holds."""
+
     def __init__(self, file: InputFile, tag_column: str | None) -> None:
-        self.file, self.table = file, (table := read_table(file, tag_column))
+        self.table = table = read_table(file, tag_column)
         self.text = text_column(table, tag_column) or 0
         self.tag = self._tag_column(tag_column)
         verse = [c for key in VERSE_HEADERS if (c := table.column([key])) is not None]
@@ -53,12 +52,11 @@ class SentenceRows:
                 return column
         if asked:
             cause = f"there is no column {quote(asked)} with a tag for each word of a sentence."
-            raise self.file.error(None, f"{cause} Set the tag column (--tag-column) to none.")
+            raise table.file.error(None, f"{cause} Set the tag column (--tag-column) to none.")
         return None
 
     def utterances(self) -> Iterator[Utterance[int]]:
         """Yield each row's sentence, whose place is the row's first line."""
-        layers = self.layers
         for number, row in self.table.rows(self.text, needed=self.text + 1):
             if not any(row):
                 continue
@@ -67,16 +65,17 @@ class SentenceRows:
                 aligned(words, items_of(cell_of(row, self.tag))) if self.tag is not None else None
             )
             reference = " ".join(cell_of(row, column) for column in self.reference)
-            translations = {name: row[column] for name, column in layers.translations.items()}
-            utterance = Utterance(
-                words, tags or [], " ".join(reference.split()), translations, number, self.tokenised
+            morphemes, glosses = self.layers.by_word(words, row)
+            yield Utterance(
+                words,
+                tags or [],
+                " ".join(reference.split()),
+                self.layers.translations_in(row),
+                number,
+                self.tokenised,
+                glosses,
+                morphemes,
             )
-            lines = [
-                items_of(cell_of(row, column)) for column in (layers.morphemes, layers.glosses)
-            ]
-            if any(lines):
-                utterance.morphemes, utterance.glosses = interlinear.by_order(words, *lines)
-            yield utterance
 
 
 def read(file: InputFile, tag_column: str | None) -> FileContents:
@@ -92,7 +91,7 @@ def read(file: InputFile, tag_column: str | None) -> FileContents:
     is_interlinear = (rows.layers.glosses, rows.layers.morphemes) != (None, None)
     if rows.is_cldf or is_interlinear or rows.tag is not None or rows.tokenised:
         tag = None if rows.tag is None else table.name(rows.tag)
-        reading = transcript_of(file, rows.utterances(), tag, notes).reading()
+        contents = Transcript(file, rows.utterances(), tag, notes).contents
     else:
-        reading = as_written(rows.utterances(), table.cells(rows.text), file, notes)
-    return replace(reading, columns=table.previews(), gloss_language=rows.layers.gloss_language)
+        contents = as_written(rows.utterances(), table.cells(rows.text), file, notes)
+    return replace(contents, columns=table.previews(), gloss_language=rows.layers.gloss_language)

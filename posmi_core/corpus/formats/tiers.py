@@ -13,7 +13,7 @@ from posmi_core.corpus.formats.reader import NO_COLUMN
 from posmi_core.corpus.languages import known_language
 from posmi_core.support.errors import ReadError, TierError, quote
 
-GUESSES, OWN_WORDS = "posmi_guess", "posmi_word"
+GUESSES, ADDED_WORDS = "posmi_guess", "posmi_word"
 """The tiers or markers that posmi adds."""
 
 

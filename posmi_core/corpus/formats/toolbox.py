@@ -9,18 +9,12 @@ from itertools import accumulate, islice, pairwise, product
 
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats import interlinear, tiers
+from posmi_core.corpus.formats.interlinear import aligned, as_class, look_like_classes
 from posmi_core.corpus.formats.reader import NO_COLUMN, FileContents
 from posmi_core.corpus.formats.sizing import refuse_long
 from posmi_core.corpus.formats.standard_format import Field, fields
 from posmi_core.corpus.formats.tiers import LayerTiers, Role, layer_role, role_of
-from posmi_core.corpus.formats.transcripts import (
-    Transcript,
-    Utterance,
-    aligned,
-    as_class,
-    look_like_classes,
-    transcript_of,
-)
+from posmi_core.corpus.formats.transcripts import Transcript, Utterance
 from posmi_core.corpus.layers import distinct_keys
 
 SURVEYED = 200_000  # fields
@@ -269,7 +263,7 @@ def _utterances(file: InputFile, markers: Markers) -> Iterator[Utterance[list[Bu
 def transcript(file: InputFile, tag_column: str | None) -> Transcript[list[Bundle]]:
     markers = Markers(file, tag_column)
     refuse_long(file, (len(f.written.split()) for f in fields(file) if f.marker in markers.text))
-    return transcript_of(
+    return Transcript(
         file,
         _utterances(file, markers),
         markers.classes,
@@ -281,4 +275,4 @@ def transcript(file: InputFile, tag_column: str | None) -> Transcript[list[Bundl
 
 
 def read(file: InputFile, tag_column: str | None) -> FileContents:
-    return transcript(file, tag_column).reading()
+    return transcript(file, tag_column).contents

@@ -1,7 +1,7 @@
 """Lines that a linguist has written down, as sentences of tokens."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
 from typing import Generic, TypeVar
@@ -9,13 +9,7 @@ from typing import Generic, TypeVar
 import regex
 
 from posmi_core.corpus.files import InputFile
-from posmi_core.corpus.formats.interlinear import (
-    BREAKS,
-    PLACEHOLDERS,
-    for_each_word,
-    split_at_breaks,
-)
-from posmi_core.corpus.formats.interlinear import is_word as is_word
+from posmi_core.corpus.formats.interlinear import BREAKS, is_word, split_at_breaks
 from posmi_core.corpus.formats.reader import FileContents
 from posmi_core.corpus.metadata import REFERENCE, TEXT
 from posmi_core.corpus.segmenting import sample_of, segmenter_for
@@ -48,22 +42,24 @@ class Utterance(Generic[P]):
     morphemes: Sequence[str] = ()  # likewise
 
 
-class Divider:
+class Tokeniser:
     """Splits a transcript's words into tokens. Only the punctuation at their edges comes off."""
 
     def __init__(self, lines: Iterable[str], like: Splitting, of_morphemes: bool = False) -> None:
         """With `of_morphemes`, the words are from a tier of morphemes, and split at its breaks."""
         self.at_breaks = of_morphemes and like.version.splits_morphemes
         sample = sample_of(lines)
-        self.letters = "" if like.abbreviations is not None else _letters(sample)
-        self.letters = "".join(c for c in self.letters if c not in like.word_characters)
+        found = _letters(sample) if like.abbreviations is None else ""
+        letters = "".join(c for c in found if c not in like.word_characters)
         self.segmenter = segmenter_for(
             [sample],
             like._replace(
-                word_characters=like.word_characters + self.letters,
+                word_characters=like.word_characters + letters,
                 abbreviations=like.abbreviations or (),
             ),
         )
+        self.notes = [f"Taken for letters: {' '.join(letters)}"] if letters else []
+        self.notes += [*self.segmenter.word_notes, *["Each morpheme is a token."] * self.at_breaks]
         self.pieces = lru_cache(2**16)(self._morphemes if self.at_breaks else self._pieces)
 
     def _morphemes(self, word: str) -> Sequence[str]:
@@ -78,6 +74,7 @@ class Divider:
         return tokens
 
     def _pieces(self, word: str) -> Sequence[str]:
+        """A word and the punctuation at its edges. Only a pause inside it makes it several."""
         pieces = self.segmenter.words(word)
         places = [at for at, piece in enumerate(pieces) if is_word(piece)]
         if len(places) < 2 or self.segmenter.splitting.unspaced:
@@ -106,42 +103,45 @@ def _letters(sample: str) -> str:
     return "".join(letters)
 
 
-@dataclass(frozen=True)
 class Transcript(Generic[P]):
-    utterances: Iterator[Utterance[P]]
-    divider: Divider
-    tag_tier: str | None = None
-    notes: tuple[str, ...] = ()
-    tiers: dict[str, str] = field(default_factory=dict)  # a sample of each, by its name
-    gloss_language: str = ""
+    """A file's utterances, and the tokeniser that suits the first of them."""
 
-    def reading(self) -> FileContents:
-        letters, segmenter = self.divider.letters, self.divider.segmenter
-        notes = [*self.notes, *[f"Taken for letters: {' '.join(letters)}"] * bool(letters)]
-        notes += segmenter.word_notes
-        notes += ["Each morpheme is a token."] * self.divider.at_breaks
-        return FileContents(
+    def __init__(
+        self,
+        file: InputFile,
+        utterances: Iterator[Utterance[P]],
+        tag_tier: str | None = None,
+        notes: Iterable[str] = (),
+        tiers: dict[str, str] | None = None,
+        of_morphemes: bool = False,
+        gloss_language: str = "",
+    ) -> None:
+        opening = list(islice(utterances, SAMPLE))
+        lines = (" ".join(utterance.words) for utterance in opening)
+        self.tokeniser = Tokeniser(lines, file.like, of_morphemes)
+        self.utterances = chain(opening, utterances)
+        self.contents = FileContents(  # which takes its sentences from `utterances`
             map(self.sentence, self.utterances),
-            self.tag_tier,
-            tuple(notes),
-            tiers=self.tiers,
-            splitting=segmenter.splitting,
-            gloss_language=self.gloss_language,
+            tag_tier,
+            (*notes, *self.tokeniser.notes),
+            tiers=tiers or {},
+            splitting=self.tokeniser.segmenter.splitting,
+            gloss_language=gloss_language,
         )
 
     def sentence(self, utterance: Utterance[P]) -> AnnotatedSentence:
         """An utterance in tokens, each with its tag, its gloss and its morphemes."""
-        by_word = self.divider(utterance)
+        by_word = self.tokeniser(utterance)
         tokens = [token for word in by_word for token in word]
 
         def by_token(values: Sequence[str]) -> list[str]:
             if not any(values):
                 return []
             pairs = zip(by_word, values, strict=True)
-            return [each for word, value in pairs for each in self._shared(word, value)]
+            return [each for word, value in pairs for each in self._for_each_token(word, value)]
 
         about = {REFERENCE: utterance.reference}
-        if not (utterance.divided or self.divider.at_breaks):
+        if not (utterance.divided or self.tokeniser.at_breaks):
             about[TEXT] = " ".join(utterance.words) + " "
         return AnnotatedSentence(
             tokens,
@@ -152,7 +152,7 @@ class Transcript(Generic[P]):
             by_token(_trimmed(utterance.morphemes, by_word)),
         )
 
-    def _shared(self, tokens: Sequence[str], value: str) -> list[str]:
+    def _for_each_token(self, tokens: Sequence[str], value: str) -> list[str]:
         """A word's tag, gloss or morphemes for each of its tokens. Its punctuation gets none.
 
         A word that is several words gives them nothing, and a word that is several morphemes gives
@@ -161,7 +161,9 @@ class Transcript(Generic[P]):
         if len(tokens) == 1:
             return [value]
         are_words = [is_word(token) is not None for token in tokens]
-        parts = split_at_breaks(value) if self.divider.at_breaks and sum(are_words) > 1 else [value]
+        parts = (
+            split_at_breaks(value) if self.tokeniser.at_breaks and sum(are_words) > 1 else [value]
+        )
         if len(parts) != sum(are_words):
             return [""] * len(tokens)
         rest = iter(parts)
@@ -186,23 +188,6 @@ def _without_punctuation(value: str, tokens: Sequence[str]) -> str:
     return value.strip("".join(c for c in chain(PUNCTUATION, *unpaired) if c not in word))
 
 
-def transcript_of(
-    file: InputFile,
-    utterances: Iterator[Utterance[P]],
-    tag_tier: str | None = None,
-    notes: Iterable[str] = (),
-    tiers: dict[str, str] | None = None,
-    of_morphemes: bool = False,
-    gloss_language: str = "",
-) -> Transcript[P]:
-    """The utterances, with a Divider that is judged by the first of them."""
-    opening = list(islice(utterances, SAMPLE))
-    divider = Divider((" ".join(utterance.words) for utterance in opening), file.like, of_morphemes)
-    return Transcript(
-        chain(opening, utterances), divider, tag_tier, tuple(notes), tiers or {}, gloss_language
-    )
-
-
 def as_written(
     utterances: Iterator[Utterance[P]], sample: list[str], file: InputFile, notes: list[str]
 ) -> FileContents:
@@ -214,23 +199,5 @@ def as_written(
         about = {REFERENCE: utterance.reference, TEXT: text}
         return AnnotatedSentence(words, [""] * len(words), about, utterance.translations)
 
-    said = (*notes, *segmenter.word_notes)
-    return FileContents(map(sentence, utterances), notes=said, splitting=segmenter.splitting)
-
-
-def as_class(written: str) -> str:
-    """A part of speech as it is written, or the empty string for a placeholder such as `***`."""
-    return "" if written in PLACEHOLDERS else written
-
-
-def aligned(words: list[str], tags: list[str]) -> list[str] | None:
-    """A tag for each word, if there are as many, with or without lone punctuation."""
-    found = for_each_word(words, tags)
-    return None if found is None else list(map(as_class, found))
-
-
-def look_like_classes(pairs: Iterable[tuple[str, str]]) -> bool:
-    """Whether the words' tags are too few to be their glosses."""
-    tagged = [(word, tag) for word, tag in pairs if tag]
-    words, tags = ({pair[side] for pair in tagged} for side in (0, 1))
-    return 0 < len(tags) <= max(30, 0.6 * len(words))
+    all_notes = (*notes, *segmenter.word_notes)
+    return FileContents(map(sentence, utterances), notes=all_notes, splitting=segmenter.splitting)

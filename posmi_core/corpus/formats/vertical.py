@@ -41,11 +41,11 @@ def detect(file: InputFile) -> bool:
 
 
 def read(file: InputFile, tag_column: str | None) -> FileContents:
-    bare = _Unmarked(file.again, file.encoding)
-    bare.layout, bare.like = file.layout, file.like
+    bare = _Unmarked(file.source, file.encoding)
+    bare.layout, bare.like, bare.warnings = file.layout, file.like, file.warnings
     mark = max("/_", key=lambda mark: inline.share_tagged(bare, mark))
     if inline.share_tagged(bare, mark) > 0.9 and tag_column in (None, NO_COLUMN):
-        reading = inline.read(bare, None, mark)
+        contents = inline.read(bare, None, mark)
     elif not any("\t" in line for _, line in bare.sample) and any(
         " " in line.strip() for _, line in bare.sample
     ):
@@ -54,5 +54,5 @@ def read(file: InputFile, tag_column: str | None) -> FileContents:
             "expected a word to a line between the markup. Give plain text without its markup.",
         )
     else:
-        reading = columns.read(bare, tag_column)
-    return replace(reading, notes=("Lines of markup are left out.", *reading.notes))
+        contents = columns.read(bare, tag_column)
+    return replace(contents, notes=("Lines of markup are left out.", *contents.notes))

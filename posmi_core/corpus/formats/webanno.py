@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from posmi_core.corpus.builder import Described
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.reader import NO_COLUMN, FileContents
 from posmi_core.corpus.metadata import REFERENCE
 from posmi_core.corpus.tables.names import TAG_HEADERS, header_key
 from posmi_core.corpus.tables.table import Table, candidate_tables, cell_of
+from posmi_core.corpus.text import AnnotatedSentence
 from posmi_core.support.errors import quote
 
 FORMAT, SENTENCE_ID = "#FORMAT=WebAnno TSV", "#Sentence.id="
@@ -66,7 +66,7 @@ def read(file: InputFile, tag_column: str | None) -> FileContents:
     return FileContents(_sentences(file, table, column), None if column is None else names[column])
 
 
-def _sentences(file: InputFile, table: Table, column: int | None) -> Iterator[Described]:
+def _sentences(file: InputFile, table: Table, column: int | None) -> Iterator[AnnotatedSentence]:
     words, tags, about = list[str](), list[str](), dict[str, str]()
     current, reference = "", ""
     for number, row in table.rows():
@@ -81,8 +81,8 @@ def _sentences(file: InputFile, table: Table, column: int | None) -> Iterator[De
         if token[2]:
             continue
         if token[1] != current or row[0].endswith("-1"):
-            yield words, tags, about
+            yield AnnotatedSentence(words, tags, about)
             words, tags, about, current, reference = [], [], {REFERENCE: reference}, token[1], ""
         words.append(_unescaped(row[2]))
         tags.append("" if column is None else _label(row[column]))
-    yield words, tags, about
+    yield AnnotatedSentence(words, tags, about)

@@ -10,12 +10,12 @@ from functools import cached_property
 
 from posmi_core.corpus.invisible import ZERO_WIDTH_SPACE, clean_text
 from posmi_core.corpus.segmenting import scripts
-from posmi_core.corpus.segmenting.abbreviations import Usage
+from posmi_core.corpus.segmenting.abbreviations import CapitalsAndStops
 from posmi_core.corpus.segmenting.apostrophes import apostrophes_as_letters
 from posmi_core.corpus.segmenting.first_rules import FirstSegmenter
 from posmi_core.corpus.segmenting.scripts import NO_SPACES
-from posmi_core.corpus.segmenting.sentences import Sentences
-from posmi_core.corpus.segmenting.words import Words
+from posmi_core.corpus.segmenting.sentences import SentenceSplitter
+from posmi_core.corpus.segmenting.words import WordSplitter
 from posmi_core.corpus.splitting import Splitting
 
 SAMPLE = 2**19  # characters
@@ -57,7 +57,7 @@ class Segmenter:
         """What `like` has settled is kept, and the rest is judged by the first `lines`."""
         self._sample, self._like = clean_text(sample_of(lines)), like
         self._opening = scripts.opening_of(self._sample)
-        self._usage = Usage(self._sample)
+        self._usage = CapitalsAndStops(self._sample)
         self._unspaced = scripts.lacks_spaces(self._opening)
 
     @property
@@ -88,12 +88,12 @@ class Segmenter:
     @cached_property
     def words(self) -> Callable[[str], list[str]]:
         """Splits a sentence into its words."""
-        return Words(self.splitting)
+        return WordSplitter(self.splitting)
 
     @cached_property
-    def sentences(self) -> Sentences:
+    def sentences(self) -> SentenceSplitter:
         """Splits lines into sentences."""
-        return Sentences(self.splitting, self._sample, self._usage)
+        return SentenceSplitter(self.splitting, self._sample, self._usage)
 
     def at_spaces(self, line: str) -> list[str]:
         """Splits a sentence that is tokenised. No-break spaces stay inside their words."""

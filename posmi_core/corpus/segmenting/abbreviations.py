@@ -51,7 +51,7 @@ def word_after(text: str, position: int) -> str:
     return found[1] if found else ""
 
 
-class Usage:
+class CapitalsAndStops:
     """What a sample of a text shows of its capitals and its full stops."""
 
     def __init__(self, sample: str) -> None:

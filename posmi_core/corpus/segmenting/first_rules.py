@@ -9,7 +9,7 @@ import regex
 
 from posmi_core.corpus.segmenting import scripts
 from posmi_core.corpus.segmenting.sentences import in_paragraphs, unicode_split
-from posmi_core.corpus.segmenting.words import UnicodeWords
+from posmi_core.corpus.segmenting.words import UnicodeWordSplitter
 from posmi_core.corpus.splitting import Splitting
 
 
@@ -23,7 +23,7 @@ class FirstSegmenter:
         unspaced = _lacks_spaces(opening)
         self.splitting = like
         self.lacks_spaces = unspaced and scripts.mostly_unspaced_script(opening)
-        self.words = UnicodeWords(like.word_characters, spaced=not unspaced)
+        self.words = UnicodeWordSplitter(like.word_characters, spaced=not unspaced)
         self.word_notes = (scripts.NO_SPACES,) * unspaced
 
     def sentences(self, lines: Iterable[str]) -> Iterator[str]:

@@ -18,7 +18,7 @@ GREEK_WHOLES = regex.compile(
 )
 """A word whose last vowel is elided, as no other ends in these letters; and `ό,τι`."""
 
-OWN_STOPS = regex.compile(
+SCRIPT_STOPS = regex.compile(
     "|".join(
         [
             ETHIOPIC_STOP,

@@ -16,7 +16,7 @@ from posmi_core.corpus.segmenting import scripts
 from posmi_core.corpus.segmenting.abbreviations import (
     DOTTED,
     LEADING,
-    Usage,
+    CapitalsAndStops,
     is_abbreviation,
     is_initial,
     word_after,
@@ -68,10 +68,10 @@ def _as(character: str) -> Callable[[regex.Match[str]], str]:
     return lambda found: character * len(found[0])
 
 
-class Sentences:
+class SentenceSplitter:
     """Splits lines into sentences. A sample shows how the text uses line ends and capitals."""
 
-    def __init__(self, splitting: Splitting, sample: str, usage: Usage) -> None:
+    def __init__(self, splitting: Splitting, sample: str, usage: CapitalsAndStops) -> None:
         self._usage, self._unspaced = usage, splitting.unspaced
         self._typed_quotes = splitting.version.knows_typed_marks
         self._abbreviations = frozenset(splitting.abbreviations or ())
@@ -145,7 +145,7 @@ class Sentences:
             text = TYPED_CLOSERS.sub(_as(CLOSER), text)
         if text.isascii():
             return text
-        text = scripts.OWN_STOPS.sub(_as(STOP), text.replace(ZERO_WIDTH_SPACE, " "))
+        text = scripts.SCRIPT_STOPS.sub(_as(STOP), text.replace(ZERO_WIDTH_SPACE, " "))
         text = OPENING.sub(LETTER, scripts.NO_STOPS.sub(NO_STOP, text))
         return scripts.UNWRITTEN_SHAD.sub(BREAK, text) if self._unspaced else text
 

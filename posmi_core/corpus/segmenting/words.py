@@ -33,7 +33,7 @@ IN_CONTEXT = ("",)  # in place of the words of a chunk that cannot be split by i
 JOINER = "_"  # the rules never break between it and a letter or digit
 
 
-class UnicodeWords:
+class UnicodeWordSplitter:
     """Splits words by Unicode's rules, with a few changes.
 
     Apostrophes and hyphens between letters stay inside a word, as do any extra word characters.
@@ -64,7 +64,7 @@ class UnicodeWords:
         ]
 
 
-class _Remembered(dict[str, Sequence[str]]):
+class _ChunkCache(dict[str, Sequence[str]]):
     """A function's results. A lookup is quicker than `lru_cache`'s, which keeps an order."""
 
     def __init__(self, split: Callable[[str], Sequence[str]]) -> None:
@@ -77,18 +77,18 @@ class _Remembered(dict[str, Sequence[str]]):
         return words
 
 
-class Words:
+class WordSplitter:
     """Splits a sentence into words. Addresses and abbreviations stay whole."""
 
     def __init__(self, splitting: Splitting) -> None:
         self._extra = extra = splitting.word_characters
-        self._plain = UnicodeWords(extra, spaced=True)
-        self._tibetan = UnicodeWords(extra + scripts.TSHEG, spaced=True)
+        self._plain = UnicodeWordSplitter(extra, spaced=True)
+        self._tibetan = UnicodeWordSplitter(extra + scripts.TSHEG, spaced=True)
         self._unspaced = splitting.unspaced
         self._abbreviations = frozenset(splitting.abbreviations or ())
         self._may_take_stop = self._abbreviations | KNOWN | BEFORE_NUMBERS
         self._typed_quotes = splitting.version.knows_typed_marks and not {"<", ">"} & set(extra)
-        self._chunks = _Remembered(self._chunk)
+        self._chunks = _ChunkCache(self._chunk)
 
     def __call__(self, sentence: str) -> list[str]:
         """The sentence's words. What stands between two spaces is split once, and remembered."""

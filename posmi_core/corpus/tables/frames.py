@@ -53,5 +53,5 @@ def _as_text(value: object) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, LISTS):
-        return " ".join(map(_as_text, value))
+        return " ".join("_" if item is None else _as_text(item) or "_" for item in value)
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)

@@ -7,10 +7,10 @@ import pandas as pd
 
 from posmi_core.corpus.containers import Unpacker
 from posmi_core.corpus.dictionaries import dictionary_files, is_dictionary
-from posmi_core.corpus.files import FileLayout, FileLike, InputFile, Upload
+from posmi_core.corpus.files import FileLayout, FileLike, InputFile, Upload, column_key
 from posmi_core.corpus.tables.frames import FIRST_LINE, FrameFile
 from posmi_core.exports.filling import new_columns
-from posmi_core.exports.filling.filler import PROBABILITY, TAG, FillRequest, Guess
+from posmi_core.exports.filling.filler import PROBABILITY, TAG, FillRequest, FillResult, Guess
 from posmi_core.exports.filling.fillers import filler_for
 from posmi_core.model.model import Model
 from posmi_core.store.run import Run, session_of
@@ -38,10 +38,6 @@ def guess_table(guesses: list[Guess]) -> pd.DataFrame:
     return pd.DataFrame(guesses, columns=["line", "word", TAG, PROBABILITY])
 
 
-def _column_key(tag_column: str | int | None) -> str | None:
-    return None if tag_column is None else str(tag_column).strip().lower()
-
-
 def fill_frame(
     source: Run | Model,
     frame: pd.DataFrame,
@@ -50,9 +46,11 @@ def fill_frame(
     tag_column: str | int | None,
 ) -> pd.DataFrame:
     """Return a copy of a DataFrame with columns for the guesses and their probabilities."""
+    if isinstance(source, Run):
+        source.require_all_edits()
     file = FrameFile(frame)
     file.layout, file.like = layout, session_of(source).model.splitting
-    request = FillRequest(source, file, _column_key(tag_column), file)
+    request = FillRequest(source, file, column_key(tag_column), file)
     added = guess_table(filler_for(request, format).fill(request).guesses).set_index("line")
     added = added.reindex(range(FIRST_LINE, FIRST_LINE + len(frame)))
     return frame.assign(**{name: added[name].to_numpy() for name in (TAG, PROBABILITY)})
@@ -72,34 +70,48 @@ def fill_file(
     if isinstance(source, Run):
         source.require_all_edits()
     whole, model = InputFile(given, encoding), session_of(source).model
-    again = whole.again if isinstance(whole.again, Upload) else given  # a pipe has been read
-    parts = list(Unpacker(encoding).files(again))
-    is_workbook = parts[0].sheet is not None and parts[0].name.startswith(f"{whole.name}, ")
-    if not is_workbook and (len(parts) > 1 or parts[0].again != whole.again):
-        raise whole.error(None, "posmi cannot write into an archive or a document. Unpack it.")
-    column = _column_key(tag_column)
-    if is_workbook and (format == "dictionary" or (not format and is_dictionary(again))):
-        parts = dictionary_files(again, encoding, layout, column).files
-    data, sheets, guesses, kept, notes = b"", {}, list[Guess](), 0, list[str]()
+    given = whole.source if isinstance(whole.source, Upload) else given  # a pipe has been read
+    parts, column = _parts(whole, given), column_key(tag_column)
+    is_workbook = parts[0].sheet is not None
+    if is_workbook and (format == "dictionary" or (not format and is_dictionary(given))):
+        parts = dictionary_files(given, encoding, layout, column).files
+
+    results, notes = dict[InputFile, FillResult](), list[str]()
     for file in parts:
         file.layout, file.like = layout, model.splitting
-        filler = filler_for(request := FillRequest(source, file, column, again), format)
-        filled = filler.fill(request)
-        guesses, kept, notes = guesses + filled.guesses, kept + filled.kept, [*notes, *filled.notes]
-        notes += file.warnings
-        if not isinstance(filled.output, bytes):
-            cells = new_columns.new_cells(filled.output, filled.guesses)
-            if file.sheet is None:
-                data = new_columns.text_with_cells(filled.output, cells)
-            else:
-                sheets[file.sheet] = cells
-        elif is_workbook:
-            raise file.error(None, "a workbook can only be filled as a table.")
-        else:
-            data = filled.output
+        request = FillRequest(source, file, column, given)
+        filler = filler_for(request, format)
+        results[file] = filler.fill(request)
+        notes += [*results[file].notes, *file.warnings]
+
+    guesses = [guess for result in results.values() for guess in result.guesses]
     numbers = {name for number, name in enumerate(model.cluster_names) if name == str(number)}
-    notes += [NUMBERS_WERE_WRITTEN] * any(
-        not numbers.isdisjoint(guess.tag.split()) for guess in guesses
-    )
-    data = new_columns.workbook_with_cells(whole, sheets) if is_workbook else data
+    if any(not numbers.isdisjoint(guess.tag.split()) for guess in guesses):
+        notes.append(NUMBERS_WERE_WRITTEN)
+    data = _filled_workbook(whole, results) if is_workbook else _filled_text(results[parts[0]])
+    kept = sum(result.kept for result in results.values())
     return FilledFile(data, filler.title, guesses, kept, tuple(dict.fromkeys(notes)))
+
+
+def _parts(whole: InputFile, given: FileLike) -> list[InputFile]:
+    """A workbook's sheets, or else the file itself. Anything else that is packed is refused."""
+    parts = list(Unpacker(whole.encoding).files(given))
+    is_workbook = parts[0].sheet is not None and parts[0].name.startswith(f"{whole.name}, ")
+    if not is_workbook and (len(parts) > 1 or parts[0].source != whole.source):
+        raise whole.error(None, "posmi cannot write into an archive or a document. Unpack it.")
+    return parts
+
+
+def _filled_text(result: FillResult) -> bytes:
+    if isinstance(table := result.output, bytes):
+        return table
+    return new_columns.text_with_cells(table, new_columns.new_cells(table, result.guesses))
+
+
+def _filled_workbook(book: InputFile, results: dict[InputFile, FillResult]) -> bytes:
+    sheets = {}
+    for file, result in results.items():
+        if isinstance(result.output, bytes):
+            raise file.error(None, "a workbook can only be filled as a table.")
+        sheets[file.sheet or ""] = new_columns.new_cells(result.output, result.guesses)
+    return new_columns.workbook_with_cells(book, sheets)

@@ -7,13 +7,13 @@ from itertools import chain, count
 
 from posmi_core.corpus.formats.elan import eaf, reading
 from posmi_core.corpus.formats.elan.annotations import Annotation, Tier
-from posmi_core.corpus.formats.tiers import GUESSES, OWN_WORDS
+from posmi_core.corpus.formats.tiers import ADDED_WORDS, GUESSES
 from posmi_core.exports.filling.filler import FillRequest, FillResult, Guess
 from posmi_core.exports.filling.splicing import EditableXml, escaped, start_tag
 from posmi_core.exports.filling.transcripts import EARLIER_GUESSES_STAY, with_guesses
 
 LAST_ID = "lastUsedAnnotationId"
-STEREOTYPES = {OWN_WORDS: "Symbolic_Subdivision", GUESSES: eaf.ASSOCIATION}
+STEREOTYPES = {ADDED_WORDS: "Symbolic_Subdivision", GUESSES: eaf.ASSOCIATION}
 
 AnnotationId = str | int
 """That of the file's own annotation, or the number in a new one's: 7 for `a7`."""
@@ -118,7 +118,7 @@ def fill(request: FillRequest) -> FillResult:
                     guesses.append(Guess(word.line, word.value, *guess))
         elif any(found):
             for form, guess in zip(utterance.words, found, strict=True):
-                tier, id = new.add(OWN_WORDS, sentence.tier, sentence.id, form)
+                tier, id = new.add(ADDED_WORDS, sentence.tier, sentence.id, form)
                 if guess:
                     new.add(GUESSES, tier, id, guess.tag)
                     guesses.append(Guess(sentence.line, form, *guess))

@@ -1,15 +1,13 @@
 """What the filler of every format takes and gives."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 from posmi_core.analysis.tokens import token_table
-from posmi_core.corpus.builder import CorpusBuilder, retagged
+from posmi_core.corpus.builder import AnySentence, CorpusBuilder, retagged
 from posmi_core.corpus.files import FileLike, InputFile
-from posmi_core.corpus.formats import detect
-from posmi_core.corpus.formats.reader import FileContents
 from posmi_core.corpus.invisible import clean_word
 from posmi_core.corpus.tables import FrameFile, Table
 from posmi_core.model.model import Model
@@ -39,17 +37,12 @@ class FillRequest:
     tag_column: str | None  # where the user's own classes are, in lower case
     whole: FileLike | FrameFile  # the file again, or the workbook that it is a sheet of
 
-    @cached_property
-    def text_format(self) -> str:
-        """The format that the file has when it is read as a corpus."""
-        return detect(self.file, self.tag_column)
-
-    def tag(self, reading: FileContents) -> Iterator[TokenGuess]:
+    def tag(self, sentences: Iterable[AnySentence], gloss_language: str) -> Iterator[TokenGuess]:
         """Guess the class of each token in turn, with any glosses. An invisible one gets none."""
         builder, are_visible = CorpusBuilder(), bytearray()
-        for sentence in retagged(reading.sentences, lambda tags: [""] * len(tags)):
+        for sentence in retagged(sentences, lambda tags: [""] * len(tags)):
             are_visible.extend(bool(clean_word(word)) for word in sentence.words)
-            builder.add([sentence], reading.gloss_language)
+            builder.add([sentence], gloss_language)
         if not any(are_visible):
             raise self.file.error(None, "it has no words to give classes to.")
         model = session_of(self.source).model
@@ -69,10 +62,8 @@ class FillResult:
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Filler:
-    """Recognises and fills one format."""
+class Filler(NamedTuple):
+    """A format that can be filled."""
 
     title: str
-    detect: Callable[[FillRequest], bool]
     fill: Callable[[FillRequest], FillResult]

@@ -4,7 +4,7 @@ from itertools import accumulate, pairwise, takewhile
 
 from posmi_core.corpus.formats import toolbox
 from posmi_core.corpus.formats.standard_format import Field
-from posmi_core.corpus.formats.tiers import GUESSES, OWN_WORDS, Role, role_of
+from posmi_core.corpus.formats.tiers import ADDED_WORDS, GUESSES, Role, role_of
 from posmi_core.corpus.formats.toolbox import INTERLINEAR, WORD, Bundle, starts
 from posmi_core.exports.filling.filler import FillRequest, FillResult, Guess
 from posmi_core.exports.filling.splicing import EditableLines
@@ -15,10 +15,8 @@ SURVEYED = 2_000  # blocks
 
 
 def fill(request: FillRequest) -> FillResult:
-    transcript, lines = (
-        toolbox.transcript(request.file, request.tag_column),
-        EditableLines(request.file),
-    )
+    transcript = toolbox.transcript(request.file, request.tag_column)
+    lines = EditableLines(request.file)
     sentences = list(with_guesses(request, transcript))
     bundles = [bundle for utterance, _ in sentences for bundle in utterance.place]
     in_bytes = request.file.is_utf8 and _aligns_by_bytes(bundles[:SURVEYED])
@@ -83,4 +81,4 @@ def _guess_lines(text: str, tags: list[str], in_bytes: bool) -> list[str]:
     words = WORD.findall(text)
     widths = (1 + max(map(width, pair)) for pair in zip(words[:-1], tags, strict=False))
     columns = list(accumulate(widths, initial=0))
-    return [line(OWN_WORDS, words, columns), line(GUESSES, tags, columns)]
+    return [line(ADDED_WORDS, words, columns), line(GUESSES, tags, columns)]

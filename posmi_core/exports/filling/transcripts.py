@@ -1,9 +1,9 @@
 """A guess for each word of a transcript, as its file divides them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from posmi_core.corpus.formats.transcripts import P, Transcript, Utterance, is_word
+from posmi_core.corpus.formats.interlinear import is_word
+from posmi_core.corpus.formats.transcripts import P, Transcript, Utterance
 from posmi_core.exports.filling.filler import FillRequest, TokenGuess
 
 EARLIER_GUESSES_STAY = (
@@ -20,7 +20,7 @@ def with_guesses(
     Punctuation gets none. Nor does a word that has the user's own class, unless `tagged_too`.
     """
     utterances = list(transcript.utterances)
-    found = request.tag(replace(transcript, utterances=iter(utterances)).reading())
+    found = request.tag(map(transcript.sentence, utterances), transcript.contents.gloss_language)
 
     def of_word(tokens: Sequence[str]) -> TokenGuess | None:
         """What is written as one word may be several."""
@@ -30,7 +30,7 @@ def with_guesses(
         return TokenGuess("+".join(p.tag for p in parts), min(p.probability for p in parts))
 
     for utterance in utterances:
-        guesses = list(map(of_word, transcript.divider(utterance)))
+        guesses = list(map(of_word, transcript.tokeniser(utterance)))
         if any(utterance.tags) and not tagged_too:
             guesses = [None if tag else g for g, tag in zip(guesses, utterance.tags, strict=True)]
         yield utterance, guesses

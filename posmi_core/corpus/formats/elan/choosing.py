@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from posmi_core.corpus.files import FileLayout, InputFile
 from posmi_core.corpus.formats import tiers
 from posmi_core.corpus.formats.elan.annotations import Annotation, Tier
+from posmi_core.corpus.formats.interlinear import aligned, as_class, look_like_classes
 from posmi_core.corpus.formats.reader import NO_COLUMN
 from posmi_core.corpus.formats.tiers import Role
-from posmi_core.corpus.formats.transcripts import aligned, as_class, look_like_classes
 
 SURVEYED = 2_000  # annotations
 MOST_LABELS = 8
@@ -110,7 +110,7 @@ def speaker_tiers(
     if text.parent and not text.divides:  # its words may hang from the same reference
         below += [tier for tier in others if tier.parent is text.parent and tier.divides]
     named = [tier for tier in below if tier.role is Role.WORDS]
-    named += [t for t in below if t.type == tiers.OWN_WORDS and "posmi" in (tag_column or "")]
+    named += [t for t in below if t.type == tiers.ADDED_WORDS and "posmi" in (tag_column or "")]
     spelling = (t for t in below if t.role in (Role.UNKNOWN, Role.TEXT) and _spells(t, text))
     words = text if is_of_words(text) else named[0] if named else next(spelling, None)
     ranks = {t: rank for t in others if (rank := tiers.translation_rank(t.name)) is not None}

@@ -17,18 +17,11 @@ from posmi_core.corpus.formats.elan.choosing import (
     speaker_tiers,
     text_tiers,
 )
-from posmi_core.corpus.formats.interlinear import Groups
+from posmi_core.corpus.formats.interlinear import Groups, aligned, as_class, is_word
 from posmi_core.corpus.formats.reader import NO_COLUMN, FileContents
 from posmi_core.corpus.formats.sizing import refuse_long
 from posmi_core.corpus.formats.tiers import LayerTiers, Role
-from posmi_core.corpus.formats.transcripts import (
-    Transcript,
-    Utterance,
-    aligned,
-    as_class,
-    is_word,
-    transcript_of,
-)
+from posmi_core.corpus.formats.transcripts import Transcript, Utterance
 from posmi_core.corpus.layers import distinct_keys
 
 PAUSE = 400  # milliseconds, which end a sentence of words that hang from none
@@ -162,7 +155,7 @@ def transcript(
     named = [t.name for t in used if tiers.role_of(t.name) is Role.CLASSES and t not in chosen]
     if named and not classes and not tag_column:
         notes.append(f"{tiers.listed(named, 'or')} is not a class for each word.")
-    return transcript_of(
+    return Transcript(
         file,
         _utterances(file, speakers),
         ", ".join(classes) or None,
@@ -174,8 +167,8 @@ def transcript(
 
 
 def read(file: InputFile, tag_column: str | None) -> FileContents:
-    return transcript(file, eaf.read_document(file).tiers, tag_column).reading()
+    return transcript(file, eaf.read_document(file).tiers, tag_column).contents
 
 
 def read_export(file: InputFile, tag_column: str | None) -> FileContents:
-    return transcript(file, export.read_tiers(file), tag_column).reading()
+    return transcript(file, export.read_tiers(file), tag_column).contents
