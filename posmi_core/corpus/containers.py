@@ -3,7 +3,6 @@
 import gzip
 import io
 from collections.abc import Iterable, Iterator
-from functools import partial
 from pathlib import Path, PurePath
 from typing import BinaryIO, cast
 from zipfile import ZipFile
@@ -93,11 +92,14 @@ class Unpacker:
             entry.filename: entry.file_size for entry in archive.infolist() if not entry.is_dir()
         }
         self._check(sum(sizes.values()))
+
+        def member(name: str, shown_as: str) -> Member:
+            return Member(shown_as, sizes[name], lambda: cast(BinaryIO, archive.open(name)))
+
         if "xl/workbook.xml" in sizes:
             yield from self._sheets(file)
         elif docx.BODY in sizes:
-            open = partial(lambda: cast(BinaryIO, archive.open(docx.BODY)))
-            text, note = docx.text_of(InputFile(Member(file.name, sizes[docx.BODY], open)))
+            text, note = docx.text_of(InputFile(member(docx.BODY, file.name)))
             self._count(len(data := text.encode()))
             (document := InputFile(Upload(file.name, data))).notes = (note,)
             yield document
@@ -107,11 +109,10 @@ class Unpacker:
             )
         else:
             for name in _chosen(sizes, file.name):
-                open = partial(lambda name: cast(BinaryIO, archive.open(name)), name)
-                yield from self.files(Member(f"{file.name}/{name}", sizes[name], open), depth)
+                yield from self.files(member(name, f"{file.name}/{name}"), depth)
 
     def _sheets(self, file: InputFile) -> list[InputFile]:
-        """A workbook's sheets that have a header for the words, or else its first that is used."""
+        """A workbook's sheets that are to be read, each as tab-separated text."""
         from openpyxl import load_workbook
 
         sheets = []
@@ -119,31 +120,34 @@ class Unpacker:
             try:
                 for sheet in load_workbook(stream, read_only=True, data_only=True).worksheets:
                     sheet.reset_dimensions()  # some programs state them wrongly
-                    data, width = bytearray(), 0
-                    for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-                        limits.check_limit(number, MOST_ROWS, "rows in a sheet")
-                        width = max(width, len(row))  # a sheet leaves out a row's last empty cells
-                        line = "\t".join(map(_cell, row)) + "\t" * (width - max(1, len(row)))
-                        data += (line + "\n").encode()
-                        self._check(len(data))
-                    if data.strip():
+                    if (data := self._tab_separated(sheet.iter_rows(values_only=True))).strip():
                         self._count(len(data))
-                        sheets.append(InputFile(Upload(f"{file.name}, {sheet.title}", bytes(data))))
+                        sheets.append(InputFile(Upload(f"{file.name}, {sheet.title}", data)))
                         sheets[-1].sheet = sheet.title
             except (KeyError, ValueError, SyntaxError, TypeError):
                 raise file.error(None, "this workbook is damaged.") from None
         if not sheets:
             raise file.error(None, "the workbook is empty.")
-        if self._all_sheets:
-            return sheets
-        known = [sheet for sheet in sheets if names_its_columns(read_table(sheet).header)]
-        if len(sheets) > 1 and not known:  # then those that have the first one's header
-            headers = [read_table(sheet).header for sheet in sheets]
-            first = next(filter(None, headers), None)
-            known = [
-                sheet for sheet, header in zip(sheets, headers, strict=True) if header == first
-            ]
-        return known or sheets[:1]
+        return sheets if self._all_sheets else _sheets_with_words(sheets)
+
+    def _tab_separated(self, rows: Iterable[tuple[object, ...]]) -> bytes:
+        data, width = bytearray(), 0
+        for number, row in enumerate(rows, 1):
+            limits.check_limit(number, MOST_ROWS, "rows in a sheet")
+            width = max(width, len(row))  # a sheet leaves out a row's last empty cells
+            data += ("\t".join(map(_cell, row)) + "\t" * (width - max(1, len(row))) + "\n").encode()
+            self._check(len(data))
+        return bytes(data)
+
+
+def _sheets_with_words(sheets: list[InputFile]) -> list[InputFile]:
+    """The sheets with a known header for the words, or else those with the first one's header."""
+    if len(sheets) == 1:
+        return sheets
+    headers = {sheet: read_table(sheet).header for sheet in sheets}
+    known = [sheet for sheet in sheets if names_its_columns(headers[sheet])]
+    first = next(filter(None, headers.values()), None)
+    return known or [sheet for sheet in sheets if headers[sheet] == first] or sheets[:1]
 
 
 def _cell(value: object) -> str:

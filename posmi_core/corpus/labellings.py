@@ -26,9 +26,8 @@ def read_labels(file: InputFile, text: Text) -> tuple[Ints, tuple[str, ...]]:
     table = read_table(file)
     lines = [line for _, line in islice(_path_lines(table), SAMPLE_LINES)]
     paths = [match[2] for line in lines if (match := PATH.fullmatch(line))]
-    is_paths = 2 * len(paths) > len(lines) and not all(
-        p.replace(" ", "").isdecimal() for p in paths
-    )
+    only_numbers = all(word.replace(" ", "").isdecimal() for word in paths)
+    is_paths = 2 * len(paths) > len(lines) and not only_numbers
     index: dict[str, int] = {}
     labels = []
     for label in (_by_word if is_paths else _by_token)(file, table, text):

@@ -92,10 +92,8 @@ class Families:
 
     def _commonest(self) -> list[Alternation]:
         """The pairs of affixes that share the most stems, and differ from their first letter on."""
-        keys, together = (
-            self._affixes.keys,
-            (self._affixes_by_stem.T @ self._affixes_by_stem).tocoo(),
-        )
+        keys = self._affixes.keys
+        together = (self._affixes_by_stem.T @ self._affixes_by_stem).tocoo()
         initials = (keys >> 1) % 2**CHARACTER_BITS
         differing = initials[together.row] != initials[together.col]
         candidates = np.flatnonzero(differing & (together.data > 1))

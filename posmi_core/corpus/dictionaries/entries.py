@@ -57,6 +57,8 @@ def listed_classes(value: str) -> tuple[str, ...]:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
+    """A headword of a dictionary, with what the dictionary says of it."""
+
     headword: str
     classes: tuple[str, ...]  # the user's own, without any that posmi guessed
     line: int
@@ -168,9 +170,8 @@ class Dictionary:
         meanings = defaultdict[str, dict[str, None]](dict)
         for entry in (entry for entry in self.entries if entry.glosses):
             for form in (entry.headword, *entry.spellings, *entry.variants):
-                meanings[form.lower() if entry.capitalised else form] |= dict.fromkeys(
-                    entry.glosses
-                )
+                word = form.lower() if entry.capitalised else form
+                meanings[word] |= dict.fromkeys(entry.glosses)
         return {form: tuple(glosses) for form, glosses in meanings.items()}
 
     def counts(self) -> dict[str, int]:

@@ -96,10 +96,8 @@ class EntryRows:
         class_columns, headword = self.class_columns, ""
         for line, row in self.rows():
             written, citation, variants, morph_type, id, gloss = (cell_of(row, c) for c in columns)
-            written, classes = (
-                tidied(written or citation),
-                [row[c] for c in class_columns if row[c]],
-            )
+            written = tidied(written or citation)
+            classes = [row[column] for column in class_columns if row[column]]
             if (headword := written or headword) and (written or classes):
                 if any(map(str.isalnum, headword)):  # a mark may have a mark as its class
                     classes = [name for cell in classes for name in listed_classes(cell)]

@@ -11,11 +11,8 @@ from posmi_core.support.errors import ChoiceError, quote
 HEADWORDS = ("lx", "lex", "hw", "lexeme", "headword", "lemma")
 TEXTS = ("tx", "t", "ref", "mb")
 CLASSES = ("ps", "pos", "pn", "cat", "wc")
-GLOSSES = (
-    ("ge", "gl", "g", "gls", "gloss", "de", "def"),
-    ("gn", "dn"),
-    ("gr", "dr"),
-)  # by language
+# A group of markers for each language.
+GLOSSES = (("ge", "gl", "g", "gls", "gloss", "de", "def"), ("gn", "dn"), ("gr", "dr"))
 SUBENTRY, CITATION, VARIANTS, GUESS = "se", "lc", ("va", "a"), "posmi"
 
 

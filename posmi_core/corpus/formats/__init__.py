@@ -33,6 +33,8 @@ from posmi_core.corpus.tables.text_column import holds_sentences, text_column
 
 @dataclass(frozen=True)
 class Format:
+    """How a format is shown and read. `count` roughly counts its tokens, if that can be done."""
+
     title: str
     read: Callable[[InputFile, str | None], FileContents]
     count: Count | None = None
@@ -86,6 +88,7 @@ def _field_format(file: InputFile) -> str | None:
 
 
 def detect(file: InputFile, tag_column: str | None = None) -> str:
+    """A file's key in FORMATS. Those with markup or names of their own are tried first."""
     if file.tags:
         return "paired"
     if found := _field_format(file) or conll.detect(file) or penn.detect(file):
@@ -99,38 +102,42 @@ def detect(file: InputFile, tag_column: str | None = None) -> str:
         return "vertical"
     if export.shape_of(file):
         return "elantab"
-    number = file.sample[0][0]
     table = read_table(file, tag_column)
     if table.header or file.layout.word_column:
         return kind_of_table(table, tag_column)
-    shares = {
-        "word/tag": inline.share_tagged(file, "/"),
-        "word_tag": inline.share_tagged(file, "_"),
-    }
-    marked = max(shares, key=shares.__getitem__)
-    tabbed = table.separator == "\t" and table.width > 1
-    if shares[marked] > (0.9 if tabbed else 0.6):
-        return marked
+    return _format_without_header(table, tag_column) or _untagged_format(table)
+
+
+def _format_without_header(table: Table, tag_column: str | None) -> str | None:
+    """The format, if the words have their tags attached, or the lines are plainly a table's."""
+    shares = {f"word{mark}tag": inline.share_tagged(table.file, mark) for mark in "/_"}
+    attached = max(shares, key=shares.__getitem__)
+    if shares[attached] > (0.9 if table.is_tabbed else 0.6):
+        return attached
     if is_delimited(table) and kind_of_table(table, tag_column) == "sentences":
         return "sentences"
     phrases = sum(cell.count(" ") > 2 for row in table.sample for cell in row[:2])
-    delimited = tabbed or (table.separator != " " and table.has_repeating_column)
+    delimited = table.is_tabbed or (table.separator != " " and table.has_repeating_column)
     if table.has_tag_like_column or (delimited and 2 * phrases < len(table.sample)):
         return "columns"
-    if shares[marked] > 0.3:
-        return marked
+    return attached if shares[attached] > 0.3 else None
+
+
+def _untagged_format(table: Table) -> str:
+    """Raw text, tokenised text or a word to a line. Lines that may yet hold tags are refused."""
+    file, rows = table.file, len(table.sample)
     lines = [line for _, line in file.sample]
-    if not tabbed and plain.has_unspaced_words(lines, file.like):
+    if not table.is_tabbed and plain.has_unspaced_words(lines, file.like):
         return "text"
     tokenised = plain.looks_tokenised(lines, file.like)
-    spaced_out = any(" " in line.strip() for _, line in file.sample)
-    if tokenised and len(table.sample) > 1 and not spaced_out:
+    has_spaces = any(" " in line.strip() for line in lines)
+    if tokenised and rows > 1 and not has_spaces:
         return "columns"
-    pairs = table.width == 2 and len(table.sample) > 2 and (tokenised or not spaced_out)
-    gaps = len(table.sample) > len(file.sample) - len(table.sample) > 1
-    if tabbed or pairs or (gaps and table.has_repeating_column):
+    are_pairs = table.width == 2 and rows > 2 and (tokenised or not has_spaces)
+    has_gaps = rows > len(lines) - rows > 1
+    if table.is_tabbed or are_pairs or (has_gaps and table.has_repeating_column):
         raise file.error(
-            number,
+            file.sample[0][0],
             "it is unclear whether these lines are a word and its tag, or sentences. "
             "Set the format (--format) to columns, tokenised or text.",
         )

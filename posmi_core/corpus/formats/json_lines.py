@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from posmi_core.corpus.builder import AnySentence
+from posmi_core.corpus.builder import AnySentence, Sentence
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.json_text import RunningText, text_of
 from posmi_core.corpus.formats.reader import NO_COLUMN, NO_TAG, FileContents
@@ -37,23 +37,26 @@ def _parse(file: InputFile, number: int, text: str) -> Any:
 
 
 def _values(file: InputFile) -> Iterator[tuple[int, Any]]:
+    """Each sentence's value with its line. The file has a value on each line, or one in all."""
     number, first = next((pair for pair in file.lines() if pair[1].strip()), file.sample[0])
+    values: Iterable[tuple[int, Any]]
     if first.rstrip()[-1] in "]}":
         values = ((n, _parse(file, n, line)) for n, line in file.lines() if line.strip())
     else:
-        values = (
-            pair for pair in [(number, _parse(file, 1, "\n".join(x for _, x in file.lines())))]
-        )
+        values = [(number, _parse(file, 1, "\n".join(line for _, line in file.lines())))]
     for number, value in values:
-        first_item = value[0] if isinstance(value, list) and value else None
-        parts = first_item.values() if isinstance(first_item, dict) else first_item
-        nested = isinstance(first_item, dict | list) and any(
-            isinstance(p, dict | list) for p in parts or ()
-        )
-        if nested or " " in (text_of(first_item) or "").strip():
-            yield from ((number, sentence) for sentence in value)
-        else:
-            yield number, value
+        for sentence in value if _lists_sentences(value) else [value]:
+            yield number, sentence
+
+
+def _lists_sentences(value: Any) -> bool:
+    """Whether a value is a list of sentences, and not of one sentence's tokens."""
+    first = value[0] if isinstance(value, list) and value else None
+    if not isinstance(first, dict | list):
+        return False
+    parts = first.values() if isinstance(first, dict) else first
+    is_nested = any(isinstance(part, dict | list) for part in parts)
+    return is_nested or " " in (text_of(first) or "").strip()
 
 
 def _columns(value: Any) -> dict[str, list[Any]]:
@@ -92,39 +95,38 @@ def _sentences(
     for number, value in _values(file):
         if running and text_of(value) is not None and not _has_words(value):
             yield from running.sentences(number, value)
-            continue
-        columns = _columns(value)
-        if (key := next((key for key in WORD_HEADERS if key in columns), None)) is None:
-            raise file.error(
-                number, "expected a list of words under a key such as “tokens”, or a “text”."
-            )
-        words = columns.pop(key)
-        key = next(
-            (key for key in ([header_key(asked)] if asked else TAG_KEYS) if key in columns), None
+        else:
+            yield _sentence(file, number, value, asked)
+
+
+def _sentence(file: InputFile, line: int, value: Any, asked: str | None) -> Sentence:
+    """The words and tags of a value that lists its tokens. asked: the key of the tags."""
+    columns = _columns(value)
+    if (word_key := next((key for key in WORD_HEADERS if key in columns), None)) is None:
+        raise file.error(
+            line, "expected a list of words under a key such as “tokens”, or a “text”."
         )
-        others = [name for name, values in columns.items() if len(values) == len(words)]
-        if key is None and asked != NO_COLUMN and words and (others or asked):
-            raise file.error(
-                number,
-                "it is unclear which list holds the tags. Set the tag column (--tag-column) to one "
-                f"of {', '.join([*others, NO_COLUMN])}.",
-            )
-        tags = (
-            ["" if tag in (None, NO_TAG) else tag for tag in columns[key]]
-            if key
-            else [""] * len(words)
+    words, tag_keys = columns.pop(word_key), [header_key(asked)] if asked else TAG_KEYS
+    tag_key = next((key for key in tag_keys if key in columns), None)
+    others = [name for name, values in columns.items() if len(values) == len(words)]
+    if tag_key is None and asked != NO_COLUMN and words and (others or asked):
+        raise file.error(
+            line,
+            "it is unclear which list holds the tags. Set the tag column (--tag-column) to one "
+            f"of {', '.join([*others, NO_COLUMN])}.",
         )
-        if len(tags) != len(words):
-            raise file.error(number, f"there are {len(words)} words but {len(tags)} tags.")
-        try:
-            joined = "".join([*words, *tags])
-            joined.encode()
-        except (TypeError, UnicodeError):
-            raise file.error(
-                number, f"expected words and tags as text in {quote(str(value))}."
-            ) from None
-        if not all(words):
-            raise file.error(number, "a word is empty.")
-        if not joined.isprintable():  # tabs and line ends would break every output format
-            words, tags = ([re.sub(r"[\t\r\n\0]", " ", x) for x in row] for row in (words, tags))
-        yield words, tags
+    written = columns[tag_key] if tag_key else [""] * len(words)
+    tags = ["" if tag in (None, NO_TAG) else tag for tag in written]
+    if len(tags) != len(words):
+        raise file.error(line, f"there are {len(words)} words but {len(tags)} tags.")
+    try:
+        joined = "".join([*words, *tags])
+        joined.encode()
+    except (TypeError, UnicodeError):
+        cause = f"expected words and tags as text in {quote(str(value))}."
+        raise file.error(line, cause) from None
+    if not all(words):
+        raise file.error(line, "a word is empty.")
+    if not joined.isprintable():  # tabs and line ends would break every output format
+        words, tags = ([re.sub(r"[\t\r\n\0]", " ", x) for x in row] for row in (words, tags))
+    return words, tags

@@ -41,10 +41,10 @@ def fields(file: InputFile) -> Iterator[Field]:
         yield Field(marker, "\n".join(parts), first, last)
 
 
-def records(all: Iterable[Field], markers: Collection[str]) -> Iterator[list[Field]]:
+def records(lines: Iterable[Field], markers: Collection[str]) -> Iterator[list[Field]]:
     """Group fields into records, each of which begins at one of these markers, or at the top."""
     record = list[Field]()
-    for field in all:
+    for field in lines:
         if record and field.marker in markers:
             yield record
             record = []

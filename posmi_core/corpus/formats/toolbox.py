@@ -109,8 +109,8 @@ class Markers:
         opening, values = list(islice(fields(file), SURVEYED)), defaultdict(list)
         for line in opening:
             values[line.marker].append(line.written)
-        self.counts = Counter({m: sum(bool(v.strip()) for v in all) for m, all in values.items()})
-        self.samples = {m: tiers.sample_of(all) for m, all in values.items() if self.counts[m]}
+        self.counts = Counter({m: sum(bool(v.strip()) for v in vs) for m, vs in values.items()})
+        self.samples = {m: tiers.sample_of(vs) for m, vs in values.items() if self.counts[m]}
         if not self.samples:
             raise file.error(None, "no line has a marker and a text, as in \\tx words.")
         self.text = tiers.asked_tiers(file, self.samples, "marker") or self._text(file)
@@ -121,19 +121,22 @@ class Markers:
         named = [marker for marker in named if marker not in self.text]
         self.reference = max(named, key=lambda m: (len(values[m]), m != "id"), default=None)
         self.openers = {self.reference, "id"} - set(self.text)
-        # Some files have a reference for each story or paragraph alone.
-        records, sentences = len(values[self.reference or ""]), self.counts[self.translation or ""]
-        self.by_record = self.reference not in (None, HEADWORD) and 1.5 * records >= sentences
-        lines = sum(self.counts[marker] for marker in self.text)
-        self.by_record &= sentences > 0 or (
-            self.reference != "id" and lines <= MOST_LINES * records
-        )
+        self.by_record = self._are_sentences(records=len(values[self.reference or ""]))
         self.is_dictionary = HEADWORD in self.samples
         self.classes: str | None = None
         self.notes = list[str]()
         if tag_column != NO_COLUMN and (tag_column or not self.is_dictionary):
             self._find_classes(file, list(self._bundles(opening)), others, tag_column)
         self.layers = self._find_layers(file, [m for m in others if m != self.classes], ranked)
+
+    def _are_sentences(self, records: int) -> bool:
+        """Whether each record is one. Some files have a reference only for a story or paragraph."""
+        if self.reference in (None, HEADWORD):
+            return False
+        if translations := self.counts[self.translation or ""]:
+            return 1.5 * records >= translations
+        lines = sum(self.counts[marker] for marker in self.text)
+        return self.reference != "id" and lines <= MOST_LINES * records
 
     def _find_layers(
         self, file: InputFile, markers: list[str], translation_ranks: dict[str, int]
@@ -170,9 +173,9 @@ class Markers:
             cause = "this is a dictionary. Its examples, often under xv, can be read as text."
         raise tiers.choice(file, cause, self.samples)
 
-    def _bundles(self, all: Iterable[Field]) -> Iterator[Bundle]:
+    def _bundles(self, lines: Iterable[Field]) -> Iterator[Bundle]:
         bundle = None
-        for line in all:
+        for line in lines:
             if line.marker in self.text or line.marker in self.openers:
                 yield from [bundle] if bundle else []
                 bundle = Bundle(line) if line.marker in self.text else None

@@ -25,9 +25,8 @@ APART = (
 NOTES = "f fe ef efe x ex fig rq ca va vp cat ndx pro"
 # What \fm holds: all up to its end, or a sign such as † if it is left unclosed.
 FOOTNOTE_MARK = re.compile(r"[^\\]*(?=\\\+?fm\*)|[^\w\s\\]*")
-KINDS = {
-    marker: kind for kind in (BODY, APART, NOTES) for marker in kind.split()
-}  # any other marks characters, and keeps them
+# Any other marker only styles its text, which is kept.
+KINDS = {marker: kind for kind in (BODY, APART, NOTES) for marker in kind.split()}
 
 
 def detect(file: InputFile) -> bool:

@@ -30,7 +30,7 @@ def read_table(file: InputFile, tag_column: str | None = None) -> Table:
         if stated is not False and (headed := _under_known_header(table)):
             return headed
         candidates.append(table)
-        if table.separator == "\t" and table.width > 1:
+        if table.is_tabbed:
             break
     else:
         fitting = [table for table in candidates if table.width > 1 and table.regular]

@@ -213,6 +213,10 @@ class Table:
         return self.width > 2 and len(rows) > 1 and all(row[0].isdecimal() for row in rows)
 
     @property
+    def is_tabbed(self) -> bool:
+        return self.separator == "\t" and self.width > 1
+
+    @property
     def regular(self) -> bool:
         """Whether most rows have the same number of cells."""
         return 3 * sum(len(row) == self.width for row in self.sample) >= 2 * len(self.sample)

@@ -28,12 +28,13 @@ class SpeakerTiers:
     morphemes: Tier | None
 
 
-def text_tiers(file: InputFile, all: list[Tier], samples: dict[str, str]) -> list[Tier]:
+def text_tiers(file: InputFile, every_tier: list[Tier], samples: dict[str, str]) -> list[Tier]:
+    """The tiers that the user named, or else the topmost that may be text, one for a speaker."""
     if asked := tiers.asked_tiers(file, samples, "tier"):
-        return [tier for tier in all if tier.name in asked]
-    unnamed = [tier for tier in all if tier.role is Role.UNKNOWN and not _holds_ids(tier)]
+        return [tier for tier in every_tier if tier.name in asked]
+    unnamed = [tier for tier in every_tier if tier.role is Role.UNKNOWN and not _holds_ids(tier)]
     unnamed = [tier for tier in unnamed if not _holds_labels(tier)]
-    named = [tier for tier in all if tier.role is Role.TEXT and not _holds_ids(tier)]
+    named = [tier for tier in every_tier if tier.role is Role.TEXT and not _holds_ids(tier)]
     found = [t for t in (*named, *unnamed) if not set(t.ancestors()) & set(named)]
     found = [t for t in found if t in named or not set(t.ancestors()) & {*named, *unnamed}]
     found = [t for t in found if t not in unnamed or not any(t in n.ancestors() for n in named)]
@@ -41,7 +42,7 @@ def text_tiers(file: InputFile, all: list[Tier], samples: dict[str, str]) -> lis
         speakers, types = {tier.speaker for tier in named}, {tier.type for tier in named}
         others = [t for t in unnamed if t.speaker not in ("", *speakers) and t.type in types]
         found = [tier for tier in found if tier in named or tier in others]
-    found = found or [tier for tier in all if tier.role is Role.WORDS]
+    found = found or [tier for tier in every_tier if tier.role is Role.WORDS]
     if len(found) == 1 or (found and _take_turns(found)):
         return found
     raise tiers.choice(file, "it is unclear which tier holds the text.", samples)
@@ -102,20 +103,16 @@ def _letters(word: str) -> str:
 
 
 def speaker_tiers(
-    text: Tier, all: list[Tier], chosen: list[Tier], tag_column: str | None, layout: FileLayout
+    text: Tier,
+    every_tier: list[Tier],
+    chosen: list[Tier],
+    tag_column: str | None,
+    layout: FileLayout,
 ) -> SpeakerTiers:
     """The tiers that go with `text`, which is one of the `chosen` tiers of text."""
-    others = [tier for tier in all if tier not in chosen]
-    below = [tier for tier in others if text in tier.ancestors() and tier.divides]
-    if text.parent and not text.divides:  # its words may hang from the same reference
-        below += [tier for tier in others if tier.parent is text.parent and tier.divides]
-    named = [tier for tier in below if tier.role is Role.WORDS]
-    named += [t for t in below if t.type == tiers.ADDED_WORDS and "posmi" in (tag_column or "")]
-    spelling = (t for t in below if t.role in (Role.UNKNOWN, Role.TEXT) and _spells(t, text))
-    words = text if is_of_words(text) else named[0] if named else next(spelling, None)
-    ranks = {t: rank for t in others if (rank := tiers.translation_rank(t.name)) is not None}
-    ranks |= {tier: 0 for tier in others if tier.role is Role.TRANSLATION and tier not in ranks}
-    translations = [t for t in sorted(ranks, key=ranks.__getitem__) if not is_of_words(t)]
+    others = [tier for tier in every_tier if tier not in chosen]
+    words = text if is_of_words(text) else _word_tier(text, others, tag_column)
+    translations = _translation_tiers(others)
     references = [tier for tier in others if tier.role is Role.REFERENCE]
     references += [t for t in text.ancestors() if t in others and _holds_ids(t)]
     classes = None if tag_column == NO_COLUMN else _classes(text, words, others, tag_column)
@@ -141,6 +138,25 @@ def speaker_tiers(
     )
 
 
+def _word_tier(text: Tier, others: list[Tier], tag_column: str | None) -> Tier | None:
+    """The tier that divides the text's sentences into words, known by its name or its content."""
+    below = [tier for tier in others if text in tier.ancestors() and tier.divides]
+    if text.parent and not text.divides:  # its words may hang from the same reference
+        below += [tier for tier in others if tier.parent is text.parent and tier.divides]
+    named = [tier for tier in below if tier.role is Role.WORDS]
+    if "posmi" in (tag_column or ""):
+        named += [tier for tier in below if tier.type == tiers.ADDED_WORDS]
+    spelling = (t for t in below if t.role in (Role.UNKNOWN, Role.TEXT) and _spells(t, text))
+    return named[0] if named else next(spelling, None)
+
+
+def _translation_tiers(others: list[Tier]) -> list[Tier]:
+    """The tiers that may translate sentences, the likeliest first."""
+    ranks = {t: rank for t in others if (rank := tiers.translation_rank(t.name)) is not None}
+    ranks |= {tier: 0 for tier in others if tier.role is Role.TRANSLATION and tier not in ranks}
+    return [tier for tier in sorted(ranks, key=ranks.__getitem__) if not is_of_words(tier)]
+
+
 def _beside(text: Tier, candidates: list[Tier]) -> list[Tier]:
     """The candidates in the text's family; or else those that stand alone and are nobody else's."""
     family = {text, *text.ancestors()}
@@ -149,31 +165,41 @@ def _beside(text: Tier, candidates: list[Tier]) -> list[Tier]:
 
 
 def _classes(text: Tier, words: Tier | None, others: list[Tier], asked: str | None) -> Tier | None:
-    names = tiers.matching(asked, (tier.name for tier in others)) if asked else []
-    names += tiers.matching(f"{asked}@*", (tier.name for tier in others)) if asked else []
+    """The tier with a class for each word. One that the user names may hold any values."""
+    patterns = (asked, f"{asked}@*") if asked else ()
+    names = [name for p in patterns for name in tiers.matching(p, (t.name for t in others))]
     for tier in others:
         if not (tier.name in names if asked else tier.role is Role.CLASSES):
             continue
         if words and words in tier.ancestors():
-            between = tier.ancestors()[: tier.ancestors().index(words)]
-            by_word = [(word.value, word.on(tier)) for word in words.annotations[:SURVEYED]]
-            lemmas = [t for t in between if "lemma" in tiers.parts_of(t.name)]  # each an analysis
-            several = not lemmas and any(len(tags) > 1 for _, tags in by_word)
-            if several or any(t.divides and t not in lemmas for t in between):
-                continue
-            pairs = [(word, as_class(tags[0].value)) for word, tags in by_word if tags]
-            if asked or look_like_classes(pairs):
+            if _has_class_under_each_word(tier, words, bool(asked)):
                 return tier
-        elif tier.parent is text or (text.parent and tier.parent is text.parent):
-            lines = [(a.value.split(), line_of(a, tier)) for a in text.annotations[:SURVEYED]]
-            fitting = [
-                (said, tags) for said, line in lines if line and (tags := aligned(said, line))
-            ]
-            pairs = [pair for said, tags in fitting for pair in zip(said, tags, strict=True)]
-            mostly = len(fitting) >= 0.9 * sum(bool(line) for _, line in lines)
-            if fitting and (asked or (mostly and look_like_classes(pairs))):
-                return tier
+        elif tier.parent in (text, text.parent or text) and _has_lines_of_classes(
+            tier, text, bool(asked)
+        ):
+            return tier
     return None
+
+
+def _has_class_under_each_word(tier: Tier, words: Tier, is_asked: bool) -> bool:
+    """Whether a tier that hangs from the words has one class for each, and none for morphemes."""
+    between = tier.ancestors()[: tier.ancestors().index(words)]
+    by_word = [(word.value, word.on(tier)) for word in words.annotations[:SURVEYED]]
+    lemmas = [t for t in between if "lemma" in tiers.parts_of(t.name)]  # each an analysis
+    several = not lemmas and any(len(tags) > 1 for _, tags in by_word)
+    if several or any(t.divides and t not in lemmas for t in between):
+        return False
+    pairs = [(word, as_class(tags[0].value)) for word, tags in by_word if tags]
+    return is_asked or look_like_classes(pairs)
+
+
+def _has_lines_of_classes(tier: Tier, text: Tier, is_asked: bool) -> bool:
+    """Whether a tier beside the sentences has as many classes as each of them has words."""
+    lines = [(a.value.split(), line_of(a, tier)) for a in text.annotations[:SURVEYED]]
+    fitting = [(words, tags) for words, line in lines if line and (tags := aligned(words, line))]
+    pairs = [pair for words, tags in fitting for pair in zip(words, tags, strict=True)]
+    mostly = len(fitting) >= 0.9 * sum(bool(line) for _, line in lines)
+    return bool(fitting) and (is_asked or (mostly and look_like_classes(pairs)))
 
 
 def line_of(sentence: Annotation, tier: Tier) -> list[str]:

@@ -11,7 +11,7 @@ from posmi_core.corpus.formats.elan.annotations import Annotation, Tier, Timelin
 from posmi_core.corpus.formats.tiers import Role, role_of
 from posmi_core.corpus.tables.headers import HEADER_DEPTH
 from posmi_core.corpus.tables.names import header_key
-from posmi_core.corpus.tables.table import Table, candidate_tables, share_of_phrases
+from posmi_core.corpus.tables.table import Table, candidate_tables, cell_of, share_of_phrases
 
 TIME = re.compile(r"(?:(\d{1,4}):(\d\d):)?(\d{1,12})(?:[.,](\d{1,3})|(:\d\d))?")
 TIME_HEADER = re.compile(r"(?i)(begin time|end time|duration)\b|.* - (hh:mm:ss|ss\.msec|msec|PAL)")
@@ -37,6 +37,7 @@ def _milliseconds(cell: str) -> int:
 
 
 def shape_of(file: InputFile) -> ExportShape | None:
+    """How an export is laid out, or None if the file is none."""
     for table in candidate_tables(file):
         if table.separator != " " and (
             shape := _by_columns(table) or _by_rows(table) or _untimed(table)
@@ -118,25 +119,24 @@ def read_tiers(file: InputFile) -> list[Tier]:
         raise file.error(
             file.sample[0][0], "expected a tier's name, its times and a text, as ELAN exports them."
         )
-    header, value = (
-        shape.table.header,
-        shape.times[-1] + 1 if shape.times else shape.table.width - 1,
-    )
-    keys = [header_key(name) for name in header]
-    source = next(
-        (at for at, key in enumerate(keys) if key in FILE_HEADERS), len(keys) or value + 1
-    )
-    columns = [c for c, key in enumerate(keys) if c not in shape.times and key not in FILE_HEADERS]
+    header, keys = shape.table.header, list(map(header_key, shape.table.header))
+    value = shape.times[-1] + 1 if shape.times else shape.table.width - 1  # if there is no header
+    has_speakers = not header and [*shape.times, value][0] == 2  # in the second column
+    file_columns = [at for at, key in enumerate(keys) if key in FILE_HEADERS]
+    file_column = next(iter(file_columns), None) if header else value + 1
+    tier_columns = [at for at in range(len(header)) if at not in (*shape.times, *file_columns)]
     tiers, recordings = dict[str, Tier](), dict[str, int]()
     for number, row, start, end in _rows(file, shape):
-        name = row[source] if source < len(row) and row[source].endswith(".eaf") else ""
-        offset = RECORDING * recordings.setdefault(name, len(recordings))
-        cells = [(header[c], c) for c in columns] if header else [(row[0], value)]
-        for name, text in ((name, row[c]) for name, c in cells if c < len(row) and row[c]):
-            if name not in tiers:
-                tiers[name] = Tier(name, row[1] * (not header and [*shape.times, value][0] == 2))
-            annotation = Annotation(tiers[name], text, offset + start, offset + end, line=number)
-            tiers[name].annotations.append(annotation)
+        recording = cell if (cell := cell_of(row, file_column)).endswith(".eaf") else ""
+        offset = RECORDING * recordings.setdefault(recording, len(recordings))
+        for name, column in [(header[c], c) for c in tier_columns] if header else [(row[0], value)]:
+            if text := cell_of(row, column):
+                if name not in tiers:
+                    tiers[name] = Tier(name, row[1] if has_speakers else "")
+                annotation = Annotation(
+                    tiers[name], text, offset + start, offset + end, line=number
+                )
+                tiers[name].annotations.append(annotation)
     if shape.times:
         _connect(list(tiers.values()), repeats=bool(header))
     return list(tiers.values())
@@ -179,10 +179,9 @@ def _drop_repeats(tier: Tier) -> None:
 
 
 def _hang(tier: Tier, parent: Tier) -> None:
+    """Make a tier the child of another, and each annotation that of the one at its time."""
     tier.parent, tier.divides, timeline = parent, tier.role is Role.WORDS, Timeline(parent)
-    if [annotation.span for annotation in tier.annotations] == [
-        annotation.span for annotation in parent.annotations
-    ]:
+    if [a.span for a in tier.annotations] == [a.span for a in parent.annotations]:
         for above, annotation in zip(parent.annotations, tier.annotations, strict=True):
             above.adopt(annotation)
         return
