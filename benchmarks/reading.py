@@ -8,12 +8,14 @@ import resource
 import subprocess
 import sys
 import tempfile
+import textwrap
 import time
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+import pandas as pd
 import xlsxwriter
 
 import posmi_core as posmi
@@ -68,10 +70,14 @@ SHAPES: dict[str, Callable[[Pairs], str]] = {
 }
 
 
-def time_formats(corpus: posmi.Corpus, folder: Path) -> None:
+def write_formats(corpus: posmi.Corpus, folder: Path) -> pd.DataFrame:
+    """Write the corpus in every format, and return it as a DataFrame of tokens."""
     sentences = [list(zip(*sentence, strict=True)) for sentence in corpus.sentences()]
     for name, shape in SHAPES.items():
         (folder / name).write_text("".join(map(shape, sentences)))
+    lines = (folder / "raw.txt").read_text().splitlines()
+    paragraphs = (" ".join(lines[at : at + 6]) for at in range(0, len(lines), 6))
+    (folder / "wrapped.txt").write_text("\n\n".join(map(textwrap.fill, paragraphs)))
     (folder / "a.flextext").write_text(_flex(sentences))
     (folder / "a.eaf").write_text(_elan(sentences))
     (folder / "a.conllu").write_text("".join(write_corpus(corpus, "conllu")))
@@ -81,10 +87,17 @@ def time_formats(corpus: posmi.Corpus, folder: Path) -> None:
         rows = (row for pairs in sentences[:10_000] for row in [*pairs, ()])
         for number, row in enumerate([("word", "tag"), *rows]):
             sheet.write_row(number, 0, row)
-    for path in sorted(path for path in folder.iterdir() if path.suffix != ".tags"):
-        started, read = time.perf_counter(), posmi.read_corpus(path)
-        pace = (time.perf_counter() - started) * 1e6 / len(read.text)
-        print(f"{path.name:12} {read.sources[0].format:10} {pace:5.2f} s per million tokens")
+    tokens = ((number, *pair) for number, pairs in enumerate(sentences, 1) for pair in pairs)
+    frame = pd.DataFrame(tokens, columns=["sentence", "word", "tag"])
+    frame.to_csv(folder / "ids.csv", index=False)
+    return frame
+
+
+def time_reading(title: str, read: Callable[[], posmi.Corpus]) -> None:
+    started, corpus = time.perf_counter(), read()
+    pace = (time.perf_counter() - started) * 1e6 / len(corpus.text)
+    format = corpus.sources[0].format if corpus.sources else ""
+    print(f"{title:12} {format:10} {pace:5.2f} s per million tokens")
 
 
 def time_refusals(folder: Path) -> None:
@@ -114,7 +127,10 @@ def main() -> None:
     parser.add_argument("file", help="a tagged corpus with no space or double quote in a word")
     corpus = posmi.read_corpus(parser.parse_args().file)
     with tempfile.TemporaryDirectory() as folder:
-        time_formats(corpus, Path(folder))
+        frame = write_formats(corpus, Path(folder))
+        time_reading("DataFrame", partial(posmi.corpus_from_sentences, frame))
+        for path in sorted(path for path in Path(folder).iterdir() if path.suffix != ".tags"):
+            time_reading(path.name, partial(posmi.read_corpus, path))
         time_refusals(Path(folder))
 
 

@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 import posmi_core as posmi
+from posmi_core.corpus import containers
 from posmi_core.corpus.files import Upload
 from posmi_core.support import limits
 from posmi_core.support.errors import PosmiError
@@ -77,8 +78,8 @@ def test_a_bad_or_oversized_archive_is_explained(monkeypatch, content, message):
         read(content)
 
 
-@pytest.mark.slow
-def test_a_workbook_with_a_wild_row_number_is_refused():
+def test_a_workbook_with_a_wild_row_number_is_refused(monkeypatch):
+    monkeypatch.setattr(containers, "MOST_ROWS", 1_000)
     (book := openpyxl.Workbook()).active["A7"] = "word"
     book.save(data := io.BytesIO())
     with ZipFile(data) as archive:

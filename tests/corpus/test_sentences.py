@@ -74,8 +74,23 @@ def test_numbers_are_tags_too():
         (([[("a", "D")]],), "not a string"),
         ((pd.read_csv(io.StringIO("word,tag\na,D\nnull,N")),), "keep_default_na"),
         ((WORDS, [["D", "N"], ["P", "V", "X", "X"]]), "Sentence 1 has 3 words and 2 tags"),
+        ((WORDS, TAGS[:1]), "2 sentences, but tags for 1"),
     ],
 )
 def test_what_is_unclear_is_refused(given, message):
     with pytest.raises(PosmiError, match=message):
         corpus_from_sentences(*given)
+
+
+@pytest.mark.parametrize(
+    ("columns", "tags"),
+    [
+        ({"tokens": [["ye", "vyan"]], "gloss": [["3PL", None]], "English": ["They go."]}, None),
+        ({"text": ["ye vyan"], "gloss": ["3PL _"], "English": ["They go."]}, [["P", "V"]]),
+        ({"word": ["ye", "vyan"], "gloss": ["3PL", ""], "English": ["They go.", ""]}, ["P V"]),
+    ],
+)
+def test_a_dataframe_keeps_its_layers_beside_lists_of_words_or_tags(columns, tags):
+    (sentence,) = corpus_from_sentences(pd.DataFrame(columns), tags).annotated()
+    assert (sentence.translations, sentence.glosses) == ({"en": "They go."}, ["3PL", ""])
+    assert sentence.tags == (["P", "V"] if tags else ["", ""])

@@ -97,6 +97,12 @@ def test_tokens_of_whitespace_are_left_out_and_their_lines_named():
         assert as_tsv(posmi.corpus_from_sentences(pd.read_csv(io.StringIO(content)))) == TAGGED
 
 
+def test_a_row_that_is_left_out_between_lines_of_markup_is_named():
+    corpus = read("<s>\nmira\tN\n#NAME?\tN\ntolu\tV\n</s>\n")
+    assert tokens(corpus) == [("mira", "N"), ("tolu", "V")]
+    assert corpus.sources[0].warnings[0].startswith("Line 3 holds the spreadsheet error")
+
+
 def test_a_spreadsheets_error_is_no_word_and_no_tag():
     content = CLEAN.replace("1,tolu", "1,#NAME?,enc\n1,tolu") + "2,sani,#NAME?\n"
     corpus = read(content)
@@ -219,5 +225,6 @@ def test_a_word_list_without_plain_meanings_is_refused(content, message):
 def test_rows_are_those_that_the_csv_module_wrote_whatever_the_size_of_a_batch(monkeypatch, rows):
     monkeypatch.setattr(dialects, "LINES_AT_ONCE", 2)
     csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
-    records = dialects.Dialect(",", True).records(enumerate(text.getvalue().splitlines(), 1))
-    assert [cells for _, cells, _ in records] == rows
+    dialect, lines = dialects.Dialect(",", True), list(enumerate(text.getvalue().splitlines(), 1))
+    assert [cells for _, cells, _ in dialect.records(lines)] == rows
+    assert [cells for _, batch in dialect.batches(lines) for cells in batch] == rows

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import posmi_core as posmi
 from posmi_core.corpus.files import FileLayout, Upload
 from posmi_core.exports.filling import fill_file
+from posmi_core.support.errors import PosmiError
 
 SENTENCES = [["the", "dog", "walks", "."], ["a", "cat", ",", '"', "=1", "."]]
 ROWS = [[str(n), w, "N" * (w == "dog")] for n, words in enumerate(SENTENCES, 1) for w in words]
@@ -90,3 +91,11 @@ def test_what_cannot_be_filled_is_refused_and_nothing_is_written(model, tmp_path
     with pytest.raises(posmi.PosmiError, match=cause):
         posmi.fill(model, tmp_path / "in.txt", tmp_path / "out.txt")
     assert not (tmp_path / "out.txt").exists()
+
+
+def test_a_run_whose_log_is_damaged_fills_no_dataframe(copy_of):
+    posmi.edit(run := copy_of("brown", clusters=6), name={0: "N"})
+    log = run.folder / "edits.json"
+    log.write_text(log.read_text()[:30])
+    with pytest.raises(PosmiError, match="--accept-loss"):
+        posmi.fill(run, pd.DataFrame({"word": SENTENCES[0]}))
