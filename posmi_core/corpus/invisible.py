@@ -46,7 +46,7 @@ def clean_line(line: str) -> str:
 
 def clean_text(text: str) -> str:
     """Running text, without the characters that only steer its display."""
-    if not has_invisible(text):
+    if text.isascii() or not _ANY.search(text):
         return text
     return _DISPLAY.sub("", _BETWEEN_JOINED_FILES.sub(" ", text))
 

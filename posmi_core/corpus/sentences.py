@@ -4,7 +4,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, islice, repeat, starmap
+from itertools import chain, islice, starmap
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -207,10 +207,9 @@ def _strings(values: Any, number: int, missing: str | None) -> Sequence[str]:
 def _with_tags(
     sentences: Iterable[Any], tags: Iterable[Any] | None, split: Callable[[str], Split]
 ) -> Iterator[AnnotatedSentence]:
-    if tags is not None and len(sentences := list(sentences)) != len(tags := list(tags)):
-        raise PosmiError(f"There are {len(sentences):,} sentences, but tags for {len(tags):,}.")
-    pairs = zip(sentences, repeat(None) if tags is None else tags, strict=False)
-    for number, (sentence, given_tags) in enumerate(pairs, 1):
+    tag_lists, number = None if tags is None else list(tags), 0
+    for number, sentence in enumerate(sentences, 1):
+        given_tags = _at(tag_lists, number)
         if _is_missing(sentence):  # an empty row
             yield AnnotatedSentence([], [])
             continue
@@ -227,3 +226,5 @@ def _with_tags(
                 "Each word needs one tag, or an empty string in its place."
             )
         yield AnnotatedSentence(words, ["" if tag == NO_TAG else tag for tag in names])
+    if tag_lists is not None and len(tag_lists) != number:
+        raise PosmiError(f"There are {number:,} sentences, but tags for {len(tag_lists):,}.")

@@ -63,8 +63,8 @@ PIECES = ["No", "Mr", "A", "I", "ab", "é", "5", "e.g", "a.org", "\u0301", "\u20
 
 
 @given(
-    st.lists(st.sampled_from([*PIECES, *"   ...,:?'-<>@/"]), max_size=14),
-    st.text("'.:", max_size=1),
+    st.lists(st.sampled_from([*PIECES, *"   ...,:?'-<>@/\"()"]), max_size=14),
+    st.text("'.:(", max_size=1),
 )
 def test_splitting_chunk_by_chunk_gives_the_words_of_the_whole_sentence(pieces, letters):
     words = WordSplitter(Splitting(word_characters=letters, abbreviations=("ab",)))

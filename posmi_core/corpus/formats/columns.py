@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 from posmi_core.corpus.files import InputFile
@@ -185,6 +185,7 @@ def _has_gaps(table: Table) -> bool:
     return gaps == 1 and words <= LONE_SENTENCE
 
 
+@lru_cache(2)
 def _id(typed: str) -> str:
     """A sentence's id, whatever its letter case, the width of its digits or a final `.0`."""
     return unicodedata.normalize("NFKC", typed).casefold().removesuffix(".0")
@@ -215,10 +216,11 @@ def _sentence_rows(rows: WordRows) -> Iterator[list[NumberedRow]]:
             continue
         if sentence is not None and row[sentence]:
             id = row[sentence] if document is None else f"{row[document]} {row[sentence]}"
-            if id != current and group and _id(id) != _id(current):
-                yield group
-                group = []
-            current = id
+            if id != current:
+                if group and _id(id) != _id(current):
+                    yield group
+                    group = []
+                current = id
         group.append(numbered)
         if ends_at_stops and row[word] in SENTENCE_ENDS:
             yield group

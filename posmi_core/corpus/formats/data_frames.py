@@ -42,8 +42,8 @@ class FrameCorpus:
 
     def read(self) -> FileContents:
         """Read it as the same table in a file is read."""
-        reader = sentence_rows if self._by_sentence else columns
-        return reader.read(self.file, NO_COLUMN if self._tag is None else None)
+        read = sentence_rows.read if self._by_sentence else columns.read
+        return read(self.file, NO_COLUMN if self._tag is None else None)
 
     def sentences(self) -> Iterable[Any]:
         """Return each sentence as a list of words, or as a string."""

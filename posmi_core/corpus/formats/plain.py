@@ -1,6 +1,6 @@
 """Text without tags, either already split into words or as it was written."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import filterfalse
 
 import regex
@@ -77,9 +77,16 @@ def read_text(file: InputFile, tag_column: str | None, by_line: bool) -> FileCon
     written = (line + " " for line in lines) if by_line else segmenter.sentences(lines)
     what = "each line into words" if by_line else "the sentences and the words"
     notes = (f"Read without tags: posmi split {what}.", *segmenter.word_notes)
-    split = ((segmenter.words(text), text) for text in written)
     return FileContents(
-        (AnnotatedSentence(words, [""] * len(words), {TEXT: text}) for words, text in split),
+        _untagged(written, segmenter.words),
         notes=notes if by_line else notes + segmenter.sentence_notes,
         splitting=segmenter.splitting,
     )
+
+
+def _untagged(
+    texts: Iterable[str], split: Callable[[str], list[str]]
+) -> Iterator[AnnotatedSentence]:
+    for text in texts:
+        words = split(text)
+        yield AnnotatedSentence(words, [""] * len(words), {TEXT: text})

@@ -13,6 +13,7 @@ from posmi_core.corpus.formats.interlinear import BREAKS, is_word, split_at_brea
 from posmi_core.corpus.formats.reader import FileContents
 from posmi_core.corpus.metadata import REFERENCE, TEXT
 from posmi_core.corpus.segmenting import sample_of, segmenter_for
+from posmi_core.corpus.segmenting.apostrophes import apostrophes_in_transcript
 from posmi_core.corpus.splitting import Splitting
 from posmi_core.corpus.text import AnnotatedSentence
 
@@ -21,8 +22,6 @@ P = TypeVar("P")
 SAMPLE = 2_000  # utterances
 
 PAUSE = regex.compile(r"[,;…—–]|\.\.|--|\p{Sentence_Terminal}(?<!\p{ASCII})")
-EDGE = regex.compile(r"(?<![\w])(['’])\w|\w(['’])(?!\w)")
-QUOTATION = regex.compile(r"(?<!\w)['`‘’]\w.{0,400}?[^\w\s]['’](?!\w)|[`‘]")
 
 
 PUNCTUATION = ".,;:!?\"“”«»`‘’'"
@@ -95,12 +94,8 @@ class Tokeniser:
 
 def _letters(sample: str) -> str:
     """The marks that a transcript uses as letters: = and ~, and apostrophes that quote nothing."""
-    letters = [sign for sign in "=~" if regex.search(rf"\w{sign}\w", sample)]
-    lines = [line for line in sample.split("\n") if EDGE.search(line)]
-    bare = [line for line in lines if not QUOTATION.search(line[:2_000])]
-    if 2 * len(bare) > len(lines):
-        letters += sorted({a or b for line in bare for a, b in EDGE.findall(line)})
-    return "".join(letters)
+    signs = [sign for sign in "=~" if regex.search(rf"\w{sign}\w", sample)]
+    return "".join(signs) + apostrophes_in_transcript(sample)
 
 
 class Transcript(Generic[P]):

@@ -11,7 +11,7 @@ from functools import cached_property
 from posmi_core.corpus.invisible import ZERO_WIDTH_SPACE, clean_text
 from posmi_core.corpus.segmenting import scripts
 from posmi_core.corpus.segmenting.abbreviations import CapitalsAndStops
-from posmi_core.corpus.segmenting.apostrophes import apostrophes_as_letters
+from posmi_core.corpus.segmenting.apostrophes import apostrophes_in_prose
 from posmi_core.corpus.segmenting.first_rules import FirstSegmenter
 from posmi_core.corpus.segmenting.scripts import NO_SPACES
 from posmi_core.corpus.segmenting.sentences import SentenceSplitter
@@ -71,7 +71,7 @@ class Segmenter:
         like = self._like
         if like.abbreviations is not None or not like.version.knows_typed_marks:
             return ""
-        found = apostrophes_as_letters(self._sample)
+        found = apostrophes_in_prose(self._sample)
         return "".join(mark for mark in found if mark not in like.word_characters)
 
     @cached_property

@@ -1,4 +1,9 @@
-"""Whether a text writes a sound, such as a glottal stop, with an apostrophe at a word's edge."""
+"""Whether a text writes a sound, such as a glottal stop, with an apostrophe at a word's edge.
+
+Prose and transcripts are judged apart. Prose quotes often, so a mark there must prove to be a
+letter. A transcript hardly ever quotes, and the test for prose misses its glottal stops when they
+are few: it does so in the 761 examples of the Daakaka dictionary.
+"""
 
 from collections import Counter
 
@@ -18,9 +23,11 @@ _AT_AN_EDGE = regex.compile(
       | (?<=[^\w\s].) (?!\w)
     )"""
 )
+_TOUCHING_A_WORD = regex.compile(r"(?<!\w)(['’])\w|\w(['’])(?!\w)")
+_QUOTATION = regex.compile(r"(?<!\w)['`‘’]\w.{0,400}?[^\w\s]['’](?!\w)|[`‘]")
 
 
-def apostrophes_as_letters(sample: str) -> str:
+def apostrophes_in_prose(sample: str) -> str:
     """The apostrophes that belong to the words which they touch more often than they quote them.
 
     A mark quotes if it pairs with another, unless its word recurs and never stands without it.
@@ -59,3 +66,12 @@ def apostrophes_as_letters(sample: str) -> str:
 def _marked_word(mark: regex.Match[str]) -> tuple[str, bool]:
     """The word that a mark touches, in lower case, and whether the mark stands before it."""
     return (mark["opened"] or mark["closed"]).lower(), bool(mark["opened"])
+
+
+def apostrophes_in_transcript(sample: str) -> str:
+    """The apostrophes at the edges of words, unless most of their lines hold a quotation."""
+    lines = [line for line in sample.split("\n") if _TOUCHING_A_WORD.search(line)]
+    unquoted = [line for line in lines if not _QUOTATION.search(line[:2_000])]
+    if 2 * len(unquoted) <= len(lines):
+        return ""
+    return "".join(sorted({a or b for line in unquoted for a, b in _TOUCHING_A_WORD.findall(line)}))

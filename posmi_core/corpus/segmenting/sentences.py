@@ -124,11 +124,13 @@ class SentenceSplitter:
         return unicode_split(paragraph, self._mask(paragraph))
 
     def _pieces(self, lines: Iterable[str]) -> Iterator[str]:
+        """Each line with what joins it to the next, and an empty string after a paragraph."""
         last = ""
         for line in lines:
             if last.strip():
                 if not (line.strip() and self._goes_on(last, line)):
-                    yield from (clean_text(last) + " ", "")
+                    yield clean_text(last) + " "
+                    yield ""
                 elif last.endswith(SOFT_HYPHEN) or (
                     self._unspaced and UNSPACED.match(last[-1]) and UNSPACED.match(line)
                 ):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 
 import regex
 from unicode_segmentation_rs import split_word_bounds
@@ -28,8 +28,9 @@ WORD_TO_COME = regex.compile(r"\W{0,9}\w")
 TYPED_QUOTES = regex.compile("<<|>>(?!>)")
 SPANS_SPACES = re.compile("[\u0f00-\u0fff\u1200-\u139f\u2d80-\u2dde\uab01-\uab2e]")
 """Tibetan and Ethiopic, whose marks are judged together with what stands beyond a space."""
+PLAIN_CHUNK = re.compile(r"""(["(]?)([A-Za-z0-9]++(?:['-][A-Za-z0-9]++)*+)([,;:?!.]?)([")]?)""")
+"""A word in ASCII and the usual marks around it, which can be parted without Unicode's rules."""
 MOST_REMEMBERED = 2**18  # chunks
-IN_CONTEXT = ("",)  # in place of the words of a chunk that cannot be split by itself
 JOINER = "_"  # the rules never break between it and a letter or digit
 
 
@@ -64,13 +65,13 @@ class UnicodeWordSplitter:
         ]
 
 
-class _ChunkCache(dict[str, Sequence[str]]):
+class _ChunkCache(dict[str, Sequence[str] | None]):
     """A function's results. A lookup is quicker than `lru_cache`'s, which keeps an order."""
 
-    def __init__(self, split: Callable[[str], Sequence[str]]) -> None:
+    def __init__(self, split: Callable[[str], Sequence[str] | None]) -> None:
         self._split = split
 
-    def __missing__(self, chunk: str) -> Sequence[str]:
+    def __missing__(self, chunk: str) -> Sequence[str] | None:
         if len(self) > MOST_REMEMBERED:
             self.clear()
         self[chunk] = words = self._split(chunk)
@@ -88,35 +89,35 @@ class WordSplitter:
         self._abbreviations = frozenset(splitting.abbreviations or ())
         self._may_take_stop = self._abbreviations | KNOWN | BEFORE_NUMBERS
         self._typed_quotes = splitting.version.knows_typed_marks and not {"<", ">"} & set(extra)
+        self._marks_come_off = set(extra).isdisjoint('"(),;:?!.')
         self._chunks = _ChunkCache(self._chunk)
 
     def __call__(self, sentence: str) -> list[str]:
         """The sentence's words. What stands between two spaces is split once, and remembered."""
-        if sentence.isascii():
-            words = sentence.split(" ")
-            for at in reversed([at for at, chunk in enumerate(words) if not chunk.isalnum()]):
-                words[at : at + 1] = self._chunks[words[at]]
-        else:
+        if not (is_ascii := sentence.isascii()):
             sentence = clean_text(sentence)
             if self._unspaced or SPANS_SPACES.search(sentence):
                 return self._split(sentence)
-            words = list(chain.from_iterable(map(self._chunks.__getitem__, sentence.split(" "))))
-        return words if all(words) else self._split(sentence)
+        words, chunks = [], self._chunks
+        for chunk in sentence.split(" "):
+            if is_ascii and chunk.isalnum():
+                words.append(chunk)
+            elif (parts := chunks[chunk]) is None:
+                return self._split(sentence)
+            else:
+                words += parts
+        return words
 
-    def _chunk(self, chunk: str) -> Sequence[str]:
-        """The words of what stands between two spaces, unless they depend on what follows."""
-        if chunk.isascii():
-            if chunk.isalnum():
-                return (chunk,)
-            if chunk[:-1].isalpha() and chunk[-1] not in self._extra:
-                word, mark = chunk[:-1], chunk[-1]
-                may_take_stop = len(word) == 1 or word in self._may_take_stop
-                if mark in ",;:?!" or (mark == "." and not may_take_stop):
-                    return word, mark
+    def _chunk(self, chunk: str) -> Sequence[str] | None:
+        """The words of what stands between two spaces, or None if they depend on what follows."""
+        if self._marks_come_off and (plain := PLAIN_CHUNK.fullmatch(chunk)):
+            _, word, mark, _ = parts = plain.groups()
+            if mark != "." or (len(word) > 1 and word not in self._may_take_stop):
+                return tuple(filter(None, parts))
         if "." in chunk and any(
             stop[1] in BEFORE_NUMBERS or is_initial(stop[1]) for stop in DOTTED.finditer(chunk)
         ):
-            return IN_CONTEXT
+            return None
         return self._split(chunk)
 
     def _split(self, sentence: str) -> list[str]:

@@ -156,9 +156,10 @@ class Table:
         for lines, rows in self._batches():
             first = bisect_right(lines, top)
             lines, rows = lines[first:], rows[first:]
-            for at in [at for at, cells in enumerate(rows) if len(cells) != width]:
-                self._check_width(lines[at], rows[at], width, needed)
-                rows[at] += [""] * (width - len(rows[at]))
+            for at, cells in enumerate(rows):
+                if len(cells) != width:
+                    self._check_width(lines[at], cells, width, needed)
+                    cells += [""] * (width - len(cells))
             numbered = zip(lines, rows, strict=True)
             if repeated in rows or _may_be_untidy(rows):
                 tidied = ((n, self._tidied(n, cells, text, left_out)) for n, cells in numbered)
