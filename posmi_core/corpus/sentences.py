@@ -69,13 +69,8 @@ def corpus_from_sentences(
         None if glosses is None else list(glosses),
         None if morphemes is None else list(morphemes),
     )
-    return corpus_like(
-        Splitting(word_characters=word_characters),
-        sentences,
-        tags,
-        name,
-        layers if any(layers) else None,
-    )
+    like = Splitting(word_characters=word_characters)
+    return corpus_like(like, sentences, tags, name, layers if any(layers) else None)
 
 
 class _GivenLayers(NamedTuple):
@@ -86,24 +81,24 @@ class _GivenLayers(NamedTuple):
     morphemes: Sequence[Any] | None
 
     def added_to(self, sentences: Iterable[AnySentence]) -> Iterator[AnnotatedSentence]:
-        named: list[tuple[str, Sequence[Any] | None]] = [
-            ("translations", given) for given in self.translations.values()
-        ]
-        named += [("glosses", self.glosses), ("morphemes", self.morphemes)]
         count = 0
         for count, sentence in enumerate(starmap(AnnotatedSentence, sentences), 1):
-            translations = _strings([_at(t, count) for t in self.translations.values()], count, "")
+            texts = _strings([_at(given, count) for given in self.translations.values()], count, "")
+            translations = dict(zip(self.translations, texts, strict=True))
             yield sentence._replace(
-                translations={
-                    **sentence.translations,
-                    **dict(zip(self.translations, translations, strict=True)),
-                },
+                translations={**sentence.translations, **translations},
                 glosses=_for_words(_at(self.glosses, count), count) or sentence.glosses,
                 morphemes=_for_words(_at(self.morphemes, count), count) or sentence.morphemes,
             )
-        for name, given in named:
-            if given is not None and len(given) != count:
-                raise PosmiError(f"There are {count:,} sentences, but {name} for {len(given):,}.")
+        for given in self.translations.values():
+            _check_count("translations", given, count)
+        _check_count("glosses", self.glosses, count)
+        _check_count("morphemes", self.morphemes, count)
+
+
+def _check_count(name: str, values: Sequence[Any] | None, sentences: int) -> None:
+    if values is not None and len(values) != sentences:
+        raise PosmiError(f"There are {sentences:,} sentences, but {name} for {len(values):,}.")
 
 
 def _at(values: Sequence[Any] | None, number: int) -> Any:
@@ -226,5 +221,4 @@ def _with_tags(
                 "Each word needs one tag, or an empty string in its place."
             )
         yield AnnotatedSentence(words, ["" if tag == NO_TAG else tag for tag in names])
-    if tag_lists is not None and len(tag_lists) != number:
-        raise PosmiError(f"There are {number:,} sentences, but tags for {len(tag_lists):,}.")
+    _check_count("tags", tag_lists, number)

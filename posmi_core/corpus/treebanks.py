@@ -20,14 +20,14 @@ TIMEOUT = 15  # seconds
 Progress = Callable[[int, int | None], object]  # bytes so far, and in all if the server says
 
 
-class DownloadedTreebank(NamedTuple):
+class Download(NamedTuple):
+    """A treebank that was fetched."""
+
     file: Upload  # its splits, joined in the order of their names
     licence: str
 
 
-def download_treebank(
-    name: str, progress: Progress = lambda done, total: None
-) -> DownloadedTreebank:
+def download_treebank(name: str, progress: Progress = lambda done, total: None) -> Download:
     """Download a treebank such as Welsh-CCG. POSMI_TREEBANKS may name a mirror of `HOME`."""
     key = re.sub(r"(?i)^ud[_ ]", "", name.strip()).replace(" ", "_")
     if not re.fullmatch(r"[A-Za-z_]+-[A-Za-z0-9]+", key):
@@ -59,7 +59,7 @@ def _fetch(address: str, progress: Progress) -> io.BytesIO:
     return data
 
 
-def _unpack(archive: ZipFile, name: str) -> DownloadedTreebank:
+def _unpack(archive: ZipFile, name: str) -> Download:
     top = {
         e.filename.partition("/")[2]: e for e in archive.infolist() if e.filename.count("/") == 1
     }
@@ -72,6 +72,4 @@ def _unpack(archive: ZipFile, name: str) -> DownloadedTreebank:
         with archive.open(found[0]) as stream:
             licence = stream.read(50_000).decode(errors="replace").strip()
     texts = filter(None, (archive.read(split).strip(b"\r\n") for split in splits))
-    return DownloadedTreebank(
-        Upload(f"{name}.conllu", b"".join(text + b"\n\n" for text in texts)), licence
-    )
+    return Download(Upload(f"{name}.conllu", b"".join(text + b"\n\n" for text in texts)), licence)

@@ -1,10 +1,10 @@
 """A row per word, with its tag in another column: TSV, CSV, CoNLL-2000 and the like."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import groupby
+from itertools import compress, groupby
 
 from posmi_core.corpus.files import InputFile
 from posmi_core.corpus.formats.conll import NOT_A_WORD
@@ -23,7 +23,6 @@ from posmi_core.corpus.tables.names import (
     TRANSLATION_HEADERS,
     WORD_HEADERS,
 )
-from posmi_core.corpus.tables.table import NumberedRow
 from posmi_core.corpus.tables.text_column import holds_labels, text_column
 from posmi_core.corpus.text import AnnotatedSentence
 from posmi_core.support.errors import ChoiceError, quote
@@ -198,70 +197,74 @@ def _token_numbers(table: Table) -> int | None:
     return column if 2 * sum(map(str.isdecimal, cells)) > len(cells) else None
 
 
-def _sentence_rows(rows: WordRows) -> Iterator[list[NumberedRow]]:
-    """Group the rows by sentence, without those that only mark a boundary."""
+def _sentence_rows(rows: WordRows) -> Iterator[tuple[list[int], list[list[str]]]]:
+    """Yield each sentence's lines and rows, without the rows that only mark a boundary."""
     table, word, sentence = rows.table, rows.word, rows.sentence
-    document, group, current = table.column(DOCUMENT_HEADERS), list[NumberedRow](), ""
-    ends_at_stops = not rows.marked
-    for numbered in table.rows(word, needed=1 + max(word, rows.tag or 0, sentence or 0)):
-        row = numbered[1]
+    document, ends_at_stops = table.column(DOCUMENT_HEADERS), not rows.marked
+    lines, group, current = list[int](), list[list[str]](), ""
+    for line, row in table.rows(word, needed=1 + max(word, rows.tag or 0, sentence or 0)):
         if not row[word] or row[0] == DOCUMENT_MARKER:
             if any(row) and row[0] != DOCUMENT_MARKER:
                 advice = READ_AS_MISSING * isinstance(table.file, FrameFile)
                 cause = f"the word is missing from column {word + 1}.{advice}"
-                raise table.file.error(numbered[0], cause)
+                raise table.file.error(line, cause)
             if sentence is None and group:
-                yield group
-                group = []
+                yield lines, group
+                lines, group = [], []
             continue
         if sentence is not None and row[sentence]:
             id = row[sentence] if document is None else f"{row[document]} {row[sentence]}"
             if id != current:
                 if group and _id(id) != _id(current):
-                    yield group
-                    group = []
+                    yield lines, group
+                    lines, group = [], []
                 current = id
-        group.append(numbered)
+        lines.append(line)
+        group.append(row)
         if ends_at_stops and row[word] in SENTENCE_ENDS:
-            yield group
-            group = []
-    yield group
+            yield lines, group
+            lines, group = [], []
+    yield lines, group
 
 
-def _column(table: Table, group: list[NumberedRow], column: int | None) -> list[str]:
-    """Return the words, tags or glosses of a sentence's rows. None of them may span lines."""
-    cells = [] if column is None else [row[column] for _, row in group]
-    if table.dialect.quoted and not "".join(cells).isprintable():
-        for (line, _), cell in zip(group, cells, strict=True):
-            if "\n" in cell:
-                raise table.file.error(line, UNCLOSED)
-        return [cell.replace("\t", " ") for cell in cells]
-    return cells
+def _on_one_line(table: Table, lines: list[int], cells: Sequence[str]) -> Sequence[str]:
+    """Return a sentence's words or tags without tabs. None of them may span lines."""
+    if not table.dialect.quoted or "".join(cells).isprintable():
+        return cells
+    for line, cell in zip(lines, cells, strict=True):
+        if "\n" in cell:
+            raise table.file.error(line, UNCLOSED)
+    return [cell.replace("\t", " ") for cell in cells]
 
 
-def sentences_of(rows: WordRows, lines: list[int] | None = None) -> Iterator[AnnotatedSentence]:
-    """Yield the sentences, and append each word's line to `lines`, if that is given."""
+def sentences_of(
+    rows: WordRows, word_lines: list[int] | None = None
+) -> Iterator[AnnotatedSentence]:
+    """Yield the sentences, and append each word's line to `word_lines`, if that is given."""
     table, layers, numbers = rows.table, rows.layers, _token_numbers(rows.table)
     missing = {NO_TAG, "NA"} if table.column(["tokenid"]) is not None else {NO_TAG}
     reference, has_layers = table.column(("reference", "ref")), bool(layers.columns)
-    for group in _sentence_rows(rows):
+
+    def values(cells: Sequence[str]) -> Sequence[str]:
+        return cells if missing.isdisjoint(cells) else ["" if c in missing else c for c in cells]
+
+    for lines, group in _sentence_rows(rows):
         if numbers is not None:
-            group = [pair for pair in group if not NOT_A_WORD.fullmatch(pair[1][numbers])]
+            are_words = [not NOT_A_WORD.fullmatch(row[numbers]) for row in group]
+            lines, group = list(compress(lines, are_words)), list(compress(group, are_words))
         if not group:
             continue
-        if lines is not None:
-            lines += [line for line, _ in group]
-        words, tags = _column(table, group, rows.word), _column(table, group, rows.tag)
-        if not missing.isdisjoint(tags):
-            tags = ["" if tag in missing else tag for tag in tags]
-        first = group[0][1]
-        about = {} if reference is None else {REFERENCE: first[reference]}
-        sentence = AnnotatedSentence(words, tags or [""] * len(words), about)
+        if word_lines is not None:
+            word_lines += lines
+        columns = list(zip(*group, strict=False))
+        words = _on_one_line(table, lines, columns[rows.word])
+        tags = [""] * len(words) if rows.tag is None else columns[rows.tag]
+        about = {} if reference is None else {REFERENCE: group[0][reference]}
+        sentence = AnnotatedSentence(words, values(_on_one_line(table, lines, tags)), about)
         if has_layers:
             glosses, morphemes = (
-                () if c is None else ["" if row[c] in missing else row[c] for _, row in group]
-                for c in (layers.glosses, layers.morphemes)
+                () if c is None else values(columns[c]) for c in (layers.glosses, layers.morphemes)
             )
-            translations = layers.translations_in(first)
+            translations = layers.translations_in(group[0])
             sentence = AnnotatedSentence(*sentence[:3], translations, glosses, morphemes)
         yield sentence

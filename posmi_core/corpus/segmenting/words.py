@@ -1,7 +1,8 @@
 """Words by Unicode's rules (UAX #29), and what posmi adds to them."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 import regex
@@ -65,19 +66,6 @@ class UnicodeWordSplitter:
         ]
 
 
-class _ChunkCache(dict[str, Sequence[str] | None]):
-    """A function's results. A lookup is quicker than `lru_cache`'s, which keeps an order."""
-
-    def __init__(self, split: Callable[[str], Sequence[str] | None]) -> None:
-        self._split = split
-
-    def __missing__(self, chunk: str) -> Sequence[str] | None:
-        if len(self) > MOST_REMEMBERED:
-            self.clear()
-        self[chunk] = words = self._split(chunk)
-        return words
-
-
 class WordSplitter:
     """Splits a sentence into words. Addresses and abbreviations stay whole."""
 
@@ -90,7 +78,7 @@ class WordSplitter:
         self._may_take_stop = self._abbreviations | KNOWN | BEFORE_NUMBERS
         self._typed_quotes = splitting.version.knows_typed_marks and not {"<", ">"} & set(extra)
         self._marks_come_off = set(extra).isdisjoint('"(),;:?!.')
-        self._chunks = _ChunkCache(self._chunk)
+        self._split_chunk = lru_cache(MOST_REMEMBERED)(self._chunk)
 
     def __call__(self, sentence: str) -> list[str]:
         """The sentence's words. What stands between two spaces is split once, and remembered."""
@@ -98,11 +86,11 @@ class WordSplitter:
             sentence = clean_text(sentence)
             if self._unspaced or SPANS_SPACES.search(sentence):
                 return self._split(sentence)
-        words, chunks = [], self._chunks
+        words, split_chunk = [], self._split_chunk
         for chunk in sentence.split(" "):
             if is_ascii and chunk.isalnum():
                 words.append(chunk)
-            elif (parts := chunks[chunk]) is None:
+            elif (parts := split_chunk(chunk)) is None:
                 return self._split(sentence)
             else:
                 words += parts

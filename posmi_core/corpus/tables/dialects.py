@@ -10,7 +10,7 @@ from posmi_core.corpus.files import InputFile, Line, split_at_spaces
 
 SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars", " ": "spaces"}
 MOST_LINES = 1_000  # in one row
-LINES_AT_ONCE = 128
+LINES_AT_ONCE = 256
 QUOTED = r'"(?:[^"]|"")*+"'
 FENCE = re.compile(r"```\w*\s*")  # around a table that was copied from Markdown
 UNCLOSED = 'a quotation mark is not closed. As a word, it is """".'

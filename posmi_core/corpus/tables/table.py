@@ -5,8 +5,9 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import chain, islice, starmap
+from operator import iadd
 
 from posmi_core.corpus.files import SAMPLE_LINES, InputFile
 from posmi_core.corpus.tables.dialects import SEPARATORS, Dialect, Record, RowBatch
@@ -267,7 +268,7 @@ def cell_of(row: list[str], column: int | None) -> str:
 
 def _may_be_untidy(rows: list[list[str]]) -> bool:
     """Whether any cell may have padding, an escape or a spreadsheet's error."""
-    text = "\0".join(("", *map("\0".join, rows), ""))
+    text = "\0" + "\0".join(reduce(iadd, rows, list[str]())) + "\0"
     return any(
         sign.strip("\0'") in text and sign in text for sign in UNTIDY
     )  # one character is found faster

@@ -12,7 +12,7 @@ from posmi_core.support.errors import quote
 ROOT, ASSOCIATION, DEEPEST = "ANNOTATION_DOCUMENT", "Symbolic_Association", 50
 
 
-class _AnnotationLinks(NamedTuple):
+class _Ids(NamedTuple):
     """The ids by which an annotation names its time slots, or else its parent and sibling."""
 
     start: str
@@ -31,7 +31,7 @@ class Document:
 
 
 def read_document(file: InputFile) -> Document:
-    document, times, links = Document(), dict[str, int](), dict[Annotation, _AnnotationLinks]()
+    document, times, links = Document(), dict[str, int](), dict[Annotation, _Ids]()
     kept = {"PROPERTY": document.properties, "LINGUISTIC_TYPE": document.types}
     kept |= dict.fromkeys(("LOCALE", "LANGUAGE", "CONSTRAINT"), document.settings)
     for element in elements(file, "TIME_SLOT", "<TIER>", "ANNOTATION/*", *kept):
@@ -51,16 +51,12 @@ def read_document(file: InputFile) -> Document:
             start, end, value = times.get(slots[0]), times.get(slots[1]), element.text.strip()
             annotation = Annotation(tier, value, start, end, get("ANNOTATION_ID"), element.line)
             tier.annotations.append(annotation)
-            links[annotation] = _AnnotationLinks(
-                *slots, get("ANNOTATION_REF"), get("PREVIOUS_ANNOTATION")
-            )
+            links[annotation] = _Ids(*slots, get("ANNOTATION_REF"), get("PREVIOUS_ANNOTATION"))
     _connect(file, document, links)
     return document
 
 
-def _connect(
-    file: InputFile, document: Document, links: dict[Annotation, _AnnotationLinks]
-) -> None:
+def _connect(file: InputFile, document: Document, links: dict[Annotation, _Ids]) -> None:
     by_name = {tier.name: tier for tier in document.tiers}
     by_id = {annotation.id: annotation for annotation in links}
     constraints = {e.get("LINGUISTIC_TYPE_ID"): e.get("CONSTRAINTS") for e in document.types}
@@ -81,9 +77,7 @@ def _connect(
             _by_time(tier, Timeline(tier.parent), links)
 
 
-def _by_reference(
-    tier: Tier, links: dict[Annotation, _AnnotationLinks], by_id: dict[str, Annotation]
-) -> None:
+def _by_reference(tier: Tier, links: dict[Annotation, _Ids], by_id: dict[str, Annotation]) -> None:
     """Hang annotations from the parents that they name, each after the sibling that it names."""
     following, ids = defaultdict(list), {annotation.id for annotation in tier.annotations}
     for annotation in tier.annotations:
@@ -98,7 +92,7 @@ def _by_reference(
         waiting += following.pop(annotation.id, [])
 
 
-def _by_time(tier: Tier, parents: Timeline, links: dict[Annotation, _AnnotationLinks]) -> None:
+def _by_time(tier: Tier, parents: Timeline, links: dict[Annotation, _Ids]) -> None:
     """Hang annotations from their parents by time.
 
     One that has no time begins at the slot where its sibling ends, or where its parent begins.
