@@ -39,14 +39,14 @@ def umap(units: Floats) -> Floats:
     umap-learn compiles its code on first use, and holds the GIL meanwhile. So call this in a
     process of its own, as `jobs.projections` does.
     """
-    from umap import UMAP
+    from posmi_core.support.private_apis.umap_import import import_umap
 
     start = pca(units)
     start = 10 * start / max(np.abs(start).max(), 1e-6)
     start += np.random.default_rng(0).normal(0, 0.01, start.shape)  # parts equal vectors
     room = float(np.clip(0.3 * np.sqrt(5_000 / len(units)), 0.3, 0.9))  # more for fewer words
     # With umap-learn's defaults each cluster is a blob. More repulsion shows what is in it.
-    reducer = UMAP(
+    reducer = import_umap().UMAP(
         n_neighbors=UMAP_NEIGHBOURS,
         precomputed_knn=neighbour_graph(units, UMAP_NEIGHBOURS),
         metric="cosine",

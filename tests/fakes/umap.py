@@ -1,4 +1,4 @@
-"""Takes umap-learn's place in the processes that tests start, since that compiles for a minute.
+"""Takes umap-learn's place in the processes that tests start, since that is slow to load.
 
 `tests/jobs/test_layouts.py` tries the real one.
 """
