@@ -32,5 +32,6 @@ def test_a_replay_follows_the_keys_and_a_zoom_outlasts_refreshes(server, page, c
     settle(page)
     assert curve_points(page) == [zoomed]
     page.get_by_role("button", name="Zoom out").first.click()
+    page.mouse.move(0, 0)  # over a chart, the values shown are those at the mouse
     expect(page.locator("[data-measure=member_objective] output")).to_have_text("7")
     assert curve_points(page)[0] > zoomed + 1
