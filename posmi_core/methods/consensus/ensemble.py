@@ -22,9 +22,7 @@ LATER_WINDOWS = (*[BOTH_SIDES] * 4, (-1,), (1,), (-2, -1), (1, 2))
 FIRST_TEMPERATURES = {1: 0.3, 2: 0.5}  # by the number of context words
 LAST_TEMPERATURE, COOLING = 0.15, 0.7  # which is reached after this share of the steps
 RATE, FINE_RATE, FIRST_SPREAD = 0.2, 0.3, 0.05
-# p's share of that rate, by the tokens. In a large corpus, members whose p takes full steps end far
-# less accurate. In a small one, full steps keep the members unlike, which helps their consensus.
-P_SHARE_TOKENS, P_SHARES = (60_000, 90_000), (1.0, 0.25)
+P_SHARE_TOKENS, P_SHARES = (60_000, 90_000), (1.0, 0.2)  # p's share of that rate, by the tokens
 WORK_PER_PAUSE = 2**25  # words × labels × steps; some tenths of a second
 
 
@@ -184,9 +182,21 @@ class Ensemble:
         rng = np.random.default_rng(np.random.SeedSequence(self._settings.seed, spawn_key=[number]))
         return FIRST_SPREAD * rng.standard_normal(self._weights_shape, dtype=np.float32)
 
+    def _p_share(self) -> float:
+        """The learning rate of p, as a share of q's.
+
+        In a large corpus, a member whose p takes short steps ends far more accurate. But full steps
+        keep the members unlike, which helps their consensus, so the first round always takes them.
+        For fine classes a member has few steps, and p needs them in full.
+        """
+        if self.round == 1:
+            return 1
+        share = float(np.interp(len(self._problem.text), P_SHARE_TOKENS, P_SHARES))
+        return share + fineness(self._settings.clusters) * (1 - share)
+
     def _take_steps(self, steps: range, batch: _Batch) -> None:
         rate = RATE + fineness(self._settings.clusters) * (FINE_RATE - RATE)
-        p_rate = rate * float(np.interp(len(self._problem.text), P_SHARE_TOKENS, P_SHARES))
+        p_rate = rate * self._p_share()
         drop = FIRST_TEMPERATURES[len(batch.window)] - LAST_TEMPERATURE
         for step in steps:
             left = max(0, 1 - step / (COOLING * self._settings.member_steps))
