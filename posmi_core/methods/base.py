@@ -77,9 +77,9 @@ class Cost(NamedTuple):
     """Roughly what training takes, so that it can be refused at once."""
 
     memory: int  # bytes, at the most
-    seconds: float = (
-        0  # on one core, at no more than the default number of steps, if it can explode
-    )
+    # On one core, at no more than the default number of steps. Only a method that can take hours
+    # needs to give it.
+    seconds: float = 0
 
 
 @dataclass(frozen=True)

@@ -39,10 +39,8 @@ def sweep(folder: Path) -> None:
     with suppress(OSError):
         for name in os.listdir(folder):
             if match := TEMPORARY.fullmatch(name):
-                path, dead = (
-                    folder / name,
-                    match[1] == HOST and not psutil.pid_exists(int(match[2])),
-                )
+                path = folder / name
+                dead = match[1] == HOST and not psutil.pid_exists(int(match[2]))
                 if dead or time.time() - path.stat().st_mtime > ABANDONED_AFTER:
                     shutil.rmtree(path) if path.is_dir() else path.unlink()
 

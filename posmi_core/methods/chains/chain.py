@@ -35,7 +35,7 @@ def blocks(offsets: Ints, tokens: int) -> Iterator[Ints]:
 
 
 class PathSums(NamedTuple):
-    """PathThe log of the total weight of all paths, and its gradient, the expected counts."""
+    """The log of the total weight of all paths, and its gradient, the expected counts."""
 
     log_total: float
     transitions: Floats

@@ -67,11 +67,7 @@ METHOD = Method(
     ConsensusSettings,
     lambda: Implementation(train, restore, cost),
     curves=("member_objective", "halves_agreement"),
-    duration=Duration(
-        10,
-        0.55,
-        _work,
-    ),
+    duration=Duration(10, 0.55, _work),
     version=3,
     all_cores=True,
     gpu=True,

@@ -116,10 +116,8 @@ class Problem:
         self.split = split_off_punctuation(
             forms.words, settings.clusters, settings.separate_punctuation
         )
-        learned, self.labels = (
-            self.split.learned,
-            settings.clusters - self.split.punctuation_clusters,
-        )
+        learned = self.split.learned
+        self.labels = settings.clusters - self.split.punctuation_clusters
         self.counts = forms.counts[learned].astype(np.float32)
         self.rows = np.full(len(forms.words) + 1, -1, dtype=np.int32)  # of forms, among the learned
         self.rows[learned] = np.arange(len(learned))

@@ -82,12 +82,5 @@ def train(
 def load_kernels() -> None:
     """Load the kernels, or on a new machine compile them, by training on two words."""
     text = Text(("a", "b"), np.arange(2, dtype=np.int32), np.array([0, 2]))
-    list(
-        train(
-            text,
-            ConsensusSettings.parse({"clusters": 2, "iterations": 1}),
-            Resources(),
-            None,
-            10**6,
-        )
-    )
+    settings = ConsensusSettings.parse({"clusters": 2, "iterations": 1})
+    list(train(text, settings, Resources(), state=None, steps=10**6))
