@@ -15,6 +15,7 @@ from posmi_core.methods.consensus.problem import BOTH_SIDES, Linear, Problem, Wi
 from posmi_core.methods.consensus.settings import MOST_LABELS, ConsensusSettings, fineness
 from posmi_core.numerics.devices import memory_of
 from posmi_core.numerics.threads import in_parallel, together
+from posmi_core.support.memory import release_freed_memory
 
 # A round's members take these in turn. Two words on one side say enough once their classes show.
 FIRST_WINDOWS = (*[BOTH_SIDES] * 6, (-1,), (1,))
@@ -24,6 +25,7 @@ LAST_TEMPERATURE, COOLING = 0.15, 0.7  # which is reached after this share of th
 RATE, FINE_RATE, FIRST_SPREAD = 0.2, 0.3, 0.05
 P_SHARE_TOKENS, P_SHARES = (60_000, 90_000), (1.0, 0.2)  # p's share of that rate, by the tokens
 WORK_PER_PAUSE = 2**25  # words × labels × steps; some tenths of a second
+MANY_CELLS = 2**20  # words × labels, past which a member takes about 50 MB
 
 
 class _Batch(NamedTuple):
@@ -163,6 +165,8 @@ class Ensemble:
         cells = len(self._problem.counts) * max(16, self._weights_shape[1])
         stride = int(np.clip(WORK_PER_PAUSE // cells, 1, 200))
         self._training.clear()  # before the next ones take their memory
+        if cells > MANY_CELLS:
+            release_freed_memory()
         weights = in_parallel(self._first_weights, windows, self._threads)
         self._training = self._device.start(windows, dict(zip(windows, weights, strict=True)))
         self.steps_taken = 0
