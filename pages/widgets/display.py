@@ -23,6 +23,7 @@ CONFIDENCE_HELP = (
     "Teach page measures. A word that you tagged has 1."
 )
 ROW_LABELS_WIDTH, LEAST_CELL_WIDTH = 200, 24  # of a matrix on a phone, in pixels
+MOST_LISTED = 5_000  # rows of a table that are sent to the browser
 COLUMNS: dict[str, Any] = {
     "word": columns.TextColumn("Word", help="Click a word to see its neighbours and sentences."),
     "count": columns.NumberColumn("Count", format="localized"),
@@ -111,11 +112,11 @@ def table(
     most_rows: int = 10,
     on_click: Callable[[int], object] | None = None,
 ) -> None:
-    """A table with its download.
+    """A table with its download, which has all of its rows even if the table is cut short.
 
     on_click: an action, which gets the place of a row among these very rows.
     """
-    key = key or name
+    key, all_rows, rows = key or name, rows, rows.head(MOST_LISTED)
     things = rows.filter(["run", "word", "cluster", "tag"]).astype(str)
     identity = f"table-{key}-{hash(tuple(things.to_numpy().flat))}"  # other rows make another table
     widget = widget_key(identity)
@@ -138,7 +139,8 @@ def table(
             selection_mode="single-cell",
             alt=_alt_text(name),
         )
-        download(rows, name, key)
+        label = "CSV" if len(rows) == len(all_rows) else f"CSV, with all {len(all_rows):,} rows"
+        download(all_rows, name, key, label)
         if on_click and len(rows):
             keyboard_button("Open a row", identity, lambda: {"Row": _lines(rows)}, on_click)
 

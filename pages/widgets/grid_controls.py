@@ -41,7 +41,8 @@ def show_progress(grid: Grid, cells: pd.DataFrame, start: Callable[[], object]) 
             else:
                 actions.button("Continue", "continue-grid", start, grid.id, type="primary")
     for cell in cells.dropna(subset="error").drop_duplicates("error").head(3).to_dict("records"):
-        show_error(f"{cell['variant']} on {cell['corpus']} failed. {cell['error']}")
+        name = f"{cell['variant']} on {cell['corpus']}" if "variant" in cell else cell["method"]
+        show_error(f"{name} failed. {cell['error']}")
 
 
 def delete_button(grid: Grid, kind: str, name: str) -> None:

@@ -89,7 +89,7 @@ def _cell(line: dict[Any, Any], column: str, names: Sequence[str]) -> str:
         return isolated(line[column], 16)
     chip = cluster_chip(line[column], names)
     if column == "context_cluster":
-        return f'{chip} <span class="posmi-quiet">{line["context_probability"]:.0%}</span>'
+        return f'{chip} <span class="posmi-quiet">({line["context_probability"]:.0%})</span>'
     return chip
 
 

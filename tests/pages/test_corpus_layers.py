@@ -2,16 +2,12 @@
 
 import posmi_core as posmi
 from tests.corpus.test_field_layers import TOOLBOX
-from tests.pages.visits import errors, labelled, visit
+from tests.pages.visits import errors, html, labelled, visit
 
 
 def give(app, label, name, content):
     uploader = next(u for u in app.file_uploader if u.label.startswith(label))
     return uploader.set_value([(name, content.encode(), "text/plain")]).run()
-
-
-def html(app):
-    return " ".join(element.proto.body for element in app.main.get("html"))
 
 
 def only_corpus(workspace):

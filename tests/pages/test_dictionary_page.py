@@ -4,7 +4,7 @@ import pytest
 
 import posmi_core as posmi
 from tests.helpers import QUICK
-from tests.pages.visits import errors, labelled, visit
+from tests.pages.visits import errors, labelled, shown, visit
 
 
 @pytest.mark.slow
@@ -21,6 +21,8 @@ def test_a_dictionary_shows_its_coverage_and_teaches_the_run_once(copy_of, corpu
     classed = sum(text.counts[at] for at, w in enumerate(text.words) if w.lower() in ("the", "dog"))
     assert labelled(app.metric, "Text with a class").value == f"{classed / len(text):.0%}"
     assert not {"the", "dog", "cat"} & set(app.dataframe[0].value["word"])
+    notes = shown(app.info)[0]  # on filling it, which says why “cat” has no guess
+    assert notes.startswith("The texts have 3 of the entries.") and "no guess: 1." in notes
     labelled(app.button, "Teach the run these classes").click()
     assert errors(draw(app)) == [] and not run.edits.entries
     labelled(app.button, "Teach with these tags").click()

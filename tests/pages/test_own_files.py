@@ -7,17 +7,13 @@ import pytest
 import posmi_core as posmi
 from tests.field_files import TOOLBOX
 from tests.helpers import read
-from tests.pages.visits import errors, labelled, press, shown, visit
+from tests.pages.visits import errors, html, labelled, press, shown, visit
 
 UNKNOWN = b"\\ref 1\n\\kr mi go\n\\bs I go <b>\n\\ref 2\n\\kr yu kam\n\\bs you come\n"
 
 
 def upload(app, name, data):
     return app.file_uploader[0].set_value([(name, data, "text/plain")]).run()
-
-
-def html(app):
-    return " ".join(element.proto.body for element in app.main.get("html"))
 
 
 @pytest.mark.slow

@@ -42,9 +42,10 @@ def test_every_page_draws_for_every_kind_of_corpus(short_corpus, kind):
     brief = {"clusters": 2, "iterations": 5, "progress": False}
     network = posmi.train(corpus, "variational", **SMALL | brief)
     consensus = posmi.train(corpus, **QUICK | brief)
-    posmi.gradient_bias(network, progress=False)
+    posmi.gradient_bias(network, "10, all", partitions=3, progress=False)
     posmi.experiment(corpus, "variational", seeds=1, **SMALL | brief)
     queries = [{"run": network.id, "other": consensus.id, "word": "unseen"}, {"run": consensus.id}]
+    queries[0] |= {"sizes": "10, all", "partitions": "3"}
     for page in PAGES:
         for query in queries[: 1 if page in ("corpus", "bias", "experiments") else 2]:
             app, drawn = visit(page, **query), page not in CHARTLESS
@@ -219,6 +220,23 @@ def test_an_interrupted_runs_scores_are_marked_with_their_step(run):
     app = visit("train")
     assert app.dataframe[0].value["state"].tolist() == ["interrupted, as of step 60"]
     assert any("scored at step 60 · many-to-one" in html.proto.body for html in app.get("html"))
+
+
+def test_a_failed_runs_message_names_no_flag(run):
+    set_fields(run, state="failed", error="Ask for fewer clusters (--clusters).")
+    assert errors(visit("train")) == ["Ask for fewer clusters."]
+
+
+def test_a_table_that_is_cut_short_downloads_whole(workspace, corpus, monkeypatch):
+    offered = {}
+    monkeypatch.setattr("pages.widgets.display.MOST_LISTED", 5)
+    monkeypatch.setattr(
+        "pages.widgets.display.download_button",
+        lambda label, data, file, **look: offered.update({file: data}),
+    )
+    workspace.add_corpus(corpus)
+    assert len(visit("corpus").dataframe[0].value) == 5
+    assert offered["posmi-words.csv"]().count(b"\n") == len(corpus.text.words) + 1
 
 
 def test_a_certain_transition_reads_as_100_percent():

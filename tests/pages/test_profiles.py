@@ -5,11 +5,7 @@ import numpy as np
 import posmi_core as posmi
 from posmi_core.support.job_pool import JOBS
 from tests.glossed import TALES, glossed_corpus
-from tests.pages.visits import errors, keyed, labelled, shown, visit
-
-
-def html(app):
-    return " ".join(one.proto.body for one in app.get("html") if "<style" not in one.proto.body)
+from tests.pages.visits import errors, html, keyed, labelled, shown, visit
 
 
 def test_a_card_opens_its_profile_and_says_that_two_clusters_prove_nothing(run):

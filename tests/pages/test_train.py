@@ -9,12 +9,13 @@ import pytest
 
 import posmi_core as posmi
 from pages.views.train import two_objectives
+from posmi_core.experiments.cluster_counts import plan_sweep
 from posmi_core.jobs.training import start_run
 from posmi_core.model.planning import plan_run
 from posmi_core.store.frames import FRAMES, read_frames
 from posmi_core.store.recorder import set_fields
 from tests.helpers import ENDLESS, QUICK, until
-from tests.pages.visits import errors, labelled, press, shown, visit
+from tests.pages.visits import errors, keyed, labelled, press, shown, visit
 
 
 def overlaid(app):
@@ -55,6 +56,19 @@ def test_one_button_trains_both_objectives_and_shows_them_alone(workspace, run):
     assert tuple(own.record.method for own in pair) == ("variational", "generalized-brown")
     assert errors(app) == [] and overlaid(app) == [own.id for own in pair]
     assert "cross-entropies" in shown(app.info)[0]
+
+
+def test_a_sweep_says_why_its_runs_failed_and_can_be_continued(workspace, corpus, monkeypatch):
+    def fail(*arguments):
+        raise posmi.PosmiError("No luck.")
+
+    monkeypatch.setattr("posmi_core.jobs.training.snapshots", fail)
+    workspace.add_corpus(corpus)
+    (grid := plan_sweep(workspace, corpus, [2, 3], 2)).start()
+    grid.wait()
+    app = visit("train")
+    app.session_state["count-sweep"] = True
+    assert "consensus failed. No luck." in errors(app.run()) and keyed(app.button, "continue-grid")
 
 
 def test_the_finding_follows_the_figures():

@@ -27,6 +27,11 @@ def shown(elements):
     return [one.value.replace("\\", "").replace("\N{WORD JOINER}", "") for one in elements]
 
 
+def html(app):
+    """All the HTML that the page has drawn, but for its styles."""
+    return " ".join(one.proto.body for one in app.get("html") if "<style" not in one.proto.body)
+
+
 def press(app, label):
     return labelled(app.button, label).click().run()
 

@@ -23,9 +23,8 @@ from pages.widgets.state import remembered, renew, widget_key
 from posmi_core.corpus.files import FileLayout, InputFile, Upload
 from posmi_core.corpus.reading import join_corpora, read_corpus
 from posmi_core.corpus.text import Corpus
-from posmi_core.figures.style import shorten
 from posmi_core.store.workspace import Workspace
-from posmi_core.support.errors import PosmiError
+from posmi_core.support.errors import PosmiError, quote
 
 Inputs = dict[str, Callable[[], Upload]]
 """A function that gives each file, by the file's id or the pasted text. None is copied in vain."""
@@ -104,7 +103,7 @@ def _controls(workspace: Workspace, tab: Tab, last: _LastReading) -> _Options:
     layers = layer_inputs(key, tab, last.found)
     title = selection.corpus_titles(workspace).get(last.base or "")
     joining = title and st.checkbox(
-        plain(f"Add this text to {shorten(title)}"),
+        plain(f"Add this text to {quote(title, 40)}"),
         key=f"join-{key}",
         help="Makes a new corpus of both. All of it trains, and only tagged tokens score.",
         persist_state="session",

@@ -17,7 +17,7 @@ from posmi_core.figures.corpus_sample import sample_html
 from posmi_core.figures.markup import isolated
 from posmi_core.support.errors import counted
 
-MOST_WORDS, MOST_BARS = 5_000, 36
+MOST_FILES, MOST_BARS = 20, 36
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
@@ -70,7 +70,7 @@ def show_reading(corpus: Corpus) -> None:
     for warning in advice(corpus) + translation_warnings(corpus):
         st.warning(plain(warning), icon=":material/warning:")
     lines = []
-    for source in corpus.sources[:20]:
+    for source in corpus.sources[:MOST_FILES]:
         facts = []
         if source.format in FORMATS:
             facts = [f"Read as {FORMATS[source.format].title}", source.encoding]
@@ -80,6 +80,8 @@ def show_reading(corpus: Corpus) -> None:
         notes = (note if note.endswith(".") else f"{note} ·" for note in source.notes)
         said = " ".join([", ".join(facts), *notes]).removesuffix(" ·")
         lines.append(f"<div><b>{isolated(source.file)}</b> · {isolated(said, 1_200)}</div>")
+    if (unlisted := len(corpus.sources) - MOST_FILES) > 0:
+        lines.append(f"<div>And {counted(unlisted, 'more file')}.</div>")
     st.html("".join(lines) + sample_html(corpus))
 
 
@@ -92,7 +94,7 @@ def show_distributions(corpus: Corpus) -> None:
         let_browser_paint()
         once = int((words["count"] == 1).sum())
         st.caption(f"{once / len(words):.0%} of the words occur once. The commonest:")
-        display.word_table(words.head(MOST_WORDS), "words")
+        display.word_table(words, "words")
     with right:
         st.subheader("Tag shares", anchor=False)
         if tags is None:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from pathlib import PurePath
 from typing import NamedTuple
 
 import pandas as pd
@@ -11,6 +10,7 @@ from streamlit import column_config as columns
 
 from pages.widgets import actions, display
 from pages.widgets.dictionary_input import UploadedDictionary, dictionary_input
+from pages.widgets.filled_files import show_filled
 from pages.widgets.markup import plain
 from pages.widgets.messages import describe, without_flags
 from pages.widgets.state import remembered
@@ -80,9 +80,10 @@ def show_dictionary(run: Run) -> None:
             last.report, last.about = _report(run, uploaded), about
     if report := last.report:
         _figures(report)
-        _buttons(run, report, PurePath(uploaded.file.name), hash(about))
+        _teach_button(run, report, uploaded.file.name, hash(about))
         review_tags(run, "dictionary")
         _lists(report)
+        _guesses(report, uploaded.file.name)
 
 
 def _figures(report: _Report) -> None:
@@ -105,30 +106,25 @@ def _teach(run: Run, dictionary: Dictionary, name: str) -> str:
     return teach_batch(run, "dictionary", batch)
 
 
-def _buttons(run: Run, report: _Report, given: PurePath, seen: int) -> None:
-    filled = report.filled
-    with st.container(horizontal=True, vertical_alignment="center"):
-        actions.button(
-            "Teach the run these classes",
-            f"teach-dictionary-{seen}",
-            partial(_teach, run, report.dictionary, given.name),
-            Subject.of(run),
-            icon=":material/school:",
-            help="The run then tags in the dictionary's classes. The lists do not wait for that.",
-            disabled=not report.is_new,
-        )
-        if isinstance(filled, str):
-            st.caption(plain(filled))
-        elif filled.guesses:
-            display.download_button(
-                f"Download it with guesses ({len(filled.guesses):,})",
-                lambda: filled.data,
-                f"{given.stem}-posmi{given.suffix}",
-                type="primary",
-                help=plain(without_flags(" ".join(filled.notes))),
-            )
-        else:
-            st.caption("No entry is left to guess a class for.")
+def _teach_button(run: Run, report: _Report, file_name: str, seen: int) -> None:
+    actions.button(
+        "Teach the run these classes",
+        f"teach-dictionary-{seen}",
+        partial(_teach, run, report.dictionary, file_name),
+        Subject.of(run),
+        icon=":material/school:",
+        help="The run then tags in the dictionary's classes. The lists do not wait for that.",
+        disabled=not report.is_new,
+    )
+
+
+def _guesses(report: _Report, file_name: str) -> None:
+    st.subheader("Guesses for entries that have no class", anchor=False)
+    dictionary, filled = report.dictionary, report.filled
+    if isinstance(filled, str):
+        st.caption(plain(filled))
+    else:
+        show_filled(filled, file_name, already_said=[*dictionary.notes, dictionary.summary])
 
 
 def _lists(report: _Report) -> None:

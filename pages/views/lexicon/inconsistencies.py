@@ -1,7 +1,7 @@
 """Where the corpus's annotation, or the user's answers, disagree with themselves."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import streamlit as st
 from streamlit import column_config as columns
@@ -29,13 +29,14 @@ ABOUT = {
     "answer": "Answers of yours that your other answers make unlikely. To change one, click its "
     "word in the sentence.",
 }
+TIMES = partial(columns.NumberColumn, "Times", format="localized")
 COLUMNS = {
     "reference": columns.TextColumn("Reference", help="Click a row to see its sentences."),
     "word": columns.TextColumn("Word"),
     "found": columns.TextColumn("Found"),
-    "count": columns.NumberColumn("Times", help="How many of the word's tokens have that."),
+    "count": TIMES(help="How many of the word's tokens have that."),
     "suggested": columns.TextColumn("Suggested"),
-    "suggested_count": columns.NumberColumn("Times", help="How many of its tokens have that."),
+    "suggested_count": TIMES(help="How many of its tokens have that."),
     "score": columns.NumberColumn("Score", format="%.2f"),
     "context": columns.TextColumn("Context", width="large"),
     **dict.fromkeys(["sentence", "token", "layer", "evidence"]),  # in the download only

@@ -43,8 +43,8 @@ def show_tagged(run: Run, corpus: Corpus) -> None:
         cut = f" The first {MOST_TOKENS:,} are shown." * (len(tokens) > MOST_TOKENS)
         st.caption(
             f"{counted(len(tokens), 'token')}.{cut} {HINT} "
-            f"A dashed border marks an unseen word ({tokens['unseen'].mean():.0%}). "
-            "The percentage is the model's own probability, which is no measure of accuracy."
+            f"Dashed borders mark unseen words ({tokens['unseen'].mean():.0%} of tokens). "
+            "Under each word is the model's own probability, which is no measure of accuracy."
         )
     lines = (tagged_sentence(rows) for _, rows in tokens.head(MOST_TOKENS).groupby("sentence"))
     correctable("".join(lines), "tagged", run, corpus.text, corpus.digest)

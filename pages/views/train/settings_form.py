@@ -155,7 +155,7 @@ def _input(field: FieldInfo, key: str, default: Any) -> Any:
     if get_origin(kind) is Literal:
         return st.selectbox(label, get_args(kind), get_args(kind).index(default), **common)
     if kind is str:
-        return st.text_input(label, default, **common)
+        return st.text_input(label, default, placeholder="Not set", **common)
     if kind is float:
         return st.number_input(
             label, value=float(default), step=default / 2 or 0.05, format="%g", **common

@@ -20,7 +20,7 @@ def show_status(run: Run, style: LineStyle) -> None:
     row = st.container(horizontal=True, vertical_alignment="center")
     row.html(
         f'<div class="posmi-run">{legend(run, style)} '
-        f'<span class="posmi-quiet">{html.escape(_status_line(run, state))}</span>'
+        f'<span class="posmi-quiet">· {html.escape(_status_line(run, state))}</span>'
         '<div class="posmi-bar">'
         f'<div style="width:{done:.1%};background:{style.colour}"></div></div></div>'
     )
