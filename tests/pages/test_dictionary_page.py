@@ -22,7 +22,7 @@ def test_a_dictionary_shows_its_coverage_and_teaches_the_run_once(copy_of, corpu
     assert labelled(app.metric, "Text with a class").value == f"{classed / len(text):.0%}"
     assert not {"the", "dog", "cat"} & set(app.dataframe[0].value["word"])
     notes = shown(app.info)[0]  # on filling it, which says why “cat” has no guess
-    assert notes.startswith("The texts have 3 of the entries.") and "no guess: 1." in notes
+    assert notes.startswith("The texts have 2 of the entries.") and "no guess: 1." in notes
     labelled(app.button, "Teach the run these classes").click()
     assert errors(draw(app)) == [] and not run.edits.entries
     labelled(app.button, "Teach with these tags").click()
