@@ -15,7 +15,7 @@ def test_a_replay_follows_the_keys_and_a_zoom_outlasts_refreshes(server, page, c
     page.get_by_role("slider").press("Home")
     page.keyboard.press("ArrowRight")
     frame = read_frames(run.folder)[1]
-    words = [" ".join(own[:8]) or "–" for own in frame.top_words]
+    words = [" ".join(commonest[:8]) or "–" for commonest in frame.top_words]
     expect(page.locator(".posmi-replayed td:last-child")).to_have_text(words)
     (accuracy,) = (row["many_to_one"] for row in run.metrics() if row["step"] == frame.step)
     expect(page.locator("[data-measure=many_to_one] output")).to_have_text(f"{accuracy:.3g}")
@@ -31,7 +31,10 @@ def test_a_replay_follows_the_keys_and_a_zoom_outlasts_refreshes(server, page, c
     page.get_by_label("Numbers to try").wait_for()
     settle(page)
     assert curve_points(page) == [zoomed]
-    page.get_by_role("button", name="Zoom out").first.click()
-    page.mouse.move(0, 0)  # over a chart, the values shown are those at the mouse
+    plot.hover()  # a cursor that was placed while zoomed must not outlast the zoom
+    expect(page.locator("[data-measure=member_objective] output")).not_to_have_text("7")
+    zoom_out = page.get_by_role("button", name="Zoom out").first
+    assert zoom_out.evaluate("b => (b.click(), b.closest('.posmi-curves').curves.cursor)") is None
+    page.mouse.move(0, 0)
     expect(page.locator("[data-measure=member_objective] output")).to_have_text("7")
     assert curve_points(page)[0] > zoomed + 1

@@ -75,6 +75,7 @@ class Curves {
 
   show(zoom) {
     this.zoom = zoom;
+    this.cursor = null; // on the new scale, its x is no longer the one under the mouse
     this.draw();
   }
 
