@@ -25,7 +25,7 @@ from posmi_core.methods import BUILT_IN, METHODS
 from posmi_core.methods.settings import FILE_SETTINGS
 from posmi_core.model.marks import as_mark
 from posmi_core.model.planning import Plan, plan_run
-from posmi_core.store import outcomes, trash
+from posmi_core.store import final_scores, trash
 from posmi_core.store.corpora import load_dictionary, load_vectors
 from posmi_core.store.creation import create_run, reopen_run
 from posmi_core.store.records import ACTIVE, RunRecord
@@ -234,7 +234,7 @@ class Grid:
         for run, record in self._deleted_runs().items():
             with suppress(PosmiError):  # its settings may be damaged
                 if _content(record) in ours:
-                    trash.put(outcomes.folder_of(run), bin)
+                    trash.put(final_scores.folder_of(run.layout, run.id), bin)
 
     @property
     def _path(self) -> Path:
@@ -291,8 +291,9 @@ class Grid:
     def _deleted_runs(self, records: Container[Run] | None = None) -> dict[Run, RunRecord]:
         """The records of the finished runs that have been deleted."""
         records = self.workspace.records() if records is None else records
-        kept = outcomes.kept(self.workspace.layout)
-        return {run: scores.run for run, scores in kept.items() if run not in records}
+        layout = self.workspace.layout
+        kept = {Run(layout, id): scores.run for id, scores in final_scores.kept(layout).items()}
+        return {run: record for run, record in kept.items() if run not in records}
 
     def _key(self, cell: Cell) -> str:
         return self.workspace.job_key(cell.corpus, f"{cell.content} {cell.held_out}")
@@ -318,14 +319,14 @@ class Grid:
                 "must stay the same when they are validated again."
             )
         if record.state == "finished":
-            outcomes.keep(run)
+            final_scores.keep(run.layout, run.id)
             if cell.held_out:
                 score_held_out(run, self.workspace.corpus(cell.held_out))
 
 
 def _figures(run: Run, cell: Cell) -> dict[str, Any]:
     """The columns of a finished run, with its scores from before any edit."""
-    record = (final := outcomes.keep(run)).run
+    record = (final := final_scores.keep(run.layout, run.id)).run
     versions = ", ".join(f"{name} {version}" for name, version in record.libraries.items())
     facts = {"state": "finished", "done": 1.0, "versions": versions, "device": record.device}
     if record.marks:  # what it did learn from, whatever its cell was planned with

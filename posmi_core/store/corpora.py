@@ -81,6 +81,15 @@ def save_corpus(folder: Path, corpus: Corpus) -> None:
     record.save(folder / RECORD)
 
 
+def replace_corpus(folder: Path, corpus: Corpus) -> None:
+    """Store a corpus in the place of one that has the same digest, and keep nothing of that."""
+    save_corpus(folder, corpus)
+    kept = {ORIGINAL.format(number) for number, file in enumerate(corpus.originals) if file}
+    for path in (folder / LAYERS, *folder.glob(ORIGINAL.format("*"))):
+        if path.name not in kept:
+            path.unlink(missing_ok=True)
+
+
 def _save_originals(folder: Path, corpus: Corpus) -> None:
     for number, original in enumerate(corpus.originals):
         if original is not None:

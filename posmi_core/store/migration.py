@@ -1,4 +1,4 @@
-"""Bringing an older run up to date. Until that can be done, it opens as it is.
+"""Bringing an older run up to date when it is asked for by name. Until then, it opens as it is.
 
 Formats 1, 3 and 4 have been released. Format 4 gives the log of edits checksums. Otherwise it adds
 files and keys to format 3, and their absence means what format 3 did.
@@ -6,7 +6,7 @@ files and keys to format 3, and their absence means what format 3 did.
 
 from contextlib import suppress
 
-from posmi_core.store import edit_files, outcomes
+from posmi_core.store import edit_files, final_scores
 from posmi_core.store.editing import save_scores
 from posmi_core.store.locks import editing_lock
 from posmi_core.store.recorder import set_fields
@@ -17,11 +17,13 @@ from posmi_core.support.errors import PosmiError
 
 
 def migrated(run: Run) -> Run:
-    """Each step may be repeated, and the record's format changes last."""
+    """Return the run, in today's format if that can be written.
+
+    Each step may be repeated, and the record's format changes last.
+    """
     with suppress(OSError, PosmiError):  # it is training, damaged, or on a read-only disk
         if (record := run.record).format < FORMAT:
-            if record.state == "finished" and run.layout.grids.exists():
-                outcomes.keep(run)  # so that experiments keep its figures if it is deleted
+            final_scores.keep_if_old(run.layout, run.id)
             with editing_lock(run.folder):
                 if not run.warning:
                     edit_files.write_log(run.folder, run.edits)  # which adds the checksums

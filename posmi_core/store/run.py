@@ -21,7 +21,7 @@ from posmi_core.model.log import EditLog
 from posmi_core.model.marks import as_mark, with_edited
 from posmi_core.model.model import Model
 from posmi_core.model.trained import TrainedModel
-from posmi_core.store import checkpoints, corpora, edit_files, locks, records, trash
+from posmi_core.store import checkpoints, corpora, edit_files, final_scores, locks, records, trash
 from posmi_core.store.checkpoints import MODEL, MODEL_FILE
 from posmi_core.store.layout import Layout
 from posmi_core.store.log_format import StoredLog
@@ -119,7 +119,8 @@ class Run:
     def scores(self) -> dict[str, float]:
         """Of the labels as they stand, if the corpus has gold tags.
 
-        They are stored with each edit. There are none while the app is still learning from one.
+        They are stored with each edit. There are none while the app is still learning from one, nor
+        for a run that was taught with 0.1.0, until it is opened.
         """
         if not (self._has_log and (self.edits.is_edited or self.edits.inherited)):
             return self.record.scores
@@ -287,6 +288,7 @@ class Run:
         bin: from `trash.new_bin`, if it is to be restored together with other things.
         """
         if self.folder.exists():
+            final_scores.keep_if_old(self.layout, self.id)
             with locks.all_work_stopped(self.folder):
                 trash.put(self.folder, bin or trash.new_bin(self.layout))
             disk.remove_folder(self.layout.derived(self.id))

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from posmi_core.store.corpora import CorpusRecord
 from posmi_core.store.edit_files import EDITS
 from posmi_core.store.layout import Layout, default_root
 from posmi_core.store.migration import migrated
+from posmi_core.store.recorder import set_fields
 from posmi_core.store.records import NAME, RECORD, RunRecord, checked_name, read_name
 from posmi_core.store.run import Run
 from posmi_core.store.trash import Deleted
@@ -56,9 +58,24 @@ class Workspace:
         except PosmiError:
             corpora.save_corpus(folder, corpus)
             return True
+        if stored.layers and not corpus.layers:
+            self._move_translated(stored)
+            corpora.replace_corpus(folder, corpus)
+            return True
         corpora.update_originals(folder, stored, corpus)
         corpora.update_metadata(folder, corpus.metadata)
         return False
+
+    def _move_translated(self, stored: Corpus) -> None:
+        """Store a corpus of format 3, whose digest leaves its translations out, under today's.
+
+        Its runs follow it, but for those of experiments, which find them by the old digest.
+        """
+        self.add_corpus(moved := replace(stored))  # which computes the digest anew
+        for run in self.runs(stored.digest):
+            if not run.record.grid:
+                set_fields(run, corpus=moved.digest)
+        disk.remove_folder(self.layout.derived(stored.digest))
 
     def corpus(self, digest: str) -> Corpus:
         return corpora.load_corpus(self.layout.corpora / digest)
@@ -110,7 +127,7 @@ class Workspace:
 
     def records(self) -> dict[Run, RunRecord]:
         """Of the readable runs, newest first."""
-        pairs = _readable(disk.subfolder_names(self.layout.runs), self._dated_run)
+        pairs = _readable(disk.subfolder_names(self.layout.runs), self._checked_run)
         return dict(sorted(pairs, reverse=True, key=lambda pair: pair[1].created))
 
     def run(self, reference: str) -> Run:
@@ -136,7 +153,7 @@ class Workspace:
     def _problems(self) -> list[str]:
         messages: list[str] = []
         _readable(self._corpus_folders(), self._corpus_record, messages)
-        runs = _readable(disk.subfolder_names(self.layout.runs), self._dated_run, messages)
+        runs = _readable(disk.subfolder_names(self.layout.runs), self._checked_run, messages)
         messages += filter(None, _readable((run for run, _ in runs), lambda run: run.warning))
         methods = dict.fromkeys((record.method, record.package) for _, record in runs)
         return [*messages, *filter(None, (absence(*method) for method in methods))]
@@ -147,8 +164,8 @@ class Workspace:
     def _corpus_record(self, folder: Path) -> CorpusRecord:
         return CorpusRecord.load(folder / corpora.RECORD)
 
-    def _dated_run(self, id: str) -> tuple[Run, RunRecord]:
-        """A finished run is checked again only if its files differ."""
+    def _checked_run(self, id: str) -> tuple[Run, RunRecord]:
+        """Return a run that can be opened. A finished one is checked again only if it changes."""
         folder, stamp = f"{self.layout.runs}/{id}", []
         with suppress(OSError):  # most runs have no edits
             for name in (RECORD, NAME, f"{MODEL}.safetensors", EDITS):
@@ -156,7 +173,7 @@ class Workspace:
                 stamp.append((stat.st_ino, stat.st_mtime_ns, stat.st_size))
         if (known := _finished.get(folder)) and known[0] == stamp:
             return known[1]
-        record = (run := migrated(Run(self.layout, id))).record
+        record = (run := Run(self.layout, id)).record
         try:
             _ = run.settings, run.marks
             if record.state == "finished":

@@ -1,11 +1,15 @@
 import shutil
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 import posmi_core as posmi
+from posmi_core.corpus.layers import Layers
+from posmi_core.corpus.metadata import Strings
 from posmi_core.support.errors import PosmiError
-from tests.helpers import SMALL, as_tsv, read
+from posmi_core.teaching import learner
+from tests.helpers import ROOT, SMALL, as_tsv, read
 
 
 def test_a_corpus_is_stored_once_and_whole(workspace):
@@ -44,6 +48,35 @@ def test_what_is_derived_can_be_deleted(workspace, run, tmp_path):
     shutil.rmtree(copy / "derived")
     moved = posmi.Workspace(copy).run(run.id)
     pd.testing.assert_frame_equal(posmi.neighbours(moved, "dog"), posmi.neighbours(run, "dog"))
+
+
+@pytest.mark.parametrize("format", [1, 3])
+def test_listing_an_older_workspace_neither_learns_nor_writes(workspace, monkeypatch, format):
+    def files():
+        paths = workspace.layout.root.rglob("*.*")
+        return {path: path.stat().st_mtime_ns for path in paths}
+
+    shutil.unpack_archive(ROOT / f"tests/stored/format-{format}.zip", workspace.layout.root)
+    before = files()
+    with monkeypatch.context() as patch:
+        patch.delattr(learner, "learn")
+        runs = workspace.runs()
+        listed = {run: (run.title, repr(run), run.scores) for run in runs}
+        assert workspace.problems() == [] and files() == before
+    taught = [run for run in runs if run.corrections.taught]
+    assert bool(taught) == (format == 3)
+    for run in taught:
+        assert listed[run][2] == {} and posmi.load_run(run.id).scores == posmi.evaluate(run).known()
+
+
+def test_a_bare_corpus_does_not_get_the_translations_of_one_of_format_3(workspace, short_corpus):
+    bare = replace(short_corpus, layers=Layers())
+    translations = Strings.of(f"Sentence {at}" for at in range(bare.text.sentence_count))
+    workspace.add_corpus(replace(bare, metadata={"translation": translations}, name="old"))
+    run = posmi.train(workspace.corpus(bare.digest), "brown")
+    assert workspace.add_corpus(bare) and not workspace.corpus(bare.digest).layers
+    assert (run.corpus.name, run.corpus.layers.translation_of(1)) == ("old", "Sentence 1")
+    assert len(workspace.corpora()) == 2 and posmi.evaluate(run).known() == run.scores
 
 
 def test_deleting_a_corpus_takes_its_runs_and_no_others(workspace, run):
