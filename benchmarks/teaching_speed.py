@@ -1,5 +1,7 @@
-"""How long the Teach page keeps a user waiting, and what very many answers cost and give."""
+"""How long Teach and a list of taught runs keep a user waiting, and what many answers cost."""
 
+import os
+import shutil
 import time
 from pathlib import Path
 from statistics import median
@@ -14,10 +16,17 @@ import posmi_core as posmi
 from benchmarks.crf import Sentence, crf_accuracy, shuffled, split
 from benchmarks.process import measure
 from benchmarks.teaching import positions
+from posmi_core.api.editing import editing, take_back
+from posmi_core.corpus.upos import universal_tag
+from posmi_core.store.editing import save_scores
+from posmi_core.teaching.batches import AnswerBatch
+from posmi_core.teaching.recording import record
 from tests.browser.driver import chromium, new_tab, open_page, serving, settle
 
 TOKENS, NEW_TOKENS, MANY_ANSWERS, PRESSES = 100_000, 20_000, 10_000, 15
 ENTRIES = 2_000  # of a dictionary, which has the commonest words
+RUNS, SINGLE_ANSWERS = 200, 200  # that are listed, and that each of them was given
+OLDER_TAGS = {".": "PUNCT", "PRT": "PART", "CONJ": "CCONJ"}  # which have no button
 WARMING = 6  # seconds in which a new server loads its libraries, as a user reads a first page
 
 # Both times are taken in the browser, from the click.
@@ -81,6 +90,7 @@ def answered(run: posmi.Run, count: int, gold: np.ndarray) -> pd.DataFrame:
 
 def page_times(browser: Browser, run: posmi.Run, gold: np.ndarray) -> None:
     text = run.corpus.text
+    gold = np.array([universal_tag(tag) or OLDER_TAGS[tag] for tag in gold])
     tags = pd.Series(gold).groupby(text.tokens).unique()
     with serving(run.layout.root) as server, new_tab(browser) as page:
         link = f"{server.url}/teach?run={run.id}"
@@ -91,6 +101,33 @@ def page_times(browser: Browser, run: posmi.Run, gold: np.ndarray) -> None:
         answer_times(page, link, "After 1,000 answers", gold)
         posmi.answer(run, dict(zip(text.words[:ENTRIES], tags, strict=False)))
         answer_times(page, link, f"With {ENTRIES:,} entries too", gold)
+
+
+def listing(run: posmi.Run, gold: np.ndarray) -> None:
+    """List copies of a run that was taught an answer at a time."""
+    for position in positions(run.corpus, posmi.ask(run, SINGLE_ANSWERS)).tolist():
+        with editing(run, learn=False) as editor:
+            record(editor, AnswerBatch({position: gold[position]}))
+    save_scores(run)
+    with TemporaryDirectory(dir=run.layout.root) as home:
+        layout = (workspace := posmi.Workspace(home)).layout
+        shutil.copytree(run.layout.corpora, layout.corpora)
+        for number in range(RUNS):
+            shutil.copytree(run.folder, layout.runs / f"r{number:07}", copy_function=os.link)
+        before = {path: path.stat().st_mtime_ns for path in layout.root.rglob("*")}
+        seconds = measure("-m", "posmi_core", "runs", POSMI_HOME=home).seconds
+        print(f"`posmi runs` with {RUNS} taught runs: {seconds:.1f} s")
+        for turn in ("first", "second"):  # as the app's sidebar does for every page
+            started = time.perf_counter()
+            _ = [one.title for one in workspace.runs()], workspace.problems()
+            print(f"The {turn} list in a process: {time.perf_counter() - started:.2f} s")
+        written = sum(before.get(p) != p.stat().st_mtime_ns for p in layout.root.rglob("*"))
+        print(f"Files written: {written}")
+
+
+def undo_all(run: posmi.Run) -> None:
+    while run.edits.entries:
+        take_back(run, learn=False)
 
 
 def bulk(run: posmi.Run, title: str, source: object, new: list[Sentence]) -> None:
@@ -104,7 +141,10 @@ def bulk(run: posmi.Run, title: str, source: object, new: list[Sentence]) -> Non
 
 
 def main(
-    file: Path, parts: str = "visit,page,bulk,crf", home: Path | None = None, leave_out: str = ""
+    file: Path,
+    parts: str = "visit,page,listing,bulk,crf",
+    home: Path | None = None,
+    leave_out: str = "",
 ) -> None:
     """For bulk and crf the file needs 120,000 tagged tokens. A home keeps the trained run."""
     taught, others = split(shuffled(posmi.read_corpus(file)), TOKENS)
@@ -119,14 +159,16 @@ def main(
             posmi.train(
                 corpus, "universal", workspace=workspace, progress=False, leave_out=leave_out
             )
-        run = workspace.runs()[0]
+        undo_all(run := workspace.runs()[0])
         with chromium() as browser:
             if "visit" in parts:
                 first_visits(browser, run)
             if "page" in parts:
                 page_times(browser, run, gold)
-        while run.edits.entries:
-            posmi.undo(run)
+        undo_all(run)
+        if "listing" in parts:
+            listing(run, gold)
+            undo_all(run)
         if "bulk" in parts:
             sheet = Path(folder, "answers.csv")
             answered(run, MANY_ANSWERS, gold).to_csv(sheet, index=False)

@@ -174,7 +174,7 @@ def runs(json: o.Json = False) -> None:
             "state": run.state,
             "corpus": names.get((record := run.record).corpus),
             "clusters": len(record.names or ()) or record.settings["clusters"],
-            "accuracy": (scores := run.scores).get("accuracy"),
+            "accuracy": (scores := run.listed_scores).get("accuracy"),
             "many_to_one": scores.get("many_to_one"),
             "v_measure": scores.get("v_measure"),
             "seconds": record.seconds,

@@ -16,10 +16,8 @@ class _Scores(Record):
 
 def held_out_scores(run: Run, digest: str) -> dict[str, float]:
     """A run's stored scores on the corpus with this digest. Empty if it has not been scored."""
-    for folder in (
-        folder_of(run.layout, run.id),
-        run.layout.derived(run.id),
-    ):  # the second is of format 1
+    of_format_1 = run.layout.derived(run.id)
+    for folder in (folder_of(run.layout, run.id), of_format_1):
         with suppress(PosmiError):
             scores = _Scores.load(folder / f"held-out-{digest}.json").scores
             return {f"held_out_{name}": value for name, value in scores.items()}

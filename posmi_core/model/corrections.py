@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -26,6 +27,7 @@ from posmi_core.model.edits import (
     TagTokens,
     TagWords,
 )
+from posmi_core.numerics.sparse import numbering
 from posmi_core.support import limits
 from posmi_core.support.errors import PosmiError, quote
 
@@ -54,6 +56,20 @@ def cluster_title(cluster: int, name: str) -> str:
     if name == str(cluster):
         return name
     return f"{cluster} {quote(name) if name.isdecimal() else name}"
+
+
+def labels_of_clusters(names: Sequence[str]) -> tuple[list[str], Floats]:
+    """Return the T distinct names of some clusters, and (C, T) which of them each cluster has."""
+    ids, distinct = numbering(names)
+    return list(distinct), np.eye(len(distinct), dtype=np.float32)[ids]
+
+
+def choice_matrix(choices: Sequence[Sequence[int]], cluster_count: int) -> np.ndarray:
+    """Return a row for each list of clusters, which is true in those columns."""
+    matrix = np.zeros((len(choices), cluster_count), bool)
+    rows = [row for row, clusters in enumerate(choices) for _ in clusters]
+    matrix[rows, list(chain.from_iterable(choices))] = True
+    return matrix
 
 
 def token_edit(
@@ -142,6 +158,10 @@ class Corrections:
         """Return the edits that are about clusters, and not about tokens or words."""
         return [edit for edit in self.edits if isinstance(edit, Name | Merge | Add | Split)]
 
+    def of_clusters(self) -> "Corrections":
+        """Return the state after `cluster_edits` alone."""
+        return Corrections(self.first_names, self.cluster_edits())
+
     def inheritance(self) -> Iterator[Edit]:
         """Yield the edits that tell a new model, which has these names, all that was said."""
         yield from (Merge(cluster=old, into=new) for old, new in self.merged.items())
@@ -169,6 +189,10 @@ class Corrections:
     def is_named(self, cluster: int) -> bool:
         """A tag may be a number too, but never that of its own cluster."""
         return self.names[cluster] != str(cluster)
+
+    def numbered(self) -> np.ndarray:
+        """Return (C,) whether each cluster goes by its number."""
+        return ~np.array([self.is_named(cluster) for cluster in range(len(self.names))])
 
     def tags(self) -> set[str]:
         """Return the labels that are not just a cluster's number."""

@@ -13,7 +13,7 @@ from posmi_core.support.errors import PosmiError
 
 
 def snapshots(plan: Plan, state: State | None = None) -> Iterator[Snapshot]:
-    """The last has `step == steps`. state: where to go on from."""
+    """Yield a training's snapshots. The last has `step == steps`. state: where to go on from."""
     text = plan.corpus.text
     for snapshot in plan.method.load().train(text, plan.settings, plan.resources, state):
         check_finite(snapshot.values, snapshot.step)

@@ -24,7 +24,7 @@ REMEDY = "Restore it from a backup, or train it again."
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TrainedModel:
-    """It never changes. Its arrays are read, and its method is imported, when it first tags."""
+    """A method's result. Its arrays are read, and its method is imported, when it first tags."""
 
     method: Method
     settings: Settings

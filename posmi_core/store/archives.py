@@ -31,7 +31,7 @@ MOST_MEMBERS = 100_000
 
 
 def pack(run: Run, whole: bool = True) -> bytes:
-    """whole: with all that the run refers to, and not its own folder alone."""
+    """Return a run's archive. whole: with all that the run refers to, and not its folder alone."""
     record, layout = run.record, run.layout
     paths = [*(layout.corpora / record.corpus).iterdir()]
     paths += [layout.dictionary(record.dictionary)] if record.dictionary else []
@@ -47,7 +47,7 @@ def pack(run: Run, whole: bool = True) -> bytes:
 
 
 def import_archive(source: InputFile, workspace: Workspace) -> Run:
-    """The same file a second time gives the same run, as it now stands."""
+    """Store an archive's run. The same file a second time gives that run, as it now stands."""
     workspace.layout.root.mkdir(parents=True, exist_ok=True)
     with disk.scratch_folder(workspace.layout.root / "import") as folder:
         run = Run(workspace.layout, "r" + unpack(source, folder)[:7])
@@ -66,7 +66,7 @@ def import_archive(source: InputFile, workspace: Workspace) -> Run:
 
 
 def unpack(source: InputFile, folder: Path) -> str:
-    """Only the names that `pack` writes are taken out. Returns a digest of them."""
+    """Take out only the files that `pack` writes, and return a digest of them."""
     try:
         with source.open() as stream, ZipFile(stream) as archive:
             limits.check_limit(len(archive.infolist()), MOST_MEMBERS, "files")
@@ -86,69 +86,59 @@ def unpack(source: InputFile, folder: Path) -> str:
     return hashlib.sha256(repr(contents).encode()).hexdigest()
 
 
-def _check(run: Run) -> None:
-    """Compiled kernels trust their arrays, and digests become paths."""
-    record = run.record
-    if not all(
-        fullmatch("[0-9a-f]{16}", d)
-        for d in (record.corpus, record.dictionary, record.vectors)
-        if d is not None
-    ):
+def _require(*conditions: object) -> None:
+    if not all(conditions):
         raise ValueError
+
+
+def _check(run: Run) -> None:
+    """Raise an error unless a run's parts fit. Kernels trust arrays, and digests become paths."""
+    record = run.record
+    digests = record.corpus, record.dictionary, record.vectors
+    _require(*(digest is None or fullmatch("[0-9a-f]{16}", digest) for digest in digests))
     _check_corpus(corpus := run.corpus)
     labels = run.labels(edited=False)
     checked_name(run.name)
-    sound = (
-        labels.dtype.kind == "i"
-        and labels.shape == corpus.text.tokens.shape
-        and 0 <= labels.min() <= labels.max()
+    _require(
+        corpus.digest == record.corpus,
+        labels.dtype.kind == "i",
+        labels.shape == corpus.text.tokens.shape,
+        0 <= labels.min() <= labels.max() < len(run.first_names),
+        len(run.first_names) == run.tagger(edited=False).clusters,
     )
-    sound &= labels.max() < len(run.first_names) == run.tagger(edited=False).clusters
-    if not sound or corpus.digest != record.corpus:
-        raise ValueError
     _check_model(run)
     run.labels()
     save_scores(run)
-    if (
-        record.vectors
-        and corpora.load_vectors(run.layout.vectors(record.vectors)).digest != record.vectors
-    ):
-        raise ValueError
+    if record.vectors:
+        _require(corpora.load_vectors(run.layout.vectors(record.vectors)).digest == record.vectors)
 
 
 def _check_model(run: Run) -> None:
     """Restoring a tagger checks the shapes of its arrays. A score may be −∞, and nothing else."""
-    trained, sure = run.session.trained, run.confidence(edited=False)
+    trained, confidence = run.session.trained, run.confidence(edited=False)
     tagger, words = trained.method_tagger(), trained.text.words
-    each = np.arange(len(words), dtype=np.int32)
-    arrays = tagger.portable(each).arrays.values()
-    sound = all((array < np.inf).all() for array in arrays)
-    sound &= sure is None or (sure.shape == each.shape and bool(((sure >= 0) & (sure <= 1)).all()))
-    if (
-        not sound
-        or not np.isfinite(
-            tagger.word_posteriors(Text(words, each, np.array([0, len(each)])))
-        ).all()
-    ):
-        raise ValueError
+    ids = np.arange(len(words), dtype=np.int32)
+    _require(*((array < np.inf).all() for array in tagger.portable(ids).arrays.values()))
+    if confidence is not None:
+        _require(confidence.shape == ids.shape, ((confidence >= 0) & (confidence <= 1)).all())
+    every_word = Text(words, ids, np.array([0, len(ids)]))
+    _require(np.isfinite(tagger.word_posteriors(every_word)).all())
 
 
 def _check_corpus(corpus: Corpus) -> None:
     text, gold = corpus.text, corpus.gold
-    sound = (
-        text.offsets[0] == 0 and text.offsets[-1] == len(text) and (np.diff(text.offsets) > 0).all()
+    _require(
+        text.offsets[0] == 0,
+        text.offsets[-1] == len(text),
+        (np.diff(text.offsets) > 0).all(),
+        text.tokens.dtype == np.int32,
+        len(text.counts) == len(text.words),
+        text.counts.min() > 0,
+        all(isinstance(word, str) and word for word in text.words),
     )
-    sound &= (
-        text.tokens.dtype == np.int32
-        and len(text.counts) == len(text.words)
-        and text.counts.min() > 0
-    )
-    sound &= all(isinstance(word, str) and word for word in text.words)
     if gold:
-        sound &= gold.tags.shape == text.tokens.shape and gold.tags.min() >= UNTAGGED
-        sound &= gold.tags.max() < len(gold.names)
-    if not sound:
-        raise ValueError
+        in_range = UNTAGGED <= gold.tags.min() <= gold.tags.max() < len(gold.names)
+        _require(gold.tags.shape == text.tokens.shape, in_range)
 
 
 def _install(draft: Run, run: Run, workspace: Workspace) -> None:

@@ -28,8 +28,6 @@ from posmi_core.support.errors import PosmiError, ReadError
 RECORD, WORDS, ARRAYS = "corpus.json", "words.json", "tokens.safetensors"
 METADATA, LAYERS = "sentences.safetensors", "layers.safetensors"  # absent if a corpus has none
 ORIGINAL = "source-{}.conllu"
-
-
 REMEDY = "Add the same corpus again, or restore it from a backup."
 
 
@@ -69,10 +67,8 @@ def save_corpus(folder: Path, corpus: Corpus) -> None:
     )
     # Any two writers of one digest write the same content, and the record comes last.
     folder.mkdir(parents=True, exist_ok=True)
-    arrays = {"tokens": text.tokens, "offsets": text.offsets} | (
-        {"tags": gold.tags} if gold else {}
-    )
-    disk.save_arrays(folder / ARRAYS, arrays)
+    tags = {"tags": gold.tags} if gold else {}
+    disk.save_arrays(folder / ARRAYS, {"tokens": text.tokens, "offsets": text.offsets, **tags})
     disk.write_text(folder / WORDS, words)
     _save_originals(folder, corpus)
     _save_metadata(folder, corpus.metadata)

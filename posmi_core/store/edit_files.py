@@ -4,6 +4,7 @@ import hashlib
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from posmi_core.model.log import EditLog
 from posmi_core.store import corpora, log_format
@@ -23,6 +24,17 @@ class EditedScores(Record):
     clusters: int  # how many are in use
 
 
+class LogFacts(NamedTuple):
+    """What lists need to know of a log. Many more of these than of logs fit in memory."""
+
+    is_edited: bool = False
+    has_inherited: bool = False
+    damage: str | None = None
+
+
+_known_facts: dict[Path, tuple[str, LogFacts]] = {}  # by run, with the digest of its log
+
+
 def log_bytes(folder: Path) -> bytes | None:
     with disk.reading(folder / EDITS), suppress(FileNotFoundError):
         return (folder / EDITS).read_bytes()
@@ -32,6 +44,15 @@ def log_bytes(folder: Path) -> bytes | None:
 def read_log(folder: Path, names: tuple[str, ...], corpus_folder: Path) -> StoredLog:
     """Return the same object for as long as the file stays the same."""
     return _decode(log_bytes(folder), folder / EDITS, names, corpus_folder)
+
+
+def read_facts(folder: Path, names: tuple[str, ...], corpus_folder: Path) -> LogFacts:
+    """Decode the log only if it has changed since the last call."""
+    digest, known = _digest(data := log_bytes(folder)), _known_facts.get(folder)
+    if not known or known[0] != digest:
+        log, damage = _decode(data, folder / EDITS, names, corpus_folder)
+        known = _known_facts[folder] = digest, LogFacts(log.is_edited, bool(log.inherited), damage)
+    return known[1]
 
 
 @lru_cache(maxsize=16)
@@ -60,14 +81,14 @@ def set_aside(folder: Path) -> Path:
     return path
 
 
-def _digest(folder: Path) -> str:
-    return hashlib.sha256(log_bytes(folder) or b"").hexdigest()[:16]
+def _digest(log: bytes | None) -> str:
+    return hashlib.sha256(log or b"").hexdigest()[:16]
 
 
 def read_summary(folder: Path) -> EditedScores | None:
     """Return that of the present log, if it has been stored."""
     with suppress(PosmiError):
-        if (summary := EditedScores.load(folder / SUMMARY)).log == _digest(folder):
+        if (summary := EditedScores.load(folder / SUMMARY)).log == _digest(log_bytes(folder)):
             return summary
     return None
 
@@ -76,5 +97,6 @@ def write_summary(folder: Path, scores: dict[str, float], clusters: int) -> None
     """Describe the present log, if there is one and the disk allows."""
     if (folder / EDITS).exists():
         with suppress(OSError):
-            summary = EditedScores(log=_digest(folder), scores=scores, clusters=clusters)
+            digest = _digest(log_bytes(folder))
+            summary = EditedScores(log=digest, scores=scores, clusters=clusters)
             summary.save(folder / SUMMARY, durable=False)

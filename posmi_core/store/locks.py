@@ -20,7 +20,7 @@ def _lock(folder: Path, suffix: str, patience: float) -> BaseFileLock:
 
 
 def training_lock(folder: Path, patience: float) -> BaseFileLock:
-    """What a job holds from when it is queued until it ends."""
+    """Return the lock that a job holds from when it is queued until it ends."""
     return _lock(folder, "", patience)
 
 
@@ -63,7 +63,7 @@ def stop_training(folder: Path, state: Callable[[], RunState], wait: bool) -> No
 
 @contextmanager
 def all_work_stopped(folder: Path) -> Iterator[None]:
-    """For taking the folder away."""
+    """Stop every job on a run, and hold its lock, so that its folder can be taken away."""
     (folder / STOP).touch()
     for job in JOBS.stop(job_key(folder)):
         job.wait(PATIENCE)

@@ -43,6 +43,8 @@ def set_fields(run: Run, **fields: Any) -> None:
 
 
 class Recorder:
+    """Writes a run's progress, curves and checkpoints, as often as training can afford."""
+
     def __init__(self, run: Run, corpus: Corpus) -> None:
         self.run, self.corpus = run, corpus
         stored = run.checkpoint() if run.has_model else {}
@@ -60,16 +62,16 @@ class Recorder:
         if snapshot.milestone:
             self._save(snapshot.milestone, snapshot, {})
         if snapshot.step == self._start_step and not ending:
-            self._publish(snapshot)
+            self._save_progress(snapshot)
         elif snapshot.preview and not ending:
-            self._follow(snapshot, snapshot.preview)
+            self._observe_preview(snapshot, snapshot.preview)
         elif ending or self.seconds >= self._next_point:
             self._next_point = self.seconds + max(POINT_EVERY, POINT_GROWTH * self.seconds)
             self._log(snapshot, dict(snapshot.values))
             if ending or self.seconds >= self._next_score:
                 self._score(snapshot, ending)
         elif snapshot.phase != self.progress.phase:
-            self._publish(snapshot)
+            self._save_progress(snapshot)
 
     def record_finished(self, baseline: Baseline) -> int:
         """Store a model that was made elsewhere, with one point of curves. Returns its step."""
@@ -78,21 +80,22 @@ class Recorder:
         step, self.seconds = state.step, self.run.record.seconds
         end = Snapshot(step, step, len(labels), {}, lambda: tagger, lambda _: state)
         self.progress.notes = tagger.notes()
-        self._log(end, ({} if trained.stages else tagger.measure()) | self._show(end, labels))
+        values = {} if trained.stages else tagger.measure()
+        self._log(end, values | self._note_clusters(end, labels))
         self._save_model(end, labels, baseline.confidence, self.progress.scores)
         return step
 
-    def _follow(self, snapshot: Snapshot, preview: Callable[[], Preview | None]) -> None:
-        """Curves from previews, and a tagger only for checkpoints."""
+    def _observe_preview(self, snapshot: Snapshot, preview: Callable[[], Preview | None]) -> None:
+        """Take the curves from a method's cheap previews, and its tagger only for checkpoints."""
         started = thread_time()
         affordable = self._preview_seconds < PREVIEW_ALLOWANCE + PREVIEW_SHARE * self.seconds
         if affordable and (seen := preview()):
             check_finite(seen.values, snapshot.step)
-            row = {**seen.values, **self._show(snapshot, seen.labels, preview=True)}
+            row = {**seen.values, **self._note_clusters(snapshot, seen.labels, preview=True)}
             self._previewed |= row.keys()
             self._log(snapshot, row)
         else:
-            self._publish(snapshot)
+            self._save_progress(snapshot)
         self._preview_seconds += thread_time() - started
         begun = self.seconds >= FIRST_CHECKPOINT or snapshot.step >= FIRST_SHARE * snapshot.steps
         since = self.seconds - self._last_checkpoint
@@ -108,15 +111,16 @@ class Recorder:
     def _scores(self, labels: Ints, names: Sequence[str]) -> dict[str, float]:
         return score(labels, self.corpus.gold, names).known() if self.corpus.gold else {}
 
-    def _show(self, snapshot: Snapshot, labels: Ints, preview: bool = False) -> dict[str, float]:
+    def _note_clusters(
+        self, snapshot: Snapshot, labels: Ints, preview: bool = False
+    ) -> dict[str, float]:
         """Make these the latest clusters. Returns what the curves get of them."""
         names, progress = self.run.first_names, self.progress
         sizes = np.bincount(labels, minlength=len(names))
         progress.scores = self._scores(labels, () if preview else names)
         progress.cluster_tokens = tuple(sizes.tolist())
-        progress.top_words = tuple(
-            map(tuple, commonest_words(self.corpus.text, labels, len(sizes)))
-        )
+        top_words = commonest_words(self.corpus.text, labels, len(sizes))
+        progress.top_words = tuple(map(tuple, top_words))
         frame = Frame(
             step=snapshot.step,
             phase=snapshot.phase,
@@ -132,7 +136,7 @@ class Recorder:
         check_finite(values := tagger.measure(), snapshot.step)
         labels, cost = tagger.labels(self.corpus.text), perf_counter() - started
         self.progress.notes = tagger.notes()
-        self._log(snapshot, values | self._show(snapshot, labels))
+        self._log(snapshot, values | self._note_clusters(snapshot, labels))
         gap = max(SCORE_EVERY, SCORE_PAYBACK * cost, SCORE_GROWTH * min(self.seconds, 300))
         self._next_score = self.seconds + gap
         if ending or self.seconds >= self._next_checkpoint:
@@ -165,15 +169,12 @@ class Recorder:
     def _log(self, snapshot: Snapshot, values: dict[str, float]) -> None:
         row = {"step": snapshot.step, "tokens": snapshot.tokens, "seconds": round(self.seconds, 3)}
         append_metrics(self.run.folder / METRICS, row | values)
-        self._publish(snapshot)
+        self._save_progress(snapshot)
 
-    def _publish(self, snapshot: Snapshot) -> None:
+    def _save_progress(self, snapshot: Snapshot) -> None:
         progress, done = self.progress, snapshot.step - self._start_step
-        progress.step, progress.steps, progress.phase = (
-            snapshot.step,
-            snapshot.steps,
-            snapshot.phase,
-        )
+        progress.step, progress.steps = snapshot.step, snapshot.steps
+        progress.phase = snapshot.phase
         if done and self.seconds:
             progress.tokens_per_second = snapshot.tokens / self.seconds
             pace = (perf_counter() - self._start_clock) / done

@@ -98,14 +98,14 @@ def checked_name(name: str, owner: str = "run") -> str:
 
 
 def read_name(folder: Path) -> str:
-    """A run whose name is lost goes by its id."""
+    """Return a run's name, or its id if that is lost."""
     with suppress(OSError, ValueError, PosmiError):
         return checked_name((folder / NAME).read_text(encoding="utf-8"))
     return folder.name
 
 
 def read_progress(folder: Path) -> Progress:
-    """It is not flushed to the disk, so a power cut may have emptied it."""
+    """Return a run's progress, or an empty one if a power cut has lost it. It is not flushed."""
     with suppress(PosmiError):
         return Progress.load(folder / PROGRESS)
     return Progress()

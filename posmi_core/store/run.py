@@ -23,9 +23,10 @@ from posmi_core.model.model import Model
 from posmi_core.model.trained import TrainedModel
 from posmi_core.store import checkpoints, corpora, edit_files, final_scores, locks, records, trash
 from posmi_core.store.checkpoints import MODEL, MODEL_FILE
+from posmi_core.store.edit_files import LogFacts
 from posmi_core.store.layout import Layout
-from posmi_core.store.log_format import StoredLog
 from posmi_core.store.records import METRICS, NAME, Progress, RunRecord, RunState
+from posmi_core.store.versions import FORMAT
 from posmi_core.support import disk
 from posmi_core.support.cache import ArrayCache
 from posmi_core.support.errors import DamageError, PosmiError, quote
@@ -51,7 +52,7 @@ class Run:
             summary = edit_files.read_summary(self.folder)
             clusters = summary.clusters if summary else len(self.corrections.clusters)
             facts = [repr(self.title), self.record.method, f"{clusters} clusters", self.state]
-            if accuracy := self.scores.get("many_to_one"):
+            if accuracy := self.listed_scores.get("many_to_one"):
                 facts.append(f"many-to-one {accuracy:.1f}%")
         except PosmiError:
             facts = ["unreadable" if self.folder.exists() else "deleted"]
@@ -79,7 +80,7 @@ class Run:
     @property
     def marks(self) -> tuple[str, ...]:
         """What it has learned from beyond its text, such as the user's edits."""
-        return with_edited(self.record.training_marks, self._has_log and self.edits.is_edited)
+        return with_edited(self.record.training_marks, self._log_facts.is_edited)
 
     @property
     def mark(self) -> str:
@@ -96,7 +97,7 @@ class Run:
 
     @property
     def corpus(self) -> Corpus:
-        return corpora.load_corpus(self.layout.corpora / self.record.corpus)
+        return corpora.load_corpus(self._corpus_folder)
 
     @property
     def dictionary(self) -> TagDictionary | None:
@@ -119,10 +120,17 @@ class Run:
     def scores(self) -> dict[str, float]:
         """Of the labels as they stand, if the corpus has gold tags.
 
-        They are stored with each edit. There are none while the app is still learning from one, nor
-        for a run that was taught with 0.1.0, until it is opened.
+        They are stored with each edit, and there are none while the app is learning from one.
+        Format 3 did not store a taught run's, so for such a run they are computed.
         """
-        if not (self._has_log and (self.edits.is_edited or self.edits.inherited)):
+        if self.record.format < FORMAT and self.corrections.taught:
+            return self.session.scores
+        return self.listed_scores
+
+    @property
+    def listed_scores(self) -> dict[str, float]:
+        """The scores, or none if they could only be had by learning from the answers."""
+        if not ((facts := self._log_facts).is_edited or facts.has_inherited):
             return self.record.scores
         if summary := edit_files.read_summary(self.folder):
             return summary.scores
@@ -140,21 +148,23 @@ class Run:
         return tuple(map(str, range(record.settings["clusters"])))
 
     @property
-    def _has_log(self) -> bool:
-        return (self.folder / edit_files.EDITS).exists()
+    def _corpus_folder(self) -> Path:
+        return self.layout.corpora / self.record.corpus
 
-    def _stored_log(self) -> StoredLog:
-        corpus = self.layout.corpora / self.record.corpus
-        return edit_files.read_log(self.folder, self.first_names, corpus)
+    @property
+    def _log_facts(self) -> LogFacts:
+        if not (self.folder / edit_files.EDITS).exists():
+            return LogFacts()
+        return edit_files.read_facts(self.folder, self.first_names, self._corpus_folder)
 
     @property
     def edits(self) -> EditLog:
-        return self._stored_log().log
+        return edit_files.read_log(self.folder, self.first_names, self._corpus_folder).log
 
     @property
     def warning(self) -> str | None:
         """What to tell the user if the log of edits is damaged, so that some are missing."""
-        return self._stored_log().damage if self._has_log else None
+        return self._log_facts.damage
 
     def require_all_edits(self) -> None:
         """Refuse to go on with a damaged log, before making something that would hide the loss."""
@@ -202,7 +212,7 @@ class Run:
         record, path = self.record, self._existing(milestone)
         if record.from_model_file:
             return files.decode(self.model_path(MODEL_FILE))[0]
-        folder, method = self.layout.corpora / record.corpus, self.method
+        folder, method = self._corpus_folder, self.method
         newer = record.method_version > method.version
         return TrainedModel(
             method,

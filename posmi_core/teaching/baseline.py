@@ -29,7 +29,7 @@ def cached_word_vectors(cache: ArrayCache, tagger: Callable[[], Tagger], text: T
 
 
 class Baseline:
-    """Everything is computed when it is first needed."""
+    """A trained model's labels, vectors and features, each computed when it is first needed."""
 
     def __init__(
         self,

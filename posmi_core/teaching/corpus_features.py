@@ -60,7 +60,7 @@ def _gloss_kinds(layers: Layers) -> Floats:
 
 
 class CorpusFeatures:
-    """Each table has a row for each word, and a last one for the edge of a sentence."""
+    """Tables of features, each with a row for each word and a last one for a sentence's edge."""
 
     def __init__(
         self,

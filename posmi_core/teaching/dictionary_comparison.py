@@ -149,34 +149,31 @@ class Comparison:
         """
         words = [word for word in self._listed if word in self._forms]
         use, corrections = word_classes.held_out(self._taught, words), self._taught.corrections
-        shares = use.shares * np.isin(use.names, [*corrections.tags()])
+        tag_shares = use.shares * np.isin(use.names, [*corrections.tags()])  # no cluster's number
         peers = Counter(name for word in words for name in self._listed[word])
         lines = {w: e.line for w, e in reversed([*self.dictionary.words(self._text)]) if e.classes}
-        as_written, rows = {name.casefold(): name for name in self.dictionary.classes}, []
+        rows = []
         for row, word in enumerate(words):
             taught = {corrections.names[cluster] for cluster in corrections.listed[word]}
             listed_share = sum(use.shares[row, use.names.index(name)] for name in taught)
-            listed, likeliest = self._listed[word], use.names[shares[row].argmax()]
+            listed, likeliest = self._listed[word], use.names[tag_shares[row].argmax()]
             if (
                 use.counts[row] >= LEAST_TOKENS
                 and min(peers[name] for name in listed) > LEAST_PEERS
                 and listed_share < MOST_LISTED
-                and shares[row].max() >= LEAST_OTHER
+                and (share := float(tag_shares[row].max())) >= LEAST_OTHER
                 and not any(_are_akin(name, likeliest) for name in listed)
             ):
-                if likeliest not in self.dictionary.classes:  # such as NOUN for its Noun
-                    likeliest = as_written.get(likeliest.casefold(), likeliest)
-                probability = round(min(1, float(shares[row].max())), 3)
-                cells = (
-                    word,
-                    lines[word],
-                    use.counts[row],
-                    "; ".join(listed),
-                    likeliest,
-                    probability,
-                )
-                rows.append((listed_share, use.examples[row], cells))
+                entry = word, lines[word], use.counts[row], "; ".join(listed)
+                guess = self._as_written(likeliest), round(min(1, share), 3)
+                rows.append((listed_share, use.examples[row], (*entry, *guess)))
         rows = sorted(rows)[:count]
         names = ["word", "line", "count", "listed", "class", "probability"]
         table = pd.DataFrame([cells for *_, cells in rows], columns=names)
         return self._with_examples(table, np.array([at for _, at, _ in rows], np.int64))
+
+    def _as_written(self, tag: str) -> str:
+        """Return a tag as the dictionary spells it, such as its Noun for NOUN."""
+        classes = self.dictionary.classes
+        by_folded = {name.casefold(): name for name in classes}
+        return tag if tag in classes else by_folded.get(tag.casefold(), tag)

@@ -13,6 +13,7 @@ from posmi_core.corpus.morphology import grammatical_labels, word_structures
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.methods import IMPORTED
 from posmi_core.methods.universal.glosses import gloss_probabilities
+from posmi_core.model.corrections import labels_of_clusters
 from posmi_core.numerics.sparse import Sparse, canonical, count_pairs, incidence
 from posmi_core.spelling.features import affixes, shape
 from posmi_core.teaching import word_classes
@@ -40,17 +41,16 @@ class EntryEvidence:
         """words: each entry's headword as the texts spell it."""
         self._session, self._dictionary, self._entries = session, dictionary, entries
         self._corpus, self.words = session.baseline.corpus_if_any, words
-        self.labels, self._cluster_labels = word_classes.distinct_names(session.names)
+        self.labels, self._cluster_labels = labels_of_clusters(session.names)
         self.is_tag = np.isin(self.labels, [*session.corrections.tags()])  # (T,) or only a number
         of_words = self._tokens_of_words()
         with_gloss = self._tokens_with_glosses(of_words)
-        tokens = [
-            some if len(some) else all for some, all in zip(with_gloss, of_words, strict=True)
-        ]
+        pairs = list(zip(with_gloss, of_words, strict=True))
+        tokens = [glossed if len(glossed) else of_word for glossed, of_word in pairs]
         # (E,) how far the evidence for a word is evidence for this entry, and not for a homograph.
         headwords = Counter(map(_bare_headword, dictionary.entries))
         is_shared = [bool(e.glosses) and headwords[_bare_headword(e)] > 1 for e in entries]
-        glossed_share = [len(a) / max(1, len(b)) for a, b in zip(with_gloss, of_words, strict=True)]
+        glossed_share = [len(glossed) / max(1, len(of_word)) for glossed, of_word in pairs]
         self._share_of_word = np.where(is_shared, glossed_share, 1)
         self.counts = np.array([len(positions) for positions in tokens], np.int64)  # (E,)
         samples = [positions[:: 1 + len(positions) // (MOST_TOKENS + 1)] for positions in tokens]

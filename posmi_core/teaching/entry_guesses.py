@@ -82,7 +82,7 @@ class _Case(NamedTuple):
     weight: float
 
 
-class _Choices(NamedTuple):
+class _ClassProbabilities(NamedTuple):
     """For A entries that are asked about."""
 
     names: list[str]  # (K,)
@@ -95,7 +95,7 @@ def _among_classes(
     examples: list[Entry],
     classes: set[str],
     siblings: dict[str, set[str]],
-) -> _Choices:
+) -> _ClassProbabilities:
     """Learn from the first rows of the evidence, which are the examples, and judge the rest.
 
     siblings: the classes that other entries give each word.
@@ -121,7 +121,7 @@ def _among_classes(
         evidence.shares[size:] @ known_labels,
         evidence.gloss_tags[size:] @ _known_share(evidence.gloss_tags[:size]),
     )
-    return _Choices(names, probabilities * familiarity[:, None], familiarity)
+    return _ClassProbabilities(names, probabilities * familiarity[:, None], familiarity)
 
 
 def _labels_named_as_classes(evidence: EntryEvidence, classes: set[str]) -> dict[int, str]:
@@ -157,7 +157,7 @@ def _known_share(examples: Floats) -> Floats:
     return (counts / (counts + 1)).astype(np.float32)
 
 
-def _among_labels(evidence: EntryEvidence) -> _Choices:
+def _among_labels(evidence: EntryEvidence) -> _ClassProbabilities:
     """Take the model's own labels. A gloss has a say where those are universal tags."""
     names, shares = evidence.labels, evidence.shares
     tags = list(map(universal_tag, names))
@@ -169,7 +169,7 @@ def _among_labels(evidence: EntryEvidence) -> _Choices:
     is_class = is_named if is_named.any() else ~is_named  # a number is no class beside names
     familiarity = shares @ is_class
     is_open = is_class | (familiarity <= LEAST_FAMILIARITY)[:, None]
-    return _Choices(names, shares * is_open, familiarity)
+    return _ClassProbabilities(names, shares * is_open, familiarity)
 
 
 def _normalised(rows: Floats) -> Floats:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from posmi_core.corpus.builder import CorpusBuilder
 from posmi_core.corpus.text import BOUNDARY, Floats, Ints, Text
 from posmi_core.corpus.upos import UPOS
-from posmi_core.model.corrections import Corrections
+from posmi_core.model.corrections import Corrections, choice_matrix
 from posmi_core.model.decoding import Decoder, Vocabulary
 from posmi_core.model.sentence_hashes import EVERY_COPY, token_keys
 from posmi_core.spelling.features import PUNCTUATION
@@ -80,17 +79,9 @@ def answered_tokens(text: Text, corrections: Corrections) -> tuple[Ints, Ints]:
     return keys[order], clusters[order].astype(np.int16)
 
 
-def _allowed(choices: Sequence[Sequence[int]], cluster_count: int) -> np.ndarray:
-    """Return a row for each list of clusters, which is true in those columns."""
-    allowed = np.zeros((len(choices), cluster_count), bool)
-    rows = [row for row, clusters in enumerate(choices) for _ in clusters]
-    allowed[rows, list(chain.from_iterable(choices))] = True
-    return allowed
-
-
 def _token_answers(answers: Mapping[int, Sequence[int]], cluster_count: int) -> _Answers:
     positions, size = np.array(list(answers), np.int64), len(answers)
-    allowed = _allowed(list(answers.values()), cluster_count)
+    allowed = choice_matrix(list(answers.values()), cluster_count)
     return _Answers(positions, allowed, np.ones(size), np.zeros(size, bool))
 
 
@@ -128,7 +119,7 @@ def _word_answers(
 
     listed, pairs = list(entries.values()), zip(pins[positions], numbers[positions], strict=True)
     said = [WeighedEntry([pin], 1, 1) if pin >= 0 else listed[number] for pin, number in pairs]
-    allowed = _allowed([entry.clusters for entry in said], len(corrections.names))
+    allowed = choice_matrix([entry.clusters for entry in said], len(corrections.names))
     trust, words = np.array([entry.weight for entry in said]), text.tokens[positions]
     if (is_listed := pins[positions] < 0).any():
         choices = allowed.copy()
@@ -141,7 +132,7 @@ def _word_answers(
     return _Answers(positions[kept], allowed[kept], weights[kept], ~is_listed[kept])
 
 
-def gather(
+def training_rows(
     corpus: CorpusFeatures,
     vocabulary: Vocabulary,
     corrections: Corrections,
@@ -149,7 +140,7 @@ def gather(
 ) -> tuple[TrainingRows, Tokens]:
     """Return the rows to learn from. A token that was checked and then answered gives none."""
     text, size, ids = corpus.text, len(corrections.names), dict(corpus.text.index)
-    of_clusters = Corrections(corrections.first_names, corrections.cluster_edits())
+    of_clusters = corrections.of_clusters()
 
     def token_rows(source: CorpusFeatures, answers: _Answers) -> TrainingRows:
         positions, source_text = answers.positions, source.text
@@ -180,7 +171,7 @@ def gather(
                 trained=trained,
                 labels=np.full(len(absent), -1),
                 edited=of_clusters.reroute(trained, *of_clusters.routes(absent)),
-                allowed=_allowed([entries[word].clusters for word in absent], size),
+                allowed=choice_matrix([entries[word].clusters for word in absent], size),
                 weights=ABSENT_WEIGHT * np.array([entries[word].weight for word in absent]),
                 pinned=np.array([word in corrections.pins for word in absent]),
             )

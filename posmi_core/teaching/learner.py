@@ -1,19 +1,17 @@
 """From a user's answers to the weights that spread them to other tokens."""
 
-import math
 from collections.abc import Mapping
 
 import numpy as np
-import pandas as pd
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.model.corrections import Corrections
+from posmi_core.model.corrections import Corrections, choice_matrix
 from posmi_core.model.decoding import Vocabulary
 from posmi_core.model.weights import FLOOR, REPLACED, UNTOUCHED, LearnedWeights, tag_shares
-from posmi_core.numerics.sparse import numbered
+from posmi_core.numerics.sparse import numbered, numbering
 from posmi_core.numerics.threads import single_blas
 from posmi_core.teaching.corpus_features import CorpusFeatures
-from posmi_core.teaching.evidence import TrainingRows, answered_tokens, gather
+from posmi_core.teaching.evidence import TrainingRows, answered_tokens, training_rows
 from posmi_core.teaching.regression import PRIOR_WEIGHT, VARIANCE, Fit, Targets, regress
 from posmi_core.teaching.reliability import WeighedEntry, weigh_sources
 from posmi_core.teaching.token_features import TokenFeatures, Tokens, tokens_at
@@ -42,13 +40,11 @@ def tag_set(corrections: Corrections, evidence: TrainingRows) -> Ints:
     out of its cluster.
     """
     names, first_names = corrections.names, corrections.first_names
-    clusters, name_ids = np.arange(len(names)), pd.factorize(np.array(names, object))[0]
-    of_clusters = Corrections(first_names, corrections.cluster_edits())
-    trained = np.isin(
-        clusters, np.setdiff1d(of_clusters.routes()[0], corrections.from_file.replaced)
-    )
+    clusters, name_ids = np.arange(len(names)), numbering(names)[0]
+    usual_route = corrections.of_clusters().routes()[0]
+    trained = np.isin(clusters, np.setdiff1d(usual_route, corrections.from_file.replaced))
     used = np.isin(name_ids, name_ids[list(corrections.taught_clusters())])
-    is_numbered = ~np.array([corrections.is_named(at) for at in range(len(names))])
+    is_numbered = corrections.numbered()
     new = ~np.isin(name_ids, name_ids[trained]) & ~is_numbered
 
     labels, allowed = evidence.labels[~evidence.pinned], evidence.allowed[~evidence.pinned]
@@ -68,7 +64,7 @@ def tag_set(corrections: Corrections, evidence: TrainingRows) -> Ints:
 
     predicted = (used | trained) & ~replaced & ~untouched & np.isin(clusters, corrections.clusters)
     tags: Ints = np.where(untouched, UNTOUCHED, REPLACED)
-    tags[predicted] = pd.factorize(name_ids[predicted])[0]
+    tags[predicted] = numbering(name_ids[predicted].tolist())[0]
     return tags
 
 
@@ -84,14 +80,14 @@ def _entry_logits(
     rows, row_tags = np.nonzero(allowed)
     of_words[tokens.words[rows], row_tags] = True
     id_of = numbered(tokens.spellings if entries else ())
-    logits = np.zeros((len(entries), members.shape[1]), np.float16)
-    for row, (word, (clusters, belief, _)) in zip(logits, entries.items(), strict=True):
-        is_favoured = members[clusters].any(0) | of_words[id_of.get(word, -1)]
-        row[is_favoured] = math.log1p(belief / (1 - belief + UNLISTED_USES))
-    return logits
+    listed = choice_matrix([entry.clusters for entry in entries.values()], len(members))
+    is_favoured = (listed @ members > 0) | of_words[[id_of.get(word, -1) for word in entries]]
+    beliefs = np.array([entry.belief for entry in entries.values()])
+    logits = np.log1p(beliefs / (1 - beliefs + UNLISTED_USES))
+    return np.where(is_favoured, logits[:, None], 0).astype(np.float16)
 
 
-def _progress(answers: float, half: float) -> float:
+def _saturation(answers: float, half: float) -> float:
     """Rises from 0 to 1 with the number of answers, and is one half at `half`."""
     return answers / (answers + half)
 
@@ -101,7 +97,7 @@ def learn(
 ) -> LearnedWeights:
     with single_blas():
         sources = weigh_sources(corpus, corrections)
-        evidence, tokens = gather(corpus, vocabulary, corrections, sources)
+        evidence, tokens = training_rows(corpus, vocabulary, corrections, sources)
         tags = tag_set(corrections, evidence)
         tag_count, answers = int(tags.max()) + 1, float(evidence.weights.sum())
         members = (tags[:, None] == np.arange(tag_count)).astype(np.float32)  # (C, T)
@@ -110,15 +106,15 @@ def learn(
         fallback = (answered / answered.sum()).astype(np.float32)
         if len(allowed):
             prior = np.log(evidence.edited @ tag_shares(tags, fallback) + FLOOR)
-            features = TokenFeatures(corpus, tokens, tag_count, _progress(answers, HALF_REACH))
-            variance = VARIANCE * _progress(answers, HALF_VARIANCE)
+            features = TokenFeatures(corpus, tokens, tag_count, _saturation(answers, HALF_REACH))
+            variance = VARIANCE * _saturation(answers, HALF_VARIANCE)
             fit = regress(features, Targets(prior, allowed, evidence.weights), variance)
         else:  # no answer is one to learn from, so all weights are zero
             features = TokenFeatures(corpus, tokens_at(corpus, np.zeros(1, np.intp)), tag_count)
             dense = np.zeros((features.dense.shape[1], tag_count), np.float32)
             sparse = np.zeros((features.sparse.shape[1], tag_count), np.float32)
             fit = Fit(dense, sparse, PRIOR_WEIGHT)
-        scale = FIRST_SCALE + (LAST_SCALE - FIRST_SCALE) * _progress(answers, HALF_SCALE)
+        scale = FIRST_SCALE + (LAST_SCALE - FIRST_SCALE) * _saturation(answers, HALF_SCALE)
         keys, clusters = answered_tokens(corpus.text, corrections)
         entries = dict(sorted(sources.entries.items()))
         return LearnedWeights(

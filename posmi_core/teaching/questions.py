@@ -63,7 +63,7 @@ def _open_tokens(session: Session, left_out: Collection[int]) -> tuple[Ints, Flo
     corrections, labelling = session.corrections, session.labelling
     labels, probabilities, _ = labelling.predictions
     doubt = 1 - probabilities.astype(np.float32)
-    numbered = ~np.array([corrections.is_named(at) for at in range(len(session.names))])
+    numbered = corrections.numbered()
     numbered[list(corrections.taught_clusters())] = False
     doubt[numbered[labels]] = 1  # a number is no answer, however sure
 

@@ -14,6 +14,7 @@ from posmi_core.methods import METHODS
 from posmi_core.methods.consensus.model import ConsensusModel
 from posmi_core.methods.consensus.settings import ConsensusSettings
 from posmi_core.methods.state import State
+from posmi_core.model.corrections import labels_of_clusters
 from posmi_core.model.edits import Learn
 from posmi_core.model.log import EditLog
 from posmi_core.model.marks import with_edited
@@ -37,9 +38,10 @@ def _lexicon_learned_from_every_word(session: Session) -> Lexicon:
 def doubtful_words(session: Session, count: int) -> pd.DataFrame:
     """List the unpinned words with the most tokens at risk, with their cluster and their doubt."""
     lexicon, text = _lexicon_learned_from_every_word(session), session.text
-    pins, name_ids = session.corrections.pins, pd.factorize(np.array(session.names, object))[0]
-    by_name = lexicon.beliefs(NEARNESS) @ np.eye(name_ids.max() + 1)[name_ids]
-    doubt = (1 - by_name[np.arange(len(by_name)), name_ids[lexicon.clusters]]).clip(0, 1)
+    pins, members = session.corrections.pins, labels_of_clusters(session.names)[1]
+    by_label = lexicon.beliefs(NEARNESS) @ members.astype(float)
+    labels = members.argmax(1)[lexicon.clusters]
+    doubt = (1 - by_label[np.arange(len(labels)), labels]).clip(0, 1)
     order = np.argsort(-text.counts * (LEAST_DOUBT + doubt), kind="stable")[: count + len(pins)]
     best = [word for word in order.tolist() if text.words[word] not in pins][:count]
     columns = {"count": text.counts[best], "cluster": lexicon.clusters[best], "doubt": doubt[best]}

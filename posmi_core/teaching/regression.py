@@ -51,16 +51,19 @@ def _maximise(
     targets: Targets,
     variance: float,
 ) -> tuple[Floats, float]:
-    """curvature: (F,) the sum of squares of each feature, by which the steps are scaled."""
+    """Return the likeliest (F, T) weights, and the prior's weight.
+
+    forward: from weights to logits. backward: its transpose.
+    curvature: (F,) the sum of squares of each feature, by which the steps are scaled.
+    """
     prior = targets.prior - targets.prior.mean(1, keepdims=True)
     steps = ((0.03 * curvature + 1 / variance) ** -0.5).astype(np.float32)[:, None]
     steps = steps * targets.allowed.any(0)  # a tag that no answer gives must gain no token
     prior_step = float(0.3 * targets.weights.sum() + PRIOR_SPREAD**-2) ** -0.5
 
     def unpack(flat: Floats) -> tuple[Floats, float]:
-        return steps * flat[:-1].reshape(len(steps), -1), PRIOR_WEIGHT + prior_step * float(
-            flat[-1]
-        )
+        weights = steps * flat[:-1].reshape(len(steps), -1)
+        return weights, PRIOR_WEIGHT + prior_step * float(flat[-1])
 
     def objective(flat: Floats) -> tuple[float, Floats]:
         weights, prior_weight = unpack(flat)

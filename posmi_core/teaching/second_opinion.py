@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import pandas as pd
 
 from posmi_core.corpus.text import Floats, Ints
-from posmi_core.model.corrections import Corrections
+from posmi_core.model.corrections import Corrections, choice_matrix, labels_of_clusters
 from posmi_core.teaching.corpus_features import CorpusFeatures
 
 FREQUENT = 0.002, 0.01  # shares of all tokens
@@ -30,20 +29,21 @@ def _frequency_bands(counts: Ints) -> Floats:
 
 
 class SecondOpinion:
-    """Clusters with one name are one of T tags."""
+    """Judges a source's entries by other evidence. Clusters with one name are one of T tags."""
 
     def __init__(
         self, corpus: CorpusFeatures, corrections: Corrections, answered: Mapping[int, Counter[int]]
     ) -> None:
         """answered: for some word ids, how many of their tokens were given each cluster."""
         self._corpus = corpus
-        self._tag_of, names = pd.factorize(np.array(corrections.names, object))
+        names, self._members = labels_of_clusters(corrections.names)
+        tag_of = self._members.argmax(1)
         self._answers = np.zeros((len(corpus.text.words), len(names)), np.float32)  # (V, T)
         for word, counts in answered.items():
-            np.add.at(self._answers[word], self._tag_of[list(counts)], list(counts.values()))
-        of_clusters = Corrections(corrections.first_names, corrections.cluster_edits())
+            np.add.at(self._answers[word], tag_of[list(counts)], list(counts.values()))
+        of_clusters = corrections.of_clusters()
         edited = of_clusters.reroute(corpus.posteriors[:-1], *of_clusters.routes(corpus.text.words))
-        self._prior = edited @ np.eye(len(names), dtype=np.float32)[self._tag_of]  # (V, T)
+        self._prior = edited @ self._members  # (V, T)
 
     def likelihood_ratios(
         self, words: Ints, entries: Sequence[list[int]], learns_from_others: bool
@@ -52,12 +52,10 @@ class SecondOpinion:
 
         learns_from_others: whether the opinion of a word rests on the other entries too.
         """
-        allowed = np.zeros((len(words), self._prior.shape[1]), np.float32)
-        for row, clusters in enumerate(entries):
-            allowed[row, self._tag_of[clusters]] = 1
         if not len(words):
             return np.zeros(0, np.float32)
-        shares = allowed / allowed.sum(1, keepdims=True)
+        allowed = choice_matrix(entries, len(self._members)) @ self._members > 0
+        shares = allowed / allowed.sum(1, keepdims=True, dtype=np.float32)
         chance, corpus = shares.mean(0), self._corpus
         taught = shares if learns_from_others else None
 

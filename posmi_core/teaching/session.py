@@ -109,10 +109,10 @@ class Session:
         return replace(self.model, estimate=self.estimate)
 
     def labels_of(self, corpus: Corpus, device: str = "cpu") -> Ints:
-        """Return (N,) clusters for any corpus. The session's own text gets `labels`."""
-        return self.labels if self._is_own(corpus) else self.model.labels_of(corpus, device)
+        """Return (N,) clusters for any corpus. The session's text gets `labels`."""
+        return self.labels if self._has_text_of(corpus) else self.model.labels_of(corpus, device)
 
-    def _is_own(self, corpus: Corpus) -> bool:
+    def _has_text_of(self, corpus: Corpus) -> bool:
         return bool((known := self.baseline.corpus_if_any) and corpus.text.same_as(known.text))
 
     # How good the labels are
@@ -125,12 +125,11 @@ class Session:
         if (gold := corpus.gold) is None:
             return None, 0
         tags, corrections = gold.tags.copy(), self.corrections
-        if self._is_own(corpus):
+        if self._has_text_of(corpus):
             tags[[*corrections.answers, *corrections.either]] = UNTAGGED
-        for weights in filter(
-            None, [*(s.weights for s in self.trained.stages), self.model.weights]
-        ):
-            tags[find_tokens(corpus.text, weights.answered_tokens)[1]] = UNTAGGED
+        for weights in [*(stage.weights for stage in self.trained.stages), self.model.weights]:
+            if weights:
+                tags[find_tokens(corpus.text, weights.answered_tokens)[1]] = UNTAGGED
         answered = int((tags != gold.tags).sum())
         return Gold(gold.names, tags) if (tags != UNTAGGED).any() else None, answered
 

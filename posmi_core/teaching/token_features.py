@@ -88,12 +88,9 @@ class TokenFeatures:
             products[:] = axis[:, None] * beside
 
         self._spelling_columns: list[tuple[list[str], Floats]] = []  # their names and scales
-        spelling = [
-            self._spelling(kind, words)
-            for kind, words in zip(
-                ("", "beside ", "beside "), (tokens.words, *tokens.around.T[1:3]), strict=True
-            )
-        ]
+        neighbours = tokens.around.T[1:3]
+        spelling = [self._spelling("", tokens.words)]
+        spelling += [self._spelling("beside ", words) for words in neighbours]
         self.sparse = canonical(hstack([*spelling, self._frequent_pairs(beside, tag_count)]))
 
     def _scale(self, kind: str) -> np.float32:
@@ -130,9 +127,8 @@ class TokenFeatures:
         lower_case = list(dict.fromkeys(spellings[at].lower() for at in repeated))
         self._frequent_words = sorted(lower_case[: MOST_FREQUENT // tag_count])
         block_of, width = numbered(self._frequent_words), beside.shape[1]
-        blocks = np.array([block_of.get(spellings[at].lower(), -1) for at in types.tolist()])[
-            type_of
-        ]
+        type_blocks = np.array([block_of.get(spellings[at].lower(), -1) for at in types.tolist()])
+        blocks = type_blocks[type_of]
         columns = blocks[blocks >= 0, None] * width + np.arange(width)
         row_starts = np.append(0, np.cumsum(blocks >= 0) * width)
         values = self._scale("frequent pairs") * beside[blocks >= 0]

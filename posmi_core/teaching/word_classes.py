@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from posmi_core.corpus.text import Floats, Ints, Text
+from posmi_core.model.corrections import labels_of_clusters
 from posmi_core.model.edits import Forget
 from posmi_core.model.model import Model
 from posmi_core.numerics.sparse import count_pairs
@@ -24,12 +24,6 @@ class WordClasses(NamedTuple):
     shares: Floats  # (W, T)
     counts: Ints  # (W,) how many tokens each has
     examples: Ints  # (W,) the position of a token that is surely of its likeliest class, or -1
-
-
-def distinct_names(cluster_names: Sequence[str]) -> tuple[list[str], Floats]:
-    """Return the distinct names, and (C, T) which of them each cluster has."""
-    kinds, names = pd.factorize(np.array(cluster_names, object))
-    return list(names), np.eye(len(names), dtype=np.float32)[kinds]
 
 
 def owners(text: Text, words: Sequence[str], others: Sequence[str] = ()) -> Ints:
@@ -52,7 +46,7 @@ def _sample(text: Text, owner: Ints) -> Ints:
 
 def in_texts(session: Session, owner: Ints, size: int) -> WordClasses:
     """Average over each word's tokens. owner: as `owners` gives it, for `size` words."""
-    text, (names, members) = session.text, distinct_names(session.names)
+    text, (names, members) = session.text, labels_of_clusters(session.names)
     counts = np.bincount(owner[owner >= 0], text.counts[owner >= 0], size).astype(np.int64)
     shares, examples = np.zeros((size, len(names)), np.float32), np.full(size, -1)
     if len(positions := _sample(text, owner)):
@@ -69,7 +63,7 @@ def in_texts(session: Session, owner: Ints, size: int) -> WordClasses:
 
 def by_spelling(model: Model, words: Sequence[str]) -> Floats:
     """Return (W, T) the shares of each word, when it is tagged as a sentence of its own."""
-    members = distinct_names(model.cluster_names)[1]
+    members = labels_of_clusters(model.cluster_names)[1]
     return np.asarray(model.tagger().posteriors(text_of([[word] for word in words])) @ members)
 
 

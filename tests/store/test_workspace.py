@@ -3,8 +3,10 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
+from typer.testing import CliRunner
 
 import posmi_core as posmi
+from posmi_core.cli import cli
 from posmi_core.corpus.layers import Layers
 from posmi_core.corpus.metadata import Strings
 from posmi_core.support.errors import PosmiError
@@ -61,12 +63,14 @@ def test_listing_an_older_workspace_neither_learns_nor_writes(workspace, monkeyp
     with monkeypatch.context() as patch:
         patch.delattr(learner, "learn")
         runs = workspace.runs()
-        listed = {run: (run.title, repr(run), run.scores) for run in runs}
+        listed = {run: (run.title, repr(run), run.listed_scores) for run in runs}
+        assert CliRunner().invoke(cli, ["runs"]).exit_code == 0
         assert workspace.problems() == [] and files() == before
     taught = [run for run in runs if run.corrections.taught]
     assert bool(taught) == (format == 3)
     for run in taught:
-        assert listed[run][2] == {} and posmi.load_run(run.id).scores == posmi.evaluate(run).known()
+        assert listed[run][2] == {} and posmi.load_run(run.id).listed_scores
+        assert run.listed_scores == posmi.evaluate(run).known()
 
 
 def test_a_bare_corpus_does_not_get_the_translations_of_one_of_format_3(workspace, short_corpus):

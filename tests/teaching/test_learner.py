@@ -15,7 +15,7 @@ from posmi_core.model.sentence_hashes import EVERY_COPY, find_tokens, token_keys
 from posmi_core.model.weights import LearnedWeights, TokenScorer
 from posmi_core.teaching import regression
 from posmi_core.teaching.corpus_features import CorpusFeatures
-from posmi_core.teaching.evidence import gather, text_of
+from posmi_core.teaching.evidence import text_of, training_rows
 from posmi_core.teaching.questions import greedy
 from posmi_core.teaching.reliability import weigh_sources
 from posmi_core.teaching.token_features import TokenFeatures
@@ -40,7 +40,7 @@ def evidence_of(analysed, sentence, thirds=8):
     ]
     corrections = Corrections(list(map(str, range(analysed.tagger.clusters))), edits)
     sources = weigh_sources(analysed, corrections)
-    return gather(analysed, Vocabulary(analysed.text), corrections, sources)
+    return training_rows(analysed, Vocabulary(analysed.text), corrections, sources)
 
 
 def test_the_learned_tables_give_the_products_of_the_features_and_weights(analysed):

@@ -52,7 +52,7 @@ def _status_line(run: Run, state: RunState) -> str:
         facts.append(f"{progress.tokens_per_second:,.0f} tokens/s")
     if state == "running" and progress.seconds_left is not None:
         facts.append(f"{timedelta(seconds=round(progress.seconds_left))} left")
-    if scores := progress.scores if state == "running" else run.scores:
+    if scores := progress.scores if state == "running" else run.listed_scores:
         if state not in ("running", "finished"):
             facts.append(f"scored at step {record.step:,}")
         if "accuracy" in scores:

@@ -42,7 +42,7 @@ def show_stored(view: View) -> None:
         {"name": run.name, "method": (record := run.record).method + run.mark}
         | {"state": _state(run)}
         | {key: record.settings[key] for key in ("clusters", "seed")}
-        | run.scores
+        | run.listed_scores
         | {"seconds": record.seconds, "run": run.id}
         for run in view.runs
     ]
@@ -68,7 +68,9 @@ def _state(run: Run) -> str:
     """The scores of an unfinished run are those of its last checkpoint."""
     state = run.state
     return (
-        f"{state}, as of step {run.record.step:,}" if state != "finished" and run.scores else state
+        f"{state}, as of step {run.record.step:,}"
+        if state != "finished" and run.listed_scores
+        else state
     )
 
 
