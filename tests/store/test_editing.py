@@ -85,12 +85,12 @@ def test_a_name_that_clusters_share_sends_a_word_to_its_likeliest(run):
 @pytest.mark.slow
 def test_writers_in_threads_and_processes_lose_no_edit(run):
     code = "import posmi_core as p, sys\nrun = p.load_run(sys.argv[1])\n"
-    code += "for n in range(15): p.edit(run, pin={f'p{n}': 1})"
+    code += "for n in range(40): p.edit(run, move={f'p{n}': 1})"
     child = subprocess.Popen([sys.executable, "-c", code, run.id])
     until(lambda: run.edits.entries or child.poll() is not None)
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda n: posmi.edit(run, pin={f"t{n}": 2}), range(30)))
-    assert child.wait() == 0 and len(run.edits.entries) == len(run.corrections.pins) == 45
+        list(pool.map(lambda n: posmi.edit(run, move={f"t{n}": 2}), range(30)))
+    assert child.wait() == 0 and len(run.edits.entries) == len(run.corrections.moves) == 70
 
 
 def test_undo_takes_back_only_the_edit_that_the_user_saw(run):
@@ -155,10 +155,8 @@ def test_similar_words_follow_a_pin_at_once_and_a_move_in_a_refit(way):
 
 @pytest.mark.slow
 def test_gold_tags_steer_neither_the_queue_nor_a_refit(corpus):
-    shuffled, outcomes = (
-        Gold(corpus.gold.names, np.random.default_rng(0).permutation(corpus.gold.tags)),
-        [],
-    )
+    shuffled = Gold(corpus.gold.names, np.random.default_rng(0).permutation(corpus.gold.tags))
+    outcomes = []
     for gold in (corpus.gold, shuffled, None):
         run = posmi.train(Corpus(corpus.text, gold), clusters=6, **QUICK)
         first = posmi.review_queue(run, 3)["word"].tolist()

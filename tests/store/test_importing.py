@@ -50,9 +50,9 @@ def test_a_misaligned_file_names_the_first_line_that_differs(workspace, content,
 
 
 def test_imported_paths_score_as_their_run_and_refuse_new_text_until_refitted(corpus):
-    own = posmi.train(corpus, "brown")
-    run = posmi.import_run(Upload("paths", posmi.export(own, "paths")), corpus)
-    assert run.scores == pytest.approx(own.scores) and run.record.method == "imported"
+    brown = posmi.train(corpus, "brown")
+    run = posmi.import_run(Upload("paths", posmi.export(brown, "paths")), corpus)
+    assert run.scores == pytest.approx(brown.scores) and run.record.method == "imported"
     with pytest.raises(PosmiError, match="cannot tag new text"):
         posmi.tag(run, "the zorble")
     assert posmi.tag(posmi.refit(run), "the zorble")[0][0][1] in run.cluster_names

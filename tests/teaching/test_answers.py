@@ -102,16 +102,16 @@ def test_an_answer_by_number_does_not_empty_a_cluster(run):
 
 @pytest.mark.slow
 def test_a_token_outranks_its_word_and_answers_follow_merges_and_names(taught):
-    run, own = taught, np.flatnonzero(taught.corpus.text.tokens == 0)
-    rows = posmi.tokens(run).iloc[own[:2]].assign(tag=["X", "Y"], scope=["Always", "here"])
+    run, places = taught, np.flatnonzero(taught.corpus.text.tokens == 0)
+    rows = posmi.tokens(run).iloc[places[:2]].assign(tag=["X", "Y"], scope=["Always", "here"])
     posmi.answer(run, rows)
-    free = np.setdiff1d(own[2:], list(run.corrections.answers))
-    assert names(run)[own[:2]].tolist() == ["X", "Y"] and set(names(run)[free]) == {"X"}
+    free = np.setdiff1d(places[2:], list(run.corrections.answers))
+    assert names(run)[places[:2]].tolist() == ["X", "Y"] and set(names(run)[free]) == {"X"}
     posmi.edit(run, merge=[("X", "Y")])
     posmi.edit(run, name={"X": "Z"})
-    assert set(names(run)[[*own[:2], *free]]) == {"Z"}
+    assert set(names(run)[[*places[:2], *free]]) == {"Z"}
     assert not np.isin(
-        positions(run, posmi.ask(run, 5_000)), [*own, *run.corrections.answers]
+        positions(run, posmi.ask(run, 5_000)), [*places, *run.corrections.answers]
     ).any()
 
 
@@ -130,8 +130,8 @@ def test_a_dictionary_replaces_the_numbers_with_its_own_tags(run, tmp_path):
 
 
 def test_tagged_sentences_count_only_when_they_are_given(run, tmp_path):
-    own = list(run.corpus.sentences())[3:6]
-    tagged = posmi.corpus_from_sentences(*zip(*own, (["a", "zorb"], ["DET", "_"]), strict=True))
+    known = list(run.corpus.sentences())[3:6]
+    tagged = posmi.corpus_from_sentences(*zip(*known, (["a", "zorb"], ["DET", "_"]), strict=True))
     (file := tmp_path / "tagged.conllu").write_text("".join(write_corpus(tagged, "conllu")))
     assert not run.corrections.taught
     posmi.answer(run, file)
@@ -237,8 +237,8 @@ def test_answers_carry_over_to_a_larger_corpus(taught, by_table, tmp_path):
 @pytest.mark.slow
 def test_gold_tags_steer_neither_the_questions_nor_the_learner(short_corpus):
     text, gold, outcomes = short_corpus.text, short_corpus.gold, []
-    for own in (gold, Gold(gold.names, gold.tags[::-1].copy()), None):
-        run = posmi.train(Corpus(text, own), "kmeans", clusters=4)
+    for tags in (gold, Gold(gold.names, gold.tags[::-1].copy()), None):
+        run = posmi.train(Corpus(text, tags), "kmeans", clusters=4)
         posmi.answer(run, posmi.ask(run, 6).assign(tag=["A", "B"] * 3))
         asked = [positions(run, posmi.ask(run, 9, check=c)).tolist() for c in (False, True)]
         outcomes.append((asked, names(run).tolist()))

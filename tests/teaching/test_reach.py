@@ -1,5 +1,7 @@
 """A correction holds everywhere."""
 
+import shutil
+
 import numpy as np
 import pytest
 
@@ -10,9 +12,16 @@ from tests.helpers import QUICK, reloaded
 EXTRA = ["House stood .", "the house stood , Bill said !", "Bill saw Bill ; a bill", "« House"]
 
 
+@pytest.fixture(scope="module")
+def trained(corpus, tmp_path_factory):
+    joined = posmi.join_corpora(corpus, posmi.corpus_from_sentences(EXTRA))
+    return posmi.train(joined, workspace=tmp_path_factory.mktemp("trained"), **QUICK)
+
+
 @pytest.fixture
-def run(corpus):
-    return posmi.train(posmi.join_corpora(corpus, posmi.corpus_from_sentences(EXTRA)), **QUICK)
+def run(trained, workspace):
+    shutil.copytree(trained.layout.root, workspace.layout.root)
+    return workspace.run(trained.id)
 
 
 def labels(tagger, text):
