@@ -29,12 +29,17 @@ from posmi_core.store.workspace import Workspace, WorkspaceLike
 from posmi_core.support.errors import PosmiError
 
 
-def _as_corpus(corpus: Corpus | Iterable[Any]) -> Corpus:
-    return corpus if isinstance(corpus, Corpus) else corpus_from_sentences(corpus)
-
-
-def _plan(corpus: Corpus | Iterable[Any], method: str, *more: Any) -> Plan:
-    plan = plan_run(_as_corpus(corpus), method, *more)
+def _plan(
+    corpus: Corpus | Iterable[Any],
+    method: str,
+    settings: dict[str, Any],
+    device: str,
+    threads: int | None,
+) -> Plan:
+    """Plan a run, and warn the caller of what will not be done as it was asked."""
+    if not isinstance(corpus, Corpus):
+        corpus = corpus_from_sentences(corpus)
+    plan = plan_run(corpus, method, settings, device, threads)
     for notice in plan.notices:
         warnings.warn(notice, stacklevel=3)
     return plan

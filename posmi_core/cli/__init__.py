@@ -33,19 +33,8 @@ cli = typer.Typer(
 )
 COMMANDS: tuple[Callable[..., None], ...] = (
     *(app.app, corpora.inspect, corpora.convert, corpora.download),
-    *(
-        runs.train,
-        runs.sweep,
-        experiments.experiment,
-        runs.methods,
-        runs.runs,
-        runs.continue_,
-        runs.stop,
-        runs.rename,
-        runs.delete,
-        runs.trash,
-        runs.restore,
-    ),
+    *(runs.train, runs.sweep, experiments.experiment, runs.methods, runs.runs),
+    *(runs.continue_, runs.stop, runs.rename, runs.delete, runs.trash, runs.restore),
     *(using.tag, using.evaluate, using.references, using.clusters, using.neighbours, bias.bias),
     *(correcting.edit, correcting.review, correcting.refit, correcting.export, correcting.import_),
     *(filling.fill, dictionaries.coverage, dictionaries.missing, dictionaries.contradicted),

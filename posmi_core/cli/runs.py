@@ -73,6 +73,7 @@ def train(
 
 
 def marks(run: "Run | Model") -> dict[str, bool]:
+    """Whether a run has each kind of outside help, by the keys that JSON gives them."""
     from posmi_core.model.layer_resources import LAYER_MARKS
     from posmi_core.model.marks import EDITED, OTHER_LANGUAGES, OUTSIDE_TEXT, WEAKLY_SUPERVISED
 

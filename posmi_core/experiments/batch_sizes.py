@@ -10,7 +10,8 @@ from pydantic import Field
 
 from posmi_core.analysis.bias.findings import listed, title_of
 from posmi_core.corpus.text import Corpus
-from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_grid
+from posmi_core.experiments.cells import Cell
+from posmi_core.experiments.grids import Grid, check_cell_count, store_grid
 from posmi_core.methods import METHODS
 from posmi_core.methods.network.settings import NetworkSettings
 from posmi_core.methods.settings import Checked

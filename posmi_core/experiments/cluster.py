@@ -25,9 +25,7 @@ from posmi_core.support.errors import PosmiError, explain, quote
 from posmi_core.support.job_pool import Job, Pool
 
 CONNECTING, WITHOUT_WORKERS = 4, 60  # seconds of patience
-TOPIC = (
-    "posmi-progress"  # one for all cells, since a scheduler keeps each topic's last events for good
-)
+TOPIC = "posmi-progress"  # one for all cells: a scheduler keeps each topic's last events for good
 
 _inboxes: dict[str, deque[ProgressUpdate]] = {}  # of the cells that are out, by their tickets
 
@@ -47,11 +45,8 @@ def train_archive(data: bytes, version: str, ticket: str = "") -> bytes:
         archives.unpack(InputFile(Upload("cell", data)), Path(folder))
         run = Run(Layout(Path(folder)), archives.ID)
         set_fields(run, device=resolve_device("auto") if run.method.gpu else "cpu")
-        with (
-            remote_progress.reporting(run.folder, send),
-            suppress(Exception),
-        ):  # the record has the cause
-            train_unlocked(run, lambda: False)
+        with remote_progress.reporting(run.folder, send), suppress(Exception):
+            train_unlocked(run)  # if it fails, its record has the cause
         return archives.pack(run, whole=False)
 
 
@@ -94,11 +89,8 @@ class DaskCluster:
                 f"The method {run.method.name} is registered in this program only. For a cluster, "
                 "offer it from a package that the workers have installed."
             )
-        ticket, before, result = (
-            secrets.token_hex(8),
-            remote_progress.current_state(run.folder),
-            None,
-        )
+        ticket, result = secrets.token_hex(8), None
+        before = remote_progress.current_state(run.folder)
         data, _inboxes[ticket] = archives.pack(run), deque()
         future = self._client.submit(train_archive, data, __version__, ticket, pure=False)
         try:
@@ -114,9 +106,7 @@ class DaskCluster:
         with TemporaryDirectory() as folder:
             archives.unpack(InputFile(Upload("The worker's result", result)), Path(folder))
             paths = Run(Layout(Path(folder)), archives.ID).folder.iterdir()
-            for path in sorted(
-                paths, key=lambda path: path.name == RECORD
-            ):  # the record comes last
+            for path in sorted(paths, key=lambda path: path.name == RECORD):  # the record last
                 with disk.replacing(run.folder / path.name) as temporary:
                     temporary.write_bytes(path.read_bytes())
 

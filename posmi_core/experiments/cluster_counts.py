@@ -9,7 +9,8 @@ import pandas as pd
 
 from posmi_core.analysis.metrics import contingency, score_table
 from posmi_core.corpus.text import Corpus
-from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_grid
+from posmi_core.experiments.cells import Cell
+from posmi_core.experiments.grids import Grid, check_cell_count, store_grid
 from posmi_core.model.planning import plan_run
 from posmi_core.store.run import Run
 from posmi_core.store.workspace import Workspace

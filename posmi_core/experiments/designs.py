@@ -1,5 +1,6 @@
 """An experiment: corpora × methods × settings × seeds, and how it becomes a grid."""
 
+import math
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -7,14 +8,14 @@ from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
-import numpy as np
 from pydantic import Field
 
 from posmi_core.corpus.dictionary import gold_dictionary
 from posmi_core.corpus.files import Upload
 from posmi_core.corpus.text import Corpus
+from posmi_core.experiments.cells import Cell
 from posmi_core.experiments.commands import corpus_arguments, corpus_notes, describe_flags
-from posmi_core.experiments.grids import Cell, Grid, check_cell_count, store_grid
+from posmi_core.experiments.grids import Grid, check_cell_count, store_grid
 from posmi_core.experiments.imported_runs import checked_ids
 from posmi_core.experiments.parts import Parts, first_tokens, split, store_part
 from posmi_core.experiments.presets import Variant, counterpart, find_preset
@@ -40,15 +41,15 @@ class Design(Checked):
 
     def flags(self) -> list[str]:
         """The flags with which `posmi experiment` makes this design."""
-        flags = [f"--preset={self.preset}"] * bool(self.preset)
-        flags += [f"--methods={','.join(self.methods)}"] * bool(self.methods)
+        flags = []
+        if self.preset:
+            flags.append(f"--preset={self.preset}")
+        if self.methods:
+            flags.append(f"--methods={','.join(self.methods)}")
         for key, value in self.settings.items():
             flags.append(f"--set={key}={','.join(map(_typed, _axis(key, value)))}")
-        return [
-            *flags,
-            f"--seeds={self.seeds}",
-            *[f"--held-out={self.held_out}"] * bool(self.held_out),
-        ]
+        flags.append(f"--seeds={self.seeds}")
+        return [*flags, f"--held-out={self.held_out}"] if self.held_out else flags
 
 
 def _typed(value: Any) -> str:
@@ -112,7 +113,7 @@ def _variants(design: Design) -> Iterator[tuple[Variant, str]]:
             METHODS[bases[0].method].settings.parse({key: values[0]})  # which says what is wrong
     for base in bases:
         applicable = {key: values for key, values in axes.items() if key in fields[base.method]}
-        check_cell_count(int(np.prod([float(len(values)) for values in applicable.values()])))
+        check_cell_count(math.prod(map(len, applicable.values())))
         points = [
             dict(zip(applicable, point, strict=True)) for point in product(*applicable.values())
         ]
@@ -140,9 +141,8 @@ class Draft(NamedTuple):
     arguments: tuple[str, ...]  # of the `posmi experiment` that repeats it
     cells: list[Cell]
     plans: list[Plan]  # one for each cell
-    corpora: list[Corpus]  # whole
+    corpora: list[Parts]
     held_out: float  # the share of each that is scored apart
-    held_out_parts: list[Corpus]
     notes: tuple[str, ...]  # on what the command cannot carry
     notices: tuple[str, ...]  # on what was asked for, and will not be done
     imported: tuple[str, ...] = ()  # the ids of runs that join its table
@@ -152,10 +152,11 @@ class Draft(NamedTuple):
 
     def store(self, workspace: Workspace) -> Grid:
         distinct_plans = {id(plan.resources): plan for plan in self.plans}.values()
-        for corpus in self.corpora:
-            workspace.add_corpus(corpus)
-        wholes = {corpus.digest for corpus in self.corpora}
-        for corpus in [*(plan.corpus for plan in distinct_plans), *self.held_out_parts]:
+        for parts in self.corpora:
+            workspace.add_corpus(parts.whole)
+        wholes = {parts.whole.digest for parts in self.corpora}
+        held_out = [parts.held_out for parts in self.corpora if parts.held_out]
+        for corpus in [*(plan.corpus for plan in distinct_plans), *held_out]:
             if corpus.digest not in wholes:
                 store_part(workspace, corpus)
         for plan in distinct_plans:
@@ -185,10 +186,8 @@ def draft_experiment(
     """
     corpora, variants = list({c.digest: c for c in corpora}.values()), list(_variants(design))
     check_cell_count(len(corpora) * len(variants) * design.seeds)
-    names, splits = (
-        _distinct([c.name for c in corpora]),
-        [split(c, design.held_out) for c in corpora],
-    )
+    names = _distinct([corpus.name for corpus in corpora])
+    splits = [split(corpus, design.held_out) for corpus in corpora]
     firsts = [
         (name, parts, label, _plan(parts, variant, device))
         for name, parts in zip(names, splits, strict=True)
@@ -213,9 +212,8 @@ def draft_experiment(
         arguments=(*arguments, *design.flags(), f"--device={used}"),
         cells=cells,
         plans=plans,
-        corpora=corpora,
+        corpora=splits,
         held_out=design.held_out,
-        held_out_parts=[parts.held_out for parts in splits if parts.held_out],
         notes=(*corpus_notes(corpora, arguments), *_command_gaps(design, plans)),
         notices=tuple(_notices(design, plans)),
     )
@@ -227,6 +225,7 @@ def describe(grid: Grid) -> str:
 
 
 def _distinct(names: list[str]) -> list[str]:
+    """The names, with a number in brackets after each repeat."""
     return [
         f"{name} ({names[: at + 1].count(name)})" if name in names[:at] else name
         for at, name in enumerate(names)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from statistics import median
 
-from posmi_core.experiments.grids import Cell, runs_by_content
+from posmi_core.experiments.cells import Cell, runs_by_content
 from posmi_core.methods import METHODS
 from posmi_core.model.planning import Plan
+from posmi_core.store.records import RunRecord
 from posmi_core.store.workspace import Workspace
 
 SCORING, PER_RUN = 1.25, 1.5  # a factor for the live scoring, and seconds for the saving
@@ -16,31 +17,29 @@ def estimate(
     workspace: Workspace, cells: Sequence[Cell], plans: Sequence[Plan], workers: int
 ) -> tuple[int, float]:
     """How many of the cells have yet to train, and the seconds until they are done."""
-    runs = runs_by_content(records := workspace.records())
-    sizes = {c.digest: c.tokens for c in workspace.corpora()}
+    records = workspace.records()
     finished = {
-        content: record
-        for content, run in runs.items()
-        if (record := records[run]).state == "finished"
+        content: records[run]
+        for content, run in runs_by_content(records).items()
+        if records[run].state == "finished"
     }
-    ratios: dict[str, list[float]] = {}
-    for record in list(finished.values())[:MOST_CONSULTED]:
-        if record.seconds > 1 and record.corpus in sizes and record.method in METHODS:
-            expected = METHODS[record.method].duration.estimate(
-                record.settings, sizes[record.corpus]
-            )
-            ratios.setdefault(record.method, []).append(
-                record.seconds * record.threads**0.8 / expected
-            )
-    times = {
-        cell.content: PER_RUN
-        + SCORING
-        * median(ratios.get(cell.method, [1]))
-        * plan.method.duration.estimate(cell.settings, len(plan.corpus.text))
-        for cell, plan in zip(cells, plans, strict=True)
-        if cell.content not in finished
-    }
+    paces, times = _paces(workspace, list(finished.values())[:MOST_CONSULTED]), {}
+    for cell, plan in zip(cells, plans, strict=True):
+        if cell.content not in finished:
+            usual = plan.method.duration.estimate(cell.settings, len(plan.corpus.text))
+            times[cell.content] = PER_RUN + SCORING * paces.get(cell.method, 1) * usual
     return len(times), max([sum(times.values()) / workers, *times.values()])
+
+
+def _paces(workspace: Workspace, finished: Sequence[RunRecord]) -> dict[str, float]:
+    """By method, the time that these runs took on one core, as a multiple of the usual time."""
+    sizes = {record.digest: record.tokens for record in workspace.corpora()}
+    ratios: dict[str, list[float]] = {}
+    for run in finished:
+        if run.seconds > 1 and run.corpus in sizes and run.method in METHODS:
+            usual = METHODS[run.method].duration.estimate(run.settings, sizes[run.corpus])
+            ratios.setdefault(run.method, []).append(run.seconds * run.threads**0.8 / usual)
+    return {method: median(found) for method, found in ratios.items()}
 
 
 def in_words(left: int, seconds: float) -> str:

@@ -76,7 +76,7 @@ class _TrainingWorker(WorkerProcess):
 
 
 def _train_in_worker(workspace: str, run_id: str) -> None:
-    train_unlocked(Run(Layout(Path(workspace)), run_id), lambda: False)
+    train_unlocked(Run(Layout(Path(workspace)), run_id))
 
 
 _lock, _idle, _busy = threading.Lock(), list[_TrainingWorker](), list[_TrainingWorker]()

@@ -1,32 +1,28 @@
 """A grid is a stored list of cells. Each cell becomes an ordinary run, found again by content,
 so a grid that was stopped, repeated or extended never trains a finished cell twice."""
 
-import hashlib
-import json
 import time
 from collections.abc import Container, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cached_property, lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from pydantic import BaseModel, Field, field_validator, model_validator
+from pydantic import field_validator, model_validator
 
 from posmi_core.experiments import shared_jobs
+from posmi_core.experiments.cells import Cell, content_key, grid_id, runs_by_content
 from posmi_core.experiments.commands import recover_from_command
 from posmi_core.experiments.executors import Executor, LocalProcesses
 from posmi_core.experiments.held_out import held_out_scores, score_held_out
 from posmi_core.jobs.progress_bar import watch
 from posmi_core.jobs.training import recording_failure
-from posmi_core.methods import BUILT_IN, METHODS
-from posmi_core.methods.settings import FILE_SETTINGS
+from posmi_core.methods import METHODS
 from posmi_core.model.marks import as_mark
-from posmi_core.model.planning import Plan, plan_run
 from posmi_core.store import final_scores, trash
-from posmi_core.store.corpora import load_dictionary, load_vectors
 from posmi_core.store.creation import create_run, reopen_run
 from posmi_core.store.records import ACTIVE, RunRecord
 from posmi_core.store.run import Run
@@ -36,96 +32,6 @@ from posmi_core.support.errors import PosmiError, quote
 from posmi_core.support.job_pool import JOBS, Job
 
 MOST_CELLS = 2_000
-
-
-def _digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def _content(asked: "Cell | RunRecord") -> str:
-    """A key for all that decides a run's result. A cell's run is the one with the same key.
-
-    Files count by their digests, and not by their names.
-    """
-    files = [asked.corpus, asked.vectors, asked.dictionary, *filter(None, [asked.registration])]
-    content = _content_of(asked.method, json.dumps(asked.settings), json.dumps(files))
-    return f"{content} {asked.method_version}"
-
-
-@lru_cache(maxsize=8_192)
-def _content_of(method: str, settings: str, files: str) -> str:
-    values = json.loads(settings, parse_float=_plainest_number)
-    if method in BUILT_IN:  # settings that are newer than a stored run take their defaults
-        values = METHODS[method].settings.parse(values).model_dump()
-    return _digest([method, {k: v for k, v in values.items() if k not in FILE_SETTINGS}, files])
-
-
-def _plainest_number(text: str) -> int | float:
-    """A default of 0 becomes 0.0 when it is validated, and is still the same setting."""
-    number = float(text)
-    return int(number) if number.is_integer() else number
-
-
-def _unstated_version(method: str) -> int:
-    """Cells of formats 1 and 2 state none. Every built-in method was then at its first."""
-    return METHODS[method].version if method in METHODS and method not in BUILT_IN else 1
-
-
-class Cell(BaseModel):
-    """One run that a grid needs. Its corpora and files are named by their digests."""
-
-    corpus: str
-    method: str
-    settings: dict[str, Any]
-    device: str
-    labels: dict[str, Any]  # its place in the grid, as columns of the table
-    vectors: str | None = None
-    dictionary: str | None = None
-    held_out: str | None = None  # a corpus to score it on as well
-    registration: str = ""  # as in its Method
-    method_version: int = Field(default_factory=lambda cell: _unstated_version(cell["method"]))
-
-    @classmethod
-    def of(cls, plan: Plan, **labels: Any) -> "Cell":
-        vectors, dictionary = plan.resources.vectors, plan.resources.dictionary
-        return cls(
-            corpus=plan.corpus.digest,
-            method=plan.method.name,
-            settings=plan.settings.model_dump(mode="json"),
-            device=plan.resources.device,
-            labels=labels,
-            registration=plan.method.registration,
-            method_version=plan.method.version,
-            vectors=vectors.digest if vectors else None,
-            dictionary=dictionary.digest if dictionary else None,
-        )
-
-    @cached_property
-    def content(self) -> str:
-        return _content(self)
-
-    @property
-    def outdated(self) -> bool:
-        return self.method in METHODS and self.method_version < METHODS[self.method].version
-
-    def plan(self, workspace: Workspace) -> Plan:
-        """Plan its training on one thread, so that each core can take a cell."""
-        layout, method = workspace.layout, METHODS.get(self.method)
-        if self.registration and self.registration != (method and method.registration):
-            raise PosmiError(
-                f"The method {self.method} was registered by a Python program. Train it from there."
-            )
-        return plan_run(
-            workspace.corpus(self.corpus),
-            self.method,
-            self.settings,
-            self.device,
-            threads=1,
-            vectors=load_vectors(layout.vectors(self.vectors)) if self.vectors else None,
-            dictionary=load_dictionary(layout.dictionary(self.dictionary))
-            if self.dictionary
-            else None,
-        )
 
 
 class GridRecord(Record):
@@ -224,16 +130,17 @@ class Grid:
         self.wait()
         if not self.exists:
             return
-        trash.put(self._path, bin := trash.new_bin(self.workspace.layout))
+        bin = trash.new_bin(self.workspace.layout)
+        trash.put(self._path, bin)
         used = {cell.content for grid in stored_grids(self.workspace) for cell in grid.record.cells}
         ours = {cell.content for cell in self.record.cells} - used
         for content, run in runs_by_content(self.workspace.records()).items():
             made = run.record.grid == self.id or (content in ours and run.record.grid)
             if made and content not in used and not run.edits.entries:
                 run.delete(bin)
-        for run, record in self._deleted_runs().items():
+        for run, record in self._deleted_runs(self.workspace.records()).items():
             with suppress(PosmiError):  # its settings may be damaged
-                if _content(record) in ours:
+                if content_key(record) in ours:
                     trash.put(final_scores.folder_of(run.layout, run.id), bin)
 
     @property
@@ -263,10 +170,8 @@ class Grid:
 
     def _unfinished(self) -> list[Cell]:
         """The cells to train, in order. A deleted run is among them if it can be trained anew."""
-        runs, gone = (
-            runs_by_content(self.workspace.records()),
-            runs_by_content(self._deleted_runs()),
-        )
+        records = self.workspace.records()
+        runs, gone = runs_by_content(records), runs_by_content(self._deleted_runs(records))
         sizes = {record.digest: record.tokens for record in self.workspace.corpora()}
 
         def wanted(cell: Cell) -> bool:
@@ -288,12 +193,11 @@ class Grid:
             )
         return sorted(cells, key=priority)
 
-    def _deleted_runs(self, records: Container[Run] | None = None) -> dict[Run, RunRecord]:
-        """The records of the finished runs that have been deleted."""
-        records = self.workspace.records() if records is None else records
+    def _deleted_runs(self, present: Container[Run]) -> dict[Run, RunRecord]:
+        """The records of the finished runs that are no longer among those present."""
         layout = self.workspace.layout
         kept = {Run(layout, id): scores.run for id, scores in final_scores.kept(layout).items()}
-        return {run: record for run, record in kept.items() if run not in records}
+        return {run: record for run, record in kept.items() if run not in present}
 
     def _key(self, cell: Cell) -> str:
         return self.workspace.job_key(cell.corpus, f"{cell.content} {cell.held_out}")
@@ -313,7 +217,7 @@ class Grid:
                 executor.train(run, job)
         if (record := run.record).error:
             raise PosmiError(record.error)
-        if _content(record) != cell.content:  # so the table would not find it
+        if content_key(record) != cell.content:  # so the table would not find it
             raise PosmiError(
                 f"Its run, {run.id}, has other settings than were asked for. The method's settings "
                 "must stay the same when they are validated again."
@@ -351,33 +255,15 @@ def run_grid(grid: Grid, executor: Executor, progress: bool) -> pd.DataFrame:
     return grid.table()
 
 
-def runs_by_content(records: dict[Run, RunRecord]) -> dict[str, Run]:
-    """Index trained runs by `_content`. Of several with one key, the oldest finished one wins."""
-    found: dict[str, Run] = {}
-    for run, record in records.items():
-        if not (record.parent or record.imported):
-            with suppress(PosmiError):  # its settings may be damaged
-                if (content := _content(record)) not in found or record.state == "finished":
-                    found[content] = run
-    return found
-
-
-def _stated(cell: Cell) -> dict[str, Any]:
-    """A cell as it counts for its grid's id. Newer fields are left out while they have their
-    defaults, so that a grid of format 1 keeps its id when it is run again."""
-    defaults = {"registration": "", "method_version": 1}
-    return cell.model_dump(exclude={k for k, v in defaults.items() if getattr(cell, k) == v})
-
-
 def store_grid(
     workspace: Workspace, study: str, title: str, cells: Iterable[Cell], **fields: Any
 ) -> Grid:
     record = GridRecord(
         study=study, title=title, created=datetime.now(UTC), cells=list(cells), **fields
     )
-    id = _digest([study, list(map(_stated, record.cells))])
+    grid = Grid(workspace, grid_id(study, record.cells), record)
     workspace.layout.grids.mkdir(parents=True, exist_ok=True)
-    record.save((grid := Grid(workspace, id, record))._path)
+    record.save(grid._path)
     return grid
 
 

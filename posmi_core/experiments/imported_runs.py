@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from posmi_core.experiments.grids import Cell, Grid
+from posmi_core.experiments.cells import Cell
+from posmi_core.experiments.grids import Grid
+from posmi_core.methods import IMPORTED
 from posmi_core.model.marks import as_mark
 from posmi_core.store.records import RunRecord
 from posmi_core.store.run import Run
 from posmi_core.support.errors import PosmiError, quote
-
-IMPORTED = "imported"
 
 
 def _obstacle(record: RunRecord, corpora: set[str]) -> str | None:

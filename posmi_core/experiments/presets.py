@@ -33,13 +33,9 @@ class Preset(NamedTuple):
 
 def _figures(corpora: str, rows: Mapping[str, str]) -> Figures:
     """Each row lists its figures in the order of the corpora."""
-    by_label = {
-        label: dict(zip(corpora.split(), map(float, row.split()), strict=True))
-        for label, row in rows.items()
-    }
     return {
-        corpus: {label: row[corpus] for label, row in by_label.items()}
-        for corpus in corpora.split()
+        corpus: {label: float(row.split()[place]) for label, row in rows.items()}
+        for place, corpus in enumerate(corpora.split())
     }
 
 

@@ -102,8 +102,8 @@ def summarise(cells: pd.DataFrame) -> pd.DataFrame:
     }
     for name in measures:
         columns |= {name: groups[name].mean(), f"{name}_sd": groups[name].std()}
-    facts = ("preset", "counterpart", "comparable", *["held_out"] * ("held_out" in cells))
-    columns |= {name: groups[name].first() for name in facts}
+    facts = ("preset", "counterpart", "comparable", "held_out")
+    columns |= {name: groups[name].first() for name in facts if name in cells}
     summary = pd.DataFrame(columns).reset_index()
     for name in measures:
         figures = [_published(row, name) for row in summary.to_dict("records")]
@@ -176,34 +176,24 @@ def paper_table(summary: pd.DataFrame, measure: str) -> Table:
     if measure not in summary:
         known = ", ".join(name for name in MEASURES if name in summary)
         raise PosmiError(f"This experiment has no measure {quote(measure)}. Choose from {known}.")
-    titles, groups = _row_titles(summary), summary.groupby("variant", sort=False)
-    variants, marks_differ = list(titles), groups["mark"].nunique() > 1
-    header, columns = ["Method"], [[Entry(title) for title in titles.values()]]
-    sources, (part, split) = set[str](), _held_out(summary, measure)
+    groups, titles = summary.groupby("variant", sort=False), _row_titles(summary)
+    variants, (part, split) = list(titles), _held_out(summary, measure)
+    columns, sources = [("Method", [Entry(title) for title in titles.values()])], set[str]()
     for corpus, found in summary.groupby("corpus", sort=False):
         rows = found.set_index("variant").reindex(variants)
         entries = _figures(rows[measure], rows[f"{measure}_sd"], measure, str(corpus))
-        marks = rows["mark"].where(marks_differ).fillna("")
-        header.append(f"{corpus}{part}")
-        columns.append([e._replace(text=e.text + m) for e, m in zip(entries, marks, strict=True)])
-        published, first = rows.get(f"{measure}_published"), found.iloc[0]
+        marks = rows["mark"].where(groups["mark"].nunique() > 1).fillna("")
+        marked = [e._replace(text=e.text + mark) for e, mark in zip(entries, marks, strict=True)]
+        columns.append((f"{corpus}{part}", marked))
+        published = rows.get(f"{measure}_published")
         if published is not None and published.notna().any():
-            same = first["comparable"]
-            header.append("Published" if same else f"Published ({first['counterpart']})†")
-            columns.append([Entry("–" if pd.isna(x) else f"{x:.1f}") for x in published])
-            source = PRESETS[first["preset"] or "table1"].source
-            sources.add(f"Published figures are from {source}.")
-            if not same:
-                sources.add("† Another corpus, so not comparable.")
+            head, notes = _published_head(found.iloc[0])
+            columns.append((head, [Entry("–" if pd.isna(x) else f"{x:.1f}") for x in published]))
+            sources.update(notes)
     if summary["corpus"].nunique() > 1:
         means = groups[measure].mean(skipna=False)
-        header.append("Mean")
-        columns.append(_figures(means, means * np.nan, measure, None))
-    seeds = zip(groups["seeds"].min(), groups["seeds"].max(), strict=True)
-    columns.append([Entry(str(low) if low == high else f"{low} to {high}") for low, high in seeds])
-    columns.append(
-        [Entry("–" if np.isnan(x) else f"{x:,.{int(x < 10)}f}") for x in groups["seconds"].mean()]
-    )
+        columns.append(("Mean", _figures(means, means * np.nan, measure, None)))
+    header, by_column = zip(*columns, *_effort_columns(summary), strict=True)
     caption = [
         f"{MEASURES[measure]}: mean ± standard deviation over seeds, with the best in bold.",
         f"Seconds are of training, per run.{split}",
@@ -212,8 +202,25 @@ def paper_table(summary: pd.DataFrame, measure: str) -> Table:
         *_unmeasured_notes(summary, measure),
         *_unimported_notes(summary),
     ]
-    by_row = [list(row) for row in zip(*columns, strict=True)]
-    return Table(" ".join(caption), [*header, "Seeds", "Seconds"], by_row, variants)
+    by_row = [list(row) for row in zip(*by_column, strict=True)]
+    return Table(" ".join(caption), list(header), by_row, variants)
+
+
+def _published_head(row: "pd.Series[Any]") -> tuple[str, list[str]]:
+    """The head of the column of published figures for a row's corpus, and notes for the caption."""
+    source = f"Published figures are from {PRESETS[row['preset'] or 'table1'].source}."
+    if row["comparable"]:
+        return "Published", [source]
+    return f"Published ({row['counterpart']})†", [source, "† Another corpus, so not comparable."]
+
+
+def _effort_columns(summary: pd.DataFrame) -> list[tuple[str, list[Entry]]]:
+    """Each variant's number of finished seeds, and its mean seconds."""
+    groups = summary.groupby("variant", sort=False)
+    ranges = zip(groups["seeds"].min(), groups["seeds"].max(), strict=True)
+    seeds = [str(low) if low == high else f"{low} to {high}" for low, high in ranges]
+    seconds = ["–" if np.isnan(x) else f"{x:,.{int(x < 10)}f}" for x in groups["seconds"].mean()]
+    return [("Seeds", list(map(Entry, seeds))), ("Seconds", list(map(Entry, seconds)))]
 
 
 def difference(cells: pd.DataFrame, first: str, second: str, measure: str) -> pd.DataFrame:
@@ -224,17 +231,15 @@ def difference(cells: pd.DataFrame, first: str, second: str, measure: str) -> pd
     """
     from scipy.stats import t
 
-    for variant in (first, second):
-        if variant not in (variants := cells["variant"].unique().tolist()):
-            raise PosmiError(
-                f"There is no row {quote(variant)}. Choose from {', '.join(variants)}."
-            )
-    values = cells.reindex(columns=["corpus", "seed", "variant", measure]).set_index(
-        ["variant", "seed", "corpus"]
-    )[measure]
+    variants, keys = cells["variant"].unique().tolist(), ["variant", "seed", "corpus"]
+    for name in (first, second):
+        if name not in variants:
+            raise PosmiError(f"There is no row {quote(name)}. Choose from {', '.join(variants)}.")
+    values = cells.reindex(columns=[*keys, measure]).set_index(keys)[measure]
     gaps = (values[first] - values[second]).unstack().reindex(columns=cells["corpus"].unique())
     columns = [(str(name), column) for name, column in gaps.items()]
-    columns += [("Mean", gaps.mean(axis=1, skipna=False))] * (len(columns) > 1)
+    if len(columns) > 1:
+        columns.append(("Mean", gaps.mean(axis=1, skipna=False)))
     rows = []
     for name, column in columns:
         pairs, mean = int(column.count()), column.mean()

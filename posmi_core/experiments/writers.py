@@ -48,15 +48,11 @@ def _latex(table: Table, command: str, versions: str, notes: list[str]) -> str:
         r"% It needs \usepackage{booktabs}.",
         r"\begin{table}",
         r"\centering",
-    ]
-    lines += [
         rf"\begin{{tabular}}{{l{'r' * (len(table.header) - 1)}}}",
         r"\toprule",
         header,
         r"\midrule",
         *rows,
-    ]
-    lines += [
         r"\bottomrule",
         r"\end{tabular}",
         rf"\caption{{{cell(Entry(table.caption))}}}",

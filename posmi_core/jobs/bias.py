@@ -80,16 +80,17 @@ class Sweep:
 
     @property
     def _key(self) -> str:
-        return self.run.job_key(f"bias {self.step} {self.variants} {self.sizes} {self._extra}")
+        return self.run.job_key(f"bias {self.step} {self.variants} {self.sizes} {self._suffix}")
 
     @property
-    def _extra(self) -> str:
+    def _suffix(self) -> str:
+        """What tells a sweep with registered objectives from others, in its files' names."""
         known = [(one.name, one.version, one.registration) for one in self.registered]
-        return f"-{hashlib.sha256(repr(known).encode()).hexdigest()[:8]}" * bool(known)
+        return f"-{hashlib.sha256(repr(known).encode()).hexdigest()[:8]}" if known else ""
 
     def _path(self, settings: BiasSettings, size: int) -> Path:
         name = "-".join(map(str, (*settings.model_dump().values(), self.step, size)))
-        return self.run.layout.derived(self.run.id) / "bias" / f"{name}{self._extra}.json"
+        return self.run.layout.derived(self.run.id) / "bias" / f"{name}{self._suffix}.json"
 
     def _stored(self, settings: BiasSettings, size: int) -> Point | None:
         with suppress(PosmiError):

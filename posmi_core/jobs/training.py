@@ -44,8 +44,10 @@ def _submit(run: Run, lock: BaseFileLock, plan: Plan | None) -> Job:
     return JOBS.submit(run.job_key("train"), work)
 
 
-def train_unlocked(run: Run, stopping: Callable[[], bool], plan: Plan | None = None) -> None:
-    """For whoever has the run to itself, or works for the holder of its lock.
+def train_unlocked(
+    run: Run, stopping: Callable[[], bool] = lambda: False, plan: Plan | None = None
+) -> None:
+    """Train a run without taking its lock. The caller holds that, or works for whoever does.
 
     plan: the run's, if that is still in memory.
     """
@@ -59,7 +61,7 @@ def train_unlocked(run: Run, stopping: Callable[[], bool], plan: Plan | None = N
 
 @contextmanager
 def recording_failure(run: Run, lock: BaseFileLock | None = None) -> Iterator[None]:
-    """Any lock is released at the end."""
+    """Write the cause of an error into the run's record. Any lock is released at the end."""
     try:
         yield
     except Exception as error:

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 import posmi_core as posmi
+from posmi_core.experiments.cells import Cell
 from posmi_core.experiments.executors import LocalProcesses
-from posmi_core.experiments.grids import Cell, store_grid, stored_grids
+from posmi_core.experiments.grids import store_grid, stored_grids
 from posmi_core.jobs.training import start_run
 from posmi_core.model.planning import plan_run
 from tests.helpers import ENDLESS, ROOT, SMALL, until

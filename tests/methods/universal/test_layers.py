@@ -209,7 +209,7 @@ def test_the_shipped_taggers_are_small_and_claim_no_other_language():
 GLOSSES = """2SG-become-PST:VERB 3SG:PRON 3pl.acc:PRON $3d=$neg.real:AUX DEF.SG.M=:DET LOC:ADP
     fish-PL:NOUN work-PST:VERB work-PL:NOUN to_fish;_to_hunt:VERB a_kind_of_tree:NOUN be_ready:VERB
     small_child:NOUN big:ADJ all:DET DOG:NOUN 3Sing.Aor:AUX house_(of_a_chief):NOUN two:NUM
-    I:PRON $disc:PART $house.dog:PART"""
+    I:PRON $disc:PART $mod:PART $house.dog:PART"""
 
 
 def test_glosses_and_meanings_as_they_are_written():

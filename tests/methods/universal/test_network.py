@@ -38,7 +38,7 @@ def graph(corpus, monkeypatch):
 def test_numpy_in_blocks_gives_the_mean_of_what_torch_gives_at_once(graph, monkeypatch):
     torch.manual_seed(0)
     pair = [TorchNetwork(graph.features.shape[1], 16, 4).half().float() for _ in range(2)]
-    features, links = graph.part(np.arange(len(graph.features)))
+    features, links = graph.part(np.append(graph.senders, np.arange(len(graph.features))))
     expected = sum(one(torch.from_numpy(features), graph.sources, links) for one in pair) / 2
     monkeypatch.setattr(network, "ROWS_AT_ONCE", 50)
     found = network.network_scores([one.arrays() for one in pair], graph, threads=2)
@@ -49,7 +49,7 @@ def test_numpy_in_blocks_gives_the_mean_of_what_torch_gives_at_once(graph, monke
 def test_the_sparse_products_gradient_matches_finite_differences():
     matrix = csr_array(random_array((5, 4), density=0.5, rng=0))
     dense = torch.rand(4, 3, dtype=torch.float64, requires_grad=True)
-    assert torch.autograd.gradcheck(lambda own: product(matrix, own), dense)
+    assert torch.autograd.gradcheck(lambda values: product(matrix, values), dense)
 
 
 def test_the_message_from_the_left_is_the_mean_over_a_words_tokens(corpus, graph):

@@ -56,11 +56,11 @@ def test_no_language_is_measured_by_a_network_that_learned_from_its_group(monkey
     graphs = [StoredGraph(name, group, "whole", None) for name, group in groups.items()]
     asked = {}
 
-    def assess(networks, lesson):
-        asked[lesson.treebank] = networks
-        return assessment.Assessment(lesson, np.eye(17, dtype=int), 100 / assessment.TEMPERATURES)
+    def assess(networks, graph):
+        asked[graph.treebank] = networks
+        return assessment.Assessment(graph, np.eye(17, dtype=int), 100 / assessment.TEMPERATURES)
 
-    monkeypatch.setattr(pipeline, "learn", lambda own, recipe, seed: {one.group for one in own})
+    monkeypatch.setattr(pipeline, "learn", lambda given, *_: {one.group for one in given})
     monkeypatch.setattr(assessment, "assess", assess)
     recipe = Recipe.parse({"folds": 3, "repeats": 2})
     weights, _ = pipeline.Rebuilding(1, lambda *_: None).weights(graphs, recipe)
@@ -83,7 +83,7 @@ def test_calibration_and_precision_by_hand():
     assert trust.precision[:3] == [pytest.approx(80), pytest.approx(60), None]
 
 
-def test_a_reflection_keeps_each_words_tag_and_the_last_mark_in_its_place():
+def test_a_reversal_keeps_each_words_tag_and_the_last_mark_in_its_place():
     corpus = posmi.corpus_from_sentences(
         [["Anna", "sleeps", "."], ["oh", "well"]], [["PROPN", "VERB", "PUNCT"], ["INTJ", "ADV"]]
     )

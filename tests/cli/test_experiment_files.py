@@ -1,0 +1,20 @@
+from posmi_core.cli.experiment_files import read_request
+
+GRID = """
+corpora = ["a.tsv", "a.tsv+b.tsv", "stored:0123456789abcdef"]
+word-list = "words.csv"
+seeds = 2
+
+[settings]
+dictionary = ["gold", "tags.csv"]
+"""
+
+
+def test_every_path_in_a_toml_file_counts_from_its_folder(tmp_path):
+    a, b, words, tags = (str(tmp_path / n) for n in ("a.tsv", "b.tsv", "words.csv", "tags.csv"))
+    (tmp_path / "a.tsv").touch()
+    (path := tmp_path / "grid.toml").write_text(GRID)
+    corpora, reading, design = read_request(["first.tsv", str(path)])
+    assert corpora == ["first.tsv", a, f"{a}+{b}", "stored:0123456789abcdef"]
+    assert (reading["word_list"], reading["tag_map"]) == ([words], None)
+    assert design == {"seeds": 2, "settings": {"dictionary": ["gold", tags]}}
