@@ -37,12 +37,12 @@ class TrainingSummary(NamedTuple):
 
 class PretrainedModel(NamedTuple):
     fingerprint: str  # of the transformer
-    projection: Whitening
+    whitening: Whitening
     mixture: Mixture
     summary: TrainingSummary
 
     def state(self, step: int) -> State:
-        arrays = self.projection._asdict() | self.mixture._asdict() | self.summary._asdict()
+        arrays = self.whitening._asdict() | self.mixture._asdict() | self.summary._asdict()
         return State(step, arrays, {FINGERPRINT: self.fingerprint})
 
     @classmethod

@@ -68,7 +68,7 @@ class PretrainedTagger(Tagger):
         for block, compute in reader.encode(text, self._resources.threads):
             encoded = compute()
             with single_blas():
-                vectors = self._model.projection(encoded)
+                vectors = self._model.whitening(encoded)
             yield block, vectors.astype(np.float32)
 
 

@@ -60,14 +60,14 @@ def train(
         vectors[block.start : block.stop] = resources.remember(name, compute)
 
     with single_blas():
-        projection = Whitening.of(vectors)
-        whitened = projection(vectors)
+        whitening = Whitening.of(vectors)
+        whitened = whitening(vectors)
     del vectors
 
     def summarised(step: int, mixture: Mixture) -> State:
         with single_blas():
             summary = TrainingSummary.of(text, whitened, mixture)
-        return PretrainedModel(reader.fingerprint, projection, mixture, summary).state(step)
+        return PretrainedModel(reader.fingerprint, whitening, mixture, summary).state(step)
 
     with single_blas():
         labels = starting_labels(text, ConsensusModel.from_arrays(start), whitened, settings.seed)

@@ -9,7 +9,7 @@ from itertools import accumulate, chain, repeat
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack, vstack
+from scipy.sparse import csr_array, hstack
 from scipy.special import softmax
 
 from posmi_core.corpus.layers import Layers
@@ -17,7 +17,14 @@ from posmi_core.corpus.morphology import WordStructure, word_structures
 from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.corpus.upos import UPOS
 from posmi_core.methods.universal.regression import regress
-from posmi_core.numerics.sparse import Sparse, canonical, count_pairs, incidence_by_columns
+from posmi_core.methods.universal.token_scores import token_logits
+from posmi_core.numerics.sparse import (
+    Sparse,
+    canonical,
+    count_pairs,
+    incidence_by_columns,
+    with_height,
+)
 from posmi_core.spelling.features import affixes, shape
 
 RARE, MOST_TOKENS = 10, 40_000  # it learns from words of at most this count, and so many tokens
@@ -35,12 +42,6 @@ class Adaptation(NamedTuple):
     scores: Floats  # (V + 1, 3, 17) as the networks' are
     spelling_names: list[str]
     spelling_weights: Floats  # (S, 17)
-
-
-def token_logits(scores: Floats, words: Ints, around: Ints) -> Floats:
-    """(B, 17). around: (B, 2) neighbours, where BOUNDARY picks the edge's row."""
-    logits: Floats = scores[words, 0] + scores[around[:, 0], 1] + scores[around[:, 1], 2]
-    return logits
 
 
 def _ending_columns(words: Sequence[str], longest: int) -> list[list[str]]:
@@ -74,8 +75,7 @@ def _spelling_matrix(
             column[number] = name
     matrix, names = incidence_by_columns([list(map(shape, words)), *columns], LEAST_TYPES)
     matrix = canonical(hstack([csr_array(np.ones((len(words), 1))), matrix], format="csr"))
-    empty_row = csr_array((1, matrix.shape[1]), dtype=matrix.dtype)
-    return canonical(vstack([matrix, empty_row], format="csr")), ["", *names]
+    return with_height(matrix, len(words) + 1), ["", *names]
 
 
 def _one_each(rows: Ints, height: int) -> Sparse:

@@ -5,20 +5,19 @@ how common the word is and which layers it has. The weights were learned from ot
 """
 
 from functools import cache
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
 
-from posmi_core.corpus.text import Floats, Text
+from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.corpus.upos import UPOS
-from posmi_core.methods.universal.adaptation import token_logits
 from posmi_core.methods.universal.evidence import Evidence
 from posmi_core.methods.universal.glosses import log_evidence
-from posmi_core.methods.universal.model import TOKENS_AT_ONCE
 from posmi_core.methods.universal.similar_words import SimilarWords
-from posmi_core.numerics.sparse import count_pairs
+from posmi_core.methods.universal.token_scores import token_blocks, token_logits, word_means
 from posmi_core.support import disk
 
 SHIPPED = Path(__file__).with_name("combiner.safetensors")
@@ -70,8 +69,8 @@ class Combiners(NamedTuple):
 
 
 @cache
-def load_combiners(file: Path = SHIPPED) -> Combiners:
-    arrays, values = disk.load_arrays(file, remedy="Install posmi again.")
+def load_combiners() -> Combiners:
+    arrays, values = disk.load_arrays(SHIPPED, remedy="Install posmi again.")
     combiners = {
         group: Combiner(*(arrays[name][number] for name in Combiner._fields))
         for number, group in enumerate(values[KIND]["by_left_out_group"])
@@ -87,15 +86,12 @@ class WordMeans(NamedTuple):
 
     @classmethod
     def of(cls, forms: Text, scores: Floats) -> "WordMeans":
-        sums = np.zeros((len(forms.words), 2 * len(UPOS)), np.float32)
-        for start in range(0, len(forms), TOKENS_AT_ONCE):
-            positions = np.arange(start, min(start + TOKENS_AT_ONCE, len(forms)))
-            words = forms.tokens[positions]
-            logits = token_logits(scores, words, forms.contexts(positions, 1))
-            tokens_of = count_pairs(words, positions - start, (len(sums), len(words)))
-            sums += tokens_of @ np.hstack([softmax(logits, axis=1), logits - scores[words, 0]])
-        sums /= forms.counts[:, None]
-        return cls(sums[:, : len(UPOS)], sums[:, len(UPOS) :])
+        def of_tokens(words: Ints, around: Ints) -> Floats:
+            logits = token_logits(scores, words, around)
+            return np.hstack([softmax(logits, axis=1), logits - scores[words, 0]])
+
+        means = word_means(forms, starmap(of_tokens, token_blocks(forms)), 2 * len(UPOS))
+        return cls(*np.hsplit(means, 2))
 
 
 def read_inputs(

@@ -13,7 +13,8 @@ from scipy.sparse import csr_array, eye_array, vstack
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.methods.universal.clustering import CLUSTERS, WordClusters
 from posmi_core.methods.universal.word_features import WordFeatures, row_shares
-from posmi_core.numerics.sparse import Sparse, canonical, count_pairs
+from posmi_core.numerics.sparse import Sparse, count_pairs, with_height
+from posmi_core.numerics.threads import in_parallel
 
 VERSION = 1
 """Rises with any change to the features or the links, which asks for new weights."""
@@ -38,8 +39,8 @@ class Graph(NamedTuple):
     links: Sparse  # ((V + 1) K, G K) row v K + k averages the k-th messages of some sources
 
     def part(self, rows: Ints) -> tuple[Floats, Sparse]:
-        """The features and the links of the senders, and then of some more rows."""
-        rows, kinds = np.concatenate([self.senders, rows]), len(KINDS)
+        """The features and the links of some rows."""
+        kinds = len(KINDS)
         links = self.links[(rows[:, None] * kinds + np.arange(kinds)).ravel()]
         return self.features[rows].astype(np.float32), links
 
@@ -52,15 +53,18 @@ def _senders(counts: Ints) -> Ints:
     return np.append(np.arange(COMMON), COMMON + np.unique(sampled))
 
 
-def nearest(points: Floats, among: Floats, count: int) -> Ints:
+def _nearest(points: Floats, among: Floats, count: int, threads: int = 1) -> Ints:
     """For each point, the places of its `count` nearest points in `among`, in no order."""
-    count, offsets, found = min(count, len(among)), (among**2).sum(1) / 2, []
-    for start in range(0, len(points), ROWS_AT_ONCE):
-        far = offsets - points[start : start + ROWS_AT_ONCE] @ among.T
-        found.append(
-            far.argmin(1)[:, None] if count == 1 else far.argpartition(count - 1)[:, :count].copy()
-        )
-    return np.concatenate(found)
+    count, offsets = min(count, len(among)), (among**2).sum(1) / 2
+
+    def of_block(start: int) -> Ints:
+        distances: Floats = offsets - points[start : start + ROWS_AT_ONCE] @ among.T
+        if count == 1:
+            return distances.argmin(1, keepdims=True)
+        return distances.argpartition(count - 1)[:, :count].copy()
+
+    starts = range(0, len(points), ROWS_AT_ONCE)
+    return np.concatenate(list(in_parallel(of_block, starts, threads)))
 
 
 def ones_at(columns: Ints, width: int) -> Sparse:
@@ -74,19 +78,19 @@ def _partition(points: Floats, senders: Ints, weights: Floats, rng: np.random.Ge
     sending, size = points[senders], min(FINE, len(senders))
     centres = sending[rng.choice(len(sending), size, replace=False, p=weights / weights.sum())]
     for _ in range(2):
-        members = ones_at(nearest(sending, centres, 1), size).T * weights
+        members = ones_at(_nearest(sending, centres, 1), size).T * weights
         centres = row_shares(members) @ sending
-    return nearest(points, centres, 1)
+    return _nearest(points, centres, 1)
 
 
-def build_graph(features: WordFeatures, clusters: WordClusters, seed: int = 0) -> Graph:
+def build_graph(features: WordFeatures, clusters: WordClusters, threads: int = 1) -> Graph:
     counts, letters = features.forms.counts, features.letters
-    words, rng = _senders(counts), np.random.default_rng(seed)
+    words, rng = _senders(counts), np.random.default_rng(0)
     size, edge = len(words) + 1, len(counts)
     marks = [0.5 * letters.signs[name] for name in ("capital", "digit", "punctuation")]
     points = np.column_stack([clusters.vectors, *marks]).astype(np.float32)
     counted = np.column_stack([points, 0.1 * np.log(counts)]).astype(np.float32)
-    proxies = np.append(nearest(counted, counted[words], 1), size - 1)
+    proxies = np.append(_nearest(counted, counted[words], 1, threads), size - 1)
     proxies[words] = np.arange(len(words))
     proxy_of = ones_at(proxies[:, None], size)
     weights = proxy_of[:-1].T @ np.sqrt(counts)
@@ -94,8 +98,8 @@ def build_graph(features: WordFeatures, clusters: WordClusters, seed: int = 0) -
     direct = [
         *(pairs @ proxy_of for pairs in features.neighbours.values()),
         *(alike @ proxy_of[:-1] for alike in (letters.beginnings, letters.endings)),
-        ones_at(nearest(points, points[words], NEAREST), size),
-        ones_at(nearest(points, points[:COMMONEST], NEAREST_COMMON), size),
+        ones_at(_nearest(points, points[words], NEAREST, threads), size),
+        ones_at(_nearest(points, points[:COMMONEST], NEAREST_COMMON, threads), size),
     ]
     fine = [_partition(points, words, weights[:-1], rng) + FINE * n for n in range(PARTITIONS)]
     groups = [
@@ -117,11 +121,12 @@ def _interleaved(matrices: list[Sparse], firsts: list[int], sources: int) -> Spa
     firsts: the source that each matrix's first column stands for.
     """
     kinds, height = len(KINDS), matrices[0].shape[0] + 1
-    parts = []
-    for kind, (matrix, first) in enumerate(zip(matrices, firsts, strict=True)):
-        shares = row_shares(matrix)
-        columns = (shares.indices + first) * kinds + kind
-        starts = np.append(shares.indptr, shares.indptr[-1])
-        parts.append(csr_array((shares.data, columns, starts), (height, sources * kinds)))
-    by_word = np.arange(kinds * height).reshape(kinds, height).T.ravel()
-    return canonical(vstack(parts, format="csr")[by_word])
+
+    def renumbered(kind: int) -> Sparse:
+        shares = with_height(row_shares(matrices[kind]), height)
+        columns = (shares.indices + firsts[kind]) * kinds + kind
+        return csr_array((shares.data, columns, shares.indptr), (height, sources * kinds))
+
+    by_kind = vstack(list(map(renumbered, range(kinds))), format="csr")
+    links: Sparse = by_kind[np.arange(kinds * height).reshape(kinds, height).T.ravel()]
+    return links

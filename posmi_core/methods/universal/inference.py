@@ -70,7 +70,7 @@ class Inference:
     def network_scores(self, clusters: WordClusters, rough: bool = False) -> Floats:
         """(V + 1, 3, 17) calibrated scores, from the text alone."""
         networks = self.weights.networks[: 1 if rough else None]
-        graph = build_graph(self._features, clusters)
+        graph = build_graph(self._features, clusters, self._resources.threads)
         scores = network_scores(networks, graph, self._resources.threads)
         return scores / self.weights.card.temperature
 

@@ -27,16 +27,18 @@ SIGNS = {
     "apostrophe": r"^['’]\p{L}|\p{L}['’]$",
     "abbreviation": r"\p{L}\.",
 }
+PLAIN = regex.compile(r"[\p{Ll}\p{Lo}\p{M}]+")  # most words, which have none of those signs
 WIDTH = 12  # letters are compared this far from either end
 REACH = 3  # places in alphabetical order, to either side
 
 
 def signs(words: Sequence[str]) -> dict[str, Floats]:
-    searches = {name: regex.compile(pattern).search for name, pattern in SIGNS.items()}
-    return {
-        name: np.fromiter(map(bool, map(search, words)), np.float32, len(words))
-        for name, search in searches.items()
-    }
+    """For each of SIGNS, 1 for the words that have it and 0 for the others."""
+    rows = [row for row, word in enumerate(words) if not PLAIN.fullmatch(word)]
+    searched, found = [words[row] for row in rows], np.zeros((len(SIGNS), len(words)), np.float32)
+    for values, pattern in zip(found, SIGNS.values(), strict=True):
+        values[rows] = list(map(bool, map(regex.compile(pattern).search, searched)))
+    return dict(zip(SIGNS, found, strict=True))
 
 
 class SharedLetters(NamedTuple):
@@ -85,11 +87,22 @@ def _surprise(words: Sequence[str]) -> dict[str, Floats]:
     codes = _codes(words).astype(np.int64)
     found, real = {}, codes > 0
     for name, keys in (("letters", codes), ("pairs", np.roll(codes, -1, 1) + (codes << 21))):
-        _, kinds, counts = np.unique(keys[real], return_inverse=True, return_counts=True)
+        distinct, counts = np.unique(keys[real], return_counts=True)
         logs = np.zeros(codes.shape)
-        logs[real] = np.log(counts)[kinds]
+        logs[real] = np.log(counts)[distinct.searchsorted(keys[real])]
         found[f"usual {name}"] = logs.sum(1) / real.sum(1).clip(min=1)
     return found
+
+
+def _alternations(words: Sequence[str]) -> dict[str, Floats]:
+    """How many alternations each word takes part in, as `walks` does beside `walked`."""
+    families = Families(words)
+    at_start = np.array([side for side, _, _ in families.kept], np.float32)
+    alternations = families.of_own_words()[0]
+    return {
+        "alternating endings": np.log1p(alternations @ (1 - at_start)),
+        "alternating beginnings": np.log1p(alternations @ at_start),
+    }
 
 
 class LetterFeatures(NamedTuple):
@@ -103,18 +116,11 @@ class LetterFeatures(NamedTuple):
     @classmethod
     def of(cls, words: Sequence[str]) -> "LetterFeatures":
         lowers, shapes = [word.lower() for word in words], list(map(shape, words))
-        beginnings, endings = (
-            shared_letters(lowers),
-            shared_letters([word[::-1] for word in lowers]),
-        )
-        families, cases, usual = Families(words), Counter(lowers), Counter(shapes)
-        at_start = np.array([side for side, _, _ in families.kept], np.float32)
-        alternations = families.of_own_words()[0]
-        measures = _surprise(lowers) | {
-            "length": np.log(list(map(len, words))),
-            "alternating endings": np.log1p(alternations @ (1 - at_start)),
-            "alternating beginnings": np.log1p(alternations @ at_start),
-        }
+        lengths = {"length": np.log(list(map(len, words)))}
+        measures = _surprise(lowers) | lengths | _alternations(words)
+        beginnings = shared_letters(lowers)
+        endings = shared_letters([word[::-1] for word in lowers])
+        cases, usual = Counter(lowers), Counter(shapes)
         for side, alike in (("beginning", beginnings), ("ending", endings)):
             measures |= {f"{side}: {name}": values for name, values in alike.measures.items()}
         others = {

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from posmi_core.corpus.text import Floats, Text
+from posmi_core.corpus.text import Floats, Ints, Text
 from posmi_core.corpus.upos import UPOS
 from posmi_core.methods.state import Stored
-from posmi_core.methods.universal.adaptation import Adaptation, token_logits
-from posmi_core.numerics.sparse import count_pairs
+from posmi_core.methods.universal.adaptation import Adaptation
+from posmi_core.methods.universal.token_scores import token_blocks, token_logits, word_means
 
-TOKENS_AT_ONCE = 65_536
 ADAPTED_SHARE, HALVING_COUNT = 0.6, 5  # its share for a word of count 0, and where that is halved
 
 
@@ -56,12 +55,15 @@ def adapted_shares(forms: Text) -> Floats:
     return shares.astype(np.float32)
 
 
-def logit_blocks(forms: Text, scores: Floats, shares: Floats) -> Iterator[Floats]:
-    """scores: (A, V + 1, 3, K). shares: (V,) the weight of the last table against the first."""
-    for start in range(0, len(forms), TOKENS_AT_ONCE):
-        positions = np.arange(start, min(start + TOKENS_AT_ONCE, len(forms)))
-        words, around = forms.tokens[positions], forms.contexts(positions, 1)
-        general, adapted = (token_logits(scores[table], words, around) for table in (0, -1))
+def logit_blocks(
+    forms: Text, tables: Floats | Sequence[Floats], shares: Floats
+) -> Iterator[Floats]:
+    """The logits of a text's tokens, by one or two (V + 1, 3, K) tables of scores.
+
+    shares: (V,) the weight of the last table against the first.
+    """
+    for words, around in token_blocks(forms):
+        general, adapted = (token_logits(tables[number], words, around) for number in (0, -1))
         yield general + shares[words, None] * (adapted - general)
 
 
@@ -74,26 +76,23 @@ def build_model(
     measures: dict[str, float],
 ) -> UniversalModel:
     """Gather tables whose rows follow the forms of a text, and put them in alphabetical order."""
-    tables, shares = np.stack([scores, adaptation.scores]), adapted_shares(forms)
-    sums, start = np.zeros((len(forms.words), len(UPOS))), 0
-    for block in logit_blocks(forms, tables, shares):
-        words, places = forms.tokens[start : (start := start + len(block))], np.arange(len(block))
-        sums += count_pairs(words, places, (len(sums), len(block))) @ softmax(block, axis=1)
+    tables, shares = (scores, adaptation.scores), adapted_shares(forms)
+    posteriors = (softmax(block, axis=1) for block in logit_blocks(forms, tables, shares))
     order, spelled = alphabetical(forms.words), alphabetical(adaptation.spelling_names)
     return UniversalModel(
-        forms=sorted(forms.words),
+        forms=[forms.words[row] for row in order.tolist()],
         kept=sorted(kept),
-        scores=tables.astype(np.float16)[:, order],
-        edge=tables[:, -1].astype(np.float16),
+        scores=np.stack([table.astype(np.float16)[order] for table in tables]),
+        edge=np.stack([table[-1] for table in tables]).astype(np.float16),
         shares=shares[order],
-        posteriors=(sums / forms.counts[:, None])[order].astype(np.float32),
-        vectors=vectors[order].astype(np.float16),
+        posteriors=word_means(forms, posteriors, len(UPOS))[order],
+        vectors=vectors.astype(np.float16)[order],
         spelling_names=sorted(adaptation.spelling_names),
         spelling_weights=adaptation.spelling_weights[spelled],
         measures=measures,
     )
 
 
-def alphabetical(words: Sequence[str]) -> list[int]:
+def alphabetical(words: Sequence[str]) -> Ints:
     """The places of some words, in the order of the sorted words."""
-    return sorted(range(len(words)), key=words.__getitem__)
+    return np.array(sorted(range(len(words)), key=words.__getitem__), np.intp)

@@ -37,7 +37,7 @@ def assess(networks: Sequence[Network], stored: StoredGraph) -> Assessment:
     forms, tags, graph = stored.load()
     with single_blas():
         scores = network_scores(networks, graph)
-        both = np.stack([scores, adapt(forms, scores).scores])
+        both = scores, adapt(forms, scores).scores
     logits = np.concatenate(list(logit_blocks(forms, both, adapted_shares(forms))))
     logits, tags, size = logits[tags != UNTAGGED], tags[tags != UNTAGGED], len(UPOS)
     confusion = np.bincount(logits.argmax(1) * size + tags, minlength=size**2).reshape(size, size)

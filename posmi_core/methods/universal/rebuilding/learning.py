@@ -53,7 +53,7 @@ def _loss(
     rows, order = np.unique(words[others], return_inverse=True)
     places[others] = len(graph.senders) + order
     padding = -(len(graph.senders) + len(rows)) % ROWS  # torch prepares a product for each size
-    features, links = graph.part(np.pad(rows, (0, padding)))
+    features, links = graph.part(np.append(graph.senders, np.pad(rows, (0, padding))))
     size = features.shape[1]
     inputs = torch.from_numpy(features) + recipe.shift * torch.randn(size)
     inputs += recipe.noise * torch.randn(inputs.shape)
@@ -83,13 +83,18 @@ def _chances(graphs: Sequence[StoredGraph], recipe: Recipe) -> Floats:
     return shares
 
 
-def learn(graphs: Sequence[StoredGraph], recipe: Recipe, seed: int) -> Network:
+def learn(
+    graphs: Sequence[StoredGraph], recipe: Recipe, seed: int, start: Network | None = None
+) -> Network:
+    """Train a network, from random weights or from those of `start`."""
     examples = [_TaggedTokens.of(corpus.load(), recipe.power) for corpus in graphs]
     chances = _chances(graphs, recipe) * [len(tokens.tags) > 0 for tokens in examples]
     rng = np.random.default_rng(seed)
     with computing(1), torch.random.fork_rng([]):
         torch.manual_seed(seed)
         network = TorchNetwork(examples[0].graph.features.shape[1], recipe.width, recipe.message)
+        if start:
+            network.load_state_dict({name: torch.tensor(array) for name, array in start.items()})
         parameters = list(network.parameters())
         optimiser = torch.optim.AdamW(
             parameters, betas=(0.9, 0.98), weight_decay=recipe.decay, fused=True
