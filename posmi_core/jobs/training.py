@@ -101,4 +101,5 @@ def _train(run: Run, stopping: Callable[[], bool], plan: Plan | None) -> RunStat
         if stopped:
             return "stopped"
         watch.lap()
+        del snapshot  # which may hold on to memory that the method no longer needs
     return "finished"

@@ -20,6 +20,7 @@ def snapshots(plan: Plan, state: State | None = None) -> Iterator[Snapshot]:
         yield snapshot
         if snapshot.step == snapshot.steps:
             return
+        del snapshot  # which may hold on to memory that the method no longer needs
     raise RuntimeError("The method ended before its last step.")
 
 

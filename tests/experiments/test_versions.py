@@ -69,7 +69,8 @@ def test_an_unfinished_experiment_never_mixes_two_versions(grid, upgrade, worksp
 
 
 @pytest.mark.slow
-def test_a_stopped_run_of_an_older_version_ends_as_a_new_one_would(corpus, workspace):
+def test_a_stopped_run_of_an_older_version_ends_as_a_new_one_would(corpus, workspace, monkeypatch):
+    monkeypatch.setattr("posmi_core.store.recorder.FIRST_CHECKPOINT", 0)
     values = {"effort": "quick", "iterations": 5, "clusters": 4}
     slow = plan_run(corpus, "consensus", values | {"iterations": 10**8}, "cpu")
     run, job = start_run(workspace, slow)

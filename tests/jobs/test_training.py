@@ -87,7 +87,7 @@ def test_a_run_survives_the_end_of_its_process(
 def test_another_job_beside_a_run_changes_nothing(workspace, corpus):
     other, _ = start(workspace, corpus, ENDLESS | {"seed": 1})
     until(lambda: other.has_model)
-    values = SMALL | {"dimension": 200, "iterations": 12}
+    values = SMALL | {"dimension": 200}
     run = posmi.train(corpus, "variational", device="cpu", **values)
     with pytest.raises(PosmiError, match="training already"):
         continue_run(other)

@@ -69,8 +69,8 @@ class Combiners(NamedTuple):
 
 
 @cache
-def load_combiners() -> Combiners:
-    arrays, values = disk.load_arrays(SHIPPED, remedy="Install posmi again.")
+def load_combiners(file: Path = SHIPPED) -> Combiners:
+    arrays, values = disk.load_arrays(file, remedy="Install posmi again.")
     combiners = {
         group: Combiner(*(arrays[name][number] for name in Combiner._fields))
         for number, group in enumerate(values[KIND]["by_left_out_group"])

@@ -60,7 +60,7 @@ def _nearest(points: Floats, among: Floats, count: int, threads: int = 1) -> Int
     def of_block(start: int) -> Ints:
         distances: Floats = offsets - points[start : start + ROWS_AT_ONCE] @ among.T
         if count == 1:
-            return distances.argmin(1, keepdims=True)
+            return np.asarray(distances.argmin(1, keepdims=True))
         return distances.argpartition(count - 1)[:, :count].copy()
 
     starts = range(0, len(points), ROWS_AT_ONCE)

@@ -54,7 +54,10 @@ def train(
     if state:
         arrays = {k.removeprefix(CONSENSUS): v for k, v in state.arrays.items() if CONSENSUS in k}
         state = State(state.step, arrays) if arrays else None
-    return map(snapshot, consensus_snapshots(text, settings, resources, state))
+    for latest in consensus_snapshots(text, settings, resources, state):
+        if latest.step < latest.steps:
+            yield snapshot(latest)
+    yield snapshot(latest)  # once the consensus has ended, and its members' memory is free
 
 
 def quick_tagger(settings: UniversalSettings, resources: Resources, translation: Text) -> Tagger:

@@ -83,25 +83,19 @@ def _chances(graphs: Sequence[StoredGraph], recipe: Recipe) -> Floats:
     return shares
 
 
-def learn(
-    graphs: Sequence[StoredGraph], recipe: Recipe, seed: int, start: Network | None = None
-) -> Network:
-    """Train a network, from random weights or from those of `start`."""
+def learn(graphs: Sequence[StoredGraph], recipe: Recipe, seed: int) -> Network:
     examples = [_TaggedTokens.of(corpus.load(), recipe.power) for corpus in graphs]
     chances = _chances(graphs, recipe) * [len(tokens.tags) > 0 for tokens in examples]
     rng = np.random.default_rng(seed)
     with computing(1), torch.random.fork_rng([]):
         torch.manual_seed(seed)
         network = TorchNetwork(examples[0].graph.features.shape[1], recipe.width, recipe.message)
-        if start:
-            network.load_state_dict({name: torch.tensor(array) for name, array in start.items()})
         parameters = list(network.parameters())
         optimiser = torch.optim.AdamW(
             parameters, betas=(0.9, 0.98), weight_decay=recipe.decay, fused=True
         )
-        for step, drawn in enumerate(
-            rng.choice(len(examples), recipe.steps, p=chances / chances.sum())
-        ):
+        order = rng.choice(len(examples), recipe.steps, p=chances / chances.sum())
+        for step, drawn in enumerate(order):
             done = (step + 0.5) / recipe.steps
             optimiser.param_groups[0]["lr"] = recipe.rate * min(done / 0.05, (1 - done) / 0.95)
             optimiser.zero_grad()

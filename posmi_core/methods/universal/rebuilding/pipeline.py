@@ -64,34 +64,30 @@ class Rebuilding:
         """Train the weights. Returns them, and their accuracies on languages that were left out."""
         groups = {corpus.treebank: corpus.group for corpus in graphs}
         unseen = make_folds(groups.values(), recipe.folds) * recipe.repeats
-        tasks = [
-            (
-                [corpus for corpus in graphs if corpus.group not in fold],
-                recipe,
-                recipe.seed * 1_000 + number,
-            )
-            for number, fold in enumerate(unseen)
-        ]
-        return self.assessed(self._each(TRAINING, learn, tasks), unseen, graphs)
-
-    def assessed(
-        self, networks: list[Network], unseen: list[list[str]], graphs: Sequence[StoredGraph]
-    ) -> tuple[Weights, pd.DataFrame]:
-        tasks = [
-            (
-                [one for one, fold in zip(networks, unseen, strict=True) if corpus.group in fold],
-                corpus,
-            )
-            for corpus in graphs
-            if corpus.variant in assessment.CONDITIONS
-        ]
-        assessments = self._each(MEASURING, assessment.assess, tasks)
+        tasks = []
+        for number, fold in enumerate(unseen):
+            seen = [corpus for corpus in graphs if corpus.group not in fold]
+            tasks.append((seen, recipe, recipe.seed * 1_000 + number))
+        networks = self._each(TRAINING, learn, tasks)
+        assessments = self._assess(networks, unseen, graphs)
         card = Card(
             consensus_version=clustering.VERSION,
             graph_version=graph.VERSION,
-            treebanks={corpus.treebank: corpus.group for corpus in graphs},
+            treebanks=groups,
             unseen=unseen,
             temperature=assessment.calibrate(assessments),
             trust=assessment.trust_in(assessments),
         )
         return Weights(networks, card), assessment.accuracy_table(assessments, card.temperature)
+
+    def _assess(
+        self, networks: list[Network], unseen: list[list[str]], graphs: Sequence[StoredGraph]
+    ) -> list[assessment.Assessment]:
+        """Tag each corpus by the networks that never saw its group."""
+        pairs = list(zip(networks, unseen, strict=True))
+        tasks = [
+            ([network for network, fold in pairs if corpus.group in fold], corpus)
+            for corpus in graphs
+            if corpus.variant in assessment.CONDITIONS
+        ]
+        return self._each(MEASURING, assessment.assess, tasks)
