@@ -21,7 +21,7 @@ from posmi_core.corpus.upos import universal_tag
 from posmi_core.store.editing import save_scores
 from posmi_core.teaching.batches import AnswerBatch
 from posmi_core.teaching.recording import record
-from tests.browser.driver import chromium, new_tab, open_page, serving, settle
+from tests.browser.driver import chromium, new_tab, serving, settle
 
 TOKENS, NEW_TOKENS, MANY_ANSWERS, PRESSES = 100_000, 20_000, 10_000, 15
 ENTRIES = 2_000  # of a dictionary, which has the commonest words
@@ -48,9 +48,10 @@ PRESS = """async (tag) => {
 
 def seconds_to_question(page: Page, link: str | None = None) -> float:
     """Open Teach by a link, or else by the sidebar, and wait until it takes an answer."""
+    in_sidebar = page.get_by_test_id("stSidebarNavLink").filter(has_text="Teach")
     started = time.perf_counter()
-    page.goto(link) if link else open_page(page, "Teach")
-    page.locator(".posmi-listening").wait_for(state="attached")
+    page.goto(link) if link else in_sidebar.click()
+    page.wait_for_function("document.querySelector('.posmi-listening')", polling=10)
     return time.perf_counter() - started
 
 

@@ -107,7 +107,7 @@ class StatusUpdater:
     def _update_status(
         self, pending: Collection[int], revision: Revision, session: Session
     ) -> None:
-        before = self.status
+        before, on_show = self.status, list[Question]()
         change = describe_steps(before.session.log if before else session.log, session.log)
         if before:  # which the page can show while the next questions are being chosen
             if not (same_labels := session.key == before.session.key):
@@ -115,9 +115,12 @@ class StatusUpdater:
             self.status = before._replace(
                 revision=revision, session=session, change=change, estimate=session.estimate
             )
-            if same_labels and not before.questions_are_quick:
-                return
-        questions = best_questions(session, QUESTIONS, pending=pending)
+            if same_labels:
+                if not before.questions_are_quick:
+                    return
+                # It stays first, so that a refresh or another tab asks the same.
+                on_show = [one for one in before.questions if one.position in pending]
+        questions = on_show + best_questions(session, QUESTIONS, pending=pending)
         self.status = TeachingStatus(revision, session, change, questions, session.estimate)
 
     def _update_curve(self, revision: Revision, session: Session) -> None:

@@ -10,6 +10,7 @@ from scipy.linalg import cholesky, solve_triangular
 from posmi_core.corpus.text import Floats, Ints
 from posmi_core.model.corrections import Corrections
 from posmi_core.numerics.threads import single_blas
+from posmi_core.spelling.features import PUNCTUATION
 from posmi_core.teaching.batches import check_order
 from posmi_core.teaching.corpus_features import CorpusFeatures
 from posmi_core.teaching.session import Session
@@ -44,7 +45,7 @@ def best_questions(
 
 
 def quick_questions(session: Session, count: int, skipped: Collection[int] = ()) -> list[Question]:
-    """Return a token of each of the words that have the most doubt in all.
+    """Return a token of each of the words that have the most doubt in all, punctuation last.
 
     These need no word vectors, so they can be asked while `best_questions` waits for those.
     """
@@ -54,7 +55,8 @@ def quick_questions(session: Session, count: int, skipped: Collection[int] = ())
     drawn = _drawn_by_doubt(doubt, np.random.default_rng(0))
     words = session.text.tokens[candidates[drawn]]
     types, first_drawn = np.unique(words, return_index=True)
-    most_doubted = np.argsort(-np.bincount(words, doubt[drawn])[types], kind="stable")[:count]
+    is_mark = [bool(PUNCTUATION.fullmatch(session.text.words[id])) for id in types.tolist()]
+    most_doubted = np.lexsort((-np.bincount(words, doubt[drawn])[types], np.array(is_mark)))[:count]
     return _questions(session, candidates[drawn[first_drawn[most_doubted]]])
 
 

@@ -24,8 +24,6 @@ def test_each_answer_is_for_the_token_that_was_shown_and_is_given_once(page, ser
         return {at: run.cluster_names[c] for at, c in run.corrections.answers.items()}
 
     page.goto(f"{server.url}/teach?run={run.id}")
-    quick = asked(page)  # which is shown until the best questions have been chosen
-    until(lambda: page.reload() and asked(page) != quick)
     first = asked(page)
     expect(page.locator(".posmi-asked mark")).to_have_text(text.words[text.tokens[first]])
     (behind := page.context.new_page()).goto(page.url)

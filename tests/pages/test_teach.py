@@ -83,11 +83,12 @@ def test_the_first_question_does_not_wait_for_word_vectors_and_the_next_are_the_
     monkeypatch.setattr(corpus_features, "context_vectors", noted)
     app = visit("teach", run=run.id)
     first = int(re.search(r'data-for="(\d+)"', html(app))[1])
-    assert run.corpus.text.tokens[first] == 0  # all are in doubt, so it asks for the commonest word
+    text = run.corpus.text  # all are in doubt, so it asks for the commonest word that is no mark
+    assert text.words[text.tokens[first]] == next(filter(str.isalpha, text.words))
     JOBS.get(run.job_key("teaching")).wait()
-    assert threads == ["posmi-job"] and f'data-for="{first}"' in html(app.run())
+    assert threads == ["posmi-job"] and f'data-for="{first}"' in html(visit("teach", run=run.id))
     expected = best_questions(run.session, QUESTIONS, pending=[first])
-    assert status_updater(run).status.questions == expected
+    assert status_updater(run).status.questions[1:] == expected
 
 
 def test_the_count_has_the_words_that_were_tagged_without_a_token(run):
