@@ -12,7 +12,7 @@ from streamlit import column_config as columns
 from pages.widgets import actions, selection
 from pages.widgets.keyboard_buttons import keyboard_button
 from pages.widgets.navigation import go_to
-from pages.widgets.state import widget_key
+from pages.widgets.state import sent_by, widget_key
 from posmi_core.analysis.tables import to_csv
 from posmi_core.api.exploring import confidence_title
 from posmi_core.store.run import Run
@@ -82,7 +82,7 @@ def clickable_chart(
     widget = widget_key(key)  # acting renews it, which clears the selection
 
     def clicked() -> None:
-        for point in st.session_state[widget]["selection"]["points"][:1]:
+        for point in _selected(widget, "points")[:1]:
             on_click(round(point["y"]), round(point["x"]))
 
     with st.container(key=f"scrolling-{key}", gap=None):
@@ -90,6 +90,11 @@ def clickable_chart(
         st.html(f"<style>.st-key-scrolling-{key} {{--least-width: {least}px}}</style>")
         on_select = actions.callback(key, clicked)
         chart(figure, name, widget, on_select=on_select, selection_mode="points")
+
+
+def _selected(widget: str, things: str) -> list[Any]:
+    """The points or cells that are selected in a chart or a table."""
+    return list((sent_by(widget, "selection") or {}).get(things, []))
 
 
 def download_button(label: str, data: Callable[[], bytes | str], file: str, **look: Any) -> None:
@@ -122,7 +127,7 @@ def table(
     widget = widget_key(identity)
 
     def clicked() -> None:
-        for row, _ in st.session_state[widget]["selection"]["cells"][:1]:
+        for row, _ in _selected(widget, "cells")[:1]:
             if on_click:
                 on_click(row)
 

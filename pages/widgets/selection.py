@@ -129,7 +129,7 @@ def picker(
     last.value, last.name, widget = current, names[current], key_holding(name, current)
 
     def changed() -> None:
-        if widget == widget_key(name) and (value := st.session_state[widget]) in options:
+        if widget == widget_key(name) and (value := st.session_state.get(widget)) in options:
             choose_corpus(value) if key == "corpus" else choose(key, value)
 
     st.selectbox(

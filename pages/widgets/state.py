@@ -52,6 +52,12 @@ def renew(name: str) -> None:
     remembered(_Widget, name).generation += 1
 
 
+def sent_by(key: str, event: str) -> Any:
+    """What a component has sent with an event, for its callback. None if the component is gone:
+    a browser that lags can set off the callback after the user has left the page."""
+    return st.session_state.get(key, {}).get(event)
+
+
 def key_holding(name: str, value: object) -> str:
     """The key of a field that must show this value. A field that holds another is replaced:
     if it were only refilled, a browser that lags would send the old value back as a change."""

@@ -17,7 +17,7 @@ from pages.widgets.edit_controls import (
     note_clusters_shown,
     undo_button,
 )
-from pages.widgets.state import remembered
+from pages.widgets.state import remembered, sent_by
 from posmi_core.corpus.text import Text
 from posmi_core.figures.markup import isolated
 from posmi_core.figures.teaching import tag_buttons
@@ -70,7 +70,7 @@ def relayed(content: str, key: str, about: str, act: Callable[[Choice], object])
                 raise PosmiError("The page changed before that arrived. Choose the tag again.")
             return act(choice)
 
-        if value := st.session_state[f"relay-{key}"].get("chosen"):
+        if value := sent_by(f"relay-{key}", "chosen"):
             choice = Choice(**value)
             actions.attempt(checked)
             st.rerun()

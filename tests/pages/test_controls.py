@@ -1,9 +1,11 @@
 """A control acts once, on what was drawn. Each visit is a tab of its own."""
 
 import pytest
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 import posmi_core as posmi
+from pages.widgets.tag_choices import relayed
 from posmi_core.corpus.files import Upload
 from posmi_core.support.errors import quote
 from posmi_core.support.job_pool import JOBS
@@ -155,3 +157,12 @@ def test_news_waits_while_a_dialog_is_open(is_open, drawings):
     app = AppTest.from_function(page_with_news)
     app.session_state["open"] = is_open
     assert app.run().session_state["drawings"] == drawings
+
+
+def test_a_choice_of_tag_that_arrives_after_its_page_was_left_does_nothing(monkeypatch):
+    drawn, acted = {}, []
+    monkeypatch.setattr(st.components.v2, "component", lambda *_, **__: drawn.update)
+    monkeypatch.setattr(st, "session_state", {})
+    relayed("", "question", "about", acted.append)
+    drawn["on_chosen_change"]()
+    assert acted == []

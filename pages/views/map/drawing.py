@@ -10,6 +10,7 @@ import streamlit as st
 from pages.views.map.colourings import colourings, group_words
 from pages.views.map.layout import MapPoints
 from pages.views.map.picks import Picks, note_pick
+from pages.widgets.state import sent_by
 from posmi_core.analysis.projection import place_beside
 from posmi_core.store.run import Run
 
@@ -84,7 +85,7 @@ def draw_map(
     key = _key(run)
 
     def picked() -> None:
-        if choice := st.session_state[key].get("picked"):
+        if choice := sent_by(key, "picked"):
             note_pick(run, choice)
 
     chart = st.components.v2.component("posmi_map", html=HTML, css=CSS, js=JS, isolate_styles=False)
