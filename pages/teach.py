@@ -2,6 +2,7 @@ import streamlit as st
 
 from pages.views.teach import answers, files, questions, status
 from pages.widgets.edit_controls import undo_button
+from pages.widgets.fields import pick_one
 from pages.widgets.frame import page
 from posmi_core.store.records import ACTIVE
 
@@ -18,15 +19,7 @@ with page("teach") as view:
         status.await_training(run)
         st.stop()
     with st.container(horizontal=True, vertical_alignment="center"):
-        part = st.segmented_control(
-            "Show",
-            list(PARTS),
-            default="Questions",
-            required=True,
-            key="teach-part",
-            persist_state="session",
-            label_visibility="collapsed",
-        )
+        part = pick_one("Show", list(PARTS), "teach-part", label_visibility="collapsed")
         st.space("stretch")
         if part == "Questions":
             questions.undo_question(run)

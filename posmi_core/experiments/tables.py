@@ -117,16 +117,16 @@ def _published(row: Mapping[Any, Any], measure: str) -> float | None:
     return figures.get(row["counterpart"], {}).get(row["variant"])
 
 
-class Entry(NamedTuple):
+class PaperEntry(NamedTuple):
     text: str
     bold: bool = False
     corpus: str | None = None  # with the row's variant, whose runs it stands for
 
 
-class Table(NamedTuple):
+class PaperTable(NamedTuple):
     caption: str
     header: list[str]
-    rows: list[list[Entry]]
+    rows: list[list[PaperEntry]]
     variants: list[str]
 
 
@@ -152,14 +152,14 @@ def _row_titles(summary: pd.DataFrame) -> dict[str, str]:
 
 def _figures(
     means: "pd.Series[float]", spreads: "pd.Series[float]", measure: str, corpus: str | None
-) -> list[Entry]:
+) -> list[PaperEntry]:
     """A column of "mean ± sd", with the best in bold."""
     digits = 2 if measure in FINE else 1
     best = means.min() if measure in LOWER_IS_BETTER else means.max()
     return [
-        Entry("–", False, corpus)
+        PaperEntry("–", False, corpus)
         if np.isnan(mean)
-        else Entry(
+        else PaperEntry(
             f"{mean:.{digits}f}" + f" ± {sd:.{digits}f}" * (not np.isnan(sd)),
             round(mean, digits) == round(best, digits),
             corpus,
@@ -168,7 +168,7 @@ def _figures(
     ]
 
 
-def paper_table(summary: pd.DataFrame, measure: str) -> Table:
+def paper_table(summary: pd.DataFrame, measure: str) -> PaperTable:
     """A row per variant and a column per corpus, with any published figures beside it.
 
     Outside help is marked after a row's title or, if it differs by corpus, after each figure.
@@ -178,7 +178,7 @@ def paper_table(summary: pd.DataFrame, measure: str) -> Table:
         raise PosmiError(f"This experiment has no measure {quote(measure)}. Choose from {known}.")
     groups, titles = summary.groupby("variant", sort=False), _row_titles(summary)
     variants, (part, split) = list(titles), _held_out(summary, measure)
-    columns, sources = [("Method", [Entry(title) for title in titles.values()])], set[str]()
+    columns, sources = [("Method", [PaperEntry(title) for title in titles.values()])], set[str]()
     for corpus, found in summary.groupby("corpus", sort=False):
         rows = found.set_index("variant").reindex(variants)
         entries = _figures(rows[measure], rows[f"{measure}_sd"], measure, str(corpus))
@@ -188,7 +188,9 @@ def paper_table(summary: pd.DataFrame, measure: str) -> Table:
         published = rows.get(f"{measure}_published")
         if published is not None and published.notna().any():
             head, notes = _published_head(found.iloc[0])
-            columns.append((head, [Entry("–" if pd.isna(x) else f"{x:.1f}") for x in published]))
+            columns.append(
+                (head, [PaperEntry("–" if pd.isna(x) else f"{x:.1f}") for x in published])
+            )
             sources.update(notes)
     if summary["corpus"].nunique() > 1:
         means = groups[measure].mean(skipna=False)
@@ -203,7 +205,7 @@ def paper_table(summary: pd.DataFrame, measure: str) -> Table:
         *_unimported_notes(summary),
     ]
     by_row = [list(row) for row in zip(*by_column, strict=True)]
-    return Table(" ".join(caption), list(header), by_row, variants)
+    return PaperTable(" ".join(caption), list(header), by_row, variants)
 
 
 def _published_head(row: "pd.Series[Any]") -> tuple[str, list[str]]:
@@ -214,13 +216,13 @@ def _published_head(row: "pd.Series[Any]") -> tuple[str, list[str]]:
     return f"Published ({row['counterpart']})†", [source, "† Another corpus, so not comparable."]
 
 
-def _effort_columns(summary: pd.DataFrame) -> list[tuple[str, list[Entry]]]:
+def _effort_columns(summary: pd.DataFrame) -> list[tuple[str, list[PaperEntry]]]:
     """Each variant's number of finished seeds, and its mean seconds."""
     groups = summary.groupby("variant", sort=False)
     ranges = zip(groups["seeds"].min(), groups["seeds"].max(), strict=True)
     seeds = [str(low) if low == high else f"{low} to {high}" for low, high in ranges]
     seconds = ["–" if np.isnan(x) else f"{x:,.{int(x < 10)}f}" for x in groups["seconds"].mean()]
-    return [("Seeds", list(map(Entry, seeds))), ("Seconds", list(map(Entry, seconds)))]
+    return [("Seeds", list(map(PaperEntry, seeds))), ("Seconds", list(map(PaperEntry, seconds)))]
 
 
 def difference(cells: pd.DataFrame, first: str, second: str, measure: str) -> pd.DataFrame:

@@ -8,7 +8,13 @@ import pandas as pd
 from posmi_core.analysis.tables import to_csv
 from posmi_core.experiments.grids import Grid
 from posmi_core.experiments.imported_runs import imported_runs, with_imported_runs
-from posmi_core.experiments.tables import Entry, Table, measures_of, paper_table, summarise
+from posmi_core.experiments.tables import (
+    PaperEntry,
+    PaperTable,
+    measures_of,
+    paper_table,
+    summarise,
+)
 from posmi_core.support.latex import ESCAPES
 
 Format = Literal["markdown", "latex", "csv"]
@@ -21,25 +27,27 @@ def _one_line(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
-def _markdown(table: Table, command: str, versions: str, notes: list[str]) -> str:
-    def cell(entry: Entry) -> str:
+def _markdown(table: PaperTable, command: str, versions: str, notes: list[str]) -> str:
+    def cell(entry: PaperEntry) -> str:
         text = MARKDOWN.sub(r"\\\g<0>", _one_line(entry.text))
         return f"**{text}**" if entry.bold else text
 
-    rows = [f"| {' | '.join(map(cell, row))} |" for row in (map(Entry, table.header), *table.rows)]
+    rows = [
+        f"| {' | '.join(map(cell, row))} |" for row in (map(PaperEntry, table.header), *table.rows)
+    ]
     rows.insert(1, "|---|" + "---:|" * (len(table.header) - 1))
-    lines = [*rows, "", cell(Entry(table.caption))]
+    lines = [*rows, "", cell(PaperEntry(table.caption))]
     lines += [f"Made with {versions}, by:", "", f"    {command}", ""]
-    return "\n".join(lines + [cell(Entry(note)) + "\n" for note in notes])
+    return "\n".join(lines + [cell(PaperEntry(note)) + "\n" for note in notes])
 
 
-def _latex(table: Table, command: str, versions: str, notes: list[str]) -> str:
-    def cell(entry: Entry) -> str:
+def _latex(table: PaperTable, command: str, versions: str, notes: list[str]) -> str:
+    def cell(entry: PaperEntry) -> str:
         text = _one_line(entry.text).translate(LATEX)
         return rf"\textbf{{{text}}}" if entry.bold else text
 
     header, *rows = (
-        " & ".join(map(cell, row)) + r" \\" for row in (map(Entry, table.header), *table.rows)
+        " & ".join(map(cell, row)) + r" \\" for row in (map(PaperEntry, table.header), *table.rows)
     )
     lines = [
         f"% {command}",
@@ -55,7 +63,7 @@ def _latex(table: Table, command: str, versions: str, notes: list[str]) -> str:
         *rows,
         r"\bottomrule",
         r"\end{tabular}",
-        rf"\caption{{{cell(Entry(table.caption))}}}",
+        rf"\caption{{{cell(PaperEntry(table.caption))}}}",
         r"\end{table}",
         "",
     ]

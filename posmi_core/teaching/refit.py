@@ -72,7 +72,7 @@ def refitted(session: Session) -> Session:
 
 def _consensus_model(lexicon: Lexicon, settings: ConsensusSettings) -> ConsensusModel:
     """Fit the last stage of a consensus, which works on words with opening capitals folded."""
-    from posmi_core.methods.consensus.agreement import WordClusters
+    from posmi_core.methods.consensus.agreement import AgreedClusters
     from posmi_core.methods.consensus.fitting import fit
     from posmi_core.methods.consensus.problem import Problem
 
@@ -85,7 +85,7 @@ def _consensus_model(lexicon: Lexicon, settings: ConsensusSettings) -> Consensus
     posteriors[np.arange(len(labels)), labels] = posteriors.max(1) + 1e-3  # the label must lead
     posteriors /= posteriors.sum(1, keepdims=True)
     vectors, sure = unit_rows(shares @ lexicon.vectors), shares @ lexicon.posteriors.max(1)
-    model = fit(problem, WordClusters(posteriors, vectors, sure.clip(max=1)))
+    model = fit(problem, AgreedClusters(posteriors, vectors, sure.clip(max=1)))
     # Unseen punctuation joins the cluster with the most kinds of it, and in a tie the rarest.
     punctuation = [row for row, form in enumerate(forms.words) if PUNCTUATION.fullmatch(form)]
     kinds = Counter(labels[punctuation[::-1]].tolist()).most_common(1)

@@ -114,5 +114,5 @@ def test_each_correction_is_of_what_was_on_the_screen(server, page, run):
     choose(page, "Tag this word as", "2 ·")
     page.get_by_label("Word", exact=True).fill("zorble")
     button(page, "Tag").click()
-    expect(page.get_by_text("· pinned")).to_be_visible()
+    expect(page.get_by_text("· tagged by you")).to_be_visible()
     assert run.corrections.pins == {"zorble"}

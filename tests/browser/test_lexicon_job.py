@@ -40,7 +40,7 @@ def test_from_raw_text_to_a_tagger_that_outlives_the_server(server, page, worksp
         type_into(page, "Word", "zorble")
         choose(page, "Tag this word as", "1 V")
         button(page, "Tag").click()
-        expect(page.get_by_text("· pinned")).to_be_visible()
+        expect(page.get_by_text("· tagged by you")).to_be_visible()
 
         open_page(page, "Lexicon")
         page.get_by_text("Take it away", exact=True).click()

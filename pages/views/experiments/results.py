@@ -111,10 +111,10 @@ def _section(title: str) -> DeltaGenerator | None:
     return box if box.open else None
 
 
-def _table(table: tables.Table, cells: pd.DataFrame) -> None:
+def _table(table: tables.PaperTable, cells: pd.DataFrame) -> None:
     runs = cells.dropna(subset="run").groupby(["variant", "corpus"])["run"].agg(list).to_dict()
 
-    def cell(variant: str, entry: tables.Entry) -> str:
+    def cell(variant: str, entry: tables.PaperEntry) -> str:
         text = f"<b>{isolated(entry.text, 100)}</b>" if entry.bold else isolated(entry.text, 100)
         if ids := runs.get((variant, entry.corpus)):
             text = (

@@ -6,7 +6,8 @@ from typing import Any
 import streamlit as st
 
 from pages.views.teach.status import show_status
-from pages.widgets import actions
+from pages.widgets import actions, display
+from pages.widgets.fields import pick_one
 from pages.widgets.file_inputs import ENCODINGS, as_upload, clear_uploader, lasting_uploader
 from pages.widgets.messages import friendly_errors
 from pages.widgets.navigation import link_to
@@ -56,15 +57,7 @@ def _sheet(run: Run) -> None:
     st.subheader("A sheet to take to a speaker", anchor=False)
     caption = st.empty()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kind = st.segmented_control(
-            "With",
-            ["Questions", "Spot check"],
-            default="Questions",
-            required=True,
-            key="sheet-kind",
-            persist_state="session",
-        )
-        check = kind == "Spot check"
+        check = pick_one("With", ["Questions", "Spot check"], "sheet-kind") == "Spot check"
         # A list, since a download would miss a number that was typed without Enter.
         count = st.selectbox(
             "Rows", ROWS, ROWS.index(100), key="sheet-rows", width=140, persist_state="session"
@@ -76,13 +69,8 @@ def _sheet(run: Run) -> None:
 
     with st.container(horizontal=True):
         for title, ending in (("Workbook", "xlsx"), ("CSV", "csv")):
-            st.download_button(
-                title,
-                partial(sheet, ending == "xlsx"),
-                f"posmi-{'check' if check else 'questions'}.{ending}",
-                on_click="ignore",
-                icon=":material/download:",
-            )
+            file = f"posmi-{'check' if check else 'questions'}.{ending}"
+            display.download_button(title, partial(sheet, ending == "xlsx"), file, type="secondary")
 
 
 def _upload(run: Run) -> None:

@@ -41,7 +41,8 @@ def show_headword(corpus: Corpus, word: str, pinned: bool) -> None:
         if corpus.gold and (tags := tags_of_word(text, corpus.gold, word_id)):
             listed = (f"{isolated(tag, 20)} {n:,}" for tag, n in list(tags.items())[:6])
             facts += f" · gold tags: {', '.join(listed)}"
-    st.html(f'<span class="posmi-headword">{isolated(word)}</span> {facts}{" · pinned" * pinned}')
+    facts += " · tagged by you" * pinned
+    st.html(f'<span class="posmi-headword">{isolated(word)}</span> {facts}')
     if similar:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("The corpus has", width="content")

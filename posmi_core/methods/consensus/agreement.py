@@ -163,7 +163,7 @@ def _kmeans(clusters: Clusters, vectors: Floats, counts: Floats) -> tuple[float,
     return -float(counts @ clusters.closeness(vectors).max(1)), clusters
 
 
-class WordClusters(NamedTuple):
+class AgreedClusters(NamedTuple):
     """The clustering of T words into L clusters, the largest first."""
 
     posteriors: Floats  # (T, L)
@@ -247,7 +247,7 @@ def agree(
     tries: int,
     rng: np.random.Generator,
     threads: int,
-) -> WordClusters:
+) -> AgreedClusters:
     """Cluster the words' vectors, and see how far the members agree with the result."""
     closeness = best_of_tries(vectors, counts, size, tries, rng, threads)
     posteriors = np.zeros((len(counts), size), dtype=np.float32)
@@ -255,4 +255,4 @@ def agree(
     order = np.argsort(-np.bincount(posteriors.argmax(1), counts, size), kind="stable")
     posteriors = posteriors[:, order]
     agreeing = confidence(descriptions, counts, posteriors.argmax(1), threads)
-    return WordClusters(posteriors, unit_rows(vectors), agreeing)
+    return AgreedClusters(posteriors, unit_rows(vectors), agreeing)

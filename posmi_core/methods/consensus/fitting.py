@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import entr
 
 from posmi_core.corpus.text import Floats
-from posmi_core.methods.consensus.agreement import WordClusters
+from posmi_core.methods.consensus.agreement import AgreedClusters
 from posmi_core.methods.consensus.member import Classifier, ContextClassifier
 from posmi_core.methods.consensus.model import ConsensusModel
 from posmi_core.methods.consensus.problem import BOTH_SIDES, Problem
@@ -15,7 +15,7 @@ from posmi_core.spelling.case import usual_forms
 STEPS, RATE = 30, 0.2
 
 
-def fit(problem: Problem, clusters: WordClusters, threads: int = 1) -> ConsensusModel:
+def fit(problem: Problem, clusters: AgreedClusters, threads: int = 1) -> ConsensusModel:
     """Train the two classifiers that label unseen words, by spelling and by context."""
     counts, labels = problem.counts, clusters.posteriors.argmax(1)
     types, size = clusters.posteriors.shape
@@ -68,7 +68,7 @@ def fit(problem: Problem, clusters: WordClusters, threads: int = 1) -> Consensus
     )
 
 
-def _with_punctuation(problem: Problem, clusters: WordClusters) -> tuple[Floats, Floats]:
+def _with_punctuation(problem: Problem, clusters: AgreedClusters) -> tuple[Floats, Floats]:
     """Posteriors and vectors for all forms. Punctuation gets columns of its own in both."""
     learned, punctuation, size = problem.split
     one_hot = np.eye(size, dtype=np.float32)[problem.split.punctuation_labels]
