@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from posmi_core.corpus.files import InputFile
 from posmi_core.experiments.commands import stored_digest
 from posmi_core.methods.settings import FILE_SETTINGS, GOLD, OWN_VECTORS, Checked
+from posmi_core.support.errors import PosmiError, quote
 
 LISTS = ("corpora", "methods", "tier", "translation", "word_list", "translation_tier")
 """The keys whose lists may be written as one string."""
@@ -42,14 +43,20 @@ class Request(NamedTuple):
 
 def read_request(files: list[str]) -> Request:
     """The command's arguments, with each TOML file's corpora in its place."""
-    corpora, stated = list[str](), Request([], {}, {})
+    corpora, stated = list[str](), dict[str, Request]()
     for file in files:
         if file.lower().endswith(".toml"):
-            stated = _read_toml(file)
-            corpora += stated.corpora
+            stated[file] = _read_toml(file)
+            corpora += stated[file].corpora
         else:
             corpora.append(file)
-    return stated._replace(corpora=corpora)
+    requests = [request._replace(corpora=corpora) for request in stated.values()]
+    if any(request != requests[0] for request in requests):
+        raise PosmiError(
+            f"{' and '.join(map(quote, stated))} differ in more than their corpora, and an "
+            "experiment has one design. Run each by itself."
+        )
+    return requests[0] if requests else Request(corpora, {}, {})
 
 
 def joined_files(argument: str, folder: Path = Path()) -> list[str]:
