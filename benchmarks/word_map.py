@@ -33,10 +33,8 @@ def visit(page: Page, selector: str) -> float:
     open_page(page, "Corpus")
     settle(page)
     time.sleep(0.5)
-    link, started = (
-        page.get_by_test_id("stSidebarNavLink").filter(has_text="Map"),
-        time.perf_counter(),
-    )
+    link = page.get_by_test_id("stSidebarNavLink").filter(has_text="Map")
+    started = time.perf_counter()
     link.dispatch_event("click")
     return seconds_until(page, selector, started)
 

@@ -63,10 +63,8 @@ def read_url() -> None:
 
     A link in the sidebar leaves an entry without any choice in the history, which changes none.
     """
-    choices, given = (
-        remembered(_Selection),
-        {key: st.query_params.get(key) for key in get_args(Key)},
-    )
+    choices = remembered(_Selection)
+    given = {key: st.query_params.get(key) for key in get_args(Key)}
     if not choices.values or (is_history_navigation(get_script_run_ctx()) and any(given.values())):
         choices.values = given
 

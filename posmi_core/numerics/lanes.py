@@ -72,10 +72,8 @@ def raised(x: Any, power: float, most: float) -> Any:
     whole = exponent(x)
     m, c = x * power_of_two(0 - whole) - 1, _LOG
     square = m * m
-    low, high = (
-        c[0] + m * c[1] + square * (c[2] + m * c[3]),
-        c[4] + m * c[5] + square * (c[6] + m * c[7]),
-    )
+    low = c[0] + m * c[1] + square * (c[2] + m * c[3])
+    high = c[4] + m * c[5] + square * (c[6] + m * c[7])
     y = larger((whole - exponent(most) + low + square * square * high) * power, -120)
     f, e = y - floor(y), _EXP
     square = f * f

@@ -60,10 +60,8 @@ def test_both_decodings_agree_with_enumeration(history, sentences, size, seed):
 
 @pytest.mark.parametrize(("history", "edits"), [(1, 0), (2, 0), (1, 2), (2, 2)])
 def test_a_very_long_sentence_is_read_in_pieces_on_any_number_of_threads(history, edits):
-    rows, chain = (
-        np.random.default_rng(0).integers(3, size=20_500),
-        Chain(*random_chain(1, 3, history)),
-    )
+    rows = np.random.default_rng(0).integers(3, size=20_500)
+    chain = Chain(*random_chain(1, 3, history))
     cuts = np.append(np.arange(0, len(rows), chains.LONGEST_SENTENCE), len(rows))
     apart = [chain.sums(rows, cuts[at : at + 2], edits) for at in range(len(cuts) - 1)]
     for threads in (1, 3):

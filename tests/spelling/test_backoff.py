@@ -26,9 +26,7 @@ def test_a_rival_tags_an_unseen_word_as_it_does_the_word_that_it_stands_for(meth
     tagger = last(snapshots(method, text, clusters=10, **values)).tagger()
     words = [word[0] + "q" + word[1:] if len(word) > 6 else word for word in text.words]
     changed = (text.ids_of(words) < 0)[text.tokens]
-    original, again = (
-        tagger.labels(text),
-        tagger.labels(posmi.Text(tuple(words), text.tokens, text.offsets)),
-    )
+    original = tagger.labels(text)
+    again = tagger.labels(posmi.Text(tuple(words), text.tokens, text.offsets))
     commonest = np.bincount(original[changed]).max() / changed.sum()
     assert changed.sum() > 300 and np.mean((again == original)[changed]) > min(0.9, commonest)

@@ -88,10 +88,8 @@ def test_clusters_that_share_a_name_agree_by_it_and_are_told_apart_by_number(run
     other = posmi.refit(run)
     for one in (run, other):
         posmi.edit(one, name={0: "N", 1: "N", 2: "V"})
-    table, (ours, theirs) = (
-        exploring.confusion(run, other),
-        (posmi.tokens(one)["label"] for one in (run, other)),
-    )
+    table = exploring.confusion(run, other)
+    ours, theirs = (posmi.tokens(one)["label"] for one in (run, other))
     assert table.scores().accuracy == pytest.approx(100 * (ours == theirs).mean())
     assert table.column_titles[:4] == table.row_titles[:4] == ("0 N", "1 N", "2 V", "3")
     assert {"0 N", "1 N"} <= set(run.session.structure.transitions())

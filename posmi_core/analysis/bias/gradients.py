@@ -161,10 +161,8 @@ class Gradients:
         self, into: TableGradients, flat: Ints, log_p: Tensor
     ) -> Callable[[int, Sequence[Tensor]], None]:
         """It takes a loss's gradients at these tokens: first in log q, and last in log p."""
-        words, places = (
-            self._words(flat),
-            self._context_rows(flat).T.contiguous() if self._of_p else (),
-        )
+        words = self._words(flat)
+        places = self._context_rows(flat).T.contiguous() if self._of_p else ()
 
         def add(number: int, grads: Sequence[Tensor]) -> None:
             if self._of_q:

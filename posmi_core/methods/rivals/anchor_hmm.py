@@ -122,19 +122,15 @@ class AnchorHmm(Learner[AnchorHmmSettings]):
 
     def _count(self) -> None:
         """Expected transitions in the word bigrams, each taken as a sentence of its own."""
-        counts, transitions, bigrams = (
-            self.learned.counts,
-            self.learned.transitions[:-1],
-            self._bigrams,
-        )
+        counts = self.learned.counts
+        transitions = self.learned.transitions[:-1]
+        bigrams = self._bigrams
         first = counts / counts.sum()  # P(word, tag)
         second = np.pad(normalised(counts, 0), (0, 1))  # P(word | tag)
         second[-1, -1] = 1
-        pushed, (words, nexts), size = (
-            first @ transitions,
-            bigrams.nonzero(),
-            CELLS_AT_ONCE // len(transitions),
-        )
+        pushed = first @ transitions
+        words, nexts = bigrams.nonzero()
+        size = CELLS_AT_ONCE // len(transitions)
         joint = np.concatenate(
             [
                 np.einsum("bk,bk->b", pushed[words[at : at + size]], second[nexts[at : at + size]])

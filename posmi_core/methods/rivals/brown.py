@@ -99,10 +99,8 @@ class Brown(Learner[BrownSettings]):
     def advance(self, step: int) -> None:
         learned, (after, before) = self.learned, self._neighbours
         if step < len(self._rounds):
-            window, words = (
-                Window._make(getattr(learned, name) for name in Window._fields),
-                self._rounds[step],
-            )
+            window = Window._make(getattr(learned, name) for name in Window._fields)
+            words = self._rounds[step]
             forest = learned.parents, learned.slots, learned.leaders
             kernels.admit(window, words, np.bincount(self._tokens), after, before, *forest, LOGS)
             learned.labels = self._labels(sum(map(len, self._rounds[: step + 1])))

@@ -217,10 +217,8 @@ class GaussianAutoencoder(Autoencoder[GaussianAutoencoderSettings]):
     @cached_property
     def _vectors(self) -> Floats:
         """The word vectors, centred, with a mean variance of 1 over tokens and dimensions."""
-        vectors, shares = (
-            given_vectors(self.text, self.resources),
-            self.text.counts / len(self.text),
-        )
+        vectors = given_vectors(self.text, self.resources)
+        shares = self.text.counts / len(self.text)
         centred = vectors - shares @ vectors
         scaled: Floats = centred / max(np.sqrt((shares @ centred**2).mean()), 1e-12)
         return scaled

@@ -49,10 +49,8 @@ class WordTagger(Tagger):
 
     def posterior_blocks(self, text: Text) -> Iterator[Floats]:
         by_word, unseen = self.word_posteriors(text), self._text.ids_of(text.words) < 0
-        likeliest, size = (
-            np.append(by_word.argmax(1), self.clusters),
-            CELLS_AT_ONCE // self.clusters,
-        )
+        likeliest = np.append(by_word.argmax(1), self.clusters)
+        size = CELLS_AT_ONCE // self.clusters
         for start in range(0, len(text), size):
             tokens = text.tokens[start : start + size]
             block, places = by_word[tokens], np.flatnonzero(unseen[tokens])

@@ -106,10 +106,8 @@ def _gather(typing: Any, array: Any, first: Any, stride: Any) -> Any:
     """From a C-ordered int32 array, read flat. Lanes past its end repeat its last."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        source, (start, step) = (
-            context.make_array(array)(context, builder, arguments[0]),
-            arguments[1:],
-        )
+        source = context.make_array(array)(context, builder, arguments[0])
+        start, step = arguments[1:]
         last = builder.sub(source.nitems, start.type(1))
         inside = builder.icmp_signed("<=", builder.add(start, start.type(LANES - 1)), last)
         result = cgutils.alloca_once(builder, _INTS)

@@ -28,10 +28,8 @@ def test_clustering_finds_the_least_cost_that_enumeration_does(seed):
     def cost(labels):
         total = 0
         for own in (labels == 0, labels == 1):
-            centre, share = (
-                np.average(vectors[own], 0, counts[own]),
-                counts[own].sum() / counts.sum(),
-            )
+            centre = np.average(vectors[own], 0, counts[own])
+            share = counts[own].sum() / counts.sum()
             total += counts[own] @ (
                 ((vectors[own] - centre) ** 2).sum(1) - SIZE_REWARD * np.log(share)
             )

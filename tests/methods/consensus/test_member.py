@@ -63,10 +63,8 @@ def test_kernels_and_batches_take_the_steps_that_autograd_derives(short_corpus, 
     words, counts, context, contexts, start = given
     on_device = DeviceLinear(context, "cpu"), DeviceContexts(contexts, "cpu")
     starts = [start, -start, start[:, ::-1].copy()]
-    member, batch = (
-        CpuMember(*given),
-        GpuMembers(DeviceLinear(words, "cpu"), counts, *on_device, starts),
-    )
+    member = CpuMember(*given)
+    batch = GpuMembers(DeviceLinear(words, "cpu"), counts, *on_device, starts)
     for temperature in TEMPERATURES:
         member.step(0.05, 0.03, temperature)
         batch.step(0.05, 0.03, temperature)
@@ -143,10 +141,8 @@ def test_class_features_count_the_classes_of_each_words_neighbours(corpus):
 @pytest.mark.slow
 def test_the_step_size_is_adams():
     weight = torch.zeros(1, dtype=torch.float64, requires_grad=True)
-    adam, (first, second) = (
-        torch.optim.Adam([weight], 0.2, kernels.ADAM[:2], eps=0),
-        kernels.ADAM[:2],
-    )
+    adam = torch.optim.Adam([weight], 0.2, kernels.ADAM[:2], eps=0)
+    first, second = kernels.ADAM[:2]
     ours = mean = square = 0
     for step, gradient in enumerate([1.0, -3.0, 0.5], 1):
         weight.grad = torch.tensor([gradient], dtype=torch.float64)

@@ -123,10 +123,8 @@ def test_a_warm_start_is_variational_training_and_then_the_runs_own(corpus):
     warm = {"warm_start": 20, "moving_average": 0.9}
     first = weights("variational", iterations=20)
     np.testing.assert_equal(weights("joint-brown", iterations=20, **warm), first)
-    ours, plain = (
-        weights("joint-brown", iterations=21, **warm),
-        weights("variational", iterations=21),
-    )
+    ours = weights("joint-brown", iterations=21, **warm)
+    plain = weights("variational", iterations=21)
     assert not np.array_equal(ours["weights/p_output"], plain["weights/p_output"])
 
 
