@@ -104,8 +104,8 @@ def _check(run: Run) -> None:
         labels.dtype.kind == "i",
         labels.shape == corpus.text.tokens.shape,
         0 <= labels.min() <= labels.max() < len(run.first_names),
-        len(run.first_names) == run.tagger(edited=False).clusters,
     )
+    _require(len(run.first_names) == run.tagger(edited=False).clusters)
     _check_model(run)
     run.labels()
     save_scores(run)
