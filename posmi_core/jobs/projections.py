@@ -1,6 +1,6 @@
 """UMAP layouts of words, computed in a worker process. A run's layouts are stored with it.
 
-umap-learn takes seconds to load in each process, and compiles for half a minute after an install.
+umap-learn takes seconds to load in each process, and compiles for much longer after an install.
 So there is one worker, which stays, and the app warms it up before any map is asked for.
 """
 

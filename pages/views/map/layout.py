@@ -59,7 +59,7 @@ def _await_umap(job: Job) -> None:
     if job.state != "queued":
         doing = f"has been computing for {job.seconds:.0f} s"
     elif projections.warming_up():
-        doing = "is compiling, which takes a minute or two after an install"
+        doing = "is compiling, which takes up to a minute after an install"
     else:
         doing = "waits for another map"
     st.caption(f":material/hourglass_top: This is PCA, until UMAP is ready. It {doing}.")
