@@ -16,7 +16,7 @@ from posmi_core.spelling.case import as_forms
 
 TRANSFORMER_WEIGHT = 0.6  # the length of its vectors, beside the consensus's 1
 FINE_CLASSES, DIRECTIONS = 4, 2  # for each cluster
-TRIES = 8
+TRIES = 32
 
 
 def starting_labels(text: Text, consensus: ConsensusModel, whitened: Floats, seed: int) -> Ints:
