@@ -9,7 +9,7 @@ from pages.widgets.file_inputs import encoding_input, lasting_uploader
 from pages.widgets.upload_results import result_of_upload
 from posmi_core.corpus.dictionaries import read_entries
 from posmi_core.corpus.dictionaries.entries import Dictionary
-from posmi_core.corpus.files import FileLayout, Upload
+from posmi_core.corpus.files import FileLayout, Upload, column_key
 
 LABEL = "Your dictionary: LIFT from FLEx, Toolbox, CLDF entries, or a table in CSV or xlsx"
 
@@ -34,7 +34,7 @@ def dictionary_input() -> UploadedDictionary | None:
         encoding = encoding_input(f"encoding-{name}-{files[0].file_id}")
 
     def read(file: Upload, layout: FileLayout, tag_column: str | None) -> UploadedDictionary:
-        entries = read_entries(file, encoding, layout, tag_column and tag_column.strip().lower())
+        entries = read_entries(file, encoding, layout, column_key(tag_column))
         return UploadedDictionary(entries, file, encoding, layout, tag_column)
 
     return result_of_upload(name, files[0], read, (encoding,), options)

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from posmi_core.analysis.confusion import Shares
 from posmi_core.analysis.projection import pca
 from posmi_core.api import exploring
+from posmi_core.api.editing import check_word_count
 from posmi_core.figures.bias import Scale, bias_figure
 from posmi_core.figures.confusion import confusion_figure
 from posmi_core.figures.curves import CURVES, curve_figure
@@ -95,8 +96,7 @@ def plot_map(
         >>> figure = posmi.plot_map(run, words=100, projection="pca")
     """
     _check_choice("projection", projection, get_args(Projection))
-    if words < 1:
-        raise PosmiError("Ask for at least one word.")
+    check_word_count(words)
     table = (session := session_of(run)).words.head(words)
     if colour not in table or colour not in get_args(Colouring):
         raise PosmiError(f"This run's map cannot be coloured by {quote(colour)}.")

@@ -13,7 +13,15 @@ from posmi_core.corpus.builder import normalise
 from posmi_core.corpus.containers import Unpacker
 from posmi_core.corpus.dictionaries import is_dictionary, is_plainly_dictionary, read_entries
 from posmi_core.corpus.dictionary import read_dictionary
-from posmi_core.corpus.files import FileLayout, FileLike, InputFile, Member, Upload
+from posmi_core.corpus.files import (
+    FileLayout,
+    FileLike,
+    InputFile,
+    Member,
+    Upload,
+    column_key,
+    name_of,
+)
 from posmi_core.corpus.formats.data_frames import FrameCorpus
 from posmi_core.corpus.reading import read_corpus
 from posmi_core.corpus.sentences import corpus_from_sentences
@@ -75,9 +83,9 @@ def _is_word_list(corpus: Corpus, file: InputFile, table: Table) -> bool:
 
 def _dictionary(text: Text, source: FileLike, reading: Mapping[str, Any]) -> AnswerBatch:
     layout = FileLayout.of(reading.get("tier"), reading.get("word_column"), reading.get("header"))
-    column = None if (asked := reading.get("tag_column")) is None else str(asked).strip().lower()
+    column = column_key(reading.get("tag_column"))
     entries = read_entries(source, reading.get("encoding", "utf-8"), layout, column)
-    name = source.name if isinstance(source, Upload | Member) else os.fspath(source)
+    name = name_of(source)
     return from_dictionary(read_dictionary(entries, text), os.path.basename(name) or name)
 
 
