@@ -37,7 +37,8 @@ def result_of_upload(
     If that fails, show why and return None. Either outcome is kept, under the name, until the
     file, a control or `depends_on` changes.
 
-    compute: takes the file, its layout and its tag column. controls: where to draw those.
+    compute: takes the file, its layout and its tag column.
+    controls: the container in which to draw the controls.
     """
     last = remembered(_LastResult, name)
     if last.file_id != file.file_id:

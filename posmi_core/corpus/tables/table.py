@@ -269,9 +269,8 @@ def cell_of(row: list[str], column: int | None) -> str:
 def _may_be_untidy(rows: list[list[str]]) -> bool:
     """Whether any cell may have padding, an escape or a spreadsheet's error."""
     text = "\0" + "\0".join(reduce(iadd, rows, list[str]())) + "\0"
-    return any(
-        sign.strip("\0'") in text and sign in text for sign in UNTIDY
-    )  # one character is found faster
+    # A search for one character is much faster than for two, and usually rules the sign out.
+    return any(sign.strip("\0'") in text and sign in text for sign in UNTIDY)
 
 
 def _stripped(cells: list[str]) -> list[str]:

@@ -30,7 +30,10 @@ def _njit_on_first_call(
 
 @cache
 def import_umap() -> ModuleType:
-    """The compiled code is kept apart from umap-learn's, which other programs want parallel."""
+    """Import umap-learn, and cache its compiled code in a separate folder.
+
+    In umap-learn's usual cache, other programs would find this single-threaded code and use it.
+    """
     caches = numba.config.CACHE_DIR or user_cache_path("posmi", appauthor=False)
     numba.config.CACHE_DIR = str(Path(caches, "umap-serial"))
     with patch("numba.njit", _njit_on_first_call):
